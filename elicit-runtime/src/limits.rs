@@ -1,0 +1,51 @@
+//! How much a caller may send, be asked, and leave behind.
+
+use std::time::Duration;
+
+/// The limits of a server. Past one, the answer is a quick refusal that names it.
+///
+/// ```
+/// let mut limits = elicit_runtime::Limits::default();
+/// limits.items = 500;
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The size of one request: 4 MiB.
+    pub request_bytes: usize,
+    /// The nesting of a value, or of a `code` field: 64.
+    pub depth: usize,
+    /// The items asked for one list or map, unless its `len` says otherwise: 100.
+    pub items: usize,
+    /// The fields asked in one call: 2,000.
+    pub fields: usize,
+    /// The rounds of questions in one call: 9, which is as many as rmcp's client answers.
+    pub rounds: usize,
+    /// The size of a continuation: 256 KiB.
+    pub continuation_bytes: usize,
+    /// The wait for the answers to one round of forms: 10 minutes. An approval has its own, shorter one.
+    pub answer_wait: Duration,
+    /// The handles that one actor holds: 10,000.
+    pub handles: usize,
+    /// The time after which an unused handle is dropped: 30 minutes.
+    pub handle_idle: Duration,
+    /// The calls recorded for one actor: 10,000.
+    pub recorded_calls: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            request_bytes: 4 << 20,
+            depth: 64,
+            items: 100,
+            fields: 2_000,
+            rounds: 9,
+            continuation_bytes: 256 << 10,
+            answer_wait: Duration::from_secs(10 * 60),
+            handles: 10_000,
+            handle_idle: Duration::from_secs(30 * 60),
+            recorded_calls: 10_000,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! JSON Schema: written from shapes, made portable, and read back into shapes.

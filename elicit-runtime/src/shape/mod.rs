@@ -1,0 +1,260 @@
+//! The one description of a type, from which its forms, schema, spec and proofs all come.
+//!
+//! `#[elicit]` writes a [`Shape`] for you. Build one yourself only to implement
+//! [`Elicitation`](crate::Elicitation) by hand.
+
+mod field;
+mod link;
+mod range;
+mod rules;
+mod variant;
+
+use std::any::type_name;
+use std::collections::HashSet;
+
+pub use field::Field;
+pub(crate) use link::Link;
+pub(crate) use range::Digits;
+pub use range::{Number, Range};
+pub(crate) use rules::{Bounds, Rules};
+pub use rules::{Check, Format};
+pub use variant::{Tagging, Variant};
+
+/// What a type looks like to serde, and how to ask for it.
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    /// The name that people see: `Settings`, or `clap::ColorChoice` for a mirror.
+    pub(crate) name: &'static str,
+    /// Tells instances of one generic type apart. The address of a `const` cannot.
+    pub(crate) rust_type: fn() -> &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) prompts: Prompts,
+    pub(crate) rules: Rules,
+    /// Pairs of a category, such as `requires`, and a statement.
+    pub(crate) notes: &'static [(&'static str, &'static str)],
+}
+
+/// The structure of a value in JSON.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Kind {
+    Unit,
+    Bool,
+    /// Past 64 bits a value travels as a string of digits.
+    Integer {
+        min: i128,
+        max: u128,
+        nonzero: bool,
+    },
+    Float {
+        single: bool,
+    },
+    /// Any string.
+    String,
+    /// A string with a syntax of its own.
+    Text(Syntax),
+    /// `{secs, nanos}` to serde, and text such as `90s` to people.
+    Duration,
+    /// Any JSON.
+    Any,
+    Option(Link),
+    /// Looks exactly like its field.
+    Newtype(&'static Field),
+    List {
+        item: Link,
+        unique: bool,
+    },
+    Array {
+        item: Link,
+        len: usize,
+    },
+    Tuple(&'static [Field]),
+    Map {
+        key: Link,
+        value: Link,
+    },
+    Struct(&'static [Field]),
+    /// With `exact`, a variant is matched by its name alone, letter for letter.
+    Enum {
+        tagging: Tagging,
+        variants: &'static [Variant],
+        exact: bool,
+    },
+}
+
+/// The spelling of a text type.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Syntax {
+    /// Completes "expected …", as in `an IP address such as 192.0.2.1`.
+    pub(crate) expected: &'static str,
+    /// Gives the canonical spelling, so that two spellings of one value are seen as equal.
+    pub(crate) parse: fn(&str) -> Result<String, String>,
+}
+
+/// The words that ask for a type or a field.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Prompts {
+    /// The `prompt` option, else the doc comment.
+    pub(crate) plain: Option<&'static str>,
+    pub(crate) styled: &'static [(&'static str, &'static str)],
+}
+
+impl Prompts {
+    pub(crate) const NONE: Self = Self {
+        plain: None,
+        styled: &[],
+    };
+
+    pub(crate) fn in_style(&self, style: Option<&str>) -> Option<&'static str> {
+        let styled = self.styled.iter().find(|(name, _)| Some(*name) == style);
+        styled.map(|(_, prompt)| *prompt).or(self.plain)
+    }
+}
+
+impl Shape {
+    pub(crate) const fn new<T: ?Sized>(name: &'static str, kind: Kind) -> Self {
+        let (prompts, rules) = (Prompts::NONE, Rules::NONE);
+        Self {
+            name,
+            rust_type: type_name::<T>,
+            kind,
+            prompts,
+            rules,
+            notes: &[],
+        }
+    }
+
+    /// A struct with named fields, which serde writes as an object.
+    pub const fn structure<T>(name: &'static str, fields: &'static [Field]) -> Self {
+        Self::new::<T>(name, Kind::Struct(fields))
+    }
+
+    /// A tuple struct, which serde writes as an array.
+    pub const fn tuple<T>(name: &'static str, fields: &'static [Field]) -> Self {
+        Self::new::<T>(name, Kind::Tuple(fields))
+    }
+
+    /// A type that serde writes exactly as it writes `field`.
+    pub const fn newtype<T>(name: &'static str, field: &'static Field) -> Self {
+        Self::new::<T>(name, Kind::Newtype(field))
+    }
+
+    /// A unit struct, which serde writes as `null`.
+    pub const fn unit<T>(name: &'static str) -> Self {
+        Self::new::<T>(name, Kind::Unit)
+    }
+
+    /// An enum.
+    pub const fn enumeration<T>(
+        name: &'static str,
+        tagging: Tagging,
+        variants: &'static [Variant],
+    ) -> Self {
+        Self::new::<T>(
+            name,
+            Kind::Enum {
+                tagging,
+                variants,
+                exact: false,
+            },
+        )
+    }
+
+    /// A type that serde writes as the string that its `Display` gives and its `FromStr` reads.
+    ///
+    /// `expected` completes the sentence "expected …" when a text does not parse.
+    pub const fn text<T>(name: &'static str, expected: &'static str) -> Self
+    where
+        T: std::str::FromStr<Err: std::fmt::Display> + std::fmt::Display,
+    {
+        let parse = |text: &str| match text.parse::<T>() {
+            Ok(value) => Ok(value.to_string()),
+            Err(error) => Err(error.to_string()),
+        };
+        Self::new::<T>(name, Kind::Text(Syntax { expected, parse }))
+    }
+
+    /// Sets the words that ask for this type.
+    pub const fn prompt(mut self, prompt: &'static str) -> Self {
+        self.prompts.plain = Some(prompt);
+        self
+    }
+
+    /// Sets other prompts, as pairs of a style and its words.
+    pub const fn styles(mut self, prompts: &'static [(&'static str, &'static str)]) -> Self {
+        self.prompts.styled = prompts;
+        self
+    }
+
+    /// Adds a check of the whole value.
+    pub const fn check(mut self, check: Check) -> Self {
+        self.rules.check = Some(check);
+        self
+    }
+
+    /// Sets what the spec says beyond the structure, as pairs of a category and a statement.
+    pub const fn notes(mut self, notes: &'static [(&'static str, &'static str)]) -> Self {
+        self.notes = notes;
+        self
+    }
+
+    /// The structure under any newtypes.
+    pub(crate) fn core(&self) -> &Kind {
+        match &self.kind {
+            Kind::Newtype(field) => field.shape().core(),
+            kind => kind,
+        }
+    }
+
+    /// This shape and every shape that it can hold, once each, parents first.
+    pub(crate) fn reachable(&'static self) -> Vec<&'static Shape> {
+        let mut seen = HashSet::from([(self.rust_type)()]);
+        let mut shapes = vec![self];
+        let mut next = 0;
+        while let Some(&shape) = shapes.get(next) {
+            let parts = shape.kind.links().into_iter().filter_map(Link::declared);
+            shapes.extend(parts.filter(|part| seen.insert((part.rust_type)())));
+            next += 1;
+        }
+        shapes
+    }
+
+    /// The first secret field anywhere in this shape, as `Type.field`.
+    pub(crate) fn find_secret(&'static self) -> Option<String> {
+        self.reachable().into_iter().find_map(|shape| {
+            let secret = shape.kind.fields().into_iter().find(|field| field.secret)?;
+            Some(format!("{}.{}", shape.name, secret.name))
+        })
+    }
+}
+
+impl Kind {
+    /// The fields of a struct, or of all the variants of an enum.
+    pub(crate) fn fields(&self) -> Vec<&'static Field> {
+        match *self {
+            Self::Newtype(field) => vec![field],
+            Self::Tuple(fields) | Self::Struct(fields) => fields.iter().collect(),
+            Self::Enum { variants, .. } => variants
+                .iter()
+                .flat_map(|variant| variant.payload.fields())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The types directly inside this one.
+    pub(crate) fn links(&self) -> Vec<Link> {
+        match *self {
+            Self::Option(item) | Self::List { item, .. } | Self::Array { item, .. } => vec![item],
+            Self::Map { key, value } => vec![key, value],
+            _ => self.fields().into_iter().map(|field| field.link).collect(),
+        }
+    }
+
+    /// The variants, if none of them holds data.
+    pub(crate) fn unit_variants(&self) -> Option<&'static [Variant]> {
+        match *self {
+            Self::Enum { variants, .. } if variants.iter().all(Variant::is_unit) => Some(variants),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The constraints on a value, beyond its type.
+
+use std::ops::Bound;
+
+use serde_json::Value;
+
+use super::{Kind, Range};
+
+/// A check of a value as serde writes it. The error is the reason that a person or a model reads.
+pub type Check = fn(&Value) -> Result<(), String>;
+
+/// A well-known spelling of a text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `ada@example.com`
+    Email,
+    /// `https://example.com/`
+    Uri,
+    /// `2026-03-04`
+    Date,
+    /// `2026-03-04T09:30:00Z`
+    DateTime,
+    /// `67e55044-10b1-426f-9247-bb680e5fe0c8`
+    Uuid,
+    /// `example.com`
+    Hostname,
+    /// `192.0.2.1`
+    Ipv4,
+    /// `2001:db8::1`
+    Ipv6,
+}
+
+impl Format {
+    /// JSON Schema's name for the format.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Email => "email",
+            Self::Uri => "uri",
+            Self::Date => "date",
+            Self::DateTime => "date-time",
+            Self::Uuid => "uuid",
+            Self::Hostname => "hostname",
+            Self::Ipv4 => "ipv4",
+            Self::Ipv6 => "ipv6",
+        }
+    }
+}
+
+/// The constraints that one field or type declares.
+///
+/// All but `check` reach through `Option` and newtypes, to the number, text or collection inside.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Rules {
+    pub(crate) range: Option<fn() -> Range>,
+    pub(crate) min_len: usize,
+    pub(crate) max_len: Option<usize>,
+    pub(crate) pattern: Option<&'static str>,
+    pub(crate) format: Option<Format>,
+    pub(crate) check: Option<Check>,
+}
+
+impl Rules {
+    pub(crate) const NONE: Self = Self {
+        range: None,
+        min_len: 0,
+        max_len: None,
+        pattern: None,
+        format: None,
+        check: None,
+    };
+}
+
+/// Everything that bounds one value: the rules of its field, and of each newtype around it.
+#[derive(Debug, Clone)]
+pub(crate) struct Bounds {
+    pub(crate) range: Range,
+    pub(crate) min_len: usize,
+    pub(crate) max_len: Option<usize>,
+    pub(crate) patterns: Vec<&'static str>,
+    pub(crate) format: Option<Format>,
+}
+
+impl Bounds {
+    pub(crate) const NONE: Self = Self {
+        range: Range::ALL,
+        min_len: 0,
+        max_len: None,
+        patterns: Vec::new(),
+        format: None,
+    };
+
+    pub(crate) fn and(mut self, rules: &Rules) -> Self {
+        if let Some(range) = rules.range {
+            self.range = self.range.intersect(range());
+        }
+        self.min_len = self.min_len.max(rules.min_len);
+        self.max_len = self.max_len.into_iter().chain(rules.max_len).min();
+        self.patterns.extend(rules.pattern);
+        self.format = self.format.or(rules.format);
+        self
+    }
+
+    /// The range, narrowed to what a number of this kind can hold.
+    pub(crate) fn range_of(&self, kind: &Kind) -> Range {
+        match *kind {
+            Kind::Integer { min, max, .. } => {
+                let own = Range {
+                    low: Bound::Included(min.into()),
+                    high: Bound::Included(max.into()),
+                };
+                self.range.intersect(own).closed()
+            }
+            _ => self.range,
+        }
+    }
+
+    pub(crate) fn admits_len(&self, len: usize) -> bool {
+        len >= self.min_len && self.max_len.is_none_or(|max| len <= max)
+    }
+}

@@ -1,0 +1,1 @@
+//! The shapes of the standard types, and of other crates' types behind features.
