@@ -1,1 +1,16 @@
-//! JSON Schema: written from shapes, made portable, and read back into shapes.
+//! JSON Schemas that every client accepts, for shapes and for types that only schemars describes.
+
+mod describe;
+mod infer;
+mod node;
+mod portable;
+mod tool;
+
+use schemars::{Schema, SchemaGenerator};
+
+pub(crate) use describe::of_shape;
+pub(crate) use infer::infer;
+pub(crate) use tool::{Input, Output, input, output};
+
+/// Gives a type's schema, as `|generator| generator.subschema_for::<T>()` does.
+pub(crate) type Describe = fn(&mut SchemaGenerator) -> Schema;
