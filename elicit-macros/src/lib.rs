@@ -1,3 +1,29 @@
 //! The `#[elicit]` attribute and the `Elicit` derive. Use them through `elicit-runtime`.
 
 #![forbid(unsafe_code)]
+
+mod docs;
+mod errors;
+mod item;
+mod options;
+mod runtime;
+mod types;
+
+use proc_macro::TokenStream;
+
+/// Makes a type one that a person can be asked for, or a function a tool.
+///
+/// On a struct or an enum it supplies `Serialize`, `Deserialize`, `JsonSchema` and [`Elicit`].
+/// Its `Deserialize` enforces the constraints and the defaults.
+#[proc_macro_attribute]
+pub fn elicit(args: TokenStream, item: TokenStream) -> TokenStream {
+    item::expand(args.into(), item.into()).into()
+}
+
+/// Implements `Elicitation` for a type that already has serde's traits.
+///
+/// It takes the options of [`macro@elicit`], and leaves the type's `Deserialize` as it is.
+#[proc_macro_derive(Elicit, attributes(elicit, serde))]
+pub fn derive_elicit(item: TokenStream) -> TokenStream {
+    types::derive(item.into()).into()
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Check, Format, Link, Prompts, Range, Rules, Shape};
+use super::{Check, Format, Fragment, Link, Prompts, Range, Rules, Shape};
 use crate::Elicitation;
 
 /// A field, with the options that apply to it.
@@ -18,6 +18,7 @@ pub struct Field {
     pub(crate) default: Option<fn() -> Value>,
     pub(crate) flatten: bool,
     pub(crate) secret: bool,
+    pub(crate) code: Option<Fragment>,
 }
 
 impl Field {
@@ -32,6 +33,7 @@ impl Field {
             default: None,
             flatten: false,
             secret: false,
+            code: None,
         }
     }
 
@@ -115,6 +117,12 @@ impl Field {
     /// Keeps the field out of MCP forms, proposals, messages and emitted code.
     pub const fn secret(mut self) -> Self {
         self.secret = true;
+        self
+    }
+
+    /// Records that the field holds Rust code. Its [`check`](Self::check) does the parsing.
+    pub const fn code(mut self, kind: Fragment) -> Self {
+        self.code = Some(kind);
         self
     }
 

@@ -17,7 +17,7 @@ pub(crate) use link::Link;
 pub(crate) use range::Digits;
 pub use range::{Number, Range};
 pub(crate) use rules::{Bounds, Rules};
-pub use rules::{Check, Format};
+pub use rules::{Check, Format, Fragment};
 pub use variant::{Tagging, Variant};
 
 /// What a type looks like to serde, and how to ask for it.
@@ -182,6 +182,30 @@ impl Shape {
     /// Sets other prompts, as pairs of a style and its words.
     pub const fn styles(mut self, prompts: &'static [(&'static str, &'static str)]) -> Self {
         self.prompts.styled = prompts;
+        self
+    }
+
+    /// Sets the fewest characters of a text type.
+    pub const fn min_len(mut self, min: usize) -> Self {
+        self.rules.min_len = min;
+        self
+    }
+
+    /// Sets the most characters of a text type.
+    pub const fn max_len(mut self, max: usize) -> Self {
+        self.rules.max_len = Some(max);
+        self
+    }
+
+    /// Requires a text type to match a regular expression, which is not anchored.
+    pub const fn pattern(mut self, pattern: &'static str) -> Self {
+        self.rules.pattern = Some(pattern);
+        self
+    }
+
+    /// Requires a text type to have a well-known format.
+    pub const fn format(mut self, format: Format) -> Self {
+        self.rules.format = Some(format);
         self
     }
 

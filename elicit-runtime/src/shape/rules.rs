@@ -47,6 +47,18 @@ impl Format {
     }
 }
 
+/// The kind of Rust code that a `code` field holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fragment {
+    /// One expression.
+    Expr,
+    /// One type.
+    Type,
+    /// Any number of statements.
+    Statements,
+}
+
 /// The constraints that one field or type declares.
 ///
 /// All but `check` reach through `Option` and newtypes, to the number, text or collection inside.

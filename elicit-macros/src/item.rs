@@ -1,0 +1,28 @@
+//! Hands an item under `#[elicit]` to the module that knows its kind.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+
+use crate::types;
+
+pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
+    match keyword(&item).as_deref() {
+        Some("struct" | "enum") => types::attribute(args, item),
+        _ => {
+            let message = "`#[elicit]` goes on a struct, an enum, a function, an impl or a trait";
+            let mut tokens = syn::Error::new(Span::call_site(), message).into_compile_error();
+            tokens.extend(item);
+            tokens
+        }
+    }
+}
+
+/// The keyword that says what the item is, found without parsing it.
+fn keyword(item: &TokenStream) -> Option<String> {
+    const KINDS: [&str; 9] = [
+        "struct", "enum", "union", "fn", "impl", "trait", "mod", "type", "static",
+    ];
+    item.clone().into_iter().find_map(|token| match token {
+        TokenTree::Ident(word) => Some(word.to_string()).filter(|word| KINDS.contains(&&**word)),
+        _ => None,
+    })
+}

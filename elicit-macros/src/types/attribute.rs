@@ -1,0 +1,115 @@
+//! Rewrites `#[elicit]` on a type as the derives that it stands for.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Data, DeriveInput, Meta, Path, Token, parse_quote};
+
+use super::options::{CONSTRAINTS, Supply};
+use crate::options::{self, has_key, mentions};
+use crate::runtime;
+
+/// The options under which serde's derives would write, or read, the wrong thing.
+const CHANGES_BOTH: &[&str] = &["skip", "with", "text", "forward"];
+
+pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
+    let (Ok(input), Ok((mut attrs, rest))) = (
+        syn::parse2::<DeriveInput>(item.clone()),
+        split.parse2(item.clone()),
+    ) else {
+        // The compiler reports what is wrong with the item itself.
+        return item;
+    };
+    let places = attribute_lists(&input);
+    let uses = |keys: &[&str]| {
+        has_key(&args, keys) || places.iter().any(|attrs| mentions(attrs, "elicit", keys))
+    };
+    let serialize = uses(CHANGES_BOTH);
+    let supply = Supply {
+        schema: true,
+        serialize,
+        deserialize: serialize || uses(CONSTRAINTS) || uses(&["default"]),
+    };
+
+    let own = (!args.is_empty()).then(|| parse_quote!(#[elicit(#args)]));
+    attrs.splice(..0, own);
+    let runtime = runtime::path(runtime_option(&attrs).as_ref());
+    let serde = quote!(#runtime::__private::serde);
+    let serialize = (!supply.serialize).then(|| quote!(, #serde::Serialize));
+    let deserialize = (!supply.deserialize).then(|| quote!(, #serde::Deserialize));
+    let serde_path = (!supply.serialize && !mentions(&attrs, "serde", &["crate"])).then(|| {
+        let path = serde.to_string().replace(' ', "");
+        quote!(#[serde(crate = #path)])
+    });
+    let repeated = remove_supplied_derives(&mut attrs);
+    quote! {
+        #[derive(#runtime::Elicit #serialize #deserialize)]
+        #supply
+        #(#attrs)*
+        #serde_path
+        #rest
+        // Keeps the user's import of a repeated derive in use.
+        #(const _: () = { #[allow(unused_imports)] use #repeated as _; };)*
+    }
+}
+
+/// Parts the attributes from the rest, which is forwarded token for token.
+fn split(input: ParseStream) -> syn::Result<(Vec<Attribute>, TokenStream)> {
+    Ok((input.call(Attribute::parse_outer)?, input.parse()?))
+}
+
+/// The `crate` option, even if another option is wrong. The derive reports those.
+pub(super) fn runtime_option(attrs: &[Attribute]) -> Option<Path> {
+    #[derive(Default, darling::FromMeta)]
+    #[darling(allow_unknown_fields)]
+    struct Crate {
+        #[darling(rename = "crate")]
+        path: Option<options::Given<Path>>,
+    }
+    if !mentions(attrs, "elicit", &["crate"]) {
+        return None;
+    }
+    Some(options::from_attrs::<Crate>(attrs).ok()?.path?.value)
+}
+
+fn attribute_lists(input: &DeriveInput) -> Vec<&[Attribute]> {
+    let mut lists = vec![&*input.attrs];
+    match &input.data {
+        Data::Struct(data) => lists.extend(data.fields.iter().map(|field| &*field.attrs)),
+        Data::Enum(data) => {
+            for variant in &data.variants {
+                lists.push(&variant.attrs);
+                lists.extend(variant.fields.iter().map(|field| &*field.attrs));
+            }
+        }
+        Data::Union(_) => {}
+    }
+    lists
+}
+
+fn remove_supplied_derives(attrs: &mut [Attribute]) -> Vec<Path> {
+    const SUPPLIED: [&str; 4] = ["Serialize", "Deserialize", "JsonSchema", "Elicit"];
+    let is_supplied = |path: &Path| {
+        let name = path.segments.last().map(|last| last.ident.to_string());
+        let from_rkyv = path
+            .segments
+            .first()
+            .is_some_and(|first| first.ident == "rkyv");
+        !from_rkyv && name.is_some_and(|name| SUPPLIED.contains(&&*name))
+    };
+    let mut removed = Vec::new();
+    for attr in attrs {
+        if let Meta::List(list) = &mut attr.meta
+            && list.path.is_ident("derive")
+            && let Ok(derives) =
+                list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
+            && derives.iter().any(is_supplied)
+        {
+            let (supplied, kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(is_supplied);
+            list.tokens = Punctuated::<Path, Token![,]>::from_iter(kept).into_token_stream();
+            removed.extend(supplied);
+        }
+    }
+    removed
+}

@@ -1,0 +1,127 @@
+//! Writes the conversions between a mirror and its original, which make the compiler compare the two.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Ident, Path, PathArguments};
+
+use super::model::{Case, Field, Model, spelled};
+
+pub(super) fn expand(model: &Model) -> TokenStream {
+    let Some(remote) = model.options.remote.as_deref() else {
+        return TokenStream::new();
+    };
+    let mut constructor = remote.clone();
+    if let Some(last) = constructor.segments.last_mut() {
+        last.arguments = PathArguments::None;
+    }
+    let (there, back) = match &*model.cases {
+        [case @ Case { variant: None, .. }] => structure(model, case, remote, &constructor),
+        _ => enumeration(model, &constructor),
+    };
+    conversions(model, remote, &there, &back)
+}
+
+pub(super) fn conversions(
+    model: &Model,
+    remote: &Path,
+    there: &TokenStream,
+    back: &TokenStream,
+) -> TokenStream {
+    let (parameters, _, clause) = model.input.generics.split_for_impl();
+    let mirror = model.ty();
+    let back = if model.is_enum() && model.is_non_exhaustive() {
+        quote! {
+            impl #parameters ::core::convert::TryFrom<#remote> for #mirror #clause {
+                type Error = _elicit::Invalid;
+
+                fn try_from(__original: #remote) -> _elicit::Result<Self, _elicit::Invalid> {
+                    _elicit::Result::Ok(#back)
+                }
+            }
+        }
+    } else {
+        quote! {
+            impl #parameters ::core::convert::From<#remote> for #mirror #clause {
+                fn from(__original: #remote) -> Self {
+                    #back
+                }
+            }
+        }
+    };
+    quote! {
+        #[automatically_derived]
+        impl #parameters ::core::convert::From<#mirror> for #remote #clause {
+            fn from(__mirror: #mirror) -> Self {
+                #there
+            }
+        }
+        #[automatically_derived]
+        #back
+    }
+}
+
+pub(super) fn starts_from_default(model: &Model) -> bool {
+    !model.is_enum() && (model.is_non_exhaustive() || model.options.value.default.is_some())
+}
+
+/// Where the compiler reports that the mirror and the original differ.
+fn at(remote: &Path) -> Span {
+    let last = remote
+        .segments
+        .last()
+        .map_or_else(|| remote.span(), |last| last.ident.span());
+    Span::call_site().located_at(last)
+}
+
+fn enumeration(model: &Model, remote: &Path) -> (TokenStream, TokenStream) {
+    let mirrors: Vec<_> = model
+        .cases
+        .iter()
+        .map(|case| case.spread(&model.input.ident))
+        .collect();
+    let originals: Vec<_> = model.cases.iter().map(|case| case.spread(remote)).collect();
+    let name = spelled(remote);
+    let rest = model
+        .is_non_exhaustive()
+        .then(|| quote!(_ => return _elicit::unmirrored(#name),));
+    let original = Ident::new("__original", at(remote));
+    (
+        quote!(match __mirror { #(#mirrors => #originals,)* }),
+        quote!(match #original { #(#originals => #mirrors,)* #rest }),
+    )
+}
+
+fn structure(
+    model: &Model,
+    case: &Case,
+    remote: &Path,
+    constructor: &Path,
+) -> (TokenStream, TokenStream) {
+    let members: Vec<_> = case.fields.iter().map(|field| &field.member).collect();
+    let there = if let Some(build) = model.options.build.as_deref() {
+        let build = &build.0;
+        quote_spanned!(Span::call_site().located_at(build.span())=> _elicit::call_with::<_, Self>(__mirror, #build))
+    } else if starts_from_default(model) {
+        quote! {
+            let mut __original = <#remote as ::core::default::Default>::default();
+            #(__original.#members = __mirror.#members;)*
+            __original
+        }
+    } else {
+        quote_spanned!(at(constructor)=> #constructor { #(#members: __mirror.#members),* })
+    };
+    // The getters run first, since taking a field leaves the original incomplete.
+    let getters = case.fields.iter().filter_map(|field| {
+        let (binding, ty, get) = (field.binding(), field.ty, &field.options.get.as_deref()?.0);
+        Some(quote!(let #binding = _elicit::call_with::<_, #ty>(&__original, #get);))
+    });
+    let mirror = case.filled(quote!(Self), |field: &Field| {
+        let (binding, member) = (field.binding(), &field.member);
+        match field.options.get {
+            Some(_) => quote!(#binding),
+            None => quote!(__original.#member),
+        }
+    });
+    (there, quote!(#(#getters)* #mirror))
+}

@@ -1,0 +1,78 @@
+//! Expands a struct or an enum: parse into a model, verify it, then write the impls.
+
+mod attribute;
+mod bounds;
+mod fallback;
+mod literal;
+mod mirror;
+mod model;
+mod newtype;
+mod options;
+mod shape;
+mod verify;
+mod wire;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Attribute, DeriveInput};
+
+pub(crate) use attribute::attribute;
+use model::Model;
+use options::Supply;
+
+use crate::errors::Errors;
+use crate::runtime;
+
+pub(crate) fn derive(item: TokenStream) -> TokenStream {
+    let mut input: DeriveInput = match syn::parse2(item) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let supply = Supply::take(&mut input.attrs);
+    model::prepare(&mut input, supply);
+    let mut errors = Errors::default();
+    let Some(model) = Model::new(&input, supply, &mut errors) else {
+        return errors.into_token_stream();
+    };
+    verify::verify(&model, &mut errors);
+    let impls = if errors.is_empty() {
+        [
+            shape::expand(&model),
+            wire::expand(&model),
+            literal::expand(&model),
+            mirror::expand(&model),
+        ]
+        .into_iter()
+        .collect()
+    } else {
+        fallback::expand(&model)
+    };
+    let newtype = newtype::expand(&model);
+    let runtime = match model.options.runtime.as_deref() {
+        Some(path) => path.clone(),
+        None => runtime::path(attribute::runtime_option(&input.attrs).as_ref()),
+    };
+    let allow = names_deprecated(&model).then(|| quote!(#[allow(deprecated)]));
+    quote! {
+        #errors
+        #allow
+        const _: () = {
+            use #runtime::__private as _elicit;
+            #impls
+            #newtype
+        };
+    }
+}
+
+fn names_deprecated(model: &Model) -> bool {
+    let marked = |attrs: &[Attribute]| attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
+    let mut variants = model.cases.iter().filter_map(|case| case.variant.as_ref());
+    marked(&model.input.attrs)
+        || variants.any(|variant| marked(&variant.original.attrs))
+        || model.fields().any(|field| marked(&field.original.attrs))
+}
+
+/// The name under which the impls know the runtime's `__private` module.
+fn private() -> TokenStream {
+    quote!(_elicit)
+}

@@ -1,0 +1,313 @@
+//! Refuses what cannot be honoured, before anything is written.
+
+use std::collections::HashMap;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use serde_derive_internals::attr::TagType;
+use serde_derive_internals::name::MultiName;
+use syn::{Attribute, Meta};
+
+use super::model::{Case, Field, Model};
+use super::newtype::FORWARDED;
+use crate::errors::Errors;
+use crate::options::unknown;
+
+pub(super) fn verify(model: &Model, errors: &mut Errors) {
+    if let Some(lifetime) = model.input.generics.lifetimes().next() {
+        errors.at(
+            &lifetime.lifetime,
+            "an answer cannot borrow; remove the lifetime and own the data, as `String` does",
+        );
+    }
+    if model.is_enum() && model.cases.iter().all(Case::is_skipped) {
+        errors.at(
+            &model.input.ident,
+            "there is nothing to choose; add a variant that is not skipped",
+        );
+    }
+    type_options(model, errors);
+    type_forms(model, errors);
+    container(model, errors);
+    if model.text || model.converted().is_some() {
+        for key in model.fields().flat_map(|field| field.options.value.keys()) {
+            errors.at(
+                key,
+                "this type is asked for as a whole, not field by field; use `validate` on the type",
+            );
+        }
+        return;
+    }
+    variants(model, errors);
+    for case in &model.cases {
+        let mut names = HashMap::new();
+        for field in &case.fields {
+            self::field(model, field, errors);
+            let name = field.serde.name().deserialize_name();
+            if !field.is_skipped()
+                && !field.serde.flatten()
+                && let Some(other) = names.insert(&name.value, &field.member)
+            {
+                let other = other.to_token_stream();
+                errors.at(
+                    name,
+                    format!("`{other}` has the name `{name}` too; rename one"),
+                );
+            }
+        }
+    }
+}
+
+fn type_options(model: &Model, errors: &mut Errors) {
+    let options = &model.options;
+    options.value.verify(errors);
+    for key in options.value.keys() {
+        let name = key.to_token_stream().to_string();
+        let mirrored_struct = options.remote.is_some() && !model.is_enum();
+        let fix = match name.as_str() {
+            "prompt" | "validate" => continue,
+            "len" | "pattern" | "format" if model.text => continue,
+            "default" if mirrored_struct => match options
+                .value
+                .default
+                .as_ref()
+                .and_then(|default| default.0.as_ref())
+            {
+                None if options.build.is_none() => continue,
+                None => "`build` makes the original already; remove `default`".to_owned(),
+                Some(_) => {
+                    "write `default` alone to start from the original's `Default`".to_owned()
+                }
+            },
+            "default" => "`default` goes on the field that holds this type".to_owned(),
+            _ if model.text => format!(
+                "`{name}` does not apply to a text type; put it on the field that holds this type, or use `validate`"
+            ),
+            _ => format!("`{name}` goes on a field, or on a struct with one unnamed field"),
+        };
+        errors.at(key, fix);
+    }
+    if let Some(text) = &options.text
+        && !model.supply.serialize
+        && model.serde.type_into().is_none()
+    {
+        errors.at(&text.key, "the derive cannot change how serde writes this type; add `#[serde(try_from = \"String\", into = \"String\")]`, or use `#[elicit]` in place of the derives");
+    }
+}
+
+fn type_forms(model: &Model, errors: &mut Errors) {
+    let options = &model.options;
+    if let Some(newtype) = &options.newtype {
+        if model.wrapped().is_none() {
+            errors.at(
+                &newtype.key,
+                "`newtype` needs a struct with one unnamed field, as in `struct Id(clap::Id);`",
+            );
+        } else if options.remote.is_some() {
+            errors.at(
+                &newtype.key,
+                "a type either wraps the original or mirrors it; remove `newtype` or `remote`",
+            );
+        }
+    }
+    if let Some(forward) = &options.forward {
+        if options.newtype.is_none() {
+            errors.at(&forward.key, "`forward` is for a wrapper; add `newtype`");
+        }
+        for word in forward
+            .0
+            .iter()
+            .filter(|word| !FORWARDED.iter().any(|known| word == known))
+        {
+            errors.at(word, unknown("trait", &word.to_string(), &FORWARDED));
+        }
+    }
+    let getters = || {
+        model
+            .fields()
+            .filter_map(|field| field.options.get.as_ref())
+    };
+    let building = options
+        .build
+        .iter()
+        .chain(getters())
+        .map(|option| &option.key);
+    if options.remote.is_none() {
+        // An option that does not parse takes the type's other options with it.
+        if !crate::options::mentions(&model.input.attrs, "elicit", &["remote"]) {
+            for key in building.chain(options.non_exhaustive.iter().map(|flag| &flag.key)) {
+                errors.at(
+                    key,
+                    "this option is for a mirror; add `remote = their_crate::Name` to the type",
+                );
+            }
+        }
+    } else if model.is_enum() {
+        for key in building {
+            errors.at(
+                key,
+                "an enum is mirrored variant by variant; remove this option",
+            );
+        }
+    } else if let (None, Some(get)) = (&options.build, getters().next()) {
+        errors.at(
+            &get.key,
+            "a field that is read by `get` cannot be set; add `build = path` to the type",
+        );
+    }
+}
+
+fn container(model: &Model, errors: &mut Errors) {
+    let (serde, attrs) = (&model.serde, &model.input.attrs);
+    let mut refuse = |keys: &[&str], message: &str| refuse(attrs, keys, message, errors);
+    refuse(
+        &["remote"],
+        "a mirror is declared with `#[elicit(remote = their_crate::Name)]`",
+    );
+    refuse(
+        &["field_identifier", "variant_identifier"],
+        "an identifier cannot be written back; remove this attribute",
+    );
+    if !model.is_enum() && !matches!(serde.tag(), TagType::External) {
+        refuse(
+            &["tag"],
+            "a form has no place for the tag of a struct; remove it, or make this a variant of a tagged enum",
+        );
+    }
+    let spelled = |ty: Option<&syn::Type>| ty.map(|ty| ty.to_token_stream().to_string());
+    if spelled(serde.type_from().or(serde.type_try_from())) != spelled(serde.type_into()) {
+        refuse(
+            &["from", "try_from", "into"],
+            "a value must be read as it is written; give `into` and `try_from` (or `from`) the same type",
+        );
+    }
+}
+
+fn variants(model: &Model, errors: &mut Errors) {
+    let (mut names, mut labels) = (HashMap::new(), HashMap::new());
+    for variant in model.cases.iter().filter_map(|case| case.variant.as_ref()) {
+        let (serde, attrs, ident) = (
+            &variant.serde,
+            &variant.original.attrs,
+            &variant.original.ident,
+        );
+        if serde.skip_serializing() != serde.skip_deserializing() {
+            refuse(attrs, HALF_SKIPS, HALF_SKIPPED, errors);
+        } else if let Some(skip) = variant
+            .options
+            .skip
+            .as_ref()
+            .filter(|_| !serde.skip_deserializing())
+        {
+            errors.at(&skip.key, UNSKIPPED);
+        }
+        if serde.skip_deserializing() {
+            continue;
+        }
+        refuse(
+            attrs,
+            CUSTOM,
+            "the shape of what this function reads and writes is unknown; put `#[elicit(with = Proxy)]` on the variant's field",
+            errors,
+        );
+        one_name(serde.name(), errors);
+        let name = serde.name().deserialize_name();
+        let label = variant.options.label.as_deref();
+        let shown = label.map_or_else(|| name.value.clone(), syn::LitStr::value);
+        if let Some(other) = names.insert(&name.value, ident) {
+            errors.at(
+                name,
+                format!("`{other}` has the name `{name}` too; rename one"),
+            );
+        } else if let Some(other) = labels.insert(shown.clone(), ident) {
+            let tokens = label.map_or_else(|| ident.to_token_stream(), ToTokens::to_token_stream);
+            errors.at(
+                tokens,
+                format!("`{other}` is shown as {shown:?} too; give each variant its own `label`"),
+            );
+        }
+    }
+}
+
+const CUSTOM: &[&str] = &["with", "serialize_with", "deserialize_with"];
+const HALF_SKIPS: &[&str] = &["skip_serializing", "skip_deserializing"];
+const HALF_SKIPPED: &str = "a value must be read as it is written; use `skip` for both directions";
+const UNSKIPPED: &str = "the derive cannot change what serde reads; add `#[serde(skip)]`";
+
+fn field(model: &Model, field: &Field, errors: &mut Errors) {
+    let (serde, attrs, options) = (&field.serde, &field.original.attrs, &field.options.value);
+    options.verify(errors);
+    if serde.skip_serializing() != serde.skip_deserializing() {
+        return refuse(attrs, HALF_SKIPS, HALF_SKIPPED, errors);
+    }
+    if field.is_skipped() {
+        if model.wrapped().is_some() {
+            errors.at(
+                field.ty,
+                "serde cannot skip the only field of a newtype; use a unit struct",
+            );
+        }
+        for key in options.keys().filter(|key| !key.is_ident("default")) {
+            errors.at(
+                key,
+                "a skipped field is never asked for; remove this option or `skip`",
+            );
+        }
+        if let Some(default) = options
+            .default
+            .as_ref()
+            .filter(|_| !model.supply.deserialize)
+        {
+            errors.at(
+                &default.key,
+                "the derive cannot change what serde reads; use `#[serde(default = \"path\")]`",
+            );
+        }
+        return;
+    }
+    if let Some(skip) = &field.options.skip {
+        errors.at(&skip.key, UNSKIPPED);
+    }
+    one_name(serde.name(), errors);
+    let custom = serde.serialize_with().is_some() && serde.deserialize_with().is_some();
+    match &options.with {
+        Some(_) if model.supply.serialize => refuse(attrs, CUSTOM, "`#[elicit(with = …)]` reads and writes this field already; remove this attribute", errors),
+        Some(with) if !custom => errors.at(&with.key, "the derive cannot change how serde writes this field; add a `#[serde(with = \"…\")]` that writes it as the proxy, or use `#[elicit]` in place of the derives"),
+        Some(_) => {}
+        None => refuse(attrs, CUSTOM, "the shape of what this function reads and writes is unknown; name a type that has it, with `#[elicit(with = Proxy)]`", errors),
+    }
+    if let Some(default) = &options.default {
+        if serde.flatten() {
+            errors.at(
+                &default.key,
+                "serde gives a flattened field no default; put defaults on the fields inside it",
+            );
+        } else if model.supply.deserialize {
+            refuse(
+                attrs,
+                &["default"],
+                "`#[elicit(default)]` sets this field's default already; remove one",
+                errors,
+            );
+        }
+    }
+}
+
+fn one_name(name: &MultiName, errors: &mut Errors) {
+    let (written, read) = (name.serialize_name(), name.deserialize_name());
+    if written != read {
+        errors.at(read, format!("this is written as `{written}` but read as `{read}`; give it one name, and keep the other as an `alias`"));
+    }
+}
+
+/// Reports the first of `keys` that a `#[serde(…)]` has.
+fn refuse(attrs: &[Attribute], keys: &[&str], message: &str, errors: &mut Errors) {
+    let mut tokens = attrs.iter().flat_map(|attr| match &attr.meta {
+        Meta::List(list) if list.path.is_ident("serde") => list.tokens.clone(),
+        _ => TokenStream::new(),
+    });
+    let is_key = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if keys.iter().any(|key| word == key));
+    if let Some(key) = tokens.find(is_key) {
+        errors.at(key, message);
+    }
+}

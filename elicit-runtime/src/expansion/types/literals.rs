@@ -1,0 +1,209 @@
+//! Spells the literal of a user's type from its path and its parts.
+
+use std::any::type_name;
+use std::fmt::Display;
+
+use crate::literal::{self, Code, Dependency, NoLiteral, Source, ToCodeLiteral};
+
+pub type Literal = Result<Code, NoLiteral>;
+
+/// The fields of a value, each under its name or position.
+type Parts<'a> = [(&'a str, &'a dyn ToCodeLiteral)];
+
+/// The [`Origin`] of the code that calls it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __elicit_origin {
+    () => {
+        $crate::__private::Origin {
+            module: ::core::module_path!(),
+            package: ::core::option_env!("CARGO_PKG_NAME"),
+            directory: ::core::option_env!("CARGO_MANIFEST_DIR"),
+            binary: ::core::option_env!("CARGO_BIN_NAME"),
+        }
+    };
+}
+
+/// Where an item is declared.
+#[derive(Debug, Clone, Copy)]
+pub struct Origin {
+    pub module: &'static str,
+    pub package: Option<&'static str>,
+    pub directory: Option<&'static str>,
+    pub binary: Option<&'static str>,
+}
+
+fn crate_of(path: &str) -> &str {
+    path.split("::").next().unwrap_or(path)
+}
+
+fn is_standard(path: &str) -> bool {
+    matches!(crate_of(path), "std" | "core" | "alloc")
+}
+
+impl Origin {
+    /// An item of this module.
+    pub fn own(self, name: &str) -> ItemPath {
+        self.exported(&format!("{}::{name}", self.module))
+    }
+
+    /// An item of this crate, by its public path.
+    pub fn exported(self, path: &str) -> ItemPath {
+        let path = match path.strip_prefix("crate::") {
+            Some(rest) => format!("{}::{rest}", crate_of(self.module)),
+            None => path.to_owned(),
+        };
+        ItemPath(match (self.binary, self.package.zip(self.directory)) {
+            (Some(_), _) => Err(NoLiteral::new(
+                path,
+                "it is declared in a binary, which no program can depend on; move it to a library",
+            )),
+            (None, Some((package, directory))) => {
+                Ok(Code::new(path).needing(Dependency::path(package, directory)))
+            }
+            (None, None) => Err(NoLiteral::new(path, "its crate was not built by cargo")),
+        })
+    }
+
+    /// A mirror's original. Its own `type_name` often leads through private modules, so the written path is used.
+    pub fn foreign<T>(self, written: &str) -> ItemPath {
+        let declared = type_name::<T>().split('<').next().unwrap_or_default();
+        if crate_of(written) == "crate" {
+            return self.exported(written);
+        } else if crate_of(declared) == crate_of(self.module) {
+            return self.exported(declared);
+        }
+        let relative = !written.contains("::") || matches!(crate_of(written), "self" | "super");
+        ItemPath(match self.directory {
+            _ if relative || is_standard(declared) != is_standard(written) => Err(NoLiteral::new(
+                written,
+                "its mirror's `remote` does not start with the name of its crate",
+            )),
+            _ if is_standard(written) => Ok(Code::new(written)),
+            Some(directory) => {
+                let source = Source::DeclaredBy(directory.into());
+                Ok(Code::new(written).needing(Dependency::new(crate_of(written), source)))
+            }
+            None => Err(NoLiteral::new(written, "its mirror was not built by cargo")),
+        })
+    }
+}
+
+/// The path of an item as another crate writes it, or the reason why it has none.
+#[derive(Debug)]
+pub struct ItemPath(pub(crate) Literal);
+
+impl ItemPath {
+    pub fn variant(self, name: &str) -> Self {
+        Self(self.0.map(|path| path.between("", "::").between("", name)))
+    }
+
+    pub fn unit(self) -> Literal {
+        self.0
+    }
+
+    pub fn fields(self, parts: &Parts<'_>) -> Literal {
+        let unnamed = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
+        let each = |label: fn(&str) -> String| -> Result<Vec<_>, _> {
+            parts
+                .iter()
+                .map(|(name, value)| Ok(Code::of(*value)?.between(&label(name), "")))
+                .collect()
+        };
+        match parts {
+            [] => self.around(" {", Code::new(""), "}"),
+            [(name, value)] if unnamed(name) => self.around("(", Code::of(*value)?, ")"),
+            [(name, _), ..] if unnamed(name) => {
+                self.around("(", Code::list(each(|_| String::new())?), ")")
+            }
+            _ => self.around(" { ", Code::list(each(|name| format!("{name}: "))?), " }"),
+        }
+    }
+
+    /// Starts from `Default`, which works where a struct expression may not be written.
+    pub fn assigned(self, parts: &Parts<'_>) -> Literal {
+        let mut block = self.0?.between("{ let mut value = ", "::default(); ");
+        for (name, value) in parts {
+            let assignment = Code::of(*value)?.between(&format!("value.{name} = "), "; ");
+            block = assignment
+                .dependencies()
+                .iter()
+                .cloned()
+                .fold(block.between("", assignment.source()), Code::needing);
+        }
+        Ok(block.between("", "value }"))
+    }
+
+    pub fn call(self, function: &str, argument: &dyn ToCodeLiteral) -> Literal {
+        self.variant(function).around("(", Code::of(argument)?, ")")
+    }
+
+    pub fn try_call(self, function: &str, argument: &dyn ToCodeLiteral) -> Literal {
+        Ok(self
+            .call(function, argument)?
+            .between("", ".ok().expect(\"a valid value\")"))
+    }
+
+    pub fn parsed(self, value: &dyn Display, parameters: usize) -> Literal {
+        let mut path = self.0?;
+        if parameters > 0 {
+            path = path.between("", &format!("<{}>", vec!["_"; parameters].join(", ")));
+        }
+        let code = literal::parsed(&value.to_string(), path.source());
+        Ok(path
+            .dependencies()
+            .iter()
+            .cloned()
+            .fold(code, Code::needing))
+    }
+
+    fn around(self, open: &str, inside: Code, close: &str) -> Literal {
+        let path = self.0?;
+        let code = inside.between(&format!("{path}{open}"), close);
+        Ok(path
+            .dependencies()
+            .iter()
+            .cloned()
+            .fold(code, Code::needing))
+    }
+}
+
+pub fn no_literal(name: &str, reason: &str) -> Literal {
+    Err(NoLiteral::new(name, reason))
+}
+
+/// A part whose literal is known already.
+pub struct Spelled(pub Literal);
+
+impl ToCodeLiteral for Spelled {
+    fn to_code_literal(&self) -> Literal {
+        self.0.clone()
+    }
+}
+
+/// The value that serde's `into` writes in place of this one.
+pub fn converted<T: Clone + Into<P>, P: ToCodeLiteral>(value: &T) -> Spelled {
+    Spelled(Code::of(&value.clone().into()))
+}
+
+/// A skipped field.
+pub struct Defaulted;
+
+impl ToCodeLiteral for Defaulted {
+    fn to_code_literal(&self) -> Literal {
+        Ok(Code::new("Default::default()"))
+    }
+}
+
+/// A secret field, and the environment variable that stands in for it.
+pub struct Secret<'a>(pub &'a dyn ToCodeLiteral, pub &'static str);
+
+impl ToCodeLiteral for Secret<'_> {
+    fn to_code_literal(&self) -> Literal {
+        let Self(value, variable) = *self;
+        let reason = "a secret is read from the environment, so it must be one text or number";
+        Code::of(value)?
+            .reading(variable)
+            .ok_or_else(|| NoLiteral::new(variable, reason))
+    }
+}

@@ -1,0 +1,89 @@
+//! The literals of options, pointers, collections and tuples.
+
+use std::any::type_name;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::hash::RandomState;
+use std::sync::Arc;
+
+use super::{Code, NoLiteral, ToCodeLiteral};
+
+type Literal = Result<Code, NoLiteral>;
+
+fn item(item: &impl ToCodeLiteral) -> Literal {
+    Code::of(item)
+}
+
+fn entry((key, value): (&impl ToCodeLiteral, &impl ToCodeLiteral)) -> Literal {
+    Ok(Code::list([item(key)?, item(value)?]).between("(", ")"))
+}
+
+fn listed(before: &str, items: impl Iterator<Item = Literal>, after: &str) -> Literal {
+    Ok(Code::list(items.collect::<Result<Vec<_>, _>>()?).between(before, after))
+}
+
+/// Sorts the items, so that one value always gives the same code.
+fn hashed<S>(collection: &str, items: impl Iterator<Item = Literal>) -> Literal {
+    let mut items = items.collect::<Result<Vec<_>, _>>()?;
+    items.sort_by(|left, right| left.source.cmp(&right.source));
+    let function = match (
+        type_name::<S>() == type_name::<RandomState>(),
+        items.is_empty(),
+    ) {
+        (true, _) => "from",
+        (false, false) => "from_iter",
+        (false, true) => {
+            return Ok(Code::new(format!(
+                "std::collections::{collection}::default()"
+            )));
+        }
+    };
+    Ok(Code::list(items).between(
+        &format!("std::collections::{collection}::{function}(["),
+        "])",
+    ))
+}
+
+macro_rules! literals {
+    ($([$($generics:tt)*] $ty:ty, |$value:ident| $code:expr;)*) => {$(
+        impl<T: ToCodeLiteral, $($generics)*> ToCodeLiteral for $ty {
+            fn to_code_literal(&self) -> Literal {
+                let $value = self;
+                $code
+            }
+        }
+    )*};
+}
+
+literals! {
+    [] Option<T>, |option| match option {
+        Some(value) => Ok(item(value)?.between("Some(", ")")),
+        None => Ok(Code::new("None")),
+    };
+    [] Box<T>, |value| Ok(item(&**value)?.between("Box::new(", ")"));
+    [] Arc<T>, |value| Ok(item(&**value)?.between("std::sync::Arc::new(", ")"));
+    [] Vec<T>, |items| listed("vec![", items.iter().map(item), "]");
+    [] Box<[T]>, |items| listed("vec![", items.iter().map(item), "].into_boxed_slice()");
+    [] Arc<[T]>, |items| listed("std::sync::Arc::<[_]>::from(vec![", items.iter().map(item), "])");
+    [const N: usize] [T; N], |items| listed("[", items.iter().map(item), "]");
+    [] VecDeque<T>, |items| listed("std::collections::VecDeque::from([", items.iter().map(item), "])");
+    [] BTreeSet<T>, |items| listed("std::collections::BTreeSet::from([", items.iter().map(item), "])");
+    [S] HashSet<T, S>, |items| hashed::<S>("HashSet", items.iter().map(item));
+    [K: ToCodeLiteral] BTreeMap<K, T>, |map| listed("std::collections::BTreeMap::from([", map.iter().map(entry), "])");
+    [K: ToCodeLiteral, S] HashMap<K, T, S>, |map| hashed::<S>("HashMap", map.iter().map(entry));
+    [] (T,), |tuple| Ok(item(&tuple.0)?.between("(", ",)"));
+}
+
+macro_rules! tuples {
+    ([$($done:tt)*]) => {};
+    ([$($position:tt $item:ident)*] $next_position:tt $next:ident $($rest:tt)*) => {
+        impl<$($item: ToCodeLiteral,)* $next: ToCodeLiteral> ToCodeLiteral for ($($item,)* $next) {
+            fn to_code_literal(&self) -> Literal {
+                let items = [$(item(&self.$position)?,)* item(&self.$next_position)?];
+                Ok(Code::list(items).between("(", ")"))
+            }
+        }
+        tuples!([$($position $item)* $next_position $next] $($rest)*);
+    };
+}
+
+tuples!([0 A] 1 B 2 C 3 D 4 E 5 F 6 G 7 H 8 I 9 J 10 K 11 L);

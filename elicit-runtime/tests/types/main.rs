@@ -1,0 +1,3 @@
+//! What `#[elicit]` and `#[derive(Elicit)]` give a type.
+
+mod constraints;
