@@ -4,6 +4,8 @@
 
 mod docs;
 mod errors;
+#[cfg(test)]
+mod expansions;
 mod item;
 mod options;
 mod runtime;

@@ -1,0 +1,6 @@
+#[elicit(remote = clap::ColorChoice)]
+pub enum ColorChoice {
+    Auto,
+    Always,
+    Never,
+}

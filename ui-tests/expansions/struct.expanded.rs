@@ -1,0 +1,103 @@
+#[derive(::elicit_runtime::Elicit, ::elicit_runtime::__private::serde::Serialize)]
+#[elicit(__schema, __deserialize)]
+/// How the project runs.
+#[derive(Debug, Clone)]
+#[serde(crate = "::elicit_runtime::__private::serde")]
+pub struct Settings {
+    /// How many replicas?
+    #[elicit(range = 1..= 16, default = 2)]
+    pub replicas: u8,
+    #[elicit(len = 1..= 40, pattern = "^[a-z][a-z0-9-]*$")]
+    pub host: String,
+    pub plan: Plan,
+    pub backup: Option<Backup>,
+    pub routes: Vec<Route>,
+    pub public: bool,
+}
+const _: () = {
+    use ::elicit_runtime::__private as _elicit;
+    #[automatically_derived]
+    impl _elicit::Elicitation for Settings {
+        const SHAPE: &'static _elicit::Shape = &_elicit::Shape::structure::<
+            Self,
+        >(
+                "Settings",
+                &[
+                    _elicit::Field::new::<u8>("replicas")
+                        .prompt("How many replicas?")
+                        .range(|| <u8 as _elicit::Numeric>::range(1..=16))
+                        .default(|| _elicit::default_json::<
+                            u8,
+                        >(Self::__elicit_default_0())),
+                    _elicit::Field::new::<String>("host")
+                        .min_len(1)
+                        .max_len(40)
+                        .pattern("^[a-z][a-z0-9-]*$"),
+                    _elicit::Field::new::<Plan>("plan"),
+                    _elicit::Field::new::<Option<Backup>>("backup"),
+                    _elicit::Field::new::<Vec<Route>>("routes"),
+                    _elicit::Field::new::<bool>("public"),
+                ],
+            )
+            .prompt("How the project runs.")
+            .notes(&[("source", ::core::module_path!())]);
+    }
+    #[automatically_derived]
+    impl _elicit::schemars::JsonSchema for Settings {
+        _elicit::schema_from_shape!();
+    }
+    #[automatically_derived]
+    impl _elicit::Checked for Settings {
+        fn check(&self) -> _elicit::Result<(), _elicit::Invalid> {
+            <u8 as _elicit::Numeric>::within(&self.replicas, 1..=16, "replicas")?;
+            <String as _elicit::Measured>::fits(&self.host, 1..=40, "host")?;
+            <String as _elicit::Textual>::matches(
+                &self.host,
+                "^[a-z][a-z0-9-]*$",
+                "host",
+            )?;
+            _elicit::Result::Ok(())
+        }
+    }
+    impl Settings {
+        fn __elicit_default_0() -> u8 {
+            2
+        }
+    }
+    #[derive(_elicit::serde::Deserialize)]
+    #[serde(crate = "_elicit::serde", remote = "Settings", rename = "Settings")]
+    struct __Shadow {
+        #[serde(default = "Settings::__elicit_default_0")]
+        replicas: u8,
+        host: String,
+        plan: Plan,
+        backup: Option<Backup>,
+        routes: Vec<Route>,
+        public: bool,
+    }
+    #[automatically_derived]
+    impl<'de> _elicit::serde::Deserialize<'de> for Settings {
+        fn deserialize<__D: _elicit::serde::Deserializer<'de>>(
+            __deserializer: __D,
+        ) -> _elicit::Result<Self, __D::Error> {
+            _elicit::checked(__Shadow::deserialize(__deserializer))
+        }
+    }
+    #[automatically_derived]
+    impl _elicit::ToCodeLiteral for Settings {
+        fn to_code_literal(&self) -> _elicit::Literal {
+            _elicit::origin!()
+                .own("Settings")
+                .fields(
+                    &[
+                        ("replicas", &self.replicas),
+                        ("host", &self.host),
+                        ("plan", &self.plan),
+                        ("backup", &self.backup),
+                        ("routes", &self.routes),
+                        ("public", &self.public),
+                    ],
+                )
+        }
+    }
+};

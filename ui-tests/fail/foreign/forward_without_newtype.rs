@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(forward(eq))]
+struct Id(u8);
+
+fn main() {}

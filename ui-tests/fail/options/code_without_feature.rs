@@ -1,0 +1,9 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+struct Settings {
+    #[elicit(code)]
+    filter: String,
+}
+
+fn main() {}

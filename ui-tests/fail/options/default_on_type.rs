@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(default = 8080)]
+struct Port(u16);
+
+fn main() {}

@@ -1,0 +1,8 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+struct Settings<'a> {
+    host: &'a str,
+}
+
+fn main() {}

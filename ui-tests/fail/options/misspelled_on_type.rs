@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(newtyp)]
+struct Id(u8);
+
+fn main() {}

@@ -1,0 +1,8 @@
+use elicit_runtime::Elicit;
+
+#[derive(Elicit)]
+union Bits {
+    whole: u32,
+}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+enum Plan {
+    #[elicit(colour = "red")]
+    Free,
+}
+
+fn main() {}

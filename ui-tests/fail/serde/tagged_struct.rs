@@ -1,0 +1,9 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+#[serde(tag = "type")]
+struct Settings {
+    host: String,
+}
+
+fn main() {}

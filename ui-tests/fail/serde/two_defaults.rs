@@ -1,0 +1,10 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+struct Settings {
+    #[serde(default)]
+    #[elicit(default = 2)]
+    replicas: u8,
+}
+
+fn main() {}

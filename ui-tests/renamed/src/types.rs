@@ -1,0 +1,88 @@
+//! Every form of a type, among names that an expansion might take for granted.
+
+use ask::elicit;
+
+macro_rules! shadow {
+    ($($name:ident)*) => {$(
+        /// Hides a name of the prelude or of the runtime.
+        pub struct $name;
+    )*};
+}
+
+shadow!(Result Option Some None Ok Err Vec Box Default From Into TryFrom Shape Field Variant Invalid);
+
+fn even(number: &u64) -> core::result::Result<(), &'static str> {
+    [*number].iter().all(|number| number % 2 == 0).then_some(()).ok_or("is odd")
+}
+
+/// Has every option of a field.
+#[elicit(requires = "a project", ensures = "it runs", spec(cost = "none"))]
+pub struct Settings<T> {
+    /// A number.
+    #[elicit(range = 1..=16, default = 2, validate = |count| even(&u64::from(*count)))]
+    pub replicas: u8,
+    /// A text.
+    #[elicit(title = "Host", prompt(terse = "Host?"), len = 1..=40, pattern = "^[a-z]", format = "hostname", default = "web", secret)]
+    pub host: String,
+    /// A proxy.
+    #[elicit(with = core::option::Option<Order>)]
+    pub order: core::option::Option<core::cmp::Ordering>,
+    /// Not asked.
+    #[elicit(skip)]
+    pub extra: T,
+    /// On its way out.
+    #[deprecated]
+    pub legacy: bool,
+}
+
+/// A choice.
+#[elicit]
+pub enum Plan {
+    /// The only one.
+    #[elicit(label = "Free of charge")]
+    Free,
+}
+
+/// An enum with data.
+#[elicit]
+pub enum Auth {
+    /// The only one.
+    Token(#[elicit(len = 8..)] String, u8),
+}
+
+/// A mirror.
+#[elicit(remote = core::cmp::Ordering, non_exhaustive)]
+pub enum Order {
+    /// The first.
+    Less,
+    /// The second.
+    Equal,
+    /// The last.
+    Greater,
+}
+
+/// A mirrored struct.
+#[elicit(remote = core::ops::Range<u8>, default)]
+pub struct Upto {
+    end: u8,
+}
+
+/// A refined newtype.
+#[elicit(range = 1024..=65535)]
+pub struct Port(u16);
+
+/// A wrapper that travels as text.
+#[elicit(newtype, forward(eq, hash, ord, debug, display, from_str))]
+pub struct Address(std::sync::Arc<std::net::IpAddr>);
+
+mod reexport {
+    pub(super) use ask as runtime;
+}
+
+/// Names the runtime itself.
+#[elicit(crate = reexport::runtime)]
+pub struct Explicit {
+    /// Checked.
+    #[elicit(range = 1..)]
+    pub count: u8,
+}
