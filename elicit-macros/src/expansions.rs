@@ -40,7 +40,10 @@ fn expand(item: &Item) -> TokenStream {
 #[test]
 fn expansions_are_as_committed() {
     let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("../ui-tests/expansions");
-    let mut inputs: Vec<_> = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut inputs: Vec<_> = fs::read_dir(directory)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     inputs.retain(|path| !path.to_string_lossy().ends_with(".expanded.rs"));
     assert!(!inputs.is_empty());
     for input in inputs {
@@ -52,6 +55,10 @@ fn expansions_are_as_committed() {
             fs::write(&committed, &actual).unwrap();
         }
         let expected = fs::read_to_string(&committed).unwrap_or_default();
-        assert!(actual == expected, "{} is now:\n{actual}", committed.display());
+        assert!(
+            actual == expected,
+            "{} is now:\n{actual}",
+            committed.display()
+        );
     }
 }

@@ -4,12 +4,9 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 
 use elicit_runtime::{Select, elicit};
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-fn refusal<T: DeserializeOwned + std::fmt::Debug>(json: Value) -> String {
-    serde_json::from_value::<T>(json).unwrap_err().to_string()
-}
+use crate::refusal;
 
 /// How the project runs.
 #[elicit]

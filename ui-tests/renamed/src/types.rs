@@ -12,7 +12,11 @@ macro_rules! shadow {
 shadow!(Result Option Some None Ok Err Vec Box Default From Into TryFrom Shape Field Variant Invalid);
 
 fn even(number: &u64) -> core::result::Result<(), &'static str> {
-    [*number].iter().all(|number| number % 2 == 0).then_some(()).ok_or("is odd")
+    [*number]
+        .iter()
+        .all(|number| number % 2 == 0)
+        .then_some(())
+        .ok_or("is odd")
 }
 
 /// Has every option of a field.

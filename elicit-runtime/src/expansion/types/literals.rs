@@ -141,7 +141,7 @@ impl ItemPath {
     pub fn try_call(self, function: &str, argument: &dyn ToCodeLiteral) -> Literal {
         Ok(self
             .call(function, argument)?
-            .between("", ".ok().expect(\"a valid value\")"))
+            .between("", ".expect(\"a valid value\")"))
     }
 
     pub fn parsed(self, value: &dyn Display, parameters: usize) -> Literal {

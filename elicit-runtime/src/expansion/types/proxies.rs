@@ -1,7 +1,7 @@
 //! Reads and writes a field as its `with` type.
 
 use std::any::type_name;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -65,7 +65,7 @@ pub struct BoxVia<V>(PhantomData<V>);
 impl<T, P> Proxy<T> for Via<P>
 where
     T: Clone + TryInto<P, Error: Display>,
-    P: Elicitation + ToCodeLiteral + TryInto<T, Error: Display>,
+    P: Elicitation + ToCodeLiteral + TryInto<T, Error: Debug + Display>,
 {
     type Wire = P;
 
@@ -82,7 +82,7 @@ where
         let code = wire.to_code_literal()?;
         Ok(match wire.mirror_literal() {
             Some(_) => code,
-            None => code.between("TryInto::try_into(", ").ok().expect(\"a valid value\")"),
+            None => code.between("TryInto::try_into(", ").expect(\"a valid value\")"),
         })
     }
 }
