@@ -2,11 +2,13 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use crate::types;
+use crate::{tool, types};
 
 pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     match keyword(&item).as_deref() {
         Some("struct" | "enum") => types::attribute(args, item),
+        Some("fn") => tool::function(args, item),
+        Some("impl") => tool::implementation(args, item),
         _ => {
             let message = "`#[elicit]` goes on a struct, an enum, a function, an impl or a trait";
             let mut tokens = syn::Error::new(Span::call_site(), message).into_compile_error();

@@ -9,6 +9,7 @@ mod expansions;
 mod item;
 mod options;
 mod runtime;
+mod tool;
 mod types;
 
 use proc_macro::TokenStream;

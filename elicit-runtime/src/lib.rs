@@ -8,19 +8,50 @@ extern crate self as elicit_runtime;
 #[doc(hidden)]
 #[path = "expansion/mod.rs"]
 pub mod __private;
+mod approval;
+mod caller;
+mod clock;
+mod communicator;
+mod continuation;
+mod digest;
 mod elicitation;
+mod error;
+mod escape;
+mod event;
+mod flow;
+pub mod form;
 mod json;
 mod limits;
 pub mod literal;
 mod read;
+mod round;
 mod schema;
 mod select;
+mod server;
 pub mod shape;
+#[cfg(feature = "terminal")]
+mod terminal;
+pub mod testing;
+mod tool;
 mod types;
 
+pub use approval::{Answer, Approved, Consent, Decision, Grounds, Policy, Prepared};
+pub use caller::{Actor, Caller};
+pub use communicator::{Communicator, ElicitError};
 pub use elicit_macros::{Elicit, elicit};
 pub use elicitation::Elicitation;
+pub use error::{Error, ToolError};
+pub use escape::escaped;
+pub use event::{Event, Outcome, Reason};
 pub use limits::Limits;
 pub use literal::ToCodeLiteral;
+pub use round::{Call, Interview, Visited};
 pub use select::{ElicitComplete, Prompt, Select};
+pub use server::{Server, Tools};
+#[cfg(feature = "terminal")]
+pub use terminal::Terminal;
+pub use tool::{Plugin, ToolInfo, Toolset};
 pub use types::Invalid;
+#[cfg(feature = "http")]
+pub use {axum, http};
+pub use {rmcp, schemars, serde, serde_json};

@@ -25,6 +25,8 @@ pub struct Limits {
     pub continuation_bytes: usize,
     /// The wait for the answers to one round of forms: 10 minutes. An approval has its own, shorter one.
     pub answer_wait: Duration,
+    /// The time for which `until` is polled after a person agrees to a visit: 20 seconds.
+    pub visit_wait: Duration,
     /// The handles that one actor holds: 10,000.
     pub handles: usize,
     /// The time after which an unused handle is dropped: 30 minutes.
@@ -43,6 +45,7 @@ impl Default for Limits {
             rounds: 9,
             continuation_bytes: 256 << 10,
             answer_wait: Duration::from_secs(10 * 60),
+            visit_wait: Duration::from_secs(20),
             handles: 10_000,
             handle_idle: Duration::from_secs(30 * 60),
             recorded_calls: 10_000,

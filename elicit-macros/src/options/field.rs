@@ -166,6 +166,15 @@ impl FieldOptions {
         })
     }
 
+    /// Every prompt, with its style unless it is the plain one.
+    pub(crate) fn prompts(&self) -> impl Iterator<Item = (Option<&Ident>, &LitStr)> {
+        let plain = self.prompt.iter().filter_map(|prompt| match &prompt.value {
+            Prompt::Plain(text) => Some((None, text)),
+            Prompt::Styled(_) => None,
+        });
+        plain.chain(self.styles().map(|(style, text)| (Some(style), text)))
+    }
+
     fn format_variant(&self) -> Option<Ident> {
         let format = self.format.as_ref()?.value.value();
         let (_, variant) = FORMATS.iter().find(|(name, _)| *name == format)?;

@@ -10,7 +10,7 @@ use schemars::{Schema, SchemaGenerator};
 
 pub(crate) use describe::of_shape;
 pub(crate) use infer::infer;
-pub(crate) use tool::{Input, Output, input, output};
+pub(crate) use tool::{Input, input, output};
 
 /// Gives a type's schema, as `|generator| generator.subschema_for::<T>()` does.
 pub(crate) type Describe = fn(&mut SchemaGenerator) -> Schema;

@@ -1,0 +1,136 @@
+//! Writes the expression that describes a tool to the runtime.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+use super::model::{Owner, Param, Role, Tool};
+use super::scope::{self, Reader};
+use super::{run, syntax};
+use crate::options::{Place, argument_of};
+
+pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
+    let (name, function) = (tool.own_name(), tool.sig.ident.unraw());
+    let (name, path) = match tool.owner {
+        Owner::Module => (name, format!("::{function}")),
+        Owner::Methods { prefix, type_name } => (
+            format!("{prefix}__{name}"),
+            format!("::{type_name}::{function}"),
+        ),
+        Owner::Plugin { type_name, .. } => (name, format!("::{type_name}::{function}")),
+    };
+    let run = run::expand(tool);
+    let options = &tool.options;
+    let hints = [
+        options.title.as_deref().map(|title| quote!(.title(#title))),
+        tool.doc.as_ref().map(|doc| quote!(.description(#doc))),
+        options.read_only.as_ref().map(|_| quote!(.read_only())),
+        options
+            .is_destructive()
+            .map(|destructive| quote!(.destructive(#destructive))),
+        options.idempotent.as_ref().map(|_| quote!(.idempotent())),
+        tool.sig.asyncness.is_none().then(|| quote!(.blocking())),
+    ];
+    let params = (0..tool.params.len()).map(|index| param(tool, index));
+    let confirm = confirm(tool);
+    let returns = returns(tool);
+    quote! {
+        _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), #run)
+            #(#hints)* #(#params)* #confirm .returns(#returns)
+    }
+}
+
+fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
+    let param = &tool.params[index];
+    let span = param.ty.span();
+    match param.role {
+        Role::Argument | Role::Ask | Role::AskMissing => {
+            let data = data(param);
+            quote!(.param(#data))
+        }
+        Role::Context => {
+            let ty = param.referent();
+            quote_spanned!(span=> .context::<#ty>())
+        }
+        Role::Approval => guard(tool, index),
+        Role::Visit => quote!(.visits()),
+        Role::Call => quote!(.reports()),
+        Role::Interview => quote!(.interviews()),
+        Role::State => TokenStream::new(),
+    }
+}
+
+fn data(param: &Param) -> TokenStream {
+    let (name, ty, options) = (&param.name, param.asked(), &param.options);
+    let wire = options.field.wire_type(&ty);
+    let chain = options.field.chain(Place {
+        ty: &ty,
+        private: &quote!(_elicit),
+        doc: param.doc.clone(),
+        default: None,
+        type_checked: false,
+    });
+    let span = wire.span();
+    let field = quote_spanned!(span=> _elicit::Field::new::<#wire>(#name) #chain);
+    let choices = options.choices.as_ref().map(|_| quote!(.choices()));
+    match param.role {
+        Role::Ask => quote!(_elicit::Param::ask(#field) #choices),
+        Role::AskMissing => quote!(_elicit::Param::ask_missing(#field) #choices),
+        _ => {
+            let options = quote!(|__field| __field #chain);
+            quote_spanned!(span=> _elicit::Probe::<#wire>::NEW.argument(#name, #options))
+        }
+    }
+}
+
+/// The policy's type is found from its expression, in a future that is never polled.
+fn guard(tool: &Tool<'_>, index: usize) -> TokenStream {
+    let param = &tool.params[index];
+    let bindings = Reader::of_param(tool, index)
+        .in_expressions()
+        .into_iter()
+        .map(|read| {
+            let (name, ty) = (
+                read.binding(),
+                if read.is_data() {
+                    read.owned()
+                } else {
+                    read.referent()
+                },
+            );
+            quote!(#[allow(unused_variables)] let #name: &#ty = ::core::future::pending().await;)
+        });
+    let name = if param.ident.is_some() {
+        &param.name
+    } else {
+        "approval"
+    };
+    let proposal = argument_of("Approved", &param.ty).map(|proposal| syntax::nameable(proposal).0);
+    let policy = param.options.policy.as_deref();
+    let span = policy.span();
+    let policy = policy.map(scope::expression);
+    let build = quote!(|| async { #(#bindings)* _elicit::Result::Ok(#policy) });
+    let guard = quote_spanned!(span=> _elicit::Guard::of(#name, _elicit::Probe::<#proposal>::NEW.shape(), #build));
+    quote!(.guard(#guard))
+}
+
+fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
+    let guard = match &tool.options.confirm.as_ref()?.retype {
+        Some(retype) => {
+            let key = retype.unraw().to_string();
+            quote!(_elicit::Guard::new::<_elicit::Retype>("confirm", #key))
+        }
+        None => quote!(_elicit::Guard::new::<_elicit::Confirm>(
+            "confirm", "confirm"
+        )),
+    };
+    Some(quote!(.guard(#guard)))
+}
+
+fn returns(tool: &Tool<'_>) -> TokenStream {
+    let ty = &tool.returns;
+    let span = run::result_span(tool);
+    let value = quote_spanned!(span=> _elicit::Probe::<#ty>::NEW.success());
+    quote_spanned!(span=> #value.returns(#value.shape()))
+}

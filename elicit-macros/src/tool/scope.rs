@@ -1,0 +1,220 @@
+//! Which parameters the expressions and messages in options read, and how they get to see them.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{Expr, Ident, LitStr};
+
+use super::model::{Param, Role, Tool};
+use super::template::Template;
+
+/// The expressions and messages of one parameter, or of `confirm`.
+pub(super) struct Reader<'a> {
+    pub(super) expressions: Vec<&'a Expr>,
+    pub(super) messages: Vec<&'a LitStr>,
+    pub(super) visible: Vec<&'a Param>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn of_param(tool: &'a Tool<'_>, index: usize) -> Self {
+        let param = &tool.params[index];
+        let options = &param.options;
+        let expressions = [
+            &options.choices,
+            &options.when,
+            &options.visit,
+            &options.until,
+            &options.policy,
+        ];
+        let prompts = options.field.prompts().map(|(_, prompt)| prompt);
+        Self {
+            expressions: expressions
+                .into_iter()
+                .filter_map(Option::as_deref)
+                .collect(),
+            // An argument's prompt is its description, which is written before any call.
+            messages: prompts.filter(|_| param.may_be_pending()).collect(),
+            visible: tool.visible_to(index),
+        }
+    }
+
+    pub(super) fn of_confirm(tool: &'a Tool<'_>) -> Option<Self> {
+        let confirm = tool.options.confirm.as_ref()?;
+        Some(Self {
+            expressions: confirm.when.iter().collect(),
+            messages: vec![&confirm.message],
+            visible: tool.visible_to_confirm(),
+        })
+    }
+
+    pub(super) fn all(tool: &'a Tool<'_>) -> impl Iterator<Item = Self> {
+        (0..tool.params.len())
+            .map(|index| Self::of_param(tool, index))
+            .chain(Self::of_confirm(tool))
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&'a Param> {
+        self.visible
+            .iter()
+            .copied()
+            .find(|param| param.is_called(name))
+    }
+
+    /// The visible parameters that an expression names.
+    pub(super) fn in_expressions(&self) -> Vec<&'a Param> {
+        let mut names = BTreeSet::new();
+        for expression in &self.expressions {
+            collect(expression.to_token_stream(), &mut names);
+        }
+        self.named(&names)
+    }
+
+    /// The visible parameters that an expression or a message names.
+    pub(super) fn dependencies(&self) -> Vec<&'a Param> {
+        let mut names: BTreeSet<_> = self
+            .messages
+            .iter()
+            .flat_map(|message| placeholders(message))
+            .collect();
+        names.extend(
+            self.in_expressions()
+                .iter()
+                .filter_map(|param| Some(param.ident.as_ref()?.unraw().to_string())),
+        );
+        self.named(&names)
+    }
+
+    /// Statements that show the parameters to the expressions, by shared reference.
+    /// Inside a `match` on the pending ones, those are references already.
+    pub(super) fn bindings(&self, matched: bool) -> TokenStream {
+        let binding = |param: &Param| {
+            let (name, local) = (param.binding(), &param.local);
+            let is_reference = matches!(param.role, Role::Context | Role::Call | Role::State)
+                || matched && param.may_be_pending();
+            let borrow = (!is_reference).then(|| quote!(&));
+            quote!(#[allow(unused_variables)] let #name = #borrow #local;)
+        };
+        self.in_expressions().into_iter().map(binding).collect()
+    }
+
+    /// An expression for a message. One that does not parse has been reported already.
+    pub(super) fn message(&self, literal: &LitStr) -> TokenStream {
+        let value_of = |name: &str| {
+            self.find(name)
+                .map(|param| param.local.clone())
+                .to_token_stream()
+        };
+        Template::parse(literal)
+            .map(|template| template.render(value_of))
+            .unwrap_or_default()
+    }
+
+    fn named(&self, names: &BTreeSet<String>) -> Vec<&'a Param> {
+        self.visible
+            .iter()
+            .copied()
+            .filter(|param| names.iter().any(|name| param.is_called(name)))
+            .collect()
+    }
+}
+
+impl Param {
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.ident
+            .as_ref()
+            .is_some_and(|ident| ident.unraw() == name)
+    }
+
+    /// The name under which expressions see it.
+    pub(super) fn binding(&self) -> Ident {
+        self.ident
+            .clone()
+            .filter(|ident| ident != "self")
+            .unwrap_or_else(|| this(Span::call_site()))
+    }
+}
+
+pub(super) fn is_read_by_an_option(tool: &Tool<'_>, param: &Param) -> bool {
+    let retyped = tool
+        .options
+        .confirm
+        .as_ref()
+        .and_then(|confirm| confirm.retype.as_ref());
+    retyped.is_some_and(|retyped| Some(retyped) == param.ident.as_ref())
+        || Reader::all(tool)
+            .flat_map(|reader| reader.dependencies())
+            .any(|read| std::ptr::eq(read, param))
+}
+
+/// An expression, with the variable that stands for `self` in its place.
+pub(super) fn expression(expr: &Expr) -> TokenStream {
+    replace_self(expr.to_token_stream())
+}
+
+fn this(span: Span) -> Ident {
+    Ident::new("__this", Span::mixed_site().located_at(span))
+}
+
+fn replace_self(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let replaced = |(index, token): (usize, &TokenTree)| match token {
+        TokenTree::Ident(word) if word == "self" && !is_mark(tokens.get(index + 1), ':') => {
+            this(word.span()).into()
+        }
+        TokenTree::Group(group) => {
+            let mut replaced = Group::new(group.delimiter(), replace_self(group.stream()));
+            replaced.set_span(group.span());
+            replaced.into()
+        }
+        _ => token.clone(),
+    };
+    tokens.iter().enumerate().map(replaced).collect()
+}
+
+/// Adds every word that may be a variable, such as those that a `format!` captures.
+fn collect(tokens: TokenStream, names: &mut BTreeSet<String>) {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        let before = |back: usize| index.checked_sub(back).and_then(|index| tokens.get(index));
+        let is_member = is_mark(before(1), '.') && !is_mark(before(2), '.');
+        let in_path = is_mark(before(1), ':') && is_mark(before(2), ':');
+        match token {
+            TokenTree::Ident(word)
+                if !is_member && !in_path && !is_mark(tokens.get(index + 1), ':') =>
+            {
+                names.insert(word.unraw().to_string());
+            }
+            TokenTree::Literal(_) => names.extend(
+                syn::parse2(token.to_token_stream())
+                    .iter()
+                    .flat_map(placeholders),
+            ),
+            TokenTree::Group(group) => collect(group.stream(), names),
+            _ => {}
+        }
+    }
+}
+
+/// The word after each opening brace.
+fn placeholders(literal: &LitStr) -> Vec<String> {
+    let word = |after: &str| {
+        after
+            .trim_start()
+            .chars()
+            .take_while(|c| c.is_alphanumeric() || *c == '_')
+            .collect()
+    };
+    literal
+        .value()
+        .replace("{{", "")
+        .split('{')
+        .skip(1)
+        .map(word)
+        .collect()
+}
+
+fn is_mark(token: Option<&TokenTree>, mark: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == mark)
+}

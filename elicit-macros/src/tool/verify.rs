@@ -1,0 +1,355 @@
+//! Finds what is wrong with a tool, before any of it is written.
+
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{GenericParam, ReturnType, Safety, Type};
+
+use super::model::{Owner, Param, Role, Tool};
+use super::scope::Reader;
+use super::syntax::{self, is_named};
+use super::template::Template;
+use crate::errors::Errors;
+use crate::options::{argument_of, unknown};
+
+const MAX_NAME_LEN: usize = 64;
+
+pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
+    name(tool, errors);
+    signature(tool, errors);
+    for (index, param) in tool.params.iter().enumerate() {
+        // One mistake in a parameter tends to look like several, so the first is enough.
+        errors.keep(
+            source(param)
+                .and_then(|()| options(param))
+                .and_then(|()| ty(param)),
+        );
+        param.options.field.verify(errors);
+        let earlier = &tool.params[..index];
+        if param.is_data()
+            && earlier
+                .iter()
+                .any(|earlier| earlier.is_data() && earlier.name == param.name)
+        {
+            errors.at(
+                &param.pattern,
+                format!(
+                    "two parameters are called `{}` on the wire; rename one",
+                    param.name
+                ),
+            );
+        }
+    }
+    questions(tool, errors);
+    for reader in Reader::all(tool) {
+        for message in &reader.messages {
+            errors.keep(placeholders(tool, &reader, message));
+        }
+    }
+    if let (Some(read_only), Some(true)) = (&tool.options.read_only, tool.options.is_destructive())
+    {
+        errors.at(
+            &read_only.key,
+            "a tool cannot be both `read_only` and `destructive`; remove one",
+        );
+    }
+}
+
+/// Refuses a name, or a prefix, that some clients would.
+pub(super) fn wire_name(name: &str, tokens: impl ToTokens) -> syn::Result<()> {
+    if name.is_empty()
+        || !name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+    {
+        return refuse(
+            tokens,
+            "clients accept only A-Z, a-z, 0-9, `_` and `-` in a tool's name; choose such a name",
+        );
+    }
+    Ok(())
+}
+
+fn refuse(tokens: impl ToTokens, message: impl std::fmt::Display) -> syn::Result<()> {
+    Err(syn::Error::new_spanned(tokens, message))
+}
+
+fn name(tool: &Tool<'_>, errors: &mut Errors) {
+    let tokens = tool.options.name.as_deref().map_or_else(
+        || tool.sig.ident.to_token_stream(),
+        ToTokens::to_token_stream,
+    );
+    let name = tool.own_name();
+    let len = match tool.owner {
+        Owner::Module => name.len(),
+        Owner::Methods { prefix, .. } | Owner::Plugin { prefix, .. } => {
+            prefix.len() + "__".len() + name.len()
+        }
+    };
+    if errors.keep(wire_name(&name, &tokens)).is_some() && len > MAX_NAME_LEN {
+        errors.at(tokens, format!("this tool's name has {len} characters, and clients accept {MAX_NAME_LEN}; shorten it with `name = \"…\"`"));
+    }
+}
+
+fn signature(tool: &Tool<'_>, errors: &mut Errors) {
+    let sig = &tool.sig;
+    if let Some(generic) = sig
+        .generics
+        .params
+        .iter()
+        .find(|param| !matches!(param, GenericParam::Lifetime(_)))
+    {
+        errors.at(generic, "a tool has one schema, so it cannot be generic; move the parameter to an impl block under `#[elicit(plugin = \"name\")]`");
+    }
+    if let Safety::Unsafe(keyword) = &sig.safety {
+        errors.at(
+            keyword,
+            "a model cannot uphold a safety contract; wrap this in a safe function",
+        );
+    }
+    if let ReturnType::Type(_, returns) = &sig.output {
+        let error_type = match syntax::bare(returns) {
+            Type::Path(ty) => ty
+                .path
+                .segments
+                .last()
+                .filter(|last| last.ident == "Result"),
+            _ => None,
+        };
+        let opaque_error = error_type.is_some_and(|result| match &result.arguments {
+            syn::PathArguments::AngleBracketed(list) => matches!(
+                list.args.iter().nth(1),
+                Some(syn::GenericArgument::Type(Type::ImplTrait(_)))
+            ),
+            _ => false,
+        });
+        let opaque = syntax::nameable(returns).1;
+        if opaque.len() > usize::from(opaque_error) {
+            errors.at(&opaque[0], "a result needs a schema, so name its type; only the error of a `Result` may be `impl Display`");
+        }
+    }
+}
+
+/// A parameter comes from one place.
+fn source(param: &Param) -> syn::Result<()> {
+    let options = &param.options;
+    let flags = [&options.ask, &options.ask_missing, &options.context]
+        .into_iter()
+        .flatten()
+        .map(|flag| &flag.key);
+    let mut keys = flags.chain(
+        [&options.visit, &options.policy]
+            .into_iter()
+            .flatten()
+            .map(|given| &given.key),
+    );
+    match (keys.next(), keys.next()) {
+        (Some(first), Some(second)) => refuse(
+            second,
+            format!(
+                "this parameter comes from `{}` already; remove one of the two",
+                first.to_token_stream()
+            ),
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Each option suits the place that the parameter comes from.
+fn options(param: &Param) -> syn::Result<()> {
+    let options = &param.options;
+    let asked = matches!(param.role, Role::Ask | Role::AskMissing);
+    if let Some(given) = options
+        .choices
+        .as_ref()
+        .or(options.when.as_ref())
+        .filter(|_| !asked)
+    {
+        return refuse(
+            &given.key,
+            "this option is for a parameter that the person is asked; add `ask`",
+        );
+    }
+    match (&options.visit, &options.until) {
+        (Some(visit), None) => {
+            return refuse(
+                &visit.key,
+                "say when the visit is done, as in `until = linked(user).await`",
+            );
+        }
+        (None, Some(until)) => {
+            return refuse(
+                &until.key,
+                "`until` goes with a page to visit; add `visit = url`",
+            );
+        }
+        _ => {}
+    }
+    if let Some(secret) = options.field.secret.as_ref().filter(|_| asked) {
+        return refuse(
+            &secret.key,
+            "a secret cannot be asked in a form; collect it on a page of your own, with `visit`",
+        );
+    }
+    let stray = options
+        .field
+        .keys()
+        .find(|key| !(param.is_data() || param.role == Role::Visit && key.is_ident("prompt")));
+    stray.map_or(Ok(()), |key| {
+        refuse(
+            key,
+            "this option is for an argument or an asked parameter; remove it",
+        )
+    })
+}
+
+fn ty(param: &Param) -> syn::Result<()> {
+    let ty = &param.ty;
+    if let Some(opaque) = syntax::nameable(ty).1.first() {
+        return refuse(
+            opaque,
+            "a parameter needs a schema, so name its type, as in `String`",
+        );
+    }
+    let message = match param.role {
+        Role::Approval if argument_of("Approved", ty).is_none() => {
+            "a parameter with a `policy` has the type `Approved<Proposal>`"
+        }
+        Role::Visit if !is_named(ty, "Visited") => {
+            "a parameter with `visit` has the type `Visited`"
+        }
+        Role::Context if syntax::referent(ty).is_none() => {
+            "calls share their context, so take it by `&` reference"
+        }
+        _ if !param.is_data() || param.is_called("self") => return Ok(()),
+        _ if is_named(ty, "Approved") => {
+            "only a policy gives this; add `#[elicit(policy = …)]` to the parameter"
+        }
+        _ if is_named(ty, "Visited") => {
+            "only a visit gives this; add `#[elicit(visit = url, until = condition)]` to the parameter"
+        }
+        _ if is_named(ty, "Consent") => {
+            "`Consent` is only for approvals; write `confirm = \"…\"` on the tool, or use a `policy`"
+        }
+        _ if matches!(syntax::bare(ty), Type::Reference(reference) if reference.mutability.is_some()) => {
+            "the value arrives as a copy, so a change to it would be lost; take it by value"
+        }
+        _ if param.options.when.is_some() && argument_of("Option", ty).is_none() => {
+            "with `when`, the person may not be asked; make this an `Option`"
+        }
+        _ if param.ident.is_none() || param.name.is_empty() => {
+            return refuse(
+                &param.pattern,
+                "this parameter's name goes on the wire, so give it one",
+            );
+        }
+        _ => return Ok(()),
+    };
+    refuse(ty, message)
+}
+
+/// What a tool may ask in all.
+fn questions(tool: &Tool<'_>, errors: &mut Errors) {
+    let confirm = tool.options.confirm.as_ref();
+    let policies = tool
+        .with_role(Role::Approval)
+        .filter_map(|param| Some(&param.options.policy.as_ref()?.key));
+    let approvals: Vec<_> = confirm
+        .map(|confirm| &confirm.key)
+        .into_iter()
+        .chain(policies)
+        .collect();
+    if let Some(second) = approvals.get(1) {
+        errors.at(
+            second,
+            "a tool has at most one approval; ask for both things in one policy",
+        );
+    }
+    if let Some(second) = tool.with_role(Role::Visit).nth(1) {
+        errors.at(
+            &second.ty,
+            "a tool has at most one visit; let the first page lead to the second",
+        );
+    }
+    if let Some(interview) = tool.with_role(Role::Interview).next() {
+        if !approvals.is_empty() {
+            errors.at(&interview.ty, "an approval comes after the last answer, and an interview has none; use `ask` parameters instead");
+        } else if tool.sig.asyncness.is_none() {
+            errors.at(
+                &interview.ty,
+                "an interview is awaited, so make this function `async`",
+            );
+        }
+    }
+    let reserved = |name: &str| {
+        name == "confirm" && confirm.is_some()
+            || name == "visit" && tool.with_role(Role::Visit).next().is_some()
+    };
+    for param in tool.params.iter().filter(|param| {
+        matches!(param.role, Role::Ask | Role::AskMissing | Role::Approval) && reserved(&param.name)
+    }) {
+        errors.at(
+            &param.pattern,
+            format!(
+                "this tool has another form named `{}`; rename the parameter",
+                param.name
+            ),
+        );
+    }
+    if let (Some(retype), Some(reader)) = (
+        confirm.and_then(|confirm| confirm.retype.as_ref()),
+        Reader::of_confirm(tool),
+    ) {
+        errors.keep(showable(tool, &reader, &retype.unraw().to_string(), retype));
+    }
+}
+
+fn placeholders(tool: &Tool<'_>, reader: &Reader<'_>, message: &syn::LitStr) -> syn::Result<()> {
+    let template = Template::parse(message)?;
+    template
+        .placeholders
+        .iter()
+        .try_for_each(|placeholder| showable(tool, reader, &placeholder.name, message))
+}
+
+/// Whether the parameter of this name may be shown to the person.
+fn showable(
+    tool: &Tool<'_>,
+    reader: &Reader<'_>,
+    name: &str,
+    tokens: impl ToTokens,
+) -> syn::Result<()> {
+    match reader.find(name) {
+        Some(param) if param.options.field.secret.is_some() => refuse(
+            tokens,
+            format!("`{name}` is a secret, and cannot be shown; leave it out"),
+        ),
+        Some(_) => Ok(()),
+        None if tool.params.iter().any(|param| param.is_called(name)) => refuse(
+            tokens,
+            format!(
+                "`{name}` has no value yet when this is shown; declare it before this parameter"
+            ),
+        ),
+        None if reader.visible.is_empty() => refuse(
+            tokens,
+            format!(
+                "there is no parameter `{name}`; write `{{{{` and `}}}}` for braces themselves"
+            ),
+        ),
+        None => {
+            let names: Vec<_> = reader
+                .visible
+                .iter()
+                .filter_map(|param| Some(param.ident.as_ref()?.unraw().to_string()))
+                .collect();
+            refuse(
+                tokens,
+                unknown(
+                    "parameter",
+                    name,
+                    &names.iter().map(String::as_str).collect::<Vec<_>>(),
+                ),
+            )
+        }
+    }
+}

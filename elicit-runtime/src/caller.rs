@@ -1,0 +1,67 @@
+//! Who a request comes from.
+
+/// A stable identity that the host derives from a request.
+///
+/// Continuations, sessions, handles and recordings each belong to one actor.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Actor {
+    id: String,
+    scope: Option<String>,
+}
+
+impl Actor {
+    /// An actor with this id. Use an account's id and not its token, which may be renewed mid-flow.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            scope: None,
+        }
+    }
+
+    /// The same id within a scope, such as a tenant. Two scopes make two actors.
+    #[must_use]
+    pub fn in_scope(mut self, scope: impl Into<String>) -> Self {
+        self.scope = Some(scope.into());
+        self
+    }
+
+    /// The actor's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The actor's scope.
+    pub fn scope(&self) -> Option<&str> {
+        self.scope.as_deref()
+    }
+}
+
+/// What is known of the sender of a request.
+#[derive(Clone, Default)]
+pub struct Caller {
+    pub(crate) actor: Option<Actor>,
+    #[cfg(feature = "http")]
+    pub(crate) http: Option<std::sync::Arc<http::request::Parts>>,
+}
+
+impl Caller {
+    /// The actor. Over stdio there is none.
+    pub fn actor(&self) -> Option<&Actor> {
+        self.actor.as_ref()
+    }
+
+    /// The URI, headers and extensions of the request, if it came over HTTP.
+    #[cfg(feature = "http")]
+    pub fn http(&self) -> Option<&http::request::Parts> {
+        self.http.as_deref()
+    }
+}
+
+/// Leaves out the headers, which hold credentials.
+impl std::fmt::Debug for Caller {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Caller")
+            .field("actor", &self.actor)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,48 @@
+//! How far a call has come: the part of a continuation that holds the answers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::form::Sheet;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Progress {
+    /// How many rounds have been sent.
+    pub(crate) round: usize,
+    /// The names of the forms of the last round. Replies under any other name are not read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) open: Vec<String>,
+    /// Whether the last round asked for a visit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) visit: bool,
+    /// The asked parameters, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) questions: BTreeMap<String, Thread>,
+    /// The approval, once it has been asked. The payload's proposal goes with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) approval: Option<Thread>,
+    /// The rounds of an interview, of which the last may be unanswered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) interview: Vec<Turn>,
+}
+
+/// One question and its answers so far.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Thread {
+    /// A digest of the question as it was shown.
+    pub(crate) question: String,
+    #[serde(flatten)]
+    pub(crate) sheet: Sheet,
+}
+
+/// One round of an interview.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Turn {
+    /// A digest of the forms as they were shown.
+    pub(crate) question: String,
+    /// The answers to each form.
+    pub(crate) replies: Option<Vec<Map<String, Value>>>,
+}

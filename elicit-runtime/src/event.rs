@@ -1,0 +1,113 @@
+//! What an operator learns of each attempt to call a tool.
+
+use std::fmt;
+
+/// One attempt to call a tool. It never holds arguments, answers or state.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The tool's name.
+    pub tool: String,
+    /// The [`ID`](crate::Policy::ID) of the tool's policy, if it has an approval.
+    pub policy: Option<&'static str>,
+    /// What came of the attempt.
+    pub outcome: Outcome,
+    /// Why.
+    pub reason: Reason,
+    /// Ties a question to the attempts that answer it. Absent for state that is not authentic.
+    pub interaction_id: Option<String>,
+}
+
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $name {
+            /// The name in logs, in snake case.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)*
+                }
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(self.as_str())
+            }
+        }
+    };
+}
+
+named! {
+    /// What came of an attempt.
+    Outcome {
+        /// The person is being asked.
+        Asked = "asked",
+        /// The tool ran and succeeded.
+        Completed = "completed",
+        /// The tool ran, and returned an error or panicked.
+        Failed = "failed",
+        /// The tool did not run.
+        Refused = "refused",
+    }
+}
+
+named! {
+    /// Why an attempt ended as it did.
+    Reason {
+        /// The state is too large, malformed, altered, or meant for another server, actor or method.
+        InvalidState = "invalid_state",
+        /// The state has outlived its lifetime.
+        StateExpired = "state_expired",
+        /// The state is in a format that this version does not know.
+        PayloadVersion = "payload_version",
+        /// The state was issued under another policy.
+        PolicyId = "policy_id",
+        /// The state was issued under another version of the policy.
+        PolicyVersion = "policy_version",
+        /// The state was issued for another tool.
+        Tool = "tool",
+        /// The state was issued for other arguments.
+        Arguments = "arguments",
+        /// The question, rendered again, is not the one that was shown.
+        Changed = "changed",
+        /// The client can no longer show what it was asked to show.
+        UnsupportedContinuation = "unsupported_continuation",
+        /// The gate is closed.
+        Gate = "gate",
+        /// The person declined.
+        Declined = "declined",
+        /// The person dismissed the question, or the client cancelled the call.
+        Cancelled = "cancelled",
+        /// Something is asked for the first time.
+        Asked = "asked",
+        /// An answer was missing or wrong, and is asked again.
+        Reissued = "reissued",
+        /// The tool ran.
+        Executed = "executed",
+        /// The tool ran without asking, because the operator waived its approval.
+        Waived = "waived",
+        /// Nothing can be asked on the way by which this client is served.
+        ServingPath = "serving_path",
+        /// The host turned questions off for this caller.
+        OptOut = "opt_out",
+        /// The client did not declare that it can show the question.
+        Capability = "capability",
+        /// An argument is wrong.
+        BadArguments = "bad_arguments",
+        /// A field was answered wrongly three times in a row.
+        WrongAnswers = "wrong_answers",
+        /// A limit was passed.
+        Limit = "limit",
+        /// A live question timed out, or was answered by an error or a closed connection.
+        NoReply = "no_reply",
+        /// Code that runs before the body failed: `prepare`, `choices` or a context.
+        Error = "error",
+    }
+}

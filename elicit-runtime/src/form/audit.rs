@@ -1,0 +1,94 @@
+//! Finds, before anyone is asked, what makes a type impossible to ask for.
+
+use std::collections::HashSet;
+
+use super::leaf::is_scalar;
+use crate::shape::{Field, Kind, Shape};
+
+/// The reason why no form can be made for this shape, if there is one.
+pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {
+    for shape in shape.reachable() {
+        let name = shape.name;
+        match shape.kind {
+            Kind::Struct(fields) => distinct_keys(name, fields)?,
+            Kind::Enum { variants: [], .. } => {
+                return Err(format!("`{name}` has no variant to choose"));
+            }
+            Kind::Enum { variants, .. } => {
+                for variant in variants {
+                    if let Kind::Struct(fields) = variant.payload {
+                        distinct_keys(name, fields)?;
+                    }
+                }
+            }
+            Kind::Map { key, .. }
+                if !is_scalar(key.get().core()) || matches!(key.get().core(), Kind::Duration) =>
+            {
+                let key = key.get().name;
+                return Err(format!(
+                    "`{key}` cannot be the key of a JSON object; use a list of pairs"
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Whether choices computed at run time can stand in for this shape's input.
+pub(crate) fn can_offer_choices(shape: &Shape) -> bool {
+    match shape.core() {
+        Kind::Option(inner) => can_offer_choices(inner.get()),
+        Kind::List { item, .. } => is_scalar(item.get().core()),
+        kind => is_scalar(kind),
+    }
+}
+
+fn distinct_keys(type_name: &str, fields: &'static [Field]) -> Result<(), String> {
+    let mut members = Vec::new();
+    spread(fields, &mut members);
+    let mut seen = HashSet::new();
+    for field in &members {
+        let shadows = |other: &&&Field| {
+            let rest = field
+                .name
+                .strip_prefix(other.name)
+                .and_then(|rest| rest.strip_prefix('.'));
+            rest.is_some_and(|rest| has_key(other.shape().core(), rest))
+        };
+        if !seen.insert(field.name) || members.iter().any(|other| shadows(&other)) {
+            return Err(format!(
+                "two fields of `{type_name}` have the form key `{}`; rename one",
+                field.name
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Lists the fields that share one level of keys.
+fn spread(fields: &'static [Field], members: &mut Vec<&'static Field>) {
+    // A struct that flattens itself in a `Box` has no end, and surely repeats a key.
+    const ENDLESS: usize = 4_096;
+    for field in fields {
+        match *field.shape().core() {
+            Kind::Struct(inner)
+                if field.flatten && !std::ptr::eq(inner, fields) && members.len() < ENDLESS =>
+            {
+                spread(inner, members)
+            }
+            _ => members.push(field),
+        }
+    }
+}
+
+/// Whether a value of this kind may have a field at `key`, below its own.
+fn has_key(kind: &Kind, key: &str) -> bool {
+    match *kind {
+        Kind::Struct(fields) => fields
+            .iter()
+            .any(|field| field.flatten || key.starts_with(field.name)),
+        Kind::Option(inner) => !is_scalar(inner.get().core()),
+        _ => !is_scalar(kind),
+    }
+}

@@ -1,0 +1,167 @@
+//! Flat forms, as a [`Communicator`](crate::Communicator) shows them.
+//!
+//! Planning is pure: a shape and the answers so far give the next forms, or the value.
+
+mod audit;
+mod compound;
+mod layout;
+mod leaf;
+mod plan;
+mod sheet;
+mod spot;
+
+use std::fmt::Display;
+
+use serde_json::{Map, Value};
+
+pub(crate) use audit::{audit, can_offer_choices};
+pub(crate) use plan::{Conditions, Stop, Subject};
+pub(crate) use sheet::{Plan, Replies, Sheet};
+pub(crate) use spot::message_for;
+
+use crate::shape::Format;
+
+/// A message and the fields that go with it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Form {
+    /// Tells the forms of one round apart.
+    pub name: String,
+    /// What the form is for.
+    pub message: String,
+    /// The fields, in the order of their declaration.
+    pub fields: Vec<Field>,
+}
+
+/// One thing to fill in.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Field {
+    /// The key of the answer, such as `routes.0.path`.
+    pub key: String,
+    /// A short label.
+    pub title: String,
+    /// The prompt, and any hint on spelling.
+    pub description: Option<String>,
+    /// The kind of answer.
+    pub input: Input,
+    /// Whether the field must be answered.
+    pub required: bool,
+    /// What a blank stands for, written as an answer would be.
+    pub default: Option<Value>,
+    /// Why the last answer was refused.
+    pub problem: Option<String>,
+    /// Whether the answer must be masked.
+    pub secret: bool,
+}
+
+/// The kind of answer that a field takes. Any of them may be answered in text, such as `"7"`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A string.
+    #[non_exhaustive]
+    Text {
+        /// The fewest characters.
+        min_len: usize,
+        /// The most characters.
+        max_len: Option<usize>,
+        /// The spelling, if it is a well-known one.
+        format: Option<Format>,
+    },
+    /// A whole number.
+    #[non_exhaustive]
+    Integer {
+        /// The least value.
+        min: Option<i64>,
+        /// The greatest value.
+        max: Option<i64>,
+    },
+    /// Any number.
+    #[non_exhaustive]
+    Number {
+        /// No answer is below this.
+        min: Option<f64>,
+        /// No answer is above this.
+        max: Option<f64>,
+    },
+    /// Yes or no.
+    Boolean,
+    /// The value of one choice.
+    Choice(Vec<Choice>),
+    /// An array of the values of some choices.
+    #[non_exhaustive]
+    MultiSelect {
+        /// What there is to choose from.
+        choices: Vec<Choice>,
+        /// The fewest to choose.
+        min: usize,
+        /// The most to choose.
+        max: Option<usize>,
+    },
+}
+
+impl Input {
+    pub(crate) const TEXT: Self = Self::Text {
+        min_len: 0,
+        max_len: None,
+        format: None,
+    };
+}
+
+/// One of the things that a person can pick.
+///
+/// The `choices` option takes an iterator of these, or of anything that has `Display`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// What the answer holds.
+    pub value: String,
+    /// What the person sees.
+    pub label: String,
+}
+
+impl Choice {
+    /// A choice whose label differs from its value.
+    pub fn new(value: impl Display, label: impl Display) -> Self {
+        Self {
+            value: value.to_string(),
+            label: crate::escaped(label),
+        }
+    }
+}
+
+impl<T: Display> From<T> for Choice {
+    fn from(value: T) -> Self {
+        Self::new(&value, &value)
+    }
+}
+
+/// What a person did with a form.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Reply {
+    /// They sent these answers, by [`Field::key`].
+    Accept(Map<String, Value>),
+    /// They said no.
+    Decline,
+    /// They dismissed the form without saying yes or no.
+    Cancel,
+}
+
+impl Reply {
+    /// Accepts with the entries of a JSON object. Any other JSON counts as no answers.
+    pub fn accept(answers: Value) -> Self {
+        match answers {
+            Value::Object(answers) => Self::Accept(answers),
+            _ => Self::Accept(Map::new()),
+        }
+    }
+
+    pub(crate) fn answers(&self) -> Option<&Map<String, Value>> {
+        match self {
+            Self::Accept(answers) => Some(answers),
+            Self::Decline | Self::Cancel => None,
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Answers rmcp's requests: one round at a time for a new client, all rounds for an older one.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, ErrorData, Implementation,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProgressToken,
+    ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{Peer, RoleServer, ServerHandler};
+use tokio::sync::mpsc;
+
+use super::capability::{self, Era};
+use super::dispatch::Tools;
+use super::live::{self, Session};
+use super::wire;
+#[cfg(not(feature = "http"))]
+use crate::Caller;
+use crate::round::{self, Ending, Replies, Report, Request, Response};
+
+/// How long a client may keep the list of tools. It changes only with a deploy.
+const LIST_TTL_MS: u64 = 60_000;
+
+/// How many reports of progress may wait for a slow client.
+const REPORT_QUEUE: usize = 256;
+
+pub(super) type Context = RequestContext<RoleServer>;
+
+impl ServerHandler for Tools {
+    fn get_info(&self) -> ServerConfig {
+        let front = &self.catalog.front;
+        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
+        info.server_info = Implementation::new(&self.host.name, &front.version);
+        info.instructions.clone_from(&front.instructions);
+        info
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        mut context: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
+        guarded(async {
+            let (caller, _) = self.identify(&mut context)?;
+            let mut list = ListToolsResult::with_all_items(
+                self.visible(&caller)
+                    .map(|served| served.listing.clone())
+                    .collect(),
+            );
+            let same_for_all = self.catalog.front.filter.is_none() && caller.actor().is_none();
+            list.ttl_ms = Some(LIST_TTL_MS);
+            list.cache_scope = Some(if same_for_all {
+                CacheScope::Public
+            } else {
+                CacheScope::Private
+            });
+            Ok(list)
+        })
+        .await
+    }
+
+    fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
+        self.get(name).map(|served| served.listing.clone())
+    }
+
+    async fn call_tool(
+        &self,
+        params: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        // Boxed, since rmcp moves this future through several layers of its own.
+        Box::pin(guarded(self.serve_call(params, context))).await
+    }
+}
+
+impl Tools {
+    /// The caller, and whether its transport can carry a live question.
+    #[cfg(not(feature = "http"))]
+    fn identify(&self, _: &mut Context) -> Result<(Caller, bool), ErrorData> {
+        Ok((self.caller.clone(), true))
+    }
+
+    async fn serve_call(
+        &self,
+        params: CallToolRequestParams,
+        mut context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (caller, has_session) = self.identify(&mut context)?;
+        let served = self.find(&params.name, &caller)?;
+        let era = Era::of(context.protocol_version().as_ref());
+        let mut request = self.request(served, caller, params.arguments.unwrap_or_default());
+        request.cancellation = context.ct.clone();
+
+        if served.tool.may_ask() {
+            let front = &self.catalog.front;
+            // An older client is never given state, so any that it sends cannot be taken further.
+            let live = has_session && front.live_forms && params.request_state.is_none();
+            let declared = context
+                .client_capabilities()
+                .and_then(|declared| declared.elicitation);
+            let opted_out = front
+                .opt_out
+                .as_ref()
+                .is_some_and(|opted_out| opted_out(&request.caller));
+            request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
+            if era < Era::Rounds {
+                request.live = Some(Arc::new(Session::new(
+                    context.peer.clone(),
+                    era,
+                    context.ct.clone(),
+                )));
+            }
+        }
+        let replies = params
+            .input_responses
+            .filter(|_| era == Era::Rounds)
+            .map(wire::replies)
+            .unwrap_or_default();
+        let state = params.request_state;
+
+        let response = match context
+            .meta
+            .get_progress_token()
+            .filter(|_| served.tool.reports)
+        {
+            None => rounds(&request, state, replies).await,
+            Some(token) => {
+                let (sender, reports) = mpsc::channel(REPORT_QUEUE);
+                request.reports = Some(sender);
+                with_reports(
+                    rounds(&request, state, replies),
+                    reports,
+                    &context.peer,
+                    token,
+                )
+                .await
+            }
+        };
+        match response {
+            Response::Ask {
+                asks,
+                state,
+                interaction_id,
+                ..
+            } => Ok(wire::input_required(asks, state, &interaction_id).into()),
+            Response::End(Ending::Undeclared { text, .. }) if era < Era::Rounds => {
+                Ok(wire::error(text).into())
+            }
+            Response::End(ending) => wire::result(ending, served).map(Into::into),
+        }
+    }
+}
+
+async fn rounds(request: &Request, state: Option<String>, replies: Replies) -> Response {
+    let response = round::attempt(request, state.as_deref(), replies).await;
+    match &request.live {
+        Some(session) => Response::End(Box::pin(live::finish(request, &**session, response)).await),
+        None => response,
+    }
+}
+
+/// Sends a call's reports of progress while it runs, and all of them before its result.
+async fn with_reports(
+    call: impl Future<Output = Response>,
+    mut reports: mpsc::Receiver<Report>,
+    peer: &Peer<RoleServer>,
+    token: ProgressToken,
+) -> Response {
+    let send = |Report {
+                    done,
+                    total,
+                    message,
+                }| {
+        let mut progress = ProgressNotificationParam::new(token.clone(), done);
+        (progress.total, progress.message) = (total, message);
+        peer.notify_progress(progress)
+    };
+    let mut call = Box::pin(call);
+    let response = loop {
+        tokio::select! {
+            response = &mut call => break response,
+            Some(report) = reports.recv() => drop(send(report).await),
+        }
+    };
+    while let Ok(report) = reports.try_recv() {
+        drop(send(report).await);
+    }
+    response
+}
+
+/// Turns a panic in the host's callbacks into an answer. rmcp would leave the request hanging.
+async fn guarded<T>(work: impl Future<Output = Result<T, ErrorData>>) -> Result<T, ErrorData> {
+    let result = AssertUnwindSafe(work).catch_unwind().await;
+    result.unwrap_or_else(|_| {
+        Err(ErrorData::internal_error(
+            "The server panicked while handling this request.",
+            None,
+        ))
+    })
+}

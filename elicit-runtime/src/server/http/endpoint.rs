@@ -1,0 +1,118 @@
+//! What stands in front of rmcp's HTTP service: the actor, its sessions, and the wait for calls to end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
+use axum::routing::MethodRouter;
+use futures_util::StreamExt;
+use http::{Method, StatusCode, header};
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use super::{Authenticated, session};
+use crate::server::Tools;
+
+/// How long calls in progress may take to end at shutdown.
+const GRACE: Duration = Duration::from_secs(30);
+
+/// How long connections may take to close after that.
+pub(super) const LINGER: Duration = Duration::from_secs(2);
+
+const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
+
+pub(super) struct Endpoint {
+    tools: Tools,
+    service: StreamableHttpService<Tools, LocalSessionManager>,
+    closing: CancellationToken,
+    /// Each POST holds a receiver until its response has been sent.
+    in_progress: watch::Sender<()>,
+}
+
+impl Endpoint {
+    pub(super) fn new(tools: Tools) -> Self {
+        let (front, limits) = (&tools.catalog.front, &tools.host.limits);
+        let closing = CancellationToken::new();
+        let local_origins = LOOPBACK
+            .iter()
+            .flat_map(|host| [format!("http://{host}:*"), format!("https://{host}:*")]);
+        let mut config = StreamableHttpServerConfig::default()
+            .with_allowed_origins(local_origins.chain(front.http.origins.iter().cloned()))
+            .with_legacy_session_mode(front.live_forms)
+            .with_json_response(true)
+            .with_max_request_body_bytes(limits.request_bytes)
+            .with_cancellation_token(closing.clone());
+        config
+            .allowed_hosts
+            .extend(front.http.hosts.iter().cloned());
+
+        // A session is idle while its person thinks, and must outlast that.
+        let mut sessions = LocalSessionManager::default();
+        let idle = &mut sessions.session_config.keep_alive;
+        *idle = idle.map(|idle| idle.saturating_add(limits.answer_wait));
+
+        let shared = tools.clone();
+        let service =
+            StreamableHttpService::new(move || Ok(shared.clone()), Arc::new(sessions), config);
+        Self {
+            tools,
+            service,
+            closing,
+            in_progress: watch::Sender::new(()),
+        }
+    }
+
+    pub(super) fn route<S: Clone + Send + Sync + 'static>(self: Arc<Self>) -> MethodRouter<S> {
+        axum::routing::any(move |request: Request| Arc::clone(&self).respond(request))
+    }
+
+    pub(super) async fn close_after(self: Arc<Self>, signal: impl Future<Output = ()>) {
+        signal.await;
+        _ = tokio::time::timeout(GRACE, self.in_progress.closed()).await;
+        self.closing.cancel();
+    }
+
+    async fn respond(self: Arc<Self>, request: Request) -> Response {
+        let (mut parts, body) = request.into_parts();
+        let actor = match self.tools.authenticate(&parts) {
+            Ok(actor) => actor,
+            Err(text) => {
+                return (
+                    StatusCode::UNAUTHORIZED,
+                    [(header::WWW_AUTHENTICATE, "Bearer")],
+                    text,
+                )
+                    .into_response();
+            }
+        };
+        let owner = session::Owner {
+            host: &self.tools.host,
+            actor: actor.as_ref(),
+        };
+        if !owner.admit(&mut parts.headers) {
+            return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
+        }
+        parts.extensions.insert(Authenticated(actor.clone()));
+
+        let in_progress = (parts.method == Method::POST).then(|| self.in_progress.subscribe());
+        let mut response = self
+            .service
+            .handle(Request::from_parts(parts, body))
+            .await
+            .map(Body::new);
+        owner.stamp(response.headers_mut());
+        let streams = response
+            .headers()
+            .get(header::CONTENT_TYPE)
+            .is_some_and(|kind| kind == "text/event-stream");
+        if !streams {
+            return response;
+        }
+        let hold = move |_: &_| _ = in_progress.as_ref();
+        response.map(|body| Body::from_stream(body.into_data_stream().inspect(hold)))
+    }
+}

@@ -1,0 +1,126 @@
+//! Turns a server's settings into its tools, or into every problem that they have.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::dispatch::{Served, Tools};
+use super::{APPROVAL_LIFETIME, Server};
+use crate::clock::Clock;
+use crate::continuation::{Key, KeyRing};
+use crate::round::Host;
+use crate::tool::{self, Tool};
+use crate::{Error, Toolset};
+
+impl Server {
+    /// Checks the server and gives its tools, to call in process or to serve on any rmcp transport.
+    ///
+    /// # Errors
+    ///
+    /// Every start-up problem: a duplicate name, a missing context, a short key and so on.
+    pub fn build(self) -> Result<Tools, Error> {
+        self.start(Vec::new())
+    }
+
+    /// The problem of serving beyond one process without having chosen a key.
+    pub(super) fn unkeyed(&self) -> Option<String> {
+        let advice = "no key signs the continuations: call `.key(bytes)` with a secret that all \
+            replicas share, or `.random_key()` if there is only one process";
+        self.keys.is_empty().then(|| advice.to_owned())
+    }
+
+    /// Builds the tools, unless there are `problems` already or more are found.
+    pub(super) fn start(mut self, mut problems: Vec<String>) -> Result<Tools, Error> {
+        let tools = self.gather(&mut problems);
+        for tool in tools.values() {
+            problems.extend(tool.problems());
+            let missing = tool
+                .context
+                .iter()
+                .filter(|(id, _)| !self.context.contains_key(id));
+            problems.extend(missing.map(|(_, name)| {
+                format!("tool `{}` takes the context `{name}`: supply it with `.context(…)` or `.context_from(…)`", tool.name())
+            }));
+        }
+        for name in &self.waived {
+            if tools.get(name).is_none_or(|tool| tool.guard.is_none()) {
+                problems.push(format!(
+                    "`waive({name:?})` names no tool that has an approval"
+                ));
+            }
+        }
+        if !(Duration::from_secs(1)..=APPROVAL_LIFETIME).contains(&self.approval_lifetime) {
+            problems.push(format!(
+                "the approval lifetime is {:?}, and must be from 1s to {APPROVAL_LIFETIME:?}",
+                self.approval_lifetime
+            ));
+        }
+        let mut keys = self
+            .keys
+            .into_iter()
+            .filter_map(|key| key.map_err(|problem| problems.push(problem)).ok());
+        let first = keys
+            .next()
+            .map_or_else(Key::random, Ok)
+            .map_err(Error::new)?;
+        let keys = KeyRing {
+            first,
+            others: keys.collect(),
+        };
+        Error::check(problems)?;
+
+        let host = Host {
+            name: self.name,
+            keys,
+            clock: Clock::default(),
+            limits: self.limits,
+            approval_lifetime: self.approval_lifetime,
+            style: self.style,
+            context: self.context,
+            gate: self.gate,
+            listener: self.listener,
+            waived: self.waived.into_iter().collect(),
+        };
+        Ok(Tools::new(
+            Arc::new(host),
+            self.front,
+            tools.into_values().map(Served::new).collect(),
+        ))
+    }
+
+    /// The tools of all modules and plugins, by name.
+    fn gather(&mut self, problems: &mut Vec<String>) -> BTreeMap<String, Tool> {
+        let mut declared: Vec<&tool::Declared> = Vec::new();
+        for module in &self.modules {
+            let before = declared.len();
+            declared.extend(tool::declared_in(module));
+            if declared.len() == before {
+                let library = module.split("::").next().unwrap_or_default();
+                problems.push(format!(
+                    "`module({module:?})` found no tool. Check the path; and if it is in a library \
+                     that nothing else names, write `use {library} as _;` so that it is linked"
+                ));
+            }
+        }
+        // One module may lie inside another.
+        declared.sort_by_key(|declared| (declared.module, std::ptr::from_ref(*declared)));
+        declared.dedup_by(|left, right| std::ptr::eq(*left, *right));
+
+        let functions = declared.into_iter().flat_map(|declared| (declared.tools)());
+        let methods = self.plugins.drain(..).flat_map(Toolset::into_tools);
+        let mut tools = BTreeMap::new();
+        for tool in functions.chain(methods) {
+            match tools.entry(tool.name().to_owned()) {
+                Entry::Vacant(entry) => _ = entry.insert(tool),
+                Entry::Occupied(entry) => problems.push(format!(
+                    "two tools are named `{}`: {} and {}. Rename one with `name = \"…\"`, or its plugin with `.named(…)`",
+                    entry.key(),
+                    entry.get().origin,
+                    tool.origin,
+                )),
+            }
+        }
+        tools
+    }
+}

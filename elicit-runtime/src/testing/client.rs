@@ -1,0 +1,258 @@
+//! An MCP client for tests, from whole calls down to single messages.
+
+use std::time::{Duration, SystemTime};
+
+use rmcp::model::ElicitResult;
+use serde_json::{Map, Value, json};
+
+use super::connection::Connection;
+use super::{ClientError, Message, Profile, Protocol, Script};
+use crate::form::Form;
+use crate::server::form_from_params;
+use crate::{Communicator, Error, Server, Tools};
+
+/// A client, connected to a server in this process.
+#[derive(Debug)]
+pub struct Client {
+    tools: Tools,
+    profile: Profile,
+    connection: Connection,
+    last_id: u64,
+}
+
+/// How a call ended, and what was asked on the way.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Called {
+    /// The text of the result.
+    pub text: String,
+    /// Its `structuredContent`, or `null`.
+    pub structured: Value,
+    /// Its `isError`.
+    pub is_error: bool,
+    /// The forms as the client got them. A visit is one without fields, whose message ends in the
+    /// URL. Live forms have no name.
+    pub forms: Vec<Form>,
+    /// The number of `input_required` results, which only protocol 2026-07-28 has.
+    pub rounds: usize,
+}
+
+impl Client {
+    /// Starts the server, and connects to it with a [`Protocol`] or a whole [`Profile`].
+    ///
+    /// # Errors
+    ///
+    /// The server's start-up problems.
+    pub async fn connect(server: Server, profile: impl Into<Profile>) -> Result<Self, Error> {
+        Self::open(server.build()?, profile.into()).await
+    }
+
+    /// Connects one more client to the same running server.
+    ///
+    /// # Errors
+    ///
+    /// A refused handshake.
+    pub async fn another(&self, profile: impl Into<Profile>) -> Result<Self, Error> {
+        Self::open(self.tools.clone(), profile.into()).await
+    }
+
+    async fn open(mut tools: Tools, profile: Profile) -> Result<Self, Error> {
+        tools.caller.actor.clone_from(&profile.actor);
+        let mut client = Self {
+            connection: Connection::open(tools.clone()),
+            tools,
+            profile,
+            last_id: 0,
+        };
+        if client.profile.protocol != Protocol::V2026_07_28 {
+            client.initialize().await.map_err(Error::new)?;
+        }
+        Ok(client)
+    }
+
+    async fn initialize(&mut self) -> Result<(), ClientError> {
+        let Profile {
+            protocol,
+            capabilities,
+            ..
+        } = &self.profile;
+        let params = json!({ "protocolVersion": protocol.as_str(), "capabilities": capabilities, "clientInfo": client_info() });
+        self.request("initialize", params).await?;
+        self.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))
+            .await
+    }
+
+    /// Calls a tool, and puts each of its forms to `person`, until the call ends.
+    ///
+    /// # Errors
+    ///
+    /// A JSON-RPC error, or a form that `person` cannot answer. A result with `isError` is `Ok`.
+    pub async fn call(
+        &mut self,
+        tool: &str,
+        arguments: Value,
+        person: &impl Communicator,
+    ) -> Result<Called, ClientError> {
+        let mut called = Called::default();
+        let mut params = json!({ "name": tool, "arguments": arguments });
+        let result = loop {
+            let mut result = self
+                .exchange("tools/call", params.clone(), person, &mut called.forms)
+                .await?;
+            let Some(requests) = result["inputRequests"].as_object() else {
+                break result;
+            };
+            let mut responses = Map::new();
+            for (name, request) in requests {
+                responses.insert(
+                    name.clone(),
+                    show(name, request, person, &mut called.forms).await?,
+                );
+            }
+            params["inputResponses"] = responses.into();
+            params["requestState"] = result["requestState"].take();
+            called.rounds += 1;
+        };
+        let blocks = result["content"].as_array().into_iter().flatten();
+        called.text = blocks
+            .filter_map(|block| block["text"].as_str())
+            .collect::<Vec<_>>()
+            .join("\n");
+        called.structured = result["structuredContent"].clone();
+        called.is_error = result["isError"] == true;
+        Ok(called)
+    }
+
+    /// The tools, as the JSON of `tools/list`.
+    ///
+    /// # Errors
+    ///
+    /// A JSON-RPC error.
+    pub async fn list_tools(&mut self) -> Result<Vec<Value>, ClientError> {
+        let list = self.request("tools/list", json!({})).await?;
+        Ok(list["tools"].as_array().cloned().unwrap_or_default())
+    }
+
+    /// Sends one request and gives its result as it came, such as a single `input_required` round.
+    ///
+    /// # Errors
+    ///
+    /// A JSON-RPC error, or a live form, which nobody is there to answer.
+    pub async fn request(&mut self, method: &str, params: Value) -> Result<Value, ClientError> {
+        self.exchange(method, params, &Script::new(), &mut Vec::new())
+            .await
+    }
+
+    /// Sends one request without waiting for its result, and gives its id.
+    ///
+    /// # Errors
+    ///
+    /// A closed connection.
+    pub async fn begin(&mut self, method: &str, mut params: Value) -> Result<u64, ClientError> {
+        let Profile {
+            protocol,
+            capabilities,
+            ..
+        } = &self.profile;
+        let meta = params
+            .as_object_mut()
+            .filter(|_| *protocol == Protocol::V2026_07_28);
+        if let Some(Value::Object(meta)) =
+            meta.map(|params| params.entry("_meta").or_insert(json!({})))
+        {
+            let entries = [
+                ("protocolVersion", protocol.as_str().into()),
+                ("clientCapabilities", capabilities.clone()),
+                ("clientInfo", client_info()),
+            ];
+            for (key, value) in entries {
+                meta.entry(format!("io.modelcontextprotocol/{key}"))
+                    .or_insert(value);
+            }
+        }
+        self.last_id += 1;
+        self.send(
+            json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }),
+        )
+        .await?;
+        Ok(self.last_id)
+    }
+
+    /// Sends any message, as it is.
+    ///
+    /// # Errors
+    ///
+    /// A closed connection.
+    pub async fn send(&mut self, message: Value) -> Result<(), ClientError> {
+        self.connection.send(message).await
+    }
+
+    /// Waits for the server's next message.
+    ///
+    /// # Errors
+    ///
+    /// A closed connection.
+    pub async fn receive(&mut self) -> Result<Value, ClientError> {
+        self.connection.receive().await
+    }
+
+    /// Every message so far, in order.
+    pub fn transcript(&self) -> &[Message] {
+        &self.connection.transcript
+    }
+
+    /// Moves the server's clock forward, and stops it there.
+    pub fn advance(&self, by: Duration) {
+        self.set_time(self.tools.host.clock.now() + by);
+    }
+
+    /// Sets the server's clock, and stops it there.
+    pub fn set_time(&self, time: SystemTime) {
+        self.tools.host.clock.set(time);
+    }
+
+    async fn exchange(
+        &mut self,
+        method: &str,
+        params: Value,
+        person: &impl Communicator,
+        shown: &mut Vec<Form>,
+    ) -> Result<Value, ClientError> {
+        let id = self.begin(method, params).await?;
+        loop {
+            let mut message = self.receive().await?;
+            if message["method"] == "elicitation/create" {
+                let reply = show("", &message, person, shown).await?;
+                self.send(json!({ "jsonrpc": "2.0", "id": message["id"], "result": reply }))
+                    .await?;
+            } else if let Some(error) = message
+                .get("error")
+                .filter(|_| message["id"] == id || message["id"].is_null())
+            {
+                return Err(ClientError::Rpc {
+                    code: error["code"].as_i64().unwrap_or_default(),
+                    message: error["message"].as_str().unwrap_or_default().to_owned(),
+                    data: error["data"].clone(),
+                });
+            } else if message["id"] == id && message["method"].is_null() {
+                return Ok(message["result"].take());
+            }
+        }
+    }
+}
+
+async fn show(
+    name: &str,
+    request: &Value,
+    person: &impl Communicator,
+    shown: &mut Vec<Form>,
+) -> Result<Value, ClientError> {
+    let form = form_from_params(name, &request["params"]);
+    let reply = person.ask(&form).await.map_err(ClientError::Unanswered)?;
+    shown.push(form);
+    Ok(json!(ElicitResult::from(reply)))
+}
+
+fn client_info() -> Value {
+    json!({ "name": "elicit-testing", "version": env!("CARGO_PKG_VERSION") })
+}

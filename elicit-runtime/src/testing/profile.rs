@@ -1,0 +1,80 @@
+//! What kind of client a test plays.
+
+use serde_json::{Value, json};
+
+use crate::Actor;
+
+/// A version of the protocol.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// Live forms, without multi-selects.
+    V2025_06_18,
+    /// Live forms and URLs.
+    V2025_11_25,
+    /// `input_required` rounds.
+    V2026_07_28,
+}
+
+impl Protocol {
+    /// Every version, oldest first.
+    pub const ALL: &[Self] = &[Self::V2025_06_18, Self::V2025_11_25, Self::V2026_07_28];
+
+    /// The version as the wire has it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::V2025_06_18 => "2025-06-18",
+            Self::V2025_11_25 => "2025-11-25",
+            Self::V2026_07_28 => "2026-07-28",
+        }
+    }
+}
+
+/// A protocol, with the capabilities that the client declares and the actor that it calls as.
+#[derive(Debug, Clone)]
+pub struct Profile {
+    pub(super) protocol: Protocol,
+    pub(super) capabilities: Value,
+    pub(super) actor: Option<Actor>,
+}
+
+impl Profile {
+    /// A client without an actor that can show both forms and URLs.
+    pub fn new(protocol: Protocol) -> Self {
+        Self {
+            protocol,
+            capabilities: json!({ "elicitation": { "form": {}, "url": {} } }),
+            actor: None,
+        }
+    }
+
+    /// Declares these capabilities instead. `json!({})` is a client that cannot be asked.
+    #[must_use]
+    pub fn capabilities(self, capabilities: Value) -> Self {
+        Self {
+            capabilities,
+            ..self
+        }
+    }
+
+    /// Calls as this actor.
+    #[must_use]
+    pub fn actor(self, actor: Actor) -> Self {
+        Self {
+            actor: Some(actor),
+            ..self
+        }
+    }
+}
+
+impl From<Protocol> for Profile {
+    fn from(protocol: Protocol) -> Self {
+        Self::new(protocol)
+    }
+}
+
+impl From<&Protocol> for Profile {
+    fn from(protocol: &Protocol) -> Self {
+        Self::new(*protocol)
+    }
+}

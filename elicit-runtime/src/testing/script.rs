@@ -1,0 +1,119 @@
+//! A person whose replies are written beforehand.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use serde_json::Value;
+
+use crate::form::{Form, Reply};
+use crate::{Communicator, ElicitError};
+
+type Rule = Box<dyn Fn(&Form) -> Reply + Send + Sync>;
+
+/// Gives one reply per form, in order. A form past the end of the script is an error.
+#[derive(Default)]
+pub struct Script {
+    replies: Mutex<VecDeque<Reply>>,
+    rest: Option<Rule>,
+    style: Option<String>,
+    shown: Mutex<Vec<Form>>,
+}
+
+impl Script {
+    /// A script without replies, for a call that should ask nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Accepts the next form with these answers, by key.
+    #[must_use]
+    pub fn accept(self, answers: Value) -> Self {
+        self.then(Reply::accept(answers))
+    }
+
+    /// Declines the next form.
+    #[must_use]
+    pub fn decline(self) -> Self {
+        self.then(Reply::Decline)
+    }
+
+    /// Dismisses the next form.
+    #[must_use]
+    pub fn cancel(self) -> Self {
+        self.then(Reply::Cancel)
+    }
+
+    /// Replies by this rule to every form after the scripted ones.
+    #[must_use]
+    pub fn otherwise(self, rule: impl Fn(&Form) -> Reply + Send + Sync + 'static) -> Self {
+        Self {
+            rest: Some(Box::new(rule)),
+            ..self
+        }
+    }
+
+    /// Prefers the prompts of this style, when a type is elicited straight from the script.
+    #[must_use]
+    pub fn in_style(self, style: impl Into<String>) -> Self {
+        Self {
+            style: Some(style.into()),
+            ..self
+        }
+    }
+
+    /// The forms shown so far.
+    pub fn shown(&self) -> Vec<Form> {
+        self.shown
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    fn then(mut self, reply: Reply) -> Self {
+        self.replies
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push_back(reply);
+        self
+    }
+}
+
+impl Communicator for Script {
+    async fn ask(&self, form: &Form) -> Result<Reply, ElicitError> {
+        self.shown
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(form.clone());
+        let scripted = self
+            .replies
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop_front();
+        scripted
+            .or_else(|| self.rest.as_ref().map(|rule| rule(form)))
+            .ok_or_else(|| {
+                let keys: Vec<_> = form.fields.iter().map(|field| &field.key).collect();
+                ElicitError::Failed(format!(
+                    "the script has no reply to {:?}, which asks for {keys:?}",
+                    form.message
+                ))
+            })
+    }
+
+    fn style(&self) -> Option<&str> {
+        self.style.as_deref()
+    }
+
+    fn keeps_secrets(&self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Script")
+            .field("replies", &self.replies)
+            .finish_non_exhaustive()
+    }
+}

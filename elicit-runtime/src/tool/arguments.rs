@@ -1,0 +1,75 @@
+//! Reads the model's arguments for a tool, and describes them to it.
+
+use serde_json::{Map, Value};
+
+use super::{Param, Source, Tool};
+use crate::read::{self, Fault};
+use crate::schema;
+use crate::shape::Field;
+
+impl Tool {
+    fn arguments(&self) -> impl Iterator<Item = &Param> {
+        self.params
+            .iter()
+            .filter(|param| param.source != Source::Person)
+    }
+
+    pub(crate) fn input_schema(&self) -> Map<String, Value> {
+        let inputs = self.arguments().map(|param| schema::Input {
+            field: &param.field,
+            foreign: param.foreign,
+            partial: param.source == Source::Both,
+        });
+        schema::input(&inputs.collect::<Vec<_>>())
+    }
+
+    /// Converts the arguments. An `ask_missing` one that a person could mend is left as it came.
+    pub(crate) fn read_arguments(
+        &self,
+        given: &Map<String, Value>,
+        depth: usize,
+    ) -> Result<Map<String, Value>, Vec<Fault>> {
+        let as_read = |param: &Param| match param.source {
+            Source::Both => Field::new::<Option<Value>>(param.field.name),
+            _ => param.field,
+        };
+        let fields: Vec<Field> = self.arguments().map(as_read).collect();
+        // The object that holds the arguments is no part of any value's nesting.
+        let mut result = read::record(
+            &fields.iter().collect::<Vec<_>>(),
+            given,
+            depth.saturating_add(1),
+        );
+
+        for Param { field, .. } in self
+            .arguments()
+            .filter(|param| param.source == Source::Both)
+        {
+            let Some(value) = given.get(field.name).filter(|value| !value.is_null()) else {
+                continue;
+            };
+            match (read::field(field, value, depth), &mut result) {
+                (Ok(value), Ok(arguments)) => _ = arguments.insert(field.name.to_owned(), value),
+                (Ok(_), Err(_)) => {}
+                (Err(faults), _) => {
+                    let fatal = faults.into_iter().filter(|fault| fault.fatal);
+                    let mut fatal: Vec<_> = fatal.map(|fault| under(field.name, fault)).collect();
+                    match &mut result {
+                        Err(faults) => faults.append(&mut fatal),
+                        Ok(_) if fatal.is_empty() => {}
+                        Ok(_) => result = Err(fatal),
+                    }
+                }
+            }
+        }
+        result
+    }
+}
+
+fn under(name: &str, fault: Fault) -> Fault {
+    let dot = if fault.path.is_empty() { "" } else { "." };
+    Fault {
+        path: format!("{name}{dot}{}", fault.path),
+        ..fault
+    }
+}
