@@ -1,6 +1,7 @@
 //! The `#[elicit]` attribute and the `Elicit` derive. Use them through `elicit-runtime`.
 
 #![forbid(unsafe_code)]
+#![warn(unreachable_pub)]
 
 mod docs;
 mod errors;

@@ -1,6 +1,7 @@
 //! Typed questions, tools and stateless approvals for MCP servers, from one attribute.
 
 #![forbid(unsafe_code)]
+#![warn(unreachable_pub)]
 
 // Lets this crate use its own macros.
 extern crate self as elicit_runtime;
