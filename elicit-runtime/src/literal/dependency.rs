@@ -3,19 +3,21 @@
 use std::path::PathBuf;
 
 /// A crate that some code names.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Dependency {
     /// The key in `[dependencies]`.
     pub name: String,
     /// Where the crate comes from.
     pub source: Source,
-    /// The features that the code needs, beside the default ones.
+    /// The features that the code needs.
     pub features: Vec<String>,
+    /// Whether it needs the default features too.
+    pub default_features: bool,
 }
 
 /// Where a crate comes from.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Source {
     /// The registry, by a version requirement.
@@ -32,6 +34,7 @@ impl Dependency {
             name: name.into(),
             source,
             features: Vec::new(),
+            default_features: true,
         }
     }
 
@@ -43,6 +46,12 @@ impl Dependency {
     /// A crate in a directory.
     pub fn path(name: impl Into<String>, directory: impl Into<PathBuf>) -> Self {
         Self::new(name, Source::Path(directory.into()))
+    }
+
+    /// Does without the default features, unless other code in the program needs them.
+    pub fn without_default_features(mut self) -> Self {
+        self.default_features = false;
+        self
     }
 
     /// Turns features on.

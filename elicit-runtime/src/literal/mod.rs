@@ -1,15 +1,25 @@
-//! Writes a value as the Rust expression that builds it.
+//! Writes a value as the Rust expression that builds it, and such code as a cargo project.
 
 mod containers;
+#[cfg(feature = "code")]
+mod declared;
 mod dependency;
 #[cfg(feature = "code")]
 pub(crate) mod fragment;
+#[cfg(feature = "code")]
+mod manifest;
+#[cfg(feature = "code")]
+mod nesting;
+#[cfg(feature = "code")]
+mod program;
 mod scalars;
 
 use std::fmt;
 use std::ops::Range;
 
 pub use dependency::{Dependency, Source};
+#[cfg(feature = "code")]
+pub use program::{NoProject, Program, Project};
 pub(crate) use scalars::parsed;
 
 /// A type whose values can be written as Rust source.
@@ -96,6 +106,11 @@ impl Code {
             self.dependencies.push(dependency);
         }
         self
+    }
+
+    /// Adds the crates that `other` names, for source that was written around that of `other`.
+    pub fn needing_all_of(self, other: &Self) -> Self {
+        other.dependencies.iter().cloned().fold(self, Self::needing)
     }
 
     /// The source text.

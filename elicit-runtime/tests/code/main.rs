@@ -1,0 +1,3 @@
+//! Fragments, descriptors and the assembler, with what they emit built by cargo.
+
+mod assembler;
