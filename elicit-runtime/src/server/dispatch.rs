@@ -1,6 +1,6 @@
 //! The tools of a started server, and the way from a name to one of them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use rmcp::model::{CallToolResult, ErrorData, ToolAnnotations};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{Front, wire};
+use super::{Front, lazy, wire};
 use crate::flow::Inability;
 use crate::round::{self, Abilities, Ending, Host, Replies, Request, Response};
 use crate::tool::Tool;
@@ -23,6 +23,7 @@ pub struct Tools {
     pub(super) catalog: Arc<Catalog>,
     /// Who calls, where the transport does not say.
     pub(crate) caller: Caller,
+    pub(super) opened: lazy::Opened,
 }
 
 pub(super) struct Catalog {
@@ -87,27 +88,32 @@ impl Tools {
                 by_name,
             }),
             caller: Caller::default(),
+            opened: lazy::Opened::default(),
         }
     }
 
     /// The tools as `tools/list` gives them, in the order of their names.
     pub fn list(&self) -> Vec<rmcp::model::Tool> {
-        self.visible(&self.caller)
-            .map(|served| served.listing.clone())
-            .collect()
+        lazy::listing(self.visible(&self.caller), &BTreeSet::new())
     }
 
     /// Calls a tool without a connection. There is nobody to ask, so what needs an answer does
     /// not run. To answer questions in process, use [`testing::Client`](crate::testing::Client).
     pub async fn call(&self, name: &str, arguments: Value) -> CallToolResult {
-        let served = match self.find(name, &self.caller) {
-            Ok(served) => served,
-            Err(error) => return wire::error(error.message.into_owned()),
-        };
-        let arguments = match arguments {
+        let mut arguments = match arguments {
             Value::Object(arguments) => arguments,
             Value::Null => serde_json::Map::new(),
             _ => return wire::error("The arguments must be a JSON object.".to_owned()),
+        };
+        let served = match self.lazy(name, &self.caller) {
+            Some(lazy) => lazy.route(&mut arguments, self.host.limits.depth),
+            None => self
+                .find(name, &self.caller)
+                .map_err(|error| wire::error(error.message.into_owned()).into()),
+        };
+        let served = match served {
+            Ok(served) => served,
+            Err(answer) => return *answer,
         };
         let request = self.request(served, self.caller.clone(), arguments);
         let ending = match round::attempt(&request, None, Replies::new()).await {

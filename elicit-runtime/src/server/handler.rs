@@ -6,8 +6,8 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, ErrorData, Implementation,
-    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ProgressToken,
-    ServerCapabilities, ServerConfig,
+    InitializeRequestParams, InitializeResult, ListToolsResult, PaginatedRequestParams,
+    ProgressNotificationParam, ProgressToken, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{Peer, RoleServer, ServerHandler};
@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use super::capability::{self, Era};
 use super::dispatch::Tools;
 use super::live::{self, Session};
-use super::wire;
+use super::{lazy, wire};
 #[cfg(not(feature = "http"))]
 use crate::Caller;
 use crate::round::{self, Ending, Replies, Report, Request, Response};
@@ -38,6 +38,20 @@ impl ServerHandler for Tools {
         info
     }
 
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        let mut info = self.negotiate_initialize(&request)?;
+        if self.has_lazy_plugins() {
+            self.opened.begin_session();
+            info.capabilities.tools.get_or_insert_default().list_changed = Some(true);
+        }
+        Ok(info)
+    }
+
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
@@ -45,12 +59,15 @@ impl ServerHandler for Tools {
     ) -> Result<ListToolsResult, ErrorData> {
         guarded(async {
             let (caller, _) = self.identify(&mut context)?;
-            let mut list = ListToolsResult::with_all_items(
-                self.visible(&caller)
-                    .map(|served| served.listing.clone())
-                    .collect(),
-            );
-            let same_for_all = self.catalog.front.filter.is_none() && caller.actor().is_none();
+            let mut opened = self.opened.so_far();
+            if Era::of(context.protocol_version().as_ref()) == Era::Rounds {
+                opened.clear();
+            }
+            let mut list =
+                ListToolsResult::with_all_items(lazy::listing(self.visible(&caller), &opened));
+            let same_for_all = self.catalog.front.filter.is_none()
+                && caller.actor().is_none()
+                && opened.is_empty();
             list.ttl_ms = Some(LIST_TTL_MS);
             list.cache_scope = Some(if same_for_all {
                 CacheScope::Public
@@ -89,9 +106,22 @@ impl Tools {
         mut context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let (caller, has_session) = self.identify(&mut context)?;
-        let served = self.find(&params.name, &caller)?;
         let era = Era::of(context.protocol_version().as_ref());
-        let mut request = self.request(served, caller, params.arguments.unwrap_or_default());
+        let mut arguments = params.arguments.unwrap_or_default();
+        let served = match self.lazy(&params.name, &caller) {
+            None => self.find(&params.name, &caller)?,
+            Some(lazy) => {
+                if era < Era::Rounds && self.opened.open(&params.name) {
+                    // A client that misses this can still reach every tool through the meta-tool.
+                    _ = context.peer.notify_tool_list_changed().await;
+                }
+                match lazy.route(&mut arguments, self.host.limits.depth) {
+                    Ok(served) => served,
+                    Err(answer) => return Ok((*answer).into()),
+                }
+            }
+        };
+        let mut request = self.request(served, caller, arguments);
         request.cancellation = context.ct.clone();
 
         if served.tool.may_ask() {

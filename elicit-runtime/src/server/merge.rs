@@ -1,11 +1,14 @@
 //! Adds a server's tools to one that is written with rmcp's own router.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
 use rmcp::ServerHandler;
 use rmcp::handler::server::router::tool::{ToolRoute, ToolRouter};
 use rmcp::handler::server::tool::ToolCallContext;
 use rmcp::model::CallToolRequestParams;
 
-use super::Server;
+use super::{Server, lazy};
 use crate::Error;
 
 impl Server {
@@ -25,23 +28,21 @@ impl Server {
     ) -> Result<ToolRouter<S>, Error> {
         let problems = self.unkeyed().into_iter().collect();
         let tools = self.start(problems)?;
-        let served = &tools.catalog.served;
-        let taken = served
-            .iter()
-            .filter(|served| router.map.contains_key(served.tool.name()));
-        let clash = |served: &super::dispatch::Served| {
-            format!(
-                "the router has a tool named `{}` already; rename it, or {}",
-                served.tool.name(),
-                served.tool.origin
-            )
+        let listings = lazy::listing(tools.catalog.served.iter(), &BTreeSet::new());
+        let names = listings.iter().map(|listing| &listing.name);
+        let clash = |name: &Cow<'_, str>| {
+            let origin = tools
+                .get(name)
+                .map_or("the lazy plugin", |served| served.tool.origin);
+            format!("the router has a tool named `{name}` already; rename it, or {origin}")
         };
+        let taken = names.filter(|name| router.map.contains_key(*name));
         Error::check(taken.map(clash).collect())?;
 
-        for served in served {
+        for listing in listings {
             let tools = tools.clone();
             router.add_route(ToolRoute::new_dyn(
-                served.listing.clone(),
+                listing,
                 move |call: ToolCallContext<'_, S>| {
                     let mut params = CallToolRequestParams::new(call.name);
                     params.arguments = call.arguments;

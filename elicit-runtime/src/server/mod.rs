@@ -5,6 +5,7 @@ mod dispatch;
 mod handler;
 #[cfg(feature = "http")]
 mod http;
+mod lazy;
 mod live;
 mod merge;
 mod start;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::dispatch::{Served, Tools};
-use super::{APPROVAL_LIFETIME, Server};
+use super::{APPROVAL_LIFETIME, Server, lazy};
 use crate::clock::Clock;
 use crate::continuation::{Key, KeyRing};
 use crate::round::Host;
@@ -43,6 +43,7 @@ impl Server {
                 format!("tool `{}` takes the context `{name}`: supply it with `.context(…)` or `.context_from(…)`", tool.name())
             }));
         }
+        problems.extend(lazy::problems(&tools));
         for name in &self.waived {
             if tools.get(name).is_none_or(|tool| tool.guard.is_none()) {
                 problems.push(format!(

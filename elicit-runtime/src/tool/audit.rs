@@ -11,12 +11,7 @@ impl Tool {
     pub(crate) fn problems(&self) -> Vec<String> {
         let mut problems = Vec::new();
         let name = self.name();
-        let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        if name.is_empty() || name.len() > MAX_NAME_LEN || !name.chars().all(allowed) {
-            problems.push(format!(
-                "its name must be 1 to {MAX_NAME_LEN} of the characters A-Z, a-z, 0-9, `_` and `-`"
-            ));
-        }
+        problems.extend(name_problem(name));
         for param in self.asked() {
             problems.extend(unaskable(&param.field));
             if param.has_choices && !form::can_offer_choices(param.field.shape()) {
@@ -39,6 +34,13 @@ impl Tool {
             .map(|problem| format!("tool `{}` ({}): {problem}", escaped(name), self.origin))
             .collect()
     }
+}
+
+pub(crate) fn name_problem(name: &str) -> Option<String> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    (name.is_empty() || name.len() > MAX_NAME_LEN || !name.chars().all(allowed)).then(|| {
+        format!("its name must be 1 to {MAX_NAME_LEN} of the characters A-Z, a-z, 0-9, `_` and `-`")
+    })
 }
 
 fn unaskable(field: &Field) -> Option<String> {

@@ -12,6 +12,8 @@ use futures_util::future::BoxFuture;
 use rmcp::model::CallToolResult;
 use serde_json::Value;
 
+pub(crate) use audit::name_problem;
+pub(crate) use plugin::MetaTool;
 pub use plugin::{Plugin, Toolset};
 
 use crate::round::{Halt, Round};
@@ -62,6 +64,8 @@ pub struct Tool {
     pub(crate) blocking: bool,
     /// The `self` of a plugin's method.
     pub(crate) state: Option<Shared>,
+    /// What is listed in its place, if its plugin is lazy.
+    pub(crate) behind: Option<Arc<MetaTool>>,
     pub(crate) run: Run,
 }
 
@@ -212,6 +216,7 @@ impl Tool {
             reports: false,
             blocking: false,
             state: None,
+            behind: None,
             run,
         }
     }

@@ -1,4 +1,4 @@
-//! Tools that share a prefix and a state.
+//! Tools that share a prefix and a state, and the ways to serve them.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -24,13 +24,33 @@ pub trait Plugin: Sized {
             ..self.into_toolset()
         }
     }
+
+    /// The same tools behind one meta-tool, which has the plugin's name, and lists and calls them.
+    ///
+    /// They ask, seek approval and pass the host's filter under their own names, as ever. On a
+    /// session older than protocol 2026-07-28, calling the meta-tool also adds them to the list.
+    fn lazy(self) -> Toolset {
+        Toolset {
+            lazy: true,
+            ..self.into_toolset()
+        }
+    }
 }
 
-/// The tools of a [`Plugin`], ready to be served.
+/// The tools of a [`Plugin`], or of a group of them, ready to be served.
+#[must_use = "a toolset does nothing until it is given to `Server::plugin`"]
 pub struct Toolset {
+    name: Cow<'static, str>,
+    description: Option<Cow<'static, str>>,
+    tools: Vec<Tool>,
+    members: Vec<Toolset>,
+    lazy: bool,
+}
+
+/// The meta-tool that stands for some tools in the list.
+pub(crate) struct MetaTool {
     pub(crate) name: Cow<'static, str>,
-    pub(crate) description: Option<&'static str>,
-    pub(crate) tools: Vec<Tool>,
+    pub(crate) description: Option<Cow<'static, str>>,
 }
 
 impl Toolset {
@@ -44,18 +64,64 @@ impl Toolset {
             tool.state = Some(Arc::clone(&state));
         }
         Self {
-            name: name.into(),
-            description,
+            description: description.map(Cow::from),
             tools,
+            ..Self::group(name)
         }
     }
 
-    /// The tools, each named `prefix__method`.
-    pub(crate) fn into_tools(mut self) -> Vec<Tool> {
-        for tool in &mut self.tools {
-            tool.info.name = format!("{}__{}", self.name, tool.name()).into();
+    /// An empty group of plugins. Its name is that of its meta-tool, if it is served
+    /// [lazily](Plugin::lazy), and is no part of its members' names.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Plugin, Server, Toolset, elicit};
+    /// # struct Counter;
+    /// # #[elicit(plugin = "counter")]
+    /// # impl Counter { pub fn read(&self) -> u32 { 0 } }
+    /// let counters = Toolset::group("counters")
+    ///     .description("Counts of visits and of sales.")
+    ///     .with(Counter.named("visits"))
+    ///     .with(Counter.named("sales"));
+    /// let tools = Server::new("shop").plugin(counters.lazy()).build()?;
+    /// assert_eq!(tools.list().len(), 1);
+    /// # Ok::<(), elicit_runtime::Error>(())
+    /// ```
+    pub fn group(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into().into(),
+            description: None,
+            tools: Vec::new(),
+            members: Vec::new(),
+            lazy: false,
         }
-        self.tools
+    }
+
+    /// Adds a plugin, which keeps its own prefix. Of nested lazy toolsets, the outermost is listed.
+    pub fn with(mut self, plugin: impl Plugin) -> Self {
+        self.members.push(plugin.into_toolset());
+        self
+    }
+
+    /// Sets what the meta-tool tells the model, in place of the `impl` block's doc comment.
+    pub fn description(mut self, description: impl Into<String>) -> Self {
+        self.description = Some(description.into().into());
+        self
+    }
+
+    /// The tools, each named `prefix__method`.
+    pub(crate) fn into_tools(self) -> Vec<Tool> {
+        let (name, description, mut tools) = (self.name, self.description, self.tools);
+        for tool in &mut tools {
+            tool.info.name = format!("{name}__{}", tool.name()).into();
+        }
+        tools.extend(self.members.into_iter().flat_map(Self::into_tools));
+        if self.lazy {
+            let meta_tool = Arc::new(MetaTool { name, description });
+            for tool in &mut tools {
+                tool.behind = Some(Arc::clone(&meta_tool));
+            }
+        }
+        tools
     }
 }
 
@@ -70,8 +136,9 @@ impl fmt::Debug for Toolset {
         let tools: Vec<_> = self.tools.iter().map(Tool::name).collect();
         f.debug_struct("Toolset")
             .field("name", &self.name)
-            .field("description", &self.description)
             .field("tools", &tools)
-            .finish()
+            .field("members", &self.members)
+            .field("lazy", &self.lazy)
+            .finish_non_exhaustive()
     }
 }
