@@ -1,0 +1,47 @@
+//! What the operator may set in the environment. All of it is optional.
+
+use std::env::{self, VarError};
+use std::fs;
+
+use crate::Failure;
+use crate::access::Tokens;
+use crate::store::Store;
+
+pub struct Config {
+    /// `PROJECTS_DATA`: the directory that holds the projects. Without it they are kept in memory.
+    pub store: Store,
+    /// `PROJECTS_TOKENS`: who may call over HTTP.
+    pub tokens: Tokens,
+    /// `PROJECTS_KEYS`: the secrets that replicas share, between commas. The first one signs.
+    pub keys: Option<String>,
+    /// `PROJECTS_URL`: where people reach the server, if that is through a proxy.
+    pub url: Option<String>,
+    /// `PROJECTS_READ_ONLY=true`: serve only the tools that change nothing.
+    pub read_only: bool,
+}
+
+impl Config {
+    pub fn from_env() -> Result<Self, Failure> {
+        let directory = |path: String| fs::create_dir_all(&path).map(|()| path.into());
+        let text = |text: String| text.parse::<String>();
+        Ok(Self {
+            store: variable("PROJECTS_DATA", directory)?
+                .map_or_else(|| Store::Memory(Default::default()), Store::Directory),
+            tokens: variable("PROJECTS_TOKENS", |text| text.parse())?.unwrap_or_default(),
+            keys: variable("PROJECTS_KEYS", text)?,
+            url: variable("PROJECTS_URL", text)?,
+            read_only: variable("PROJECTS_READ_ONLY", |text| text.parse())?.unwrap_or(false),
+        })
+    }
+}
+
+fn variable<T, E: std::fmt::Display>(
+    name: &str,
+    read: impl FnOnce(String) -> Result<T, E>,
+) -> Result<Option<T>, String> {
+    match env::var(name) {
+        Ok(text) => read(text).map(Some).map_err(|why| format!("{name}: {why}")),
+        Err(VarError::NotPresent) => Ok(None),
+        Err(VarError::NotUnicode(_)) => Err(format!("{name} is not UTF-8")),
+    }
+}

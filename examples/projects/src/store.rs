@@ -1,0 +1,131 @@
+//! Keeps each tenant's projects: in memory, or in a directory that replicas can share.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use elicit_runtime::{ToolError, elicit};
+use serde::{Deserialize, Serialize};
+
+use crate::settings::{Name, Settings, Stage};
+
+/// All that one tenant has.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Books {
+    pub projects: BTreeMap<Name, Project>,
+    pub receipts: Vec<Receipt>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Project {
+    pub settings: Settings,
+    pub releases: BTreeMap<Stage, String>,
+    pub secrets: BTreeMap<Name, String>,
+}
+
+#[elicit]
+#[derive(Clone)]
+pub struct Receipt {
+    pub project: Name,
+    pub monthly_cents: u32,
+    /// The Interaction ID of the approval.
+    pub reference: String,
+}
+
+impl Project {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            releases: BTreeMap::new(),
+            secrets: BTreeMap::new(),
+        }
+    }
+}
+
+impl Books {
+    pub fn project(&mut self, name: &Name) -> Result<&mut Project, ToolError> {
+        let missing = || format!("There is no project named {name}. See list_projects.").into();
+        self.projects.get_mut(name).ok_or_else(missing)
+    }
+
+    pub fn check_unused(&self, name: &Name) -> Result<(), ToolError> {
+        if self.projects.contains_key(name) {
+            return Err(
+                format!("There is a project named {name} already. Pick another name.").into(),
+            );
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+pub enum Store {
+    Memory(Arc<Mutex<BTreeMap<Name, Books>>>),
+    /// One JSON file for each tenant.
+    Directory(PathBuf),
+}
+
+impl Store {
+    pub fn account(&self, tenant: Name) -> Account {
+        Account {
+            store: self.clone(),
+            tenant,
+        }
+    }
+}
+
+/// One tenant's part of the store. A tool is given this, so it cannot reach another's.
+pub struct Account {
+    store: Store,
+    tenant: Name,
+}
+
+impl Account {
+    pub fn tenant(&self) -> &Name {
+        &self.tenant
+    }
+
+    pub fn read(&self) -> Result<Books, ToolError> {
+        match &self.store {
+            Store::Memory(_) => self.write(|books| Ok(books.clone())),
+            Store::Directory(directory) => load(&self.file(directory, "json")),
+        }
+    }
+
+    /// Makes a change while no other thread or replica does.
+    pub fn write<T>(
+        &self,
+        change: impl FnOnce(&mut Books) -> Result<T, ToolError>,
+    ) -> Result<T, ToolError> {
+        match &self.store {
+            Store::Memory(tenants) => {
+                let mut tenants = tenants.lock().map_err(ToolError::new)?;
+                change(tenants.entry(self.tenant.clone()).or_default())
+            }
+            Store::Directory(directory) => {
+                let lock = File::create(self.file(directory, "lock"))?;
+                lock.lock()?;
+                let (file, draft) = (self.file(directory, "json"), self.file(directory, "new"));
+                let mut books = load(&file)?;
+                let outcome = change(&mut books)?;
+                // Renamed into place, so that neither a reader nor a crash meets half a file.
+                fs::write(&draft, serde_json::to_vec(&books)?)?;
+                fs::rename(draft, file)?;
+                Ok(outcome)
+            }
+        }
+    }
+
+    fn file(&self, directory: &Path, extension: &str) -> PathBuf {
+        directory.join(format!("{}.{extension}", self.tenant))
+    }
+}
+
+fn load(file: &Path) -> Result<Books, ToolError> {
+    match fs::read(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Books::default()),
+        bytes => Ok(serde_json::from_slice(&bytes?)?),
+    }
+}

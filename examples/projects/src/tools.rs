@@ -1,0 +1,126 @@
+//! The tools. Each body runs once, after its last question has been answered.
+
+use std::collections::BTreeMap;
+
+use elicit_runtime::{Approved, ToolError, Visited, elicit};
+
+use crate::cost::{Cost, Quote};
+use crate::pages::Pages;
+use crate::settings::{Name, Settings, Stage};
+use crate::store::{Account, Project, Receipt};
+
+/// Create a project. The user is asked for its settings, and to approve its price.
+#[elicit(tool)]
+fn create_project(
+    #[elicit(context)] account: &Account,
+    name: Name,
+    #[elicit(ask, prompt = "How should {name} run?")] settings: Settings,
+    #[elicit(policy = Cost { account, name, settings })] quote: Approved<Quote>,
+) -> Result<Receipt, ToolError> {
+    account.write(|books| {
+        // A client may send its approval twice. Both runs have the same Interaction ID.
+        let reference = quote.interaction_id();
+        if let Some(paid) = books
+            .receipts
+            .iter()
+            .find(|paid| paid.reference == reference)
+        {
+            return Ok(paid.clone());
+        }
+        books.check_unused(&name)?;
+        let receipt = Receipt {
+            project: name.clone(),
+            monthly_cents: quote.cents(),
+            reference: reference.to_owned(),
+        };
+        books.receipts.push(receipt.clone());
+        books.projects.insert(name, Project::new(settings));
+        Ok(receipt)
+    })
+}
+
+/// Deploy a release of a project. The user confirms a deploy to production.
+#[elicit(
+    tool,
+    idempotent,
+    confirm(
+        message = "Put release {release} of {name} into production?",
+        when = *stage == Stage::Production
+    )
+)]
+fn deploy_project(
+    #[elicit(context)] account: &Account,
+    name: Name,
+    #[elicit(len = 1..=40)] release: String,
+    stage: Stage,
+) -> Result<String, ToolError> {
+    account.write(|books| {
+        let project = books.project(&name)?;
+        project.releases.insert(stage, release.clone());
+        let host = &project.settings.host;
+        Ok(match stage {
+            Stage::Preview => format!("{release} is at https://{host}.preview.example.com"),
+            Stage::Production => format!("{release} is at https://{host}.example.com"),
+        })
+    })
+}
+
+/// Give a project a secret that it does not have yet.
+///
+/// The user types the value into a web page, so neither the client nor the model sees it.
+#[elicit(tool, idempotent)]
+fn add_secret(
+    #[elicit(context)] account: &Account,
+    #[elicit(context)] pages: &Pages,
+    name: Name,
+    key: Name,
+    #[elicit(
+        prompt = "Enter the value of {key} for {name} on this page.",
+        visit = pages.secret_url(account.tenant(), name, key),
+        until = account.read()?.project(name)?.secrets.contains_key(key)
+    )]
+    _entered: Visited,
+) -> String {
+    format!("{name} has the secret {key}")
+}
+
+/// Delete a project and its backups. The user confirms by typing its name.
+#[elicit(
+    tool,
+    destructive,
+    confirm(message = "Delete {name} and its backups for good? Type its name to confirm.", retype = name)
+)]
+fn delete_project(#[elicit(context)] account: &Account, name: Name) -> Result<String, ToolError> {
+    account.write(|books| {
+        books.project(&name)?;
+        books.projects.remove(&name);
+        Ok(format!("deleted {name}"))
+    })
+}
+
+/// A project, less the values of its secrets.
+#[elicit]
+struct Summary {
+    name: Name,
+    settings: Settings,
+    releases: BTreeMap<Stage, String>,
+    secrets: Vec<Name>,
+}
+
+/// List the projects.
+#[elicit(tool, read_only)]
+fn list_projects(#[elicit(context)] account: &Account) -> Result<Vec<Summary>, ToolError> {
+    let summary = |(name, project): (Name, Project)| Summary {
+        name,
+        settings: project.settings,
+        releases: project.releases,
+        secrets: project.secrets.into_keys().collect(),
+    };
+    Ok(account.read()?.projects.into_iter().map(summary).collect())
+}
+
+/// List the receipt of every project that was ever created.
+#[elicit(tool, read_only)]
+fn list_receipts(#[elicit(context)] account: &Account) -> Result<Vec<Receipt>, ToolError> {
+    Ok(account.read()?.receipts)
+}
