@@ -13,6 +13,8 @@ use std::time::Duration;
 pub struct Limits {
     /// The size of one request: 4 MiB.
     pub request_bytes: usize,
+    /// The JSON values in one request, keys included: 200,000. Each takes far more memory than text.
+    pub request_values: usize,
     /// The nesting of a value, or of a `code` field: 64.
     pub depth: usize,
     /// The items asked for one list or map, unless its `len` says otherwise: 100.
@@ -39,6 +41,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             request_bytes: 4 << 20,
+            request_values: 200_000,
             depth: 64,
             items: 100,
             fields: 2_000,

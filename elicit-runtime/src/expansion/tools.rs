@@ -161,10 +161,9 @@ pub trait Fallback<T>: Sized {
     where
         T: Returned,
     {
-        let json = json::to_value(&value);
-        json.map(Output::Json).map_err(|error| {
-            Halt::failed(format!("the tool ran, but its result is not JSON: {error}"))
-        })
+        json::to_result(&value)
+            .map(Output::Json)
+            .map_err(Halt::failed)
     }
 }
 

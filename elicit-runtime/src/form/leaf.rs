@@ -190,10 +190,9 @@ fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Resul
             },
             None,
         ) => Ok(pick(variants, exact, answer)?.wrap(tagging, Value::Null)),
-        (Kind::Any, None) => Ok(answer
+        (Kind::Any, None) => answer
             .as_str()
-            .and_then(|text| serde_json::from_str(text).ok())
-            .unwrap_or_else(|| answer.clone())),
+            .map_or_else(|| Ok(answer.clone()), read::json_or_text),
         _ => Ok(answer.clone()),
     }
 }

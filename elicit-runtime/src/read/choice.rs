@@ -35,8 +35,11 @@ pub(super) fn position<'a>(
         .or_else(|| only(|left, right| folded(left).eq(folded(right))))
 }
 
+/// By way of upper case, which makes `ß` equal `SS`, and `ς` equal `σ`.
 fn folded(text: &str) -> impl Iterator<Item = char> {
-    text.chars().flat_map(char::to_lowercase)
+    text.chars()
+        .flat_map(char::to_uppercase)
+        .flat_map(char::to_lowercase)
 }
 
 /// Completes "expected …".

@@ -85,8 +85,7 @@ impl<'a> Place<'a> {
         let mut place = self;
         while let Some((parent, step)) = place.parent {
             steps.push(match step {
-                Step::Key("") => "\"\"".to_owned(),
-                Step::Key(key) => excerpt(key, 80).replace('`', "\\`"),
+                Step::Key(key) => shown_key(key),
                 Step::Index(index) => index.to_string(),
             });
             place = parent;
@@ -102,6 +101,18 @@ impl<'a> Place<'a> {
         } else {
             format!("expected {expected}, but got {}", quote(value))
         }
+    }
+}
+
+/// Joins keys into a path, as a fault shows it.
+pub(crate) fn path(keys: &[String]) -> String {
+    Vec::from_iter(keys.iter().map(|key| shown_key(key))).join(".")
+}
+
+fn shown_key(key: &str) -> String {
+    match key {
+        "" => "\"\"".to_owned(),
+        _ => excerpt(key, 80).replace('`', "\\`"),
     }
 }
 

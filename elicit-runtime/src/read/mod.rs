@@ -5,6 +5,7 @@
 
 mod choice;
 mod collection;
+mod duration;
 mod enumeration;
 mod fault;
 mod number;
@@ -18,12 +19,13 @@ mod untagged;
 use serde_json::{Map, Value};
 
 pub(crate) use choice::{choose, nearest};
-pub(crate) use fault::Fault;
-pub(crate) use quoted::unquote;
+pub(crate) use duration::DURATION_FIELDS;
+pub(crate) use fault::{Fault, path};
+pub(crate) use quoted::{json_or_text, unquote};
 pub(crate) use record::Omittable;
-pub(crate) use scalar::DURATION_FIELDS;
 pub(crate) use text::admit_text;
 
+use crate::Limits;
 use crate::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
 use fault::Place;
 use reader::Reader;
@@ -38,7 +40,7 @@ pub(crate) fn value(
     value: &Value,
     depth: usize,
 ) -> Result<Value, Vec<Fault>> {
-    Reader::run(depth, |reader, at| reader.value(kind, bounds, value, at))
+    Reader::new(depth).run(|reader, at| reader.value(kind, bounds, value, at))
 }
 
 /// Reads as [`value`] does, and applies the shape's own rules.
@@ -48,27 +50,30 @@ pub(crate) fn shape(
     value: &Value,
     depth: usize,
 ) -> Result<Value, Vec<Fault>> {
-    Reader::run(depth, |reader, at| reader.shape(shape, bounds, value, at))
+    Reader::new(depth).run(|reader, at| reader.shape(shape, bounds, value, at))
 }
 
 /// Reads as [`shape`] does, and applies the field's rules. Paths leave out the field's name.
-pub(crate) fn field(field: &Field, value: &Value, depth: usize) -> Result<Value, Vec<Fault>> {
-    Reader::run(depth, |reader, at| {
-        reader.field(field, Bounds::NONE, value, at)
-    })
+pub(crate) fn field(field: &Field, value: &Value, limits: &Limits) -> Result<Value, Vec<Fault>> {
+    Reader::within(limits).run(|reader, at| reader.field(field, Bounds::NONE, value, at))
 }
 
-/// Reads the body of a struct, or a tool's arguments. Each field may nest `depth` levels.
+/// Reads a tool's arguments. The object that holds them is no part of any value's nesting.
+pub(crate) fn arguments(
+    fields: &[Field],
+    object: &Map<String, Value>,
+    limits: &Limits,
+) -> Result<Map<String, Value>, Vec<Fault>> {
+    Reader::within(limits).run(|reader, at| reader.record(fields.iter(), object, at))
+}
+
+/// Reads the body of a struct. Each field may nest `depth` levels.
 pub(crate) fn record(
     fields: &[&Field],
     object: &Map<String, Value>,
     depth: usize,
 ) -> Result<Map<String, Value>, Vec<Fault>> {
-    Reader::run(depth, |reader, at| {
-        reader.closed(object, at, |reader, keys| {
-            reader.fields(fields.iter().copied(), keys, at)
-        })
-    })
+    Reader::new(depth).run(|reader, at| reader.record(fields.iter().copied(), object, at))
 }
 
 /// The variant that a value means, and its raw payload, even if that is wrong or partial.

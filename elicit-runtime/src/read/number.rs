@@ -10,8 +10,8 @@ use crate::shape::{Bounds, Digits, Kind, Number, Range};
 /// From here on a float no longer tells neighbouring whole numbers apart.
 const EXACT: f64 = (1u64 << 53) as f64;
 
-const COMMA: Miss = Miss::Hint(
-    "a comma is ambiguous, so write no thousands separator, and a point before any decimals",
+const GROUPED: Miss = Miss::Hint(
+    "that is ambiguous, so write no thousands separator, and a point before any decimals",
 );
 
 pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
@@ -50,7 +50,10 @@ pub(super) fn integer(
             }
             _ => return Err(Miss::Plain),
         },
-        Value::String(text) if converts => whole(text.trim()).ok_or_else(|| unparsed(text))?,
+        Value::String(text) if converts => match in_ascii(text) {
+            text if may_be_thousands(&text) => return Err(GROUPED),
+            text => whole(&text).ok_or_else(|| unparsed(&text))?,
+        },
         _ => return Err(Miss::Plain),
     };
     let forbidden = matches!(kind, Kind::Integer { nonzero: true, .. }) && number == 0.into();
@@ -64,6 +67,26 @@ pub(super) fn integer(
         _ => None,
     };
     Ok(narrow.unwrap_or_else(|| number.to_string().into()))
+}
+
+/// Undoes what keyboards and pasting do to a number: full width, a true minus, invisible marks.
+fn in_ascii(text: &str) -> String {
+    let is_blank = |c: char| {
+        c.is_whitespace()
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{feff}')
+    };
+    let narrow = |character| match character {
+        '−' => '-',
+        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
+        _ => character,
+    };
+    text.trim_matches(is_blank).chars().map(narrow).collect()
+}
+
+/// In much of the world, `1.000` is a thousand.
+fn may_be_thousands(text: &str) -> bool {
+    let units = text.trim_start_matches(['+', '-']).strip_suffix(".000");
+    units.is_some_and(|units| matches!(units.parse(), Ok(1..=999u16)))
 }
 
 /// Parses `7`, `+7`, `7.0` or `7e3` digit by digit, since a float would round.
@@ -93,9 +116,10 @@ fn whole(text: &str) -> Option<Number> {
 }
 
 fn unparsed(text: &str) -> Miss {
-    let numeric = |byte: u8| byte.is_ascii_digit() || b"+-., ".contains(&byte);
-    if text.contains(',') && text.bytes().all(numeric) {
-        COMMA
+    let groups = |c: char| c.is_whitespace() || ",'’_".contains(c);
+    let numeric = |c: char| c.is_ascii_digit() || "+-.".contains(c) || groups(c);
+    if text.contains(groups) && text.chars().all(numeric) {
+        GROUPED
     } else {
         Miss::Plain
     }
@@ -113,7 +137,8 @@ pub(super) fn float(
             (double, double == 0.0)
         }
         Value::String(text) if converts => {
-            let double: f64 = text.trim().parse().map_err(|_| unparsed(text))?;
+            let text = in_ascii(text);
+            let double: f64 = text.parse().map_err(|_| unparsed(&text))?;
             if !text.contains(|character: char| character.is_ascii_digit()) {
                 return Err(Miss::Hint("it must be finite"));
             }

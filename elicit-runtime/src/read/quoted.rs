@@ -1,32 +1,52 @@
 //! Lists and objects that arrive as JSON inside a string.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
-use std::fmt;
+
 use std::ops::Deref;
 use std::rc::Rc;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::fault::{Place, excerpt};
+use super::fault::{Place, path};
 use super::reader::Reader;
+use crate::json::{self, Malformed};
+
+/// For all the strings of one value. What they hold is hidden from the limit on a request's values.
+const MOST_BYTES: usize = 256 << 10;
 
 /// A string that holds a JSON object or array, parsed; else the value.
 ///
 /// A string with a repeated key stays a string, so that reading it gives the fault.
 pub(crate) fn unquote(value: &Value) -> Cow<'_, Value> {
-    let text = value.as_str().filter(|text| looks_like_json(text));
-    (text.and_then(|text| parse(text).ok())).map_or(Cow::Borrowed(value), Cow::Owned)
+    let text = value
+        .as_str()
+        .filter(|text| looks_like_json(text) && text.len() <= MOST_BYTES);
+    (text.and_then(|text| json::parse(text.as_bytes()).ok()))
+        .map_or(Cow::Borrowed(value), Cow::Owned)
 }
 
 pub(super) fn looks_like_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
 }
 
-fn parse(text: &str) -> serde_json::Result<Value> {
-    serde_json::from_str::<DistinctKeys>(text)?;
-    serde_json::from_str(text)
+/// What a person typed for a value of any type: JSON if it is that, else the text.
+pub(crate) fn json_or_text(text: &str) -> Result<Value, String> {
+    if looks_like_json(text) && text.len() > MOST_BYTES {
+        return Err(too_long());
+    }
+    match json::parse(text.as_bytes()) {
+        Ok(value) => Ok(value),
+        Err(Malformed::Syntax(_)) => Ok(text.into()),
+        Err(Malformed::Repeated(keys)) => Err(repeated(&keys)),
+    }
+}
+
+fn too_long() -> String {
+    format!("JSON inside strings passes the limit of {MOST_BYTES} bytes")
+}
+
+fn repeated(keys: &[String]) -> String {
+    format!("the key `{}` is given twice", path(keys))
 }
 
 /// A value, out of its string if it came in one.
@@ -56,61 +76,23 @@ impl Reader {
         if let Some(parsed) = self.memory.parsed.get(&address) {
             return Some(Unquoted::Parsed(Rc::clone(parsed)));
         }
-        match parse(text).map(Rc::new) {
+        self.quoted += text.len();
+        if self.quoted > MOST_BYTES {
+            return self.fatal(at, || too_long() + "; send the value itself");
+        }
+        match json::parse(text.as_bytes()).map(Rc::new) {
             Ok(parsed) => {
                 self.memory.parsed.insert(address, Rc::clone(&parsed));
                 Some(Unquoted::Parsed(parsed))
             }
-            Err(error) if error.to_string().starts_with("recursion limit") => self.too_deep(at),
+            Err(Malformed::Syntax(error)) if error.to_string().starts_with("recursion limit") => {
+                self.too_deep(at)
+            }
             Err(_) if at.secret => self.wrong(at, || "the JSON in this string is not valid".into()),
-            Err(error) => self.wrong(at, || {
+            Err(Malformed::Repeated(keys)) => self.wrong(at, || repeated(&keys)),
+            Err(Malformed::Syntax(error)) => self.wrong(at, || {
                 format!("the JSON in this string is not valid: {error}")
             }),
         }
-    }
-}
-
-/// Any JSON in which no object has a key twice. `Value` would keep the last and say nothing.
-struct DistinctKeys;
-
-impl<'de> Deserialize<'de> for DistinctKeys {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self)
-    }
-}
-
-macro_rules! accept {
-    ($($visit:ident($($scalar:ty)?))*) => {$(
-        fn $visit<E>(self $(, _: $scalar)?) -> Result<Self, E> {
-            Ok(self)
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for DistinctKeys {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    accept! {
-        visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        while items.next_element::<Self>()?.is_some() {}
-        Ok(self)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        let mut seen = HashSet::new();
-        while let Some((key, Self)) = entries.next_entry::<String, Self>()? {
-            if let Some(key) = seen.replace(key) {
-                let key = excerpt(&key, 40);
-                return Err(Error::custom(format!("the key \"{key}\" is given twice")));
-            }
-        }
-        Ok(self)
     }
 }

@@ -10,6 +10,7 @@ use super::enumeration::Enum;
 use super::fault::{Fault, Place, count, excerpt};
 use super::untagged::Picks;
 use super::{number, scalar, text};
+use crate::Limits;
 use crate::shape::{Bounds, Field, Kind, Rules, Shape};
 
 /// Past this many, faults are only counted.
@@ -20,7 +21,12 @@ const MOST_HOPS: usize = 32;
 
 /// Each method gives `None` if, and only if, it has noted a fault.
 pub(super) struct Reader {
-    limit: usize,
+    depth: usize,
+    /// How many absent fields may be filled in, since `[{}, {}, …]` is small until then.
+    most_filled: usize,
+    filled: usize,
+    /// The bytes of JSON parsed out of strings.
+    pub(super) quoted: usize,
     faults: Vec<Fault>,
     unlisted: usize,
     unlisted_fatal: bool,
@@ -48,9 +54,12 @@ pub(super) struct Memory {
 }
 
 impl Reader {
-    pub(super) fn new(limit: usize) -> Self {
+    pub(super) fn new(depth: usize) -> Self {
         Self {
-            limit,
+            depth,
+            most_filled: usize::MAX,
+            filled: 0,
+            quoted: 0,
             faults: Vec::new(),
             unlisted: 0,
             unlisted_fatal: false,
@@ -60,20 +69,43 @@ impl Reader {
         }
     }
 
+    pub(super) fn within(limits: &Limits) -> Self {
+        Self {
+            most_filled: limits.request_values,
+            ..Self::new(limits.depth)
+        }
+    }
+
     pub(super) fn run<T>(
-        depth: usize,
+        mut self,
         read: impl FnOnce(&mut Self, Place<'_>) -> Option<T>,
     ) -> Result<T, Vec<Fault>> {
-        let mut reader = Self::new(depth);
-        let value = read(&mut reader, Place::root(depth));
-        if reader.unlisted > 0 {
-            reader.faults.push(Fault {
-                path: String::new(),
-                reason: format!("and {}", count(reader.unlisted, "more fault")),
-                fatal: reader.unlisted_fatal,
-            });
+        let root = Place::root(self.depth);
+        let value = read(&mut self, root);
+        let overall = |reason, fatal| Fault {
+            path: String::new(),
+            reason,
+            fatal,
+        };
+        if self.filled > self.most_filled {
+            let limit = self.most_filled;
+            let reason = format!("the fields left out pass the limit of {limit} values");
+            return Err(vec![overall(reason, true)]);
         }
-        value.ok_or(reader.faults)
+        if self.unlisted > 0 {
+            let reason = format!("and {}", count(self.unlisted, "more fault"));
+            self.faults.push(overall(reason, self.unlisted_fatal));
+        }
+        value.ok_or(self.faults)
+    }
+
+    /// Counts a field that was left out. Past the limit, the whole reading fails.
+    pub(super) fn fill(&mut self, at: Place<'_>) -> Option<()> {
+        self.filled += 1;
+        if self.filled > self.most_filled {
+            return self.fatal(at, String::new);
+        }
+        Some(())
     }
 
     /// Whether the next fault would be put into words.
@@ -111,7 +143,7 @@ impl Reader {
 
     pub(super) fn too_deep<T>(&mut self, at: Place<'_>) -> Option<T> {
         self.trial = self.trial.map(|_| Trial::TooDeep);
-        let limit = self.limit;
+        let limit = self.depth;
         self.fatal(at, || {
             format!("nests deeper than the limit of {}", count(limit, "level"))
         })
@@ -223,6 +255,9 @@ impl Reader {
             Kind::Any if nests_past(value, at.depth) => return self.too_deep(at),
             Kind::Any => Ok(value.clone()),
             Kind::Option(_) if value.is_null() => Ok(Value::Null),
+            Kind::Option(inner) if self.converts && scalar::spells_null(inner.get(), value) => {
+                Ok(Value::Null)
+            }
             Kind::Option(inner) => return self.shape(inner.get(), bounds, value, at),
             Kind::Newtype(field) => return self.field(field, bounds, value, at),
             Kind::List { item, unique } => return self.list(item, unique, &bounds, value, at),

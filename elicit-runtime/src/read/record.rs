@@ -172,6 +172,15 @@ impl Reader {
         output
     }
 
+    pub(super) fn record<'f>(
+        &mut self,
+        fields: impl Iterator<Item = &'f Field> + Clone,
+        object: &Map<String, Value>,
+        at: Place<'_>,
+    ) -> Option<Map<String, Value>> {
+        self.closed(object, at, |reader, keys| reader.fields(fields, keys, at))
+    }
+
     pub(super) fn fields<'f>(
         &mut self,
         fields: impl Iterator<Item = &'f Field> + Clone,
@@ -225,6 +234,7 @@ impl Reader {
 
     /// What stands in for a field that was left out.
     pub(super) fn absent(&mut self, field: &Field, at: Place<'_>) -> Option<Value> {
+        self.fill(at)?;
         match (field.default, field.shape().core()) {
             (Some(default), _) => self.default(field, Bounds::NONE, default, at),
             (None, Kind::Option(_)) => self.field(field, Bounds::NONE, &Value::Null, at),

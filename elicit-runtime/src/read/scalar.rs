@@ -1,16 +1,9 @@
-//! Booleans, units and durations, and the words for a value that does not fit.
+//! Booleans and units, and the words for a value that does not fit.
 
-use std::time::Duration;
-
-use humantime::DurationError;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::fault::{Place, excerpt};
-use super::quoted::looks_like_json;
-use super::reader::Reader;
-use crate::shape::{Bounds, Field, Kind, Link, Shape};
-
-const TOO_LONG: Miss = Miss::Hint("that is too long, or too finely divided, to hold");
+use crate::shape::{Bounds, Kind, Shape};
 
 /// Why a scalar does not fit. It is put into words only if the fault is listed.
 pub(super) enum Miss {
@@ -82,77 +75,24 @@ pub(super) fn unit(value: &Value, converts: bool) -> Result<Value, Miss> {
     }
 }
 
+/// Whether the value is `null` in quotes, for a type to which that word can mean nothing else.
+pub(super) fn spells_null(shape: &Shape, value: &Value) -> bool {
+    use Kind::{Any, Enum, Option, String, Text};
+    value == "null"
+        && !matches!(
+            shape.core(),
+            Any | Enum { .. } | Option(_) | String | Text(_)
+        )
+}
+
 pub(super) fn boolean(value: &Value, converts: bool) -> Result<Value, Miss> {
-    const WORDS: [(&str, bool); 4] = [
-        ("true", true),
-        ("yes", true),
-        ("false", false),
-        ("no", false),
-    ];
-    match value {
-        Value::Bool(_) => Ok(value.clone()),
-        Value::String(text) if converts => WORDS
-            .iter()
-            .find(|(word, _)| word.eq_ignore_ascii_case(text.trim()))
-            .map(|&(_, meaning)| meaning.into())
-            .ok_or(Miss::Plain),
+    if value.is_boolean() {
+        return Ok(value.clone());
+    }
+    let word = super::text::as_text(value, true).ok().filter(|_| converts);
+    match &*word.ok_or(Miss::Plain)?.trim().to_ascii_lowercase() {
+        "true" | "yes" | "y" | "on" | "1" => Ok(true.into()),
+        "false" | "no" | "n" | "off" | "0" => Ok(false.into()),
         _ => Err(Miss::Plain),
-    }
-}
-
-const fn up_to(max: u128) -> Shape {
-    let (min, nonzero) = (0, false);
-    Shape::new::<u64>("u64", Kind::Integer { min, max, nonzero })
-}
-
-/// A `Duration` as serde writes it.
-pub(crate) const DURATION_FIELDS: &[Field] = {
-    const SECS: &Shape = &up_to(u64::MAX as u128);
-    const NANOS: &Shape = &up_to(999_999_999);
-    &[
-        Field::linked("secs", Link::Declared(|| SECS)),
-        Field::linked("nanos", Link::Declared(|| NANOS)),
-    ]
-};
-
-impl Reader {
-    pub(super) fn duration(&mut self, value: &Value, at: Place<'_>) -> Option<Value> {
-        let miss = match value {
-            Value::String(text) if self.converts && !looks_like_json(text) => {
-                match parse_duration(text.trim()) {
-                    Ok(time) => {
-                        return Some(json!({"secs": time.as_secs(), "nanos": time.subsec_nanos()}));
-                    }
-                    Err(miss) => miss,
-                }
-            }
-            Value::String(_) | Value::Object(_) => {
-                return self.object(&Kind::Struct(DURATION_FIELDS), Bounds::NONE, value, at);
-            }
-            Value::Number(_) => Miss::Hint("a number needs a unit"),
-            _ => Miss::Plain,
-        };
-        self.wrong(at, || {
-            miss.reason(&Kind::Duration, &Bounds::NONE, value, at)
-        })
-    }
-}
-
-/// Adds the terms up here, since humantime's own sum panics at exactly 2^64 seconds.
-fn parse_duration(text: &str) -> Result<Duration, Miss> {
-    let (mut total, mut rest) = (Duration::ZERO, text);
-    loop {
-        let unit = rest.find(char::is_alphabetic).unwrap_or(rest.len());
-        let next = rest[unit..].find(|character: char| character.is_ascii_digit());
-        let (term, after) = rest.split_at(next.map_or(rest.len(), |next| unit + next));
-        let time = humantime::parse_duration(term).map_err(|error| match error {
-            DurationError::NumberOverflow => TOO_LONG,
-            _ => Miss::Hint("the units are ns, us, ms, s, m, h, d and w"),
-        })?;
-        total = total.checked_add(time).ok_or(TOO_LONG)?;
-        if after.is_empty() {
-            return Ok(total);
-        }
-        rest = after;
     }
 }

@@ -26,7 +26,13 @@ pub(super) fn as_text(value: &Value, converts: bool) -> Result<Cow<'_, str>, Mis
 
 pub(super) fn string(bounds: &Bounds, value: &Value, converts: bool) -> Result<Value, Miss> {
     let text = as_text(value, converts)?;
-    admit_text(bounds, &text).map_err(Miss::Rule)?;
+    // No format has room for spaces at its ends, so nothing is lost with them.
+    let text = if converts && bounds.format.is_some() {
+        text.trim()
+    } else {
+        &text
+    };
+    admit_text(bounds, text).map_err(Miss::Rule)?;
     Ok(text.into())
 }
 

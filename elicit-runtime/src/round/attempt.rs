@@ -142,9 +142,7 @@ impl Request {
         &self,
         signed_digest: Option<&String>,
     ) -> Result<(Map<String, Value>, String), Halt> {
-        let read = self
-            .tool
-            .read_arguments(&self.arguments, self.host.limits.depth);
+        let read = self.tool.read_arguments(&self.arguments, &self.host.limits);
         let needed = read.as_ref().ok().filter(|_| self.tool.may_ask());
         let digest = needed.map(|arguments| Digest::default().object(arguments).finish());
         if signed_digest.is_some_and(|signed| Some(signed) != digest.as_ref()) {

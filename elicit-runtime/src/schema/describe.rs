@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
         }
         if field.secret {
             schema.insert("writeOnly".into(), true.into());
-            schema.shift_remove("default");
+            forget_defaults(schema);
         } else if let Some(default) = field.default
             && field.shape().find_secret().is_none()
         {

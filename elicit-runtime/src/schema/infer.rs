@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::Describe;
 use super::node::{
-    Node, is_null, is_union, list, merge, names, node, referent, simplify, take_list, take_object,
-    text, width,
+    Node, any_of, is_null, is_union, list, merge, names, node, referent, simplify, take_list,
+    take_object, text, width,
 };
 use crate::read::Omittable;
 use crate::shape::{Field, Format, Kind, Link, Shape, Tagging, Variant};
@@ -222,7 +222,7 @@ impl Inference {
     fn union(&mut self, mut branches: Vec<Value>) -> Kind {
         if branches.iter().any(is_null) {
             branches.retain(|branch| !is_null(branch));
-            return Kind::Option(self.link(json!({"anyOf": branches})));
+            return Kind::Option(self.link(any_of(branches).into()));
         }
         let resolved: Vec<_> = (branches.iter().map(|one| self.resolve(one.clone()))).collect();
         match &resolved[..] {

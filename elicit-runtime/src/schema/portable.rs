@@ -103,7 +103,8 @@ impl Portable {
             schema.shift_remove("required");
         }
         for (keyword, name, inner) in subschemas(&mut schema) {
-            if *inner == false && keyword.ends_with("alProperties") {
+            let closes = matches!(keyword, "additionalProperties" | "unevaluatedProperties");
+            if closes && *inner == false {
                 continue;
             }
             let omittable = keyword == "properties"

@@ -8,6 +8,7 @@ use rmcp::model::{CallToolResult, ErrorData, ToolAnnotations};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use super::pace::Pace;
 use super::{Front, lazy, wire};
 use crate::flow::Inability;
 use crate::round::{self, Abilities, Ending, Host, Replies, Request, Response};
@@ -39,6 +40,7 @@ pub(super) struct Served {
     pub(super) listing: rmcp::model::Tool,
     /// Whether its value goes under `result`.
     pub(super) wrapped: bool,
+    pub(super) pace: Pace,
 }
 
 impl Served {
@@ -69,6 +71,7 @@ impl Served {
             tool: Arc::new(tool),
             listing,
             wrapped,
+            pace: Pace::default(),
         }
     }
 }

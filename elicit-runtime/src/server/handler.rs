@@ -1,6 +1,7 @@
 //! Answers rmcp's requests: one round at a time for a new client, all rounds for an older one.
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
@@ -14,7 +15,7 @@ use rmcp::{Peer, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
 use super::capability::{self, Era};
-use super::dispatch::Tools;
+use super::dispatch::{Served, Tools};
 use super::live::{self, Session};
 use super::{lazy, wire};
 #[cfg(not(feature = "http"))]
@@ -156,12 +157,12 @@ impl Tools {
             .get_progress_token()
             .filter(|_| served.tool.reports)
         {
-            None => rounds(&request, state, replies).await,
+            None => rounds(served, &request, state, replies).await,
             Some(token) => {
                 let (sender, reports) = mpsc::channel(REPORT_QUEUE);
                 request.reports = Some(sender);
                 with_reports(
-                    rounds(&request, state, replies),
+                    rounds(served, &request, state, replies),
                     reports,
                     &context.peer,
                     token,
@@ -184,11 +185,26 @@ impl Tools {
     }
 }
 
-async fn rounds(request: &Request, state: Option<String>, replies: Replies) -> Response {
-    let response = round::attempt(request, state.as_deref(), replies).await;
-    match &request.live {
-        Some(session) => Response::End(Box::pin(live::finish(request, &**session, response)).await),
-        None => response,
+async fn rounds(
+    served: &Served,
+    request: &Request,
+    state: Option<String>,
+    replies: Replies,
+) -> Response {
+    let call = pin!(async {
+        let response = round::attempt(request, state.as_deref(), replies).await;
+        match &request.live {
+            Some(session) => {
+                Response::End(Box::pin(live::finish(request, &**session, response)).await)
+            }
+            None => response,
+        }
+    });
+    // A function that is not async has a thread of its own already.
+    if served.tool.blocking {
+        call.await
+    } else {
+        served.pace.drive(call).await
     }
 }
 

@@ -5,9 +5,11 @@ mod dispatch;
 mod handler;
 #[cfg(feature = "http")]
 mod http;
+mod intake;
 mod lazy;
 mod live;
 mod merge;
+mod pace;
 mod start;
 mod stdio;
 mod wire;

@@ -4,9 +4,10 @@ use std::io;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use rmcp::transport::async_rw::AsyncRwTransport;
+
 use tokio::io::{AsyncRead, AsyncWrite};
 
+use super::intake::Lines;
 use super::{Server, Tools};
 use crate::Error;
 
@@ -34,8 +35,7 @@ where
     R: AsyncRead + Send + Unpin + 'static,
     W: AsyncWrite + Send + Unpin + 'static,
 {
-    let transport = AsyncRwTransport::new(input, output)
-        .with_max_line_length(tools.host.limits.request_bytes.max(1));
+    let transport = Lines::new(input, output, tools.host.limits);
     match tools.serve(transport).await {
         Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{Param, Source, Tool};
+use crate::Limits;
 use crate::read::{self, Fault};
 use crate::schema;
 use crate::shape::Field;
@@ -27,19 +28,14 @@ impl Tool {
     pub(crate) fn read_arguments(
         &self,
         given: &Map<String, Value>,
-        depth: usize,
+        limits: &Limits,
     ) -> Result<Map<String, Value>, Vec<Fault>> {
         let as_read = |param: &Param| match param.source {
             Source::Both => Field::new::<Option<Value>>(param.field.name),
             _ => param.field,
         };
         let fields: Vec<Field> = self.arguments().map(as_read).collect();
-        // The object that holds the arguments is no part of any value's nesting.
-        let mut result = read::record(
-            &fields.iter().collect::<Vec<_>>(),
-            given,
-            depth.saturating_add(1),
-        );
+        let mut result = read::arguments(&fields, given, limits);
 
         for Param { field, .. } in self
             .arguments()
@@ -48,7 +44,7 @@ impl Tool {
             let Some(value) = given.get(field.name).filter(|value| !value.is_null()) else {
                 continue;
             };
-            match (read::field(field, value, depth), &mut result) {
+            match (read::field(field, value, limits), &mut result) {
                 (Ok(value), Ok(arguments)) => _ = arguments.insert(field.name.to_owned(), value),
                 (Ok(_), Err(_)) => {}
                 (Err(faults), _) => {

@@ -15,7 +15,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::{Authenticated, session};
-use crate::server::Tools;
+use crate::server::{Tools, intake};
 
 /// How long calls in progress may take to end at shutdown.
 const GRACE: Duration = Duration::from_secs(30);
@@ -99,6 +99,13 @@ impl Endpoint {
         parts.extensions.insert(Authenticated(actor.clone()));
 
         let in_progress = (parts.method == Method::POST).then(|| self.in_progress.subscribe());
+        let body = match parts.method {
+            Method::POST => match intake::admit(body, &self.tools.host.limits).await {
+                Ok(body) => body,
+                Err(refusal) => return *refusal,
+            },
+            _ => body,
+        };
         let mut response = self
             .service
             .handle(Request::from_parts(parts, body))

@@ -1,5 +1,8 @@
 //! Moves typed values to and from JSON, with 128-bit integers as strings of digits.
 
+mod finite;
+mod parse;
+
 use std::io;
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
@@ -7,6 +10,8 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Vi
 use serde::{Serialize, forward_to_deserialize_any};
 use serde_json::ser::Formatter;
 use serde_json::{Error, Value};
+
+pub(crate) use parse::{Malformed, parse};
 
 pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error> {
     // Through text, which also writes 0.1f32 as 0.1 and not as 0.10000000149.
@@ -16,6 +21,18 @@ pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error>
         QuoteWide { in_string: false },
     ))?;
     serde_json::from_slice(&text)
+}
+
+/// A tool's result, or the text that says why it would not fit the tool's output schema.
+pub(crate) fn to_result<T: Serialize + ?Sized>(value: &T) -> Result<Value, String> {
+    let json = to_value(value)
+        .map_err(|error| format!("the tool ran, but its result is not JSON: {error}"))?;
+    match finite::check(value) {
+        Ok(()) => Ok(json),
+        Err(error) => Err(format!(
+            "The tool ran, but {error}, which JSON cannot hold. With null in its place: {json}"
+        )),
+    }
 }
 
 pub(crate) fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
