@@ -1,0 +1,12 @@
+//! How arguments and answers are converted, and what tool schemas look like, as a client sees them.
+
+mod blanks;
+mod conversions;
+mod faults;
+mod properties;
+mod routes;
+mod samples;
+mod schemas;
+mod session;
+mod startup;
+mod structures;

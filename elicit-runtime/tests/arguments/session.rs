@@ -1,0 +1,54 @@
+//! A blocking client, so that tables and property tests read as plain loops.
+
+use elicit_runtime::Server;
+use elicit_runtime::testing::{Client, Protocol, Script};
+use serde_json::Value;
+use tokio::runtime::{Builder, Runtime};
+
+/// One protocol with live forms, and one with rounds.
+pub(crate) const ERAS: [Protocol; 2] = [Protocol::V2025_11_25, Protocol::V2026_07_28];
+
+pub(crate) struct Session {
+    client: Client,
+    runtime: Runtime,
+}
+
+impl Session {
+    pub(crate) fn new(module: &'static str, protocol: Protocol) -> Self {
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let server = Server::new("arguments").module(module);
+        let client = runtime.block_on(Client::connect(server, protocol)).unwrap();
+        Self { client, runtime }
+    }
+
+    pub(crate) fn current(module: &'static str) -> Self {
+        Self::new(module, Protocol::V2026_07_28)
+    }
+
+    /// The tool's entry in `tools/list`.
+    pub(crate) fn tool(&mut self, name: &str) -> Value {
+        let tools = self.runtime.block_on(self.client.list_tools()).unwrap();
+        tools.into_iter().find(|tool| tool["name"] == name).unwrap()
+    }
+
+    /// The structured result, or the text of an `isError` one.
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
+        self.answer(tool, arguments, Vec::new())
+    }
+
+    /// Calls as [`Self::call`] does, and accepts each form with the next of `answers`.
+    pub(crate) fn answer(
+        &mut self,
+        tool: &str,
+        arguments: Value,
+        answers: Vec<Value>,
+    ) -> Result<Value, String> {
+        let person = answers.into_iter().fold(Script::new(), Script::accept);
+        let call = self.client.call(tool, arguments, &person);
+        let called = self.runtime.block_on(call).unwrap();
+        match called.is_error {
+            true => Err(called.text),
+            false => Ok(called.structured),
+        }
+    }
+}
