@@ -1,9 +1,7 @@
-//! Tools, their questions and their approvals, through a client on the wire.
+//! Tools, through a client on the wire.
 
+mod methods;
+mod missing;
 mod parameters;
-
-use elicit_runtime::form::Form;
-
-fn keys(form: &Form) -> Vec<&str> {
-    form.fields.iter().map(|field| &*field.key).collect()
-}
+mod results;
+mod start;

@@ -4,9 +4,7 @@ use std::sync::Mutex;
 
 use elicit_runtime::form::{Choice, Input};
 use elicit_runtime::testing::{Client, Profile, Protocol, Script, json};
-use elicit_runtime::{Actor, Call, Plugin, Server, ToolError, elicit};
-
-use crate::keys;
+use elicit_runtime::{Actor, Call, Server, ToolError, elicit};
 
 #[elicit]
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,17 +20,6 @@ enum Plan {
 struct Billing {
     #[elicit(format = "email")]
     email: String,
-}
-
-#[elicit]
-#[derive(Debug)]
-struct Site {
-    #[elicit(len = 1..=10)]
-    host: String,
-    #[elicit(range = 1..=16, default = 2)]
-    replicas: u8,
-    note: Option<String>,
-    ports: Vec<u16>,
 }
 
 #[derive(Default)]
@@ -82,11 +69,6 @@ fn pick(
 }
 
 #[elicit(tool)]
-fn publish(#[elicit(ask_missing)] site: Site) -> String {
-    format!("{site:?}")
-}
-
-#[elicit(tool)]
 fn whoami(call: &Call, #[elicit(context)] tenant: &Tenant) -> String {
     format!("{} of {}", call.actor().unwrap().id(), tenant.0)
 }
@@ -102,38 +84,6 @@ fn borrow<'a>(
         .map(String::as_str)
         .or(fallback)
         .ok_or("no such word")
-}
-
-#[derive(Default)]
-struct Stack<T>(Mutex<Vec<T>>);
-
-#[elicit(plugin = "stack")]
-impl<T: elicit_runtime::ElicitComplete + Clone> Stack<T> {
-    pub fn push(&self, #[elicit(ask_missing)] item: T) -> usize {
-        self.0.lock().unwrap().push(item);
-        self.len()
-    }
-
-    #[elicit(confirm(message = "Drop all?", when = self.len() > 1))]
-    pub async fn clear(&self) -> Vec<T> {
-        std::mem::take(&mut self.0.lock().unwrap())
-    }
-
-    fn len(&self) -> usize {
-        self.0.lock().unwrap().len()
-    }
-}
-
-#[elicit(methods = "site")]
-impl Site {
-    pub fn host(&self) -> &str {
-        &self.host
-    }
-
-    #[elicit(confirm = "Rename {self.host}?")]
-    pub fn renamed(self, host: String) -> Self {
-        Self { host, ..self }
-    }
 }
 
 fn server() -> Server {
@@ -323,83 +273,6 @@ async fn choices_for_a_list_are_a_multi_select_of_typed_values() {
 }
 
 #[tokio::test]
-async fn ask_missing_asks_only_for_what_is_wrong_or_required_and_absent() {
-    let rows = [
-        (json!({ "site": { "host": "a", "ports": [] } }), vec![]),
-        (json!({}), vec!["host", "ports"]),
-        (
-            json!({ "site": { "host": "a", "replicas": 99, "ports": [1, "x"] } }),
-            vec!["replicas", "ports.1"],
-        ),
-        (json!({ "site": "{\"ports\": [1]}" }), vec!["host"]),
-    ];
-    for protocol in Protocol::ALL {
-        for (arguments, asked) in &rows {
-            let person = Script::new()
-                .accept(json!({ "host": "b", "ports": 0, "replicas": 3, "ports.1": 2 }));
-            let called = connect(protocol)
-                .await
-                .call("publish", arguments.clone(), &person)
-                .await
-                .unwrap();
-            assert_eq!(
-                called.forms.iter().flat_map(keys).collect::<Vec<_>>(),
-                *asked,
-                "{arguments}"
-            );
-            assert!(!called.is_error, "{}", called.text);
-        }
-    }
-}
-
-#[tokio::test]
-async fn ask_missing_tells_the_model_what_to_send_when_nobody_can_be_asked() {
-    for protocol in Protocol::ALL {
-        let mut client = connect(Profile::from(protocol).capabilities(json!({}))).await;
-        let called = client
-            .call(
-                "publish",
-                json!({ "site": { "replicas": 99, "ports": [] } }),
-                &Script::new(),
-            )
-            .await
-            .unwrap();
-        assert!(
-            called.is_error
-                && called.text.contains("`site.host`: required")
-                && called.text.contains("`site.replicas`"),
-            "{}",
-            called.text
-        );
-        let called = client
-            .call(
-                "publish",
-                json!({ "site": { "host": "a", "ports": [] } }),
-                &Script::new(),
-            )
-            .await
-            .unwrap();
-        assert_eq!(
-            called.text,
-            r#"Site { host: "a", replicas: 2, note: None, ports: [] }"#
-        );
-        let called = client
-            .call(
-                "publish",
-                json!({ "site": { "hots": "a" } }),
-                &Script::new(),
-            )
-            .await
-            .unwrap();
-        assert!(
-            called.text.contains("site.hots") && called.text.contains("`host`"),
-            "{}",
-            called.text
-        );
-    }
-}
-
-#[tokio::test]
 async fn context_is_built_from_each_request() {
     let mut client =
         connect(Profile::new(Protocol::V2026_07_28).actor(Actor::new("7").in_scope("acme"))).await;
@@ -440,83 +313,4 @@ async fn parameters_and_results_may_borrow() {
         );
     }
     assert_eq!(borrow(&["x".into()], None, 0).ok(), Some("x"));
-}
-
-#[tokio::test]
-async fn a_generic_plugin_is_served_once_per_type_and_its_options_see_self() {
-    let server = Server::new("test")
-        .plugin(Stack::<u8>::default())
-        .plugin(Stack::<String>::default().named("words"));
-    let mut client = Client::connect(server, Protocol::V2026_07_28)
-        .await
-        .unwrap();
-    let names: Vec<_> = client
-        .list_tools()
-        .await
-        .unwrap()
-        .into_iter()
-        .map(|tool| tool["name"].clone())
-        .collect();
-    assert_eq!(
-        names,
-        ["stack__clear", "stack__push", "words__clear", "words__push"]
-    );
-
-    for (tool, item) in [
-        ("stack__push", json!(1)),
-        ("stack__push", json!("2")),
-        ("words__push", json!("a")),
-    ] {
-        client
-            .call(tool, json!({ "item": item }), &Script::new())
-            .await
-            .unwrap();
-    }
-    let cleared = client
-        .call("words__clear", json!({}), &Script::new())
-        .await
-        .unwrap();
-    assert_eq!(cleared.structured["result"], json!(["a"]));
-    let cleared = client
-        .call(
-            "stack__clear",
-            json!({}),
-            &Script::new().accept(json!({ "decision": "yes" })),
-        )
-        .await
-        .unwrap();
-    assert_eq!(
-        (&cleared.structured["result"], cleared.rounds),
-        (&json!([1, 2]), 1)
-    );
-}
-
-#[tokio::test]
-async fn the_self_of_methods_is_the_target_argument() {
-    let mut client = connect(Protocol::V2026_07_28).await;
-    let target = json!({ "host": "old", "ports": [] });
-    assert_eq!(
-        client
-            .call("site__host", json!({ "target": target }), &Script::new())
-            .await
-            .unwrap()
-            .text,
-        "old"
-    );
-    let person = Script::new().accept(json!({ "decision": "yes" }));
-    let called = client
-        .call(
-            "site__renamed",
-            json!({ "target": target, "host": "new" }),
-            &person,
-        )
-        .await
-        .unwrap();
-    assert_eq!(
-        (
-            &*called.forms[0].message,
-            &called.structured["result"]["host"]
-        ),
-        ("Rename old?", &json!("new"))
-    );
 }

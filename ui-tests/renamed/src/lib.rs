@@ -2,6 +2,14 @@
 
 #![deny(warnings, unused_qualifications, unused_results, clippy::pedantic)]
 
+macro_rules! shadow {
+    ($($name:ident)*) => {$(
+        /// Hides a name of the prelude or of the runtime.
+        pub struct $name;
+    )*};
+}
+
+pub mod tools;
 mod types;
 
 pub use types::*;

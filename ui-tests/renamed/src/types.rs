@@ -2,13 +2,6 @@
 
 use ask::elicit;
 
-macro_rules! shadow {
-    ($($name:ident)*) => {$(
-        /// Hides a name of the prelude or of the runtime.
-        pub struct $name;
-    )*};
-}
-
 shadow!(Result Option Some None Ok Err Vec Box Default From Into TryFrom Shape Field Variant Invalid);
 
 fn even(number: &u64) -> core::result::Result<(), &'static str> {

@@ -1,0 +1,104 @@
+//! The form of a result, by what the tool returns and whether it may ask.
+
+use std::collections::BTreeMap;
+
+use elicit_runtime::rmcp::model::{CallToolResult, ContentBlock};
+use elicit_runtime::testing::{Client, Protocol, Script, Value, json};
+use elicit_runtime::{Server, elicit};
+
+#[elicit]
+struct Project {
+    name: String,
+    owner: Option<String>,
+}
+
+type Fallible<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+#[elicit(tool)]
+fn object() -> Project {
+    Project { name: "blog".into(), owner: None }
+}
+
+#[elicit(tool)]
+fn optional() -> Option<Project> {
+    None
+}
+
+#[elicit(tool)]
+fn map() -> BTreeMap<&'static str, u8> {
+    BTreeMap::from([("a", 1)])
+}
+
+#[elicit(tool, name = "no-value")]
+async fn nothing() {}
+
+#[elicit(tool)]
+async fn parse(text: String) -> Fallible<u8> {
+    Ok(text.parse()?)
+}
+
+#[elicit(tool, confirm = "Sure?")]
+fn confirmed(text: String) -> Fallible<Project> {
+    text.parse::<u8>()?;
+    Ok(object())
+}
+
+#[elicit(tool)]
+fn image() -> Fallible<CallToolResult> {
+    Ok(CallToolResult::success(vec![ContentBlock::image("AAAA", "image/png")]))
+}
+
+async fn connect(protocol: &Protocol) -> Client {
+    Client::connect(Server::new("test").module(module_path!()), protocol).await.unwrap()
+}
+
+async fn output_schema(client: &mut Client, name: &str) -> Option<Value> {
+    let tools = client.list_tools().await.unwrap();
+    tools.iter().find(|tool| tool["name"] == name).unwrap().get("outputSchema").cloned()
+}
+
+#[tokio::test]
+async fn each_outcome_has_its_structure_and_the_advertised_schema_covers_it() {
+    let yes = || Script::new().accept(json!({ "decision": "yes" }));
+    let (none, one) = (json!({}), json!({ "text": "1" }));
+    let blog = json!({ "name": "blog", "owner": null });
+    for protocol in Protocol::ALL {
+        let mut client = connect(protocol).await;
+        for (tool, arguments, person, structured) in [
+            ("object", &none, yes(), blog.clone()),
+            ("optional", &none, yes(), json!({ "result": null })),
+            ("no-value", &none, yes(), json!({ "result": null })),
+            ("map", &none, yes(), json!({ "a": 1 })),
+            ("parse", &one, yes(), json!({ "result": 1 })),
+            ("confirmed", &one, yes(), json!({ "status": "completed", "result": blog })),
+            ("confirmed", &one, Script::new().decline(), json!({ "status": "declined" })),
+            ("confirmed", &one, Script::new().cancel(), json!({ "status": "cancelled" })),
+        ] {
+            let called = client.call(tool, arguments.clone(), &person).await.unwrap();
+            assert_eq!((&called.structured, called.is_error), (&structured, false), "{tool}");
+            assert_ne!(called.text, "");
+            let schema = output_schema(&mut client, tool).await.unwrap();
+            assert_eq!(schema["type"], "object");
+            assert!(jsonschema::is_valid(&schema, &structured), "{tool}: {schema}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_error_is_text_alone_even_behind_an_alias() {
+    let mut client = connect(&Protocol::V2026_07_28).await;
+    for tool in ["parse", "confirmed"] {
+        let person = Script::new().accept(json!({ "decision": "yes" }));
+        let called = client.call(tool, json!({ "text": "x" }), &person).await.unwrap();
+        assert_eq!((&*called.text, called.structured, called.is_error), ("invalid digit found in string", Value::Null, true));
+    }
+}
+
+#[tokio::test]
+async fn rmcps_own_result_passes_through_without_a_schema() {
+    let mut client = connect(&Protocol::V2026_07_28).await;
+    let result = client.request("tools/call", json!({ "name": "image" })).await.unwrap();
+    assert_eq!(result["content"], json!([{ "type": "image", "data": "AAAA", "mimeType": "image/png" }]));
+    assert_eq!(result.get("structuredContent"), None);
+    assert_eq!(output_schema(&mut client, "image").await, None);
+}

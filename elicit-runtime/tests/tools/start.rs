@@ -1,0 +1,53 @@
+//! Which tools a server has, and what stops it from starting.
+
+use elicit_runtime::Server;
+
+mod shop {
+    use elicit_runtime::elicit;
+
+    pub struct Api;
+
+    #[elicit(tool)]
+    fn open() {}
+
+    #[cfg(false)]
+    #[elicit(tool)]
+    fn absent() {}
+
+    pub mod stock {
+        #[elicit_runtime::elicit(tool)]
+        fn count(#[elicit(context)] _api: &super::Api) {}
+    }
+}
+
+mod shopping {
+    #[elicit_runtime::elicit(tool, name = "open")]
+    fn browse() {}
+}
+
+fn server(modules: &[&str]) -> Server {
+    let paths = modules.iter().map(|module| format!("{}::{module}", module_path!()));
+    paths.fold(Server::new("test"), Server::module)
+}
+
+#[test]
+fn a_module_serves_its_own_tools_and_those_below_it_and_no_others() {
+    for (modules, names) in [
+        (&["shop"][..], &["count", "open"][..]),
+        (&["shop", "shop::stock"], &["count", "open"]),
+        (&["shop::stock"], &["count"]),
+    ] {
+        let tools = server(modules).context(shop::Api).build().unwrap().list();
+        assert_eq!(Vec::from_iter(tools.iter().map(|tool| &*tool.name)), names);
+    }
+}
+
+#[test]
+fn every_problem_is_reported_at_once_and_reads_well_through_main() {
+    let error = server(&["shop", "shopping"]).module("billing").key("short").build().unwrap_err();
+    let printed = format!("{error:?}");
+    assert!(printed.starts_with("the server has 4 problems:\n  - "), "{printed}");
+    for part in ["use billing as _;", "shop::open and", "shopping::browse", "shop::Api", "5 bytes"] {
+        assert!(printed.contains(part), "{printed}");
+    }
+}

@@ -1,0 +1,6 @@
+use elicit_runtime::{Interview, elicit};
+
+#[elicit(tool, confirm = "Sure?")]
+async fn chat(_: &Interview) {}
+
+fn main() {}

@@ -1,0 +1,3 @@
+fn open(_: elicit_runtime::continuation::Codec) {}
+
+fn main() {}

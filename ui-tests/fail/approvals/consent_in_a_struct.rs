@@ -1,0 +1,8 @@
+use elicit_runtime::{Consent, elicit};
+
+#[elicit]
+struct Sure {
+    answer: Consent,
+}
+
+fn main() {}

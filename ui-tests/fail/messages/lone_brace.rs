@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool, confirm = "Delete {name?")]
+fn delete(_name: String) {}
+
+fn main() {}

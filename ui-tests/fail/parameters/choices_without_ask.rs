@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool)]
+fn checkout(#[elicit(choices = ["main"])] _branch: String) {}
+
+fn main() {}

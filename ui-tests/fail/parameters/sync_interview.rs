@@ -1,0 +1,6 @@
+use elicit_runtime::{Interview, elicit};
+
+#[elicit(tool)]
+fn chat(_: &Interview) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use elicit_runtime::{Visited, elicit};
+
+#[elicit(tool)]
+fn link(#[elicit(until = true)] _: Visited) {}
+
+fn main() {}

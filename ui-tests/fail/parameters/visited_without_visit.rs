@@ -1,0 +1,6 @@
+use elicit_runtime::{Visited, elicit};
+
+#[elicit(tool)]
+fn link(_: Visited) {}
+
+fn main() {}

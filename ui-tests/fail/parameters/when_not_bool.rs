@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool)]
+fn subscribe(paid: bool, #[elicit(ask, when = paid)] _email: Option<String>) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool)]
+fn subscribe(#[elicit(ask, when = true)] _email: String) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool, read_only, destructive)]
+fn wipe() {}
+
+fn main() {}

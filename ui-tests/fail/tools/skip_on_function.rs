@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool, skip)]
+fn ping() {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool)]
+unsafe fn peek() {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+fn ping() {}
+
+fn main() {}
