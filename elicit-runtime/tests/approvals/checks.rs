@@ -39,10 +39,15 @@ async fn state_that_is_not_authentic_gets_one_protocol_error() {
         resigned(flow.state(), "proposal", padding),
     ];
     for state in &states {
-        flow.with("requestState", &**state).rejected(&mut client).await;
+        flow.with("requestState", &**state)
+            .rejected(&mut client)
+            .await;
     }
     assert_eq!(shop.counts(), (1, 0));
-    assert_eq!(shop.reasons()[1..], vec![Reason::InvalidState; states.len()]);
+    assert_eq!(
+        shop.reasons()[1..],
+        vec![Reason::InvalidState; states.len()]
+    );
     assert_eq!(shop.books().events[1].interaction_id, None);
 
     let same = signed(payload, &KEY, "tools/call");
@@ -62,11 +67,13 @@ async fn state_is_bound_to_its_server_and_its_actor() {
         Actor::new("anna").in_scope("cme"),
     ];
     for actor in strangers {
-        flow.rejected(&mut shop.connect(Profile::new(NEW).actor(actor)).await).await;
+        flow.rejected(&mut shop.connect(Profile::new(NEW).actor(actor)).await)
+            .await;
     }
     flow.rejected(&mut shop.connect(NEW).await).await;
     let other = shop.named("other").key(KEY);
-    flow.rejected(&mut Client::connect(other, ann()).await.unwrap()).await;
+    flow.rejected(&mut Client::connect(other, ann()).await.unwrap())
+        .await;
     assert_eq!(shop.counts(), (1, 0));
 
     flow.complete(&mut shop.connect(ann()).await).await;
@@ -77,7 +84,11 @@ async fn state_lives_as_long_as_its_kind_allows() {
     let approval = Flow::new("buy", json!({ "item": "tea" }));
     let approval = approval.reply("quote", accept(json!({ "decision": "yes" })));
     let form = Flow::new("greet", json!({}));
-    let rows = [(approval.clone(), 120, 120), (approval, 5, 5), (form, 5, 600)];
+    let rows = [
+        (approval.clone(), 120, 120),
+        (approval, 5, 5),
+        (form, 5, 600),
+    ];
     for (mut flow, configured, lifetime) in rows {
         let shop = Shop::new();
         let server = shop.server().approval_lifetime(SECOND * configured);
@@ -118,7 +129,10 @@ async fn each_mismatch_has_its_own_text_and_outranks_the_later_ones() {
     let mut texts = HashSet::new();
     for (key, value, reason) in mismatches {
         state = resigned(&state, key, value);
-        let text = flow.with("requestState", &*state).refusal(&mut client).await;
+        let text = flow
+            .with("requestState", &*state)
+            .refusal(&mut client)
+            .await;
         assert!(text.contains("without requestState"), "{text}");
         assert!(texts.insert(text));
         assert_eq!(shop.reasons().last(), Some(&reason));
@@ -131,7 +145,11 @@ async fn state_serves_no_other_tool_and_no_other_arguments() {
     let (shop, mut client, flow) = Flow::approved().await;
     flow.with("name", "order").refusal(&mut client).await;
     flow.with("name", "greet").refusal(&mut client).await;
-    for arguments in [json!({ "item": "gold" }), json!({ "item": "tea", "note": 1 }), json!({})] {
+    for arguments in [
+        json!({ "item": "gold" }),
+        json!({ "item": "tea", "note": 1 }),
+        json!({}),
+    ] {
         flow.with("arguments", arguments).refusal(&mut client).await;
     }
     assert_eq!(shop.reasons()[1..3], [Reason::Tool, Reason::PolicyId]);
@@ -146,8 +164,12 @@ async fn a_question_that_now_reads_differently_outranks_capability_gate_and_repl
     assert!(flow.refusal(&mut client).await.contains("changed"));
 
     shop.books().gate_closed = true;
-    let mut client = shop.connect(Profile::new(NEW).capabilities(json!({}))).await;
-    flow.reply("quote", json!({ "action": "decline" })).refusal(&mut client).await;
+    let mut client = shop
+        .connect(Profile::new(NEW).capabilities(json!({})))
+        .await;
+    flow.reply("quote", json!({ "action": "decline" }))
+        .refusal(&mut client)
+        .await;
     assert_eq!(shop.reasons()[1..], [Reason::Changed; 2]);
     assert_eq!(shop.counts(), (1, 0));
 }
@@ -174,7 +196,9 @@ async fn a_closed_gate_stops_the_run_and_leaves_the_state_good() {
     let (shop, mut client, flow) = Flow::approved().await;
     shop.books().gate_closed = true;
     assert_eq!(flow.refusal(&mut client).await, "Closed today.");
-    flow.reply("quote", json!({ "action": "decline" })).refusal(&mut client).await;
+    flow.reply("quote", json!({ "action": "decline" }))
+        .refusal(&mut client)
+        .await;
     assert_eq!(shop.reasons()[1..], [Reason::Gate; 2]);
     assert_eq!(shop.counts(), (1, 0));
 
@@ -190,12 +214,19 @@ async fn the_gate_holds_every_protected_run_and_no_other() {
         shop.books().gate_closed = true;
         assert_eq!(shop.buy(protocol, &says("yes")).await.text, "Closed today.");
 
-        let mut client = Client::connect(shop.server().waive("buy"), protocol).await.unwrap();
-        let waived = client.call("buy", json!({ "item": "tea" }), &Script::new()).await;
+        let mut client = Client::connect(shop.server().waive("buy"), protocol)
+            .await
+            .unwrap();
+        let waived = client
+            .call("buy", json!({ "item": "tea" }), &Script::new())
+            .await;
         assert_eq!(waived.unwrap().text, "Closed today.");
 
         shop.books().price = 0;
-        assert_eq!(shop.buy(protocol, &Script::new()).await.text, "Closed today.");
+        assert_eq!(
+            shop.buy(protocol, &Script::new()).await.text,
+            "Closed today."
+        );
         assert_eq!(shop.counts(), (3, 0));
 
         let person = Script::new().accept(json!({ "name": "Ann" }));
@@ -212,7 +243,12 @@ async fn decline_and_cancel_have_results_of_their_own() {
         let result = flow.reply("quote", reply).send(&mut client).await.unwrap();
         assert_eq!(result["structuredContent"], json!({ "status": status }));
         assert_ne!(result["isError"], true);
-        assert!(result["content"][0]["text"].as_str().unwrap().contains("Nothing was run"));
+        assert!(
+            result["content"][0]["text"]
+                .as_str()
+                .unwrap()
+                .contains("Nothing was run")
+        );
     }
     assert_eq!(shop.reasons()[1..], [Reason::Declined, Reason::Cancelled]);
     assert_eq!(shop.counts(), (1, 0));
@@ -225,7 +261,10 @@ async fn a_reissue_signs_the_same_proposal_with_a_new_id_and_a_new_lifetime() {
     let mut flow = flow.with("inputResponses", json!({}));
     client.advance(SECOND * 100);
     let missing = flow.step(&mut client).await;
-    assert_eq!(missing["quote"]["params"]["message"], "Pay 500 cents for tea?");
+    assert_eq!(
+        missing["quote"]["params"]["message"],
+        "Pay 500 cents for tea?"
+    );
 
     let mut flow = flow.reply("quote", accept(json!({ "decision": "maybe" })));
     client.advance(SECOND * 100);
@@ -238,7 +277,11 @@ async fn a_reissue_signs_the_same_proposal_with_a_new_id_and_a_new_lifetime() {
     assert_eq!(shop.reasons()[1..3], [Reason::Reissued; 2]);
 
     let books = shop.books();
-    let ids: Vec<_> = books.events.iter().flat_map(|event| &event.interaction_id).collect();
+    let ids: Vec<_> = books
+        .events
+        .iter()
+        .flat_map(|event| &event.interaction_id)
+        .collect();
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), 3);
     assert_eq!((ids[2], ids[3]), (&books.runs[0], &books.runs[0]));
 }
@@ -255,8 +298,18 @@ async fn repeated_state_runs_again_under_the_same_id_with_an_event_each() {
     assert_eq!(books.events[1], books.events[2]);
     let event = &books.events[2];
     assert_eq!(
-        (&*event.tool, event.policy, event.outcome, event.interaction_id.as_ref()),
-        ("buy", Some("cost"), Outcome::Completed, Some(&books.runs[0]))
+        (
+            &*event.tool,
+            event.policy,
+            event.outcome,
+            event.interaction_id.as_ref()
+        ),
+        (
+            "buy",
+            Some("cost"),
+            Outcome::Completed,
+            Some(&books.runs[0])
+        )
     );
 }
 

@@ -25,7 +25,11 @@ struct Site {
 }
 
 fn is_not_root(site: &Site) -> Result<(), &'static str> {
-    if site.host == "root" { Err("that host is taken") } else { Ok(()) }
+    if site.host == "root" {
+        Err("that host is taken")
+    } else {
+        Ok(())
+    }
 }
 
 #[elicit(tool, confirm(message = "Publish {site.host} in {region}?", retype = region))]
@@ -50,7 +54,9 @@ fn link(
 
 async fn connect(shop: &Shop) -> Client {
     let profile = Profile::new(Protocol::V2026_07_28).actor(Actor::new("ann").in_scope("acme"));
-    let client = Client::connect(shop.server().module(module_path!()), profile).await.unwrap();
+    let client = Client::connect(shop.server().module(module_path!()), profile)
+        .await
+        .unwrap();
     client.set_time(SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000));
     client
 }
@@ -64,7 +70,12 @@ async fn every_version_1_continuation_resumes() {
     for sample in samples {
         let shop = Shop::new();
         shop.books().price = 0;
-        let answer = outcome(&shop, &mut connect(&shop).await, &Flow(sample["request"].clone())).await;
+        let answer = outcome(
+            &shop,
+            &mut connect(&shop).await,
+            &Flow(sample["request"].clone()),
+        )
+        .await;
         assert_eq!(answer, sample["outcome"]);
     }
 }

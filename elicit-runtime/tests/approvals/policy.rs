@@ -33,8 +33,15 @@ impl Policy for Within<'_> {
     async fn prepare(&self) -> Result<Prepared<Offer>, ToolError> {
         let mut books = self.0.books();
         books.prepared += 1;
-        let offer = Offer { cents: books.price, fresh: true };
-        Ok(if offer.cents == 0 { Prepared::Proceed(offer) } else { Prepared::Ask(offer) })
+        let offer = Offer {
+            cents: books.price,
+            fresh: true,
+        };
+        Ok(if offer.cents == 0 {
+            Prepared::Proceed(offer)
+        } else {
+            Prepared::Ask(offer)
+        })
     }
 
     fn question(&self, offer: &Offer) -> String {
@@ -77,11 +84,17 @@ fn rent(
 }
 
 async fn connect(shop: &Shop, protocol: &Protocol) -> Client {
-    Client::connect(shop.server().module(module_path!()), protocol).await.unwrap()
+    Client::connect(shop.server().module(module_path!()), protocol)
+        .await
+        .unwrap()
 }
 
 async fn rents(shop: &Shop, protocol: &Protocol, person: Script) -> Called {
-    connect(shop, protocol).await.call("rent", json!({}), &person).await.unwrap()
+    connect(shop, protocol)
+        .await
+        .call("rent", json!({}), &person)
+        .await
+        .unwrap()
 }
 
 fn budget(cents: u64) -> Script {
@@ -93,8 +106,14 @@ async fn a_policy_may_ask_again_and_the_body_gets_the_proposal_as_deserialized()
     for protocol in Protocol::ALL {
         let shop = Shop::new();
         let called = rents(&shop, protocol, budget(1).accept(json!({ "cents": 600 }))).await;
-        assert!(called.forms[1].message.ends_with("that is too little"), "{called:?}");
-        assert_eq!((&called.structured["result"], shop.counts()), (&json!([500, false]), (1, 1)));
+        assert!(
+            called.forms[1].message.ends_with("that is too little"),
+            "{called:?}"
+        );
+        assert_eq!(
+            (&called.structured["result"], shop.counts()),
+            (&json!([500, false]), (1, 1))
+        );
 
         shop.books().price = 0;
         let called = rents(&shop, protocol, Script::new()).await;
@@ -104,11 +123,25 @@ async fn a_policy_may_ask_again_and_the_body_gets_the_proposal_as_deserialized()
 
 #[tokio::test]
 async fn an_empty_accept_never_approves_even_where_defaults_would() {
-    for answers in [json!({}), json!({ "cents": null }), json!({ "cents": "" }), json!({ "x": 1 })] {
+    for answers in [
+        json!({}),
+        json!({ "cents": null }),
+        json!({ "cents": "" }),
+        json!({ "x": 1 }),
+    ] {
         for protocol in Protocol::ALL {
             let (shop, reply) = (Shop::new(), Reply::accept(answers.clone()));
-            let called = rents(&shop, protocol, Script::new().otherwise(move |_| reply.clone())).await;
-            assert_eq!((called.is_error, shop.counts()), (true, (1, 0)), "{answers}");
+            let called = rents(
+                &shop,
+                protocol,
+                Script::new().otherwise(move |_| reply.clone()),
+            )
+            .await;
+            assert_eq!(
+                (called.is_error, shop.counts()),
+                (true, (1, 0)),
+                "{answers}"
+            );
         }
     }
 }
@@ -123,9 +156,16 @@ async fn a_changed_price_is_asked_again_in_place_of_the_run() {
             Reply::accept(json!({ "cents": 900 }))
         });
         let called = rents(&shop, protocol, person).await;
-        let messages: Vec<_> = called.forms.iter().map(|form| &form.message[..12]).collect();
+        let messages: Vec<_> = called
+            .forms
+            .iter()
+            .map(|form| &form.message[..12])
+            .collect();
         assert_eq!(messages, ["It costs 500", "It costs 700"]);
-        assert_eq!((&called.structured["result"][0], shop.counts()), (&json!(700), (1, 1)));
+        assert_eq!(
+            (&called.structured["result"][0], shop.counts()),
+            (&json!(700), (1, 1))
+        );
     }
 }
 
@@ -133,9 +173,18 @@ async fn a_changed_price_is_asked_again_in_place_of_the_run() {
 async fn the_text_of_each_ending_is_the_policys_and_never_a_template() {
     let shop = Shop::new();
     for protocol in Protocol::ALL {
-        assert_eq!(rents(&shop, protocol, budget(0)).await.text, "Saved 500 {cents}.");
-        assert_eq!(rents(&shop, protocol, Script::new().decline()).await.text, "Saved 500 {cents}.");
-        assert_eq!(rents(&shop, protocol, Script::new().cancel()).await.text, "Maybe later.");
+        assert_eq!(
+            rents(&shop, protocol, budget(0)).await.text,
+            "Saved 500 {cents}."
+        );
+        assert_eq!(
+            rents(&shop, protocol, Script::new().decline()).await.text,
+            "Saved 500 {cents}."
+        );
+        assert_eq!(
+            rents(&shop, protocol, Script::new().cancel()).await.text,
+            "Maybe later."
+        );
     }
     let mut client = connect(&shop, &Protocol::V2026_07_28).await;
     let mut flow = Flow::new("rent", json!({}));
@@ -150,8 +199,13 @@ async fn the_text_of_each_ending_is_the_policys_and_never_a_template() {
 async fn a_failed_preparation_asks_nothing_and_runs_nothing() {
     let shop = Shop::new();
     let mut client = shop.connect(Protocol::V2026_07_28).await;
-    let text = Flow::new("buy", json!({ "item": "unicorn" })).refusal(&mut client).await;
-    assert_eq!((&*text, shop.counts()), ("there is no price for that", (1, 0)));
+    let text = Flow::new("buy", json!({ "item": "unicorn" }))
+        .refusal(&mut client)
+        .await;
+    assert_eq!(
+        (&*text, shop.counts()),
+        ("there is no price for that", (1, 0))
+    );
 }
 
 #[tokio::test]
@@ -159,7 +213,10 @@ async fn each_run_that_needed_no_question_has_an_id_of_its_own() {
     let shop = Shop::new();
     shop.books().price = 0;
     for protocol in Protocol::ALL {
-        assert_eq!(shop.buy(protocol, &Script::new()).await.text, "tea for 0 (Unneeded)");
+        assert_eq!(
+            shop.buy(protocol, &Script::new()).await.text,
+            "tea for 0 (Unneeded)"
+        );
     }
     let mut ids = shop.books().runs.clone();
     ids.sort();
@@ -170,11 +227,21 @@ async fn each_run_that_needed_no_question_has_an_id_of_its_own() {
 #[tokio::test]
 async fn a_waiver_covers_one_tool_and_shows_in_the_body_and_the_event() {
     let shop = Shop::new();
-    let mut client = Client::connect(shop.server().waive("buy"), Protocol::V2026_07_28).await.unwrap();
-    let result = Flow::new("buy", json!({ "item": "tea" })).complete(&mut client).await;
-    assert_eq!((result, shop.reasons()), (json!("tea for 500 (Waived)"), vec![Reason::Waived]));
+    let mut client = Client::connect(shop.server().waive("buy"), Protocol::V2026_07_28)
+        .await
+        .unwrap();
+    let result = Flow::new("buy", json!({ "item": "tea" }))
+        .complete(&mut client)
+        .await;
+    assert_eq!(
+        (result, shop.reasons()),
+        (json!("tea for 500 (Waived)"), vec![Reason::Waived])
+    );
 
-    let called = client.call("drop_database", json!({ "db": "a" }), &says("no")).await.unwrap();
+    let called = client
+        .call("drop_database", json!({ "db": "a" }), &says("no"))
+        .await
+        .unwrap();
     assert_eq!((called.forms.len(), shop.counts()), (1, (1, 1)));
 }
 
@@ -189,6 +256,18 @@ fn a_needless_waiver_and_a_longer_lifetime_stop_the_start() {
 #[test]
 fn a_protected_tool_stays_an_ordinary_function() {
     let shop = Shop::new();
-    assert_eq!(rent(&shop, approved(Offer { cents: 1, fresh: true }, "id")), (1, true));
+    assert_eq!(
+        rent(
+            &shop,
+            approved(
+                Offer {
+                    cents: 1,
+                    fresh: true
+                },
+                "id"
+            )
+        ),
+        (1, true)
+    );
     assert_eq!(shop.books().runs, ["id"]);
 }

@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use elicit_runtime::testing::{Called, Client, ClientError, Profile, Protocol, Script, Value, json};
+use elicit_runtime::testing::{
+    Called, Client, ClientError, Profile, Protocol, Script, Value, json,
+};
 use elicit_runtime::{
     Approved, Call, Consent, Decision, Event, Policy, Prepared, Reason, Server, ToolError, elicit,
     escaped,
@@ -118,7 +120,11 @@ impl Shop {
     }
 
     pub fn reasons(&self) -> Vec<Reason> {
-        self.books().events.iter().map(|event| event.reason).collect()
+        self.books()
+            .events
+            .iter()
+            .map(|event| event.reason)
+            .collect()
     }
 
     /// A server without a key.
@@ -127,7 +133,11 @@ impl Shop {
         Server::new(name)
             .module(module_path!())
             .context(self.clone())
-            .gate(move |_, _| (!gate.books().gate_closed).then_some(()).ok_or("Closed today."))
+            .gate(move |_, _| {
+                (!gate.books().gate_closed)
+                    .then_some(())
+                    .ok_or("Closed today.")
+            })
             .on_event(move |event| listener.books().events.push(event.clone()))
     }
 
@@ -141,7 +151,10 @@ impl Shop {
 
     pub async fn buy(&self, profile: impl Into<Profile>, person: &Script) -> Called {
         let mut client = self.connect(profile).await;
-        client.call("buy", json!({ "item": "tea" }), person).await.unwrap()
+        client
+            .call("buy", json!({ "item": "tea" }), person)
+            .await
+            .unwrap()
     }
 }
 
@@ -206,7 +219,10 @@ impl Flow {
     /// Sends a round that must run the tool, and gives its value.
     pub async fn complete(&self, client: &mut Client) -> Value {
         let mut result = self.send(client).await.unwrap();
-        assert_eq!(result["structuredContent"]["status"], "completed", "{result}");
+        assert_eq!(
+            result["structuredContent"]["status"], "completed",
+            "{result}"
+        );
         result["structuredContent"]["result"].take()
     }
 
@@ -221,9 +237,18 @@ impl Flow {
     /// Sends a round whose state must not pass as authentic.
     pub async fn rejected(&self, client: &mut Client) {
         match self.send(client).await {
-            Err(ClientError::Rpc { code, message, data, .. }) => assert_eq!(
+            Err(ClientError::Rpc {
+                code,
+                message,
+                data,
+                ..
+            }) => assert_eq!(
                 (code, &*message, data),
-                (-32602, "Invalid requestState. Call the tool again without it.", Value::Null)
+                (
+                    -32602,
+                    "Invalid requestState. Call the tool again without it.",
+                    Value::Null
+                )
             ),
             other => panic!("{}: {other:?}", self.0),
         }

@@ -17,8 +17,19 @@ const NEW: Protocol = Protocol::V2026_07_28;
 /// Signs an encoded payload for the shop and no actor, as docs/approvals.md describes.
 pub fn signed(payload: &str, key: &[u8], method: &str) -> String {
     let mut mac = Hmac::<Sha256>::new_from_slice(key).unwrap();
-    for part in [Some("elicit state"), Some("shop"), None, None, Some(method), Some(payload)] {
-        mac.update(&part.map_or(u64::MAX, |part| part.len() as u64).to_be_bytes());
+    for part in [
+        Some("elicit state"),
+        Some("shop"),
+        None,
+        None,
+        Some(method),
+        Some(payload),
+    ] {
+        mac.update(
+            &part
+                .map_or(u64::MAX, |part| part.len() as u64)
+                .to_be_bytes(),
+        );
         mac.update(part.unwrap_or_default().as_bytes());
     }
     format!("{payload}.{}", BASE64.encode(mac.finalize().into_bytes()))
@@ -48,8 +59,16 @@ async fn the_payload_is_readable_and_holds_neither_the_actor_nor_the_interaction
     flow.complete(&mut client).await;
 
     let payload = payload(flow.state());
-    let keys: Vec<_> = payload.as_object().unwrap().keys().map(String::as_str).collect();
-    assert_eq!(keys.join(" "), "v policyVersion policy tool argsDigest proposal jti iat exp answers");
+    let keys: Vec<_> = payload
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(String::as_str)
+        .collect();
+    assert_eq!(
+        keys.join(" "),
+        "v policyVersion policy tool argsDigest proposal jti iat exp answers"
+    );
     assert_eq!(payload["proposal"], json!({ "cents": 500 }));
     let books = shop.books();
     for hidden in ["actor 7", "scope 9", &books.runs[0]] {
@@ -67,7 +86,10 @@ async fn no_single_edit_of_a_state_is_accepted() {
     for index in 0..=state.len() {
         let (head, tail) = state.split_at(index);
         let rest = tail.get(1..).unwrap_or_default();
-        let other = "[A-Za-z0-9_-]|[.=+/ \n]|\\PC".new_tree(&mut runner).unwrap().current();
+        let other = "[A-Za-z0-9_-]|[.=+/ \n]|\\PC"
+            .new_tree(&mut runner)
+            .unwrap()
+            .current();
         edits.extend([
             head.to_owned(),
             format!("{head}{rest}"),
@@ -93,21 +115,22 @@ fn reordered() -> impl Strategy<Value = (Value, Value)> {
         any::<f64>().prop_map(Value::from),
         ".{0,4}".prop_map(Value::from),
     ];
-    leaf.prop_map(|leaf| (leaf.clone(), leaf)).prop_recursive(4, 40, 5, |inner| {
-        let lists = proptest::collection::vec(inner.clone(), 0..4).prop_map(|pairs| {
-            let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-            (left.into(), right.into())
-        });
-        let objects = proptest::collection::btree_map(".{0,3}", inner, 2..6)
-            .prop_map(Vec::from_iter)
-            .prop_flat_map(|entries| (Just(entries.clone()), Just(entries).prop_shuffle()))
-            .prop_map(|(sorted, shuffled)| {
-                let left = sorted.into_iter().map(|(key, (left, _))| (key, left));
-                let right = shuffled.into_iter().map(|(key, (_, right))| (key, right));
-                (left.collect(), right.collect())
+    leaf.prop_map(|leaf| (leaf.clone(), leaf))
+        .prop_recursive(4, 40, 5, |inner| {
+            let lists = proptest::collection::vec(inner.clone(), 0..4).prop_map(|pairs| {
+                let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+                (left.into(), right.into())
             });
-        prop_oneof![1 => lists, 3 => objects]
-    })
+            let objects = proptest::collection::btree_map(".{0,3}", inner, 2..6)
+                .prop_map(Vec::from_iter)
+                .prop_flat_map(|entries| (Just(entries.clone()), Just(entries).prop_shuffle()))
+                .prop_map(|(sorted, shuffled)| {
+                    let left = sorted.into_iter().map(|(key, (left, _))| (key, left));
+                    let right = shuffled.into_iter().map(|(key, (_, right))| (key, right));
+                    (left.collect(), right.collect())
+                });
+            prop_oneof![1 => lists, 3 => objects]
+        })
 }
 
 #[tokio::test]
@@ -160,7 +183,10 @@ async fn without_a_key_state_is_good_for_one_server_only() {
 
 #[test]
 fn a_key_is_never_printed() {
-    let server = Shop::new().named("shop").key("hunter2").key("hunter2".repeat(5));
+    let server = Shop::new()
+        .named("shop")
+        .key("hunter2")
+        .key("hunter2".repeat(5));
     let printed = format!("{server:?} {:?}", Shop::new().server().build().unwrap());
     let error = server.build().unwrap_err().to_string();
     assert_eq!(error, "a key has 7 bytes, and needs at least 32");

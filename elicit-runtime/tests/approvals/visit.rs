@@ -24,12 +24,21 @@ async fn is_linked(shop: &Shop) -> bool {
 }
 
 async fn connect(shop: &Shop, profile: impl Into<Profile>) -> Client {
-    Client::connect(shop.server().module(module_path!()), profile).await.unwrap()
+    Client::connect(shop.server().module(module_path!()), profile)
+        .await
+        .unwrap()
 }
 
-async fn links(shop: &Shop, profile: impl Into<Profile>, person: Script) -> Result<Called, ClientError> {
+async fn links(
+    shop: &Shop,
+    profile: impl Into<Profile>,
+    person: Script,
+) -> Result<Called, ClientError> {
     let arguments = json!({ "page": "https://shop.example/link" });
-    connect(shop, profile).await.call("link", arguments, &person).await
+    connect(shop, profile)
+        .await
+        .call("link", arguments, &person)
+        .await
 }
 
 #[tokio::test(start_paused = true)]
@@ -41,10 +50,18 @@ async fn the_tool_runs_once_the_condition_holds_and_then_asks_no_more() {
             tokio::time::sleep(Duration::from_secs(10)).await;
             browser.books().currency = "linked";
         });
-        let called = links(&shop, protocol, Script::new().accept(json!({}))).await.unwrap();
+        let called = links(&shop, protocol, Script::new().accept(json!({})))
+            .await
+            .unwrap();
         assert_eq!((called.forms.len(), shop.counts().1), (1, 1));
 
-        links(&shop, Profile::new(protocol).capabilities(json!({})), Script::new()).await.unwrap();
+        links(
+            &shop,
+            Profile::new(protocol).capabilities(json!({})),
+            Script::new(),
+        )
+        .await
+        .unwrap();
         assert_eq!(shop.counts().1, 2);
     }
 }
@@ -52,7 +69,9 @@ async fn the_tool_runs_once_the_condition_holds_and_then_asks_no_more() {
 #[tokio::test]
 async fn a_visit_goes_under_its_own_key() {
     let mut client = connect(&Shop::new(), Protocol::V2026_07_28).await;
-    let asked = Flow::new("link", json!({ "page": "https://shop.example/" })).step(&mut client).await;
+    let asked = Flow::new("link", json!({ "page": "https://shop.example/" }))
+        .step(&mut client)
+        .await;
     let params = &asked["visit"]["params"];
     assert_eq!(
         [&params["mode"], &params["message"], &params["url"]],
@@ -66,8 +85,13 @@ async fn the_clients_word_is_not_enough() {
         let shop = Shop::new();
         let person = Script::new().otherwise(|_| Reply::accept(json!({})));
         assert!(links(&shop, protocol, person).await.unwrap().is_error);
-        let declined = links(&shop, protocol, Script::new().decline()).await.unwrap();
-        assert_eq!((declined.structured, shop.counts().1), (json!({ "status": "declined" }), 0));
+        let declined = links(&shop, protocol, Script::new().decline())
+            .await
+            .unwrap();
+        assert_eq!(
+            (declined.structured, shop.counts().1),
+            (json!({ "status": "declined" }), 0)
+        );
     }
 }
 
@@ -75,21 +99,42 @@ async fn the_clients_word_is_not_enough() {
 async fn a_visit_needs_the_url_capability() {
     let shop = Shop::new();
     let forms_only = |protocol| Profile::new(protocol).capabilities(json!({ "elicitation": {} }));
-    for profile in [forms_only(Protocol::V2025_11_25), Profile::new(Protocol::V2025_06_18)] {
+    for profile in [
+        forms_only(Protocol::V2025_11_25),
+        Profile::new(Protocol::V2025_06_18),
+    ] {
         let called = links(&shop, profile, Script::new()).await.unwrap();
-        assert!(called.is_error && called.text.contains("URL elicitation"), "{called:?}");
+        assert!(
+            called.is_error && called.text.contains("URL elicitation"),
+            "{called:?}"
+        );
     }
     let error = links(&shop, forms_only(Protocol::V2026_07_28), Script::new()).await;
-    let Err(ClientError::Rpc { code: -32021, data, .. }) = error else { panic!("{error:?}") };
-    assert_eq!(data["requiredCapabilities"], json!({ "elicitation": { "url": {} } }));
+    let Err(ClientError::Rpc {
+        code: -32021, data, ..
+    }) = error
+    else {
+        panic!("{error:?}")
+    };
+    assert_eq!(
+        data["requiredCapabilities"],
+        json!({ "elicitation": { "url": {} } })
+    );
     assert_eq!(shop.counts().1, 0);
 }
 
 #[tokio::test]
 async fn only_a_web_page_is_offered() {
     let mut client = connect(&Shop::new(), Protocol::V2026_07_28).await;
-    for page in ["javascript:alert(1)", "", "https://a.example/\u{202e}", "https://a.example/\n"] {
-        let text = Flow::new("link", json!({ "page": page })).refusal(&mut client).await;
+    for page in [
+        "javascript:alert(1)",
+        "",
+        "https://a.example/\u{202e}",
+        "https://a.example/\n",
+    ] {
+        let text = Flow::new("link", json!({ "page": page }))
+            .refusal(&mut client)
+            .await;
         assert!(text.contains("not a plain http or https URL"), "{text}");
     }
 }

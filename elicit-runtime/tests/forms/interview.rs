@@ -34,17 +34,24 @@ async fn enrol(
 
 #[elicit(tool)]
 async fn both(interview: &Interview) -> Result<(u8, u8), ToolError> {
-    Ok(tokio::try_join!(u8::elicit_with(interview, "Left?"), u8::elicit_with(interview, "Right?"))?)
+    Ok(tokio::try_join!(
+        u8::elicit_with(interview, "Left?"),
+        u8::elicit_with(interview, "Right?")
+    )?)
 }
 
 async fn call(desk: &Shared, profile: impl Into<Profile>, tool: &str, person: Script) -> Called {
-    let server = Server::new("test").module(module_path!()).context(desk.clone());
+    let server = Server::new("test")
+        .module(module_path!())
+        .context(desk.clone());
     let mut client = Client::connect(server, profile).await.unwrap();
     client.call(tool, json!({}), &person).await.unwrap()
 }
 
 fn ann() -> Script {
-    Script::new().accept(json!({ "course": "Rust" })).accept(json!({ "value": "Ann" }))
+    Script::new()
+        .accept(json!({ "course": "Rust" }))
+        .accept(json!({ "value": "Ann" }))
 }
 
 #[tokio::test]
@@ -57,7 +64,10 @@ async fn the_body_is_replayed_on_the_new_protocol_alone_and_finishes_once() {
         let called = call(&desk, protocol, "enrol", person).await;
         assert_eq!(called.text, "Rust: Ann [Pro]");
         let desk = desk.lock().unwrap();
-        assert_eq!((desk.entered, desk.finished), (if *protocol == NEW { 4 } else { 1 }, 1));
+        assert_eq!(
+            (desk.entered, desk.finished),
+            (if *protocol == NEW { 4 } else { 1 }, 1)
+        );
     }
 }
 
@@ -71,7 +81,10 @@ async fn an_unanswered_question_never_returns() {
     }
     let incapable = Profile::new(Protocol::V2025_11_25).capabilities(json!({}));
     let called = call(&Shared::default(), incapable, "both", Script::new()).await;
-    assert!(called.is_error && called.text.contains("(capability)"), "{called:?}");
+    assert!(
+        called.is_error && called.text.contains("(capability)"),
+        "{called:?}"
+    );
 }
 
 #[tokio::test]
@@ -80,19 +93,34 @@ async fn where_a_replay_diverges_the_later_answers_are_dropped() {
     let editor = desk.clone();
     let person = ann().otherwise(move |form| {
         editor.lock().unwrap().opening = "Your partner's name?";
-        let answer = if form.message.starts_with("Which") { json!(["free"]) } else { json!("Bob") };
+        let answer = if form.message.starts_with("Which") {
+            json!(["free"])
+        } else {
+            json!("Bob")
+        };
         Reply::accept(json!({ "value": answer }))
     });
     let called = call(&desk, NEW, "enrol", person).await;
-    let messages: Vec<_> = called.forms[2..].iter().map(|form| &*form.message).collect();
-    assert_eq!(messages, ["Which plans, Ann?", "Your partner's name?", "Which plans, Bob?"]);
+    let messages: Vec<_> = called.forms[2..]
+        .iter()
+        .map(|form| &*form.message)
+        .collect();
+    assert_eq!(
+        messages,
+        [
+            "Which plans, Ann?",
+            "Your partner's name?",
+            "Which plans, Bob?"
+        ]
+    );
     assert_eq!(called.text, "Rust: Bob [Free]");
 }
 
 #[tokio::test]
 async fn questions_awaited_together_each_get_their_own_answer() {
     for protocol in Protocol::ALL {
-        let person = Script::new().otherwise(|form| Reply::accept(json!({ "value": form.message.len() })));
+        let person =
+            Script::new().otherwise(|form| Reply::accept(json!({ "value": form.message.len() })));
         let called = call(&Shared::default(), protocol, "both", person).await;
         assert_eq!(called.structured["result"], json!([5, 6]), "{called:?}");
     }

@@ -15,7 +15,10 @@ async fn check<T: ElicitComplete>(pool: Value, rounds: &[&str], value: Value) {
     let person = Script::new().otherwise(move |_| Reply::accept(pool.clone()));
     let called = ask::<T>(&NEW, &person).await;
     assert_eq!(keys(&called.forms), rounds, "{}", called.text);
-    assert_eq!((called.rounds, &called.structured["result"]), (rounds.len(), &value));
+    assert_eq!(
+        (called.rounds, &called.structured["result"]),
+        (rounds.len(), &value)
+    );
 }
 
 #[elicit]
@@ -44,9 +47,24 @@ async fn structs_and_tuples_are_one_round_of_dotted_keys_in_declaration_order() 
 #[tokio::test]
 async fn any_other_types_keys_start_at_the_parameters_name() {
     check::<Plan>(json!({ "it": "pro" }), &["it"], json!("pro")).await;
-    check::<BTreeSet<Plan>>(json!({ "it": ["pro", "free"] }), &["it"], json!(["free", "pro"])).await;
-    check::<[u8; 2]>(json!({ "it.0": 1, "it.1": 2 }), &["it.0 it.1"], json!([1, 2])).await;
-    check::<Duration>(json!({ "it": "1h 30m" }), &["it"], json!({ "secs": 5400, "nanos": 0 })).await;
+    check::<BTreeSet<Plan>>(
+        json!({ "it": ["pro", "free"] }),
+        &["it"],
+        json!(["free", "pro"]),
+    )
+    .await;
+    check::<[u8; 2]>(
+        json!({ "it.0": 1, "it.1": 2 }),
+        &["it.0 it.1"],
+        json!([1, 2]),
+    )
+    .await;
+    check::<Duration>(
+        json!({ "it": "1h 30m" }),
+        &["it"],
+        json!({ "secs": 5400, "nanos": 0 }),
+    )
+    .await;
     check::<()>(json!({}), &[], json!(null)).await;
 }
 
@@ -73,14 +91,16 @@ async fn an_option_of_several_fields_is_a_boolean_first() {
 #[tokio::test]
 async fn a_list_or_a_map_is_a_count_and_then_all_of_its_items() {
     check::<Vec<Route>>(json!({ "it": 0 }), &["it"], json!([])).await;
-    let pool = json!({ "it": 2, "it.0.key": "a", "it.0.value": 1, "it.1.key": "b", "it.1.value": 2 });
+    let pool =
+        json!({ "it": 2, "it.0.key": "a", "it.0.value": 1, "it.1.key": "b", "it.1.value": 2 });
     let items = "it.0.key it.0.value it.1.key it.1.value";
     check::<BTreeMap<String, u8>>(pool, &["it", items], json!({ "a": 1, "b": 2 })).await;
 }
 
 #[tokio::test]
 async fn settings_with_a_backup_and_60_routes_take_two_rounds() {
-    let mut pool = json!({ "host": "blog", "plan": "pro", "backup": true, "backup.hour": 3, "routes": 60 });
+    let mut pool =
+        json!({ "host": "blog", "plan": "pro", "backup": true, "backup.hour": 3, "routes": 60 });
     for index in 0..60 {
         pool[format!("routes.{index}.path")] = format!("/{index}").into();
         pool[format!("routes.{index}.port")] = index.into();
@@ -88,7 +108,10 @@ async fn settings_with_a_backup_and_60_routes_take_two_rounds() {
     let person = Script::new().otherwise(move |_| Reply::accept(pool.clone()));
     let called = ask::<Settings>(&NEW, &person).await;
 
-    let route = |port| Route { path: format!("/{port}"), port };
+    let route = |port| Route {
+        path: format!("/{port}"),
+        port,
+    };
     let settings = Settings {
         replicas: 2,
         host: "blog".into(),
@@ -96,9 +119,26 @@ async fn settings_with_a_backup_and_60_routes_take_two_rounds() {
         backup: Some(Backup { hour: 3 }),
         routes: (0..60).map(route).collect(),
     };
-    assert_eq!((called.rounds, &called.structured["result"]), (2, &json!(settings)));
-    let forms: Vec<_> = called.forms.iter().map(|form| (&*form.name, form.fields.len())).collect();
-    assert_eq!(forms, [("it", 5), ("it", 25), ("it.2", 25), ("it.3", 25), ("it.4", 25), ("it.5", 21)]);
+    assert_eq!(
+        (called.rounds, &called.structured["result"]),
+        (2, &json!(settings))
+    );
+    let forms: Vec<_> = called
+        .forms
+        .iter()
+        .map(|form| (&*form.name, form.fields.len()))
+        .collect();
+    assert_eq!(
+        forms,
+        [
+            ("it", 5),
+            ("it", 25),
+            ("it.2", 25),
+            ("it.3", 25),
+            ("it.4", 25),
+            ("it.5", 21)
+        ]
+    );
 }
 
 #[elicit]
@@ -108,10 +148,15 @@ struct Chain {
 
 #[tokio::test]
 async fn in_place_of_a_tenth_round_the_call_ends_with_an_explanation() {
-    let person = Script::new().otherwise(|form| Reply::accept(json!({ &form.fields[0].key: true })));
+    let person =
+        Script::new().otherwise(|form| Reply::accept(json!({ &form.fields[0].key: true })));
     for protocol in Protocol::ALL {
         let called = ask::<Chain>(protocol, &person).await;
-        assert!(called.is_error && called.text.contains("limit of 9 rounds"), "{}", called.text);
+        assert!(
+            called.is_error && called.text.contains("limit of 9 rounds"),
+            "{}",
+            called.text
+        );
         assert_eq!(called.forms.len(), 9);
     }
 }
@@ -132,7 +177,16 @@ struct Login {
 #[test]
 fn colliding_keys_and_secrets_stop_the_start() {
     let error = echo::<Vec<Colliding>>().build().unwrap_err().to_string();
-    assert!(error.contains("echo__ask") && error.contains("backup.hour"), "{error}");
-    let error = echo::<Option<Vec<Login>>>().build().unwrap_err().to_string();
-    assert!(error.contains("password") && error.contains("`visit`"), "{error}");
+    assert!(
+        error.contains("echo__ask") && error.contains("backup.hour"),
+        "{error}"
+    );
+    let error = echo::<Option<Vec<Login>>>()
+        .build()
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("password") && error.contains("`visit`"),
+        "{error}"
+    );
 }

@@ -39,7 +39,8 @@ async fn ask<T: ElicitComplete>(protocol: &Protocol, person: &Script) -> Called 
 fn keys(forms: &[Form]) -> Vec<String> {
     let of = |form: &Form| {
         let fields = form.fields.iter();
-        let keys = fields.map(|field| format!("{}{}", field.key, if field.required { "" } else { "?" }));
+        let keys =
+            fields.map(|field| format!("{}{}", field.key, if field.required { "" } else { "?" }));
         keys.collect::<Vec<_>>().join(" ")
     };
     forms.iter().map(of).collect()

@@ -19,18 +19,28 @@ struct Greeting {
 /// Sends a raw reply to the first form, and gives the keys of the next one.
 async fn keys_after(protocol: &Protocol, reply: &Value) -> Vec<String> {
     let mut client = Client::connect(echo::<Greeting>(), protocol).await.unwrap();
-    client.begin("tools/call", json!({ "name": "echo__ask" })).await.unwrap();
+    client
+        .begin("tools/call", json!({ "name": "echo__ask" }))
+        .await
+        .unwrap();
     let first = client.receive().await.unwrap();
     let form = if *protocol == NEW {
         let state = &first["result"]["requestState"];
         let round = json!({ "name": "echo__ask", "requestState": state, "inputResponses": { "it": reply } });
         client.request("tools/call", round).await.unwrap()["inputRequests"]["it"].take()
     } else {
-        client.send(json!({ "jsonrpc": "2.0", "id": first["id"], "result": reply })).await.unwrap();
+        client
+            .send(json!({ "jsonrpc": "2.0", "id": first["id"], "result": reply }))
+            .await
+            .unwrap();
         client.receive().await.unwrap()
     };
     let fields = form["params"]["requestedSchema"]["properties"].as_object();
-    fields.unwrap_or_else(|| panic!("{reply}: {form}")).keys().cloned().collect()
+    fields
+        .unwrap_or_else(|| panic!("{reply}: {form}"))
+        .keys()
+        .cloned()
+        .collect()
 }
 
 #[tokio::test]
@@ -48,9 +58,19 @@ async fn an_accept_without_content_takes_the_defaults_and_asks_again_for_the_res
 
 #[tokio::test]
 async fn a_reply_that_is_not_an_object_is_asked_again() {
-    for reply in [json!(7), json!("yes"), json!([]), json!({}), json!({ "action": "accept", "content": [1] })] {
+    for reply in [
+        json!(7),
+        json!("yes"),
+        json!([]),
+        json!({}),
+        json!({ "action": "accept", "content": [1] }),
+    ] {
         for protocol in Protocol::ALL {
-            assert_eq!(keys_after(protocol, &reply).await, ["word", "name"], "{reply}");
+            assert_eq!(
+                keys_after(protocol, &reply).await,
+                ["word", "name"],
+                "{reply}"
+            );
         }
     }
 }
@@ -67,11 +87,23 @@ struct Undrawable {
 async fn a_client_that_cannot_draw_numbers_is_asked_in_text_and_booleans() {
     for protocol in Protocol::ALL {
         let answers = json!({ "count": "3", "ratio": "0.5", "plans.pro": true });
-        let called = ask::<Undrawable>(protocol, &Script::new().accept(json!({})).accept(answers)).await;
-        assert_eq!(keys(&called.forms)[1], "count? ratio plans.free? plans.pro?");
+        let called =
+            ask::<Undrawable>(protocol, &Script::new().accept(json!({})).accept(answers)).await;
+        assert_eq!(
+            keys(&called.forms)[1],
+            "count? ratio plans.free? plans.pro?"
+        );
         let is_plain = |input: &Input| matches!(input, Input::Text { .. } | Input::Boolean);
-        assert!(called.forms[1].fields.iter().all(|field| is_plain(&field.input)));
-        assert_eq!(called.structured["result"], json!({ "count": 3, "ratio": 0.5, "plans": ["pro"] }));
+        assert!(
+            called.forms[1]
+                .fields
+                .iter()
+                .all(|field| is_plain(&field.input))
+        );
+        assert_eq!(
+            called.structured["result"],
+            json!({ "count": 3, "ratio": 0.5, "plans": ["pro"] })
+        );
     }
 }
 
@@ -81,7 +113,10 @@ async fn a_dismissal_ends_the_call_at_once_whatever_is_still_open() {
     for protocol in Protocol::ALL {
         let rest = |_: &_| Reply::accept(json!({ "it.25": "wrong" }));
         let called = ask::<Vec<u8>>(protocol, &many().decline().otherwise(rest)).await;
-        assert_eq!((&called.structured, called.is_error), (&json!({ "status": "declined" }), false));
+        assert_eq!(
+            (&called.structured, called.is_error),
+            (&json!({ "status": "declined" }), false)
+        );
         assert!(called.text.contains("by their client without showing it"));
 
         let called = ask::<Vec<u8>>(protocol, &many().cancel().otherwise(rest)).await;
@@ -99,7 +134,10 @@ async fn only_the_wrong_fields_are_asked_again_with_the_reason() {
         let called = ask::<Settings>(protocol, &person).await;
         assert_eq!(keys(&called.forms)[1], "replicas? plan");
         let message = &called.forms[1].message;
-        assert!(message.contains("16") && message.contains("free"), "{message}");
+        assert!(
+            message.contains("16") && message.contains("free"),
+            "{message}"
+        );
         assert_eq!(called.structured["result"]["host"], "blog");
     }
 }
@@ -112,7 +150,11 @@ async fn the_third_wrong_answer_in_a_row_ends_the_call_and_names_the_field() {
         let called = ask::<Route>(protocol, &twice().accept(json!({ "port": 80 }))).await;
         assert!(!called.is_error, "{}", called.text);
         let called = ask::<Route>(protocol, &twice().accept(wrong())).await;
-        assert!(called.is_error && called.text.contains("`port`"), "{}", called.text);
+        assert!(
+            called.is_error && called.text.contains("`port`"),
+            "{}",
+            called.text
+        );
     }
 }
 
@@ -123,7 +165,11 @@ struct Window {
 }
 
 fn is_ordered(window: &Window) -> Result<(), &'static str> {
-    if window.from <= window.to { Ok(()) } else { Err("it ends before it starts") }
+    if window.from <= window.to {
+        Ok(())
+    } else {
+        Err("it ends before it starts")
+    }
 }
 
 #[tokio::test]
@@ -133,8 +179,17 @@ async fn a_failed_check_of_a_struct_asks_again_for_that_struct_alone() {
         .accept(json!({ "it.1.from": 1, "it.1.to": 9 }));
     let called = ask::<(String, Window)>(&NEW, &person).await;
     assert_eq!(keys(&called.forms)[1], "it.1.from it.1.to");
-    assert_eq!(called.forms[1].message.matches("it ends before it starts").count(), 1);
-    assert_eq!(called.structured["result"], json!(["x", { "from": 1, "to": 9 }]));
+    assert_eq!(
+        called.forms[1]
+            .message
+            .matches("it ends before it starts")
+            .count(),
+        1
+    );
+    assert_eq!(
+        called.structured["result"],
+        json!(["x", { "from": 1, "to": 9 }])
+    );
 }
 
 #[tokio::test]

@@ -139,7 +139,8 @@ impl Typed for Option<Backup> {
 impl Typed for Option<Auth> {
     fn type_in(&self, at: &str, answers: &mut Value) {
         answers[at] = self.is_some().into();
-        self.iter().for_each(|auth| auth.type_in(&format!("{at}.value"), answers));
+        self.iter()
+            .for_each(|auth| auth.type_in(&format!("{at}.value"), answers));
     }
 }
 
@@ -181,7 +182,10 @@ impl<T: ElicitComplete + Debug> Printer<T> {
 }
 
 /// `root` is `it`, or empty for a struct, whose keys start at its fields.
-async fn round_trip<T: ElicitComplete + Typed + Debug>(root: &str, values: impl Strategy<Value = T>) {
+async fn round_trip<T: ElicitComplete + Typed + Debug>(
+    root: &str,
+    values: impl Strategy<Value = T>,
+) {
     for protocol in Protocol::ALL {
         let server = echo::<T>().plugin(Printer::<T>(std::marker::PhantomData));
         let mut client = Client::connect(server, protocol).await.unwrap();
@@ -194,9 +198,16 @@ async fn round_trip<T: ElicitComplete + Typed + Debug>(root: &str, values: impl 
             let person = Script::new().otherwise(move |form| {
                 let answer = |key: &str| answers.get(format!("{dot}{key}")).cloned().expect(key);
                 let fields = form.fields.iter();
-                Reply::Accept(fields.map(|field| (field.key.clone(), answer(&field.key))).collect())
+                Reply::Accept(
+                    fields
+                        .map(|field| (field.key.clone(), answer(&field.key)))
+                        .collect(),
+                )
             });
-            let called = client.call("printer__ask", json!({}), &person).await.unwrap();
+            let called = client
+                .call("printer__ask", json!({}), &person)
+                .await
+                .unwrap();
             assert_eq!(called.text, format!("{value:?}"), "{protocol:?}");
         }
     }
@@ -219,18 +230,39 @@ fn finite() -> impl Strategy<Value = f64> {
 #[tokio::test]
 async fn settings_come_back() {
     let backups = option::of((0..24u8).prop_map(|hour| Backup { hour }));
-    let routes = vec(any::<(String, u16)>().prop_map(|(path, port)| Route { path, port }), 0..30);
+    let routes = vec(
+        any::<(String, u16)>().prop_map(|(path, port)| Route { path, port }),
+        0..30,
+    );
     let parts = (1..=16u8, "[a-z][a-z0-9-]{0,39}", plans(), backups, routes);
-    let build = |(replicas, host, plan, backup, routes)| Settings { replicas, host, plan, backup, routes };
+    let build = |(replicas, host, plan, backup, routes)| Settings {
+        replicas,
+        host,
+        plan,
+        backup,
+        routes,
+    };
     round_trip("", parts.prop_map(build)).await;
 }
 
 #[tokio::test]
 async fn scalars_come_back() {
     let waits = any::<u64>().prop_map(Duration::from_nanos);
-    let parts = (any::<(bool, NonZero<u64>, i128, char, SocketAddrV4, f32)>(), finite(), "(?s).*", waits);
+    let parts = (
+        any::<(bool, NonZero<u64>, i128, char, SocketAddrV4, f32)>(),
+        finite(),
+        "(?s).*",
+        waits,
+    );
     let build = |((flag, count, wide, letter, address, x), y, text, wait)| Scalars {
-        flag, count, wide, point: (x, y), letter, text, address, wait,
+        flag,
+        count,
+        wide,
+        point: (x, y),
+        letter,
+        text,
+        address,
+        wait,
     };
     round_trip("", parts.prop_map(build)).await;
 }
@@ -243,7 +275,12 @@ async fn collections_come_back() {
         vec(vec(any::<u8>(), 0..8), 0..6),
         option::of(auths()),
     );
-    let build = |(plans, logins, grid, fallback)| Collections { plans, logins, grid, fallback };
+    let build = |(plans, logins, grid, fallback)| Collections {
+        plans,
+        logins,
+        grid,
+        fallback,
+    };
     round_trip("", parts.prop_map(build)).await;
 }
 

@@ -8,7 +8,10 @@ use crate::{NEW, echo};
 
 async fn first_form<T: ElicitComplete>(protocol: Protocol) -> Value {
     let mut client = Client::connect(echo::<T>(), protocol).await.unwrap();
-    client.begin("tools/call", json!({ "name": "echo__ask" })).await.unwrap();
+    client
+        .begin("tools/call", json!({ "name": "echo__ask" }))
+        .await
+        .unwrap();
     let mut message = client.receive().await.unwrap();
     match protocol {
         NEW => message["result"]["inputRequests"]["it"]["params"].take(),
@@ -40,8 +43,13 @@ async fn a_form_is_flat_titled_and_in_declaration_order() {
     });
     for protocol in [Protocol::V2025_11_25, NEW] {
         let form = first_form::<Settings>(protocol).await;
-        assert_eq!((&form["message"], &form["requestedSchema"]), (&json!("How the project runs."), &expected));
-        let order = |schema: &Value| Vec::from_iter(schema["properties"].as_object().unwrap().keys().cloned());
+        assert_eq!(
+            (&form["message"], &form["requestedSchema"]),
+            (&json!("How the project runs."), &expected)
+        );
+        let order = |schema: &Value| {
+            Vec::from_iter(schema["properties"].as_object().unwrap().keys().cloned())
+        };
         assert_eq!(order(&form["requestedSchema"]), order(&expected));
     }
 }
@@ -64,8 +72,14 @@ async fn the_oldest_protocol_gets_enum_names_and_a_boolean_per_member() {
     assert_eq!(form["requestedSchema"]["properties"], expected);
 
     let trials = &first_form::<Extras>(NEW).await["requestedSchema"]["properties"]["trials"];
-    assert_eq!((&trials["type"], &trials["default"]), (&json!("array"), &json!(["pro"])));
-    assert_eq!(trials["items"]["anyOf"][1], json!({ "const": "pro", "title": "Pro, $25 a month" }));
+    assert_eq!(
+        (&trials["type"], &trials["default"]),
+        (&json!("array"), &json!(["pro"]))
+    );
+    assert_eq!(
+        trials["items"]["anyOf"][1],
+        json!({ "const": "pro", "title": "Pro, $25 a month" })
+    );
 }
 
 #[elicit]
@@ -83,8 +97,14 @@ async fn a_form_holds_nothing_that_clients_reject_or_misread() {
     let form = first_form::<Awkward>(NEW).await;
     let fields = &form["requestedSchema"]["properties"];
     assert_eq!(form["message"], "Please provide the it.");
-    assert_eq!(fields["big"], json!({ "type": "integer", "title": "Big", "minimum": 0 }));
+    assert_eq!(
+        fields["big"],
+        json!({ "type": "integer", "title": "Big", "minimum": 0 })
+    );
     assert_eq!(fields["huge"]["type"], "string");
     assert_eq!(fields["id"].get("format"), None);
-    assert_eq!(fields["mail"], json!({ "type": "string", "title": r"Mail\u{202e}", "format": "email" }));
+    assert_eq!(
+        fields["mail"],
+        json!({ "type": "string", "title": r"Mail\u{202e}", "format": "email" })
+    );
 }

@@ -94,7 +94,12 @@ async fn a_generic_plugin_is_served_once_per_type_and_its_options_see_self() {
 
 #[tokio::test]
 async fn the_self_of_methods_is_the_target_argument() {
-    let mut client = Client::connect(Server::new("test").module(module_path!()), Protocol::V2026_07_28).await.unwrap();
+    let mut client = Client::connect(
+        Server::new("test").module(module_path!()),
+        Protocol::V2026_07_28,
+    )
+    .await
+    .unwrap();
     let target = json!({ "host": "old", "ports": [] });
     assert_eq!(
         client

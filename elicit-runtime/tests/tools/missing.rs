@@ -20,7 +20,9 @@ fn publish(#[elicit(ask_missing)] site: Site) -> String {
 }
 
 async fn connect(profile: impl Into<Profile>) -> Client {
-    Client::connect(Server::new("test").module(module_path!()), profile).await.unwrap()
+    Client::connect(Server::new("test").module(module_path!()), profile)
+        .await
+        .unwrap()
 }
 
 #[tokio::test]
@@ -44,7 +46,12 @@ async fn ask_missing_asks_only_for_what_is_wrong_or_required_and_absent() {
                 .await
                 .unwrap();
             assert_eq!(
-                called.forms.iter().flat_map(|form| &form.fields).map(|field| &*field.key).collect::<Vec<_>>(),
+                called
+                    .forms
+                    .iter()
+                    .flat_map(|form| &form.fields)
+                    .map(|field| &*field.key)
+                    .collect::<Vec<_>>(),
                 *asked,
                 "{arguments}"
             );

@@ -16,7 +16,10 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 #[elicit(tool)]
 fn object() -> Project {
-    Project { name: "blog".into(), owner: None }
+    Project {
+        name: "blog".into(),
+        owner: None,
+    }
 }
 
 #[elicit(tool)]
@@ -45,16 +48,26 @@ fn confirmed(text: String) -> Fallible<Project> {
 
 #[elicit(tool)]
 fn image() -> Fallible<CallToolResult> {
-    Ok(CallToolResult::success(vec![ContentBlock::image("AAAA", "image/png")]))
+    Ok(CallToolResult::success(vec![ContentBlock::image(
+        "AAAA",
+        "image/png",
+    )]))
 }
 
 async fn connect(protocol: &Protocol) -> Client {
-    Client::connect(Server::new("test").module(module_path!()), protocol).await.unwrap()
+    Client::connect(Server::new("test").module(module_path!()), protocol)
+        .await
+        .unwrap()
 }
 
 async fn output_schema(client: &mut Client, name: &str) -> Option<Value> {
     let tools = client.list_tools().await.unwrap();
-    tools.iter().find(|tool| tool["name"] == name).unwrap().get("outputSchema").cloned()
+    tools
+        .iter()
+        .find(|tool| tool["name"] == name)
+        .unwrap()
+        .get("outputSchema")
+        .cloned()
 }
 
 #[tokio::test]
@@ -70,16 +83,38 @@ async fn each_outcome_has_its_structure_and_the_advertised_schema_covers_it() {
             ("no-value", &none, yes(), json!({ "result": null })),
             ("map", &none, yes(), json!({ "a": 1 })),
             ("parse", &one, yes(), json!({ "result": 1 })),
-            ("confirmed", &one, yes(), json!({ "status": "completed", "result": blog })),
-            ("confirmed", &one, Script::new().decline(), json!({ "status": "declined" })),
-            ("confirmed", &one, Script::new().cancel(), json!({ "status": "cancelled" })),
+            (
+                "confirmed",
+                &one,
+                yes(),
+                json!({ "status": "completed", "result": blog }),
+            ),
+            (
+                "confirmed",
+                &one,
+                Script::new().decline(),
+                json!({ "status": "declined" }),
+            ),
+            (
+                "confirmed",
+                &one,
+                Script::new().cancel(),
+                json!({ "status": "cancelled" }),
+            ),
         ] {
             let called = client.call(tool, arguments.clone(), &person).await.unwrap();
-            assert_eq!((&called.structured, called.is_error), (&structured, false), "{tool}");
+            assert_eq!(
+                (&called.structured, called.is_error),
+                (&structured, false),
+                "{tool}"
+            );
             assert_ne!(called.text, "");
             let schema = output_schema(&mut client, tool).await.unwrap();
             assert_eq!(schema["type"], "object");
-            assert!(jsonschema::is_valid(&schema, &structured), "{tool}: {schema}");
+            assert!(
+                jsonschema::is_valid(&schema, &structured),
+                "{tool}: {schema}"
+            );
         }
     }
 }
@@ -89,16 +124,28 @@ async fn an_error_is_text_alone_even_behind_an_alias() {
     let mut client = connect(&Protocol::V2026_07_28).await;
     for tool in ["parse", "confirmed"] {
         let person = Script::new().accept(json!({ "decision": "yes" }));
-        let called = client.call(tool, json!({ "text": "x" }), &person).await.unwrap();
-        assert_eq!((&*called.text, called.structured, called.is_error), ("invalid digit found in string", Value::Null, true));
+        let called = client
+            .call(tool, json!({ "text": "x" }), &person)
+            .await
+            .unwrap();
+        assert_eq!(
+            (&*called.text, called.structured, called.is_error),
+            ("invalid digit found in string", Value::Null, true)
+        );
     }
 }
 
 #[tokio::test]
 async fn rmcps_own_result_passes_through_without_a_schema() {
     let mut client = connect(&Protocol::V2026_07_28).await;
-    let result = client.request("tools/call", json!({ "name": "image" })).await.unwrap();
-    assert_eq!(result["content"], json!([{ "type": "image", "data": "AAAA", "mimeType": "image/png" }]));
+    let result = client
+        .request("tools/call", json!({ "name": "image" }))
+        .await
+        .unwrap();
+    assert_eq!(
+        result["content"],
+        json!([{ "type": "image", "data": "AAAA", "mimeType": "image/png" }])
+    );
     assert_eq!(result.get("structuredContent"), None);
     assert_eq!(output_schema(&mut client, "image").await, None);
 }

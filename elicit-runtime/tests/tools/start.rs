@@ -26,7 +26,9 @@ mod shopping {
 }
 
 fn server(modules: &[&str]) -> Server {
-    let paths = modules.iter().map(|module| format!("{}::{module}", module_path!()));
+    let paths = modules
+        .iter()
+        .map(|module| format!("{}::{module}", module_path!()));
     paths.fold(Server::new("test"), Server::module)
 }
 
@@ -44,10 +46,23 @@ fn a_module_serves_its_own_tools_and_those_below_it_and_no_others() {
 
 #[test]
 fn every_problem_is_reported_at_once_and_reads_well_through_main() {
-    let error = server(&["shop", "shopping"]).module("billing").key("short").build().unwrap_err();
+    let error = server(&["shop", "shopping"])
+        .module("billing")
+        .key("short")
+        .build()
+        .unwrap_err();
     let printed = format!("{error:?}");
-    assert!(printed.starts_with("the server has 4 problems:\n  - "), "{printed}");
-    for part in ["use billing as _;", "shop::open and", "shopping::browse", "shop::Api", "5 bytes"] {
+    assert!(
+        printed.starts_with("the server has 4 problems:\n  - "),
+        "{printed}"
+    );
+    for part in [
+        "use billing as _;",
+        "shop::open and",
+        "shopping::browse",
+        "shop::Api",
+        "5 bytes",
+    ] {
         assert!(printed.contains(part), "{printed}");
     }
 }

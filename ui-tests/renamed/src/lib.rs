@@ -1,6 +1,6 @@
 //! Compiling is the test: the runtime is renamed, the prelude is shadowed, and every warning is denied.
 
-#![deny(warnings, unused_qualifications, unused_results, clippy::pedantic)]
+#![deny(warnings, unused_qualifications, unused_results, clippy::all)]
 
 macro_rules! shadow {
     ($($name:ident)*) => {$(

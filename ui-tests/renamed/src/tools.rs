@@ -1,6 +1,9 @@
 //! Every kind of parameter, among the same names.
 
-use ask::{Approved, Call, Consent, Decision, Elicitation, Interview, Policy, Prepared, ToolError, Visited, elicit};
+use ask::{
+    Approved, Call, Consent, Decision, Elicitation, Interview, Policy, Prepared, ToolError,
+    Visited, elicit,
+};
 
 use crate::Plan;
 
@@ -31,7 +34,8 @@ impl Policy for Cost {
 fn create(
     #[elicit(len = 1..=40, default = "web")] name: &str,
     #[elicit(ask_missing)] plan: &Plan,
-    #[elicit(ask, prompt = "Where is {name}?", prompt(terse = "Where?"), choices = ["eu", "us"])] region: String,
+    #[elicit(ask, prompt = "Where is {name}?", prompt(terse = "Where?"), choices = ["eu", "us"])]
+    region: String,
     #[elicit(ask, when = region == "eu")] vat: core::option::Option<u32>,
     #[elicit(visit = "https://example.com", until = name.is_empty())] _: Visited,
     #[elicit(policy = Cost)] cents: Approved<u64>,
@@ -40,8 +44,8 @@ fn create(
     region + name + &format!("{vat:?} {}", cents.into_inner())
 }
 
-#[elicit(tool, destructive, confirm(message = "Delete {name:?}?", when = *guarded, retype = name))]
-fn delete(name: &str, #[elicit(context)] guarded: &bool, call: &Call) {
+#[elicit(tool, destructive, confirm(message = "Delete {name:?}?", when = name == guarded, retype = name))]
+fn delete(name: &str, #[elicit(context)] guarded: &String, call: &Call) {
     call.progress_with(1, core::option::Option::None, name);
 }
 
