@@ -2,10 +2,12 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use crate::{tool, types};
+use crate::options::has_key;
+use crate::{proposition, tool, types};
 
 pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     match keyword(&item).as_deref() {
+        Some("struct" | "enum") if has_key(&args, &["prop"]) => proposition::expand(args, item),
         Some("struct" | "enum") => types::attribute(args, item),
         Some("fn") => tool::function(args, item),
         Some("impl") => tool::implementation(args, item),

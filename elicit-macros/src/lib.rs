@@ -9,6 +9,7 @@ mod errors;
 mod expansions;
 mod item;
 mod options;
+mod proposition;
 mod runtime;
 mod tool;
 mod types;

@@ -36,6 +36,16 @@ impl Actor {
     }
 }
 
+/// Whose handles and recording a request reaches.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Owner {
+    /// The one caller of a stdio server, or this process.
+    Local,
+    /// Any HTTP caller without an actor. They share a limit, and only the ids keep them apart.
+    Anonymous,
+    Actor(Actor),
+}
+
 /// What is known of the sender of a request.
 #[derive(Clone, Default)]
 pub struct Caller {
@@ -48,6 +58,18 @@ impl Caller {
     /// The actor. Over stdio there is none.
     pub fn actor(&self) -> Option<&Actor> {
         self.actor.as_ref()
+    }
+
+    pub(crate) fn owner(&self) -> Owner {
+        #[cfg(feature = "http")]
+        let is_remote = self.http.is_some();
+        #[cfg(not(feature = "http"))]
+        let is_remote = false;
+        match &self.actor {
+            Some(actor) => Owner::Actor(actor.clone()),
+            None if is_remote => Owner::Anonymous,
+            None => Owner::Local,
+        }
     }
 
     /// The URI, headers and extensions of the request, if it came over HTTP.

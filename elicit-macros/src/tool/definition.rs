@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
-use super::{run, syntax};
+use super::{handle, run, syntax};
 use crate::options::{Place, argument_of};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
@@ -45,10 +45,11 @@ fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
     let param = &tool.params[index];
     let span = param.ty.span();
     match param.role {
-        Role::Argument | Role::Ask | Role::AskMissing => {
-            let data = data(param);
-            quote!(.param(#data))
+        Role::Argument | Role::Ask | Role::AskMissing | Role::Handle(_) => {
+            let (data, access) = (data(param), handle::declare(param));
+            quote!(.param(#data) #access)
         }
+        Role::Handles => handle::declare(param),
         Role::Context => {
             let ty = param.referent();
             quote_spanned!(span=> .context::<#ty>())
@@ -63,6 +64,10 @@ fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
 
 fn data(param: &Param) -> TokenStream {
     let (name, ty, options) = (&param.name, param.asked(), &param.options);
+    let ty = match param.role {
+        Role::Handle(_) => syn::parse_quote_spanned!(ty.span()=> _elicit::Handle<#ty>),
+        _ => ty,
+    };
     let wire = options.field.wire_type(&ty);
     let chain = options.field.chain(Place {
         ty: &ty,

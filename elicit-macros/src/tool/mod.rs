@@ -1,6 +1,7 @@
 //! Expands functions and impl blocks into tools: parse into a model, verify it, then write it.
 
 mod definition;
+mod handle;
 mod implementation;
 mod model;
 mod options;

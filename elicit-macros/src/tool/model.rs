@@ -9,6 +9,7 @@ use syn::{
     parse_quote_spanned,
 };
 
+use super::handle::{self, Access};
 use super::options::{ParamOptions, ToolOptions};
 use super::syntax::{self, Function};
 use super::{scope, verify};
@@ -52,6 +53,10 @@ pub(super) enum Role {
     Context,
     Call,
     Interview,
+    /// The value behind a handle that the model names.
+    Handle(Access),
+    /// All of the caller's handles of one type.
+    Handles,
     /// The `&self` of a plugin.
     State,
 }
@@ -188,6 +193,7 @@ impl Param {
         strip(&mut receiver.attrs);
         let span = receiver.self_token.span;
         let by_reference = matches!(receiver.kind, ReceiverKind::Reference(_, _, None));
+        let is_held = options.handle.is_some() || options.take.is_some();
         let refusal = match (owner, &receiver.kind) {
             (Owner::Module, _) => Some(
                 "to serve methods, write `#[elicit(plugin = \"name\")]` or `#[elicit(methods = \"name\")]` on the impl block",
@@ -195,6 +201,10 @@ impl Param {
             (Owner::Plugin { .. }, _) if !by_reference => Some(
                 "calls share a plugin, so take `&self` and keep what changes in a `Mutex`; or add `#[elicit(skip)]`",
             ),
+            (Owner::Plugin { .. }, _) if is_held => {
+                Some("a plugin's `self` is the server's state, and no handle; remove the option")
+            }
+            (_, ReceiverKind::Reference(..)) if is_held => None,
             (_, ReceiverKind::Value | ReceiverKind::Reference(_, _, None)) => None,
             _ => Some(
                 "the target arrives as a copy, so a change to it would be lost; take `self` and return it, or add `#[elicit(skip)]`",
@@ -205,6 +215,8 @@ impl Param {
         }
         let ty = if by_reference {
             parse_quote_spanned!(span=> &Self)
+        } else if matches!(receiver.kind, ReceiverKind::Reference(..)) {
+            parse_quote_spanned!(span=> &mut Self)
         } else {
             parse_quote_spanned!(span=> Self)
         };
@@ -226,7 +238,10 @@ impl Param {
 
     /// Whether the model or the person gives its value.
     pub(super) fn is_data(&self) -> bool {
-        matches!(self.role, Role::Argument | Role::Ask | Role::AskMissing)
+        matches!(
+            self.role,
+            Role::Argument | Role::Ask | Role::AskMissing | Role::Handle(_)
+        )
     }
 
     /// Whether its local is an `Option` until every question is answered.
@@ -241,6 +256,9 @@ impl Param {
 
     /// The type that holds its value, which a reference borrows from.
     pub(super) fn owned(&self) -> Type {
+        if let Role::Handle(_) = self.role {
+            return self.held();
+        }
         let ty = syntax::nameable(&self.ty).0;
         let span = ty.span();
         match argument_of("Option", &ty).and_then(syntax::referent) {
@@ -264,6 +282,9 @@ impl Param {
     /// What is passed to the function.
     pub(super) fn passed(&self) -> TokenStream {
         let local = &self.local;
+        if let Role::Handle(access) = self.role {
+            return handle::passed(local, access);
+        }
         if self.role == Role::Interview || self.is_data() && syntax::referent(&self.ty).is_some() {
             return quote!(&#local);
         }
@@ -297,7 +318,7 @@ fn role(options: &ParamOptions, ty: &Type) -> Role {
         } => Role::Context,
         _ if refers_to("Call") => Role::Call,
         _ if refers_to("Interview") => Role::Interview,
-        _ => Role::Argument,
+        _ => handle::role(options, ty).unwrap_or(Role::Argument),
     }
 }
 

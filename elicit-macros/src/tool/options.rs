@@ -37,6 +37,8 @@ pub(super) struct ParamOptions {
     pub(super) until: Option<Given<Expr>>,
     pub(super) policy: Option<Given<Expr>>,
     pub(super) context: Flag,
+    pub(super) handle: Flag,
+    pub(super) take: Flag,
     #[darling(flatten)]
     pub(super) field: FieldOptions,
 }

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, ReturnType};
 
+use super::handle;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
 
@@ -68,6 +69,7 @@ fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
         Role::State => quote!(#round.state::<Self>()?),
         Role::Call => quote!(#round.call()),
         Role::Interview => quote!(#round.interview()),
+        Role::Handle(_) | Role::Handles => return handle::resolve(param, &round),
         Role::Approval => return TokenStream::new(),
     };
     quote!(let #local = #value;)
@@ -211,10 +213,10 @@ fn call(tool: &Tool<'_>) -> TokenStream {
     let (function, arguments) = (&tool.sig.ident, tool.params.iter().map(Param::passed));
     let path = (!matches!(tool.owner, Owner::Module)).then(|| quote!(Self::));
     let wait = tool.sig.asyncness.map(|_| quote!(.await));
-    let span = result_span(tool);
+    let (span, round) = (result_span(tool), round());
     let finish = quote_spanned! {span=>
         let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
-        _elicit::Probe::of(&__value).output(__value)
+        _elicit::Probe::of(&__value).output(&#round, __value)
     };
     quote! {
         let __result = #path #function(#(#arguments),*) #wait;

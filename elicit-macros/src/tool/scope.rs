@@ -93,7 +93,10 @@ impl<'a> Reader<'a> {
             let (name, local) = (param.binding(), &param.local);
             let is_reference = matches!(param.role, Role::Context | Role::Call | Role::State)
                 || matched && param.may_be_pending();
-            let borrow = (!is_reference).then(|| quote!(&));
+            let borrow = match param.role {
+                Role::Handle(_) => Some(quote!(&*)),
+                _ => (!is_reference).then(|| quote!(&)),
+            };
             quote!(#[allow(unused_variables)] let #name = #borrow #local;)
         };
         self.in_expressions().into_iter().map(binding).collect()

@@ -4,6 +4,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{GenericParam, ReturnType, Safety, Type};
 
+use super::handle;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::Reader;
 use super::syntax::{self, is_named};
@@ -40,6 +41,7 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
         }
     }
     questions(tool, errors);
+    handle::verify(tool, errors);
     for reader in Reader::all(tool) {
         for message in &reader.messages {
             errors.keep(placeholders(tool, &reader, message));
@@ -132,10 +134,16 @@ fn signature(tool: &Tool<'_>, errors: &mut Errors) {
 /// A parameter comes from one place.
 fn source(param: &Param) -> syn::Result<()> {
     let options = &param.options;
-    let flags = [&options.ask, &options.ask_missing, &options.context]
-        .into_iter()
-        .flatten()
-        .map(|flag| &flag.key);
+    let flags = [
+        &options.ask,
+        &options.ask_missing,
+        &options.context,
+        &options.handle,
+        &options.take,
+    ]
+    .into_iter()
+    .flatten()
+    .map(|flag| &flag.key);
     let mut keys = flags.chain(
         [&options.visit, &options.policy]
             .into_iter()
@@ -190,6 +198,18 @@ fn options(param: &Param) -> syn::Result<()> {
             "a secret cannot be asked in a form; collect it on a page of your own, with `visit`",
         );
     }
+    if let Role::Handle(_) = param.role {
+        let stray = options
+            .field
+            .keys()
+            .find(|key| !key.is_ident("prompt") && !key.is_ident("title"));
+        return stray.map_or(Ok(()), |key| {
+            refuse(
+                key,
+                "only an id arrives for this parameter, so the option cannot apply; remove it",
+            )
+        });
+    }
     let stray = options
         .field
         .keys()
@@ -209,6 +229,9 @@ fn ty(param: &Param) -> syn::Result<()> {
             opaque,
             "a parameter needs a schema, so name its type, as in `String`",
         );
+    }
+    if let Some(mistake) = handle::mistake(param) {
+        return refuse(ty, mistake);
     }
     let message = match param.role {
         Role::Approval if argument_of("Approved", ty).is_none() => {
@@ -230,8 +253,8 @@ fn ty(param: &Param) -> syn::Result<()> {
         _ if is_named(ty, "Consent") => {
             "`Consent` is only for approvals; write `confirm = \"…\"` on the tool, or use a `policy`"
         }
-        _ if matches!(syntax::bare(ty), Type::Reference(reference) if reference.mutability.is_some()) => {
-            "the value arrives as a copy, so a change to it would be lost; take it by value"
+        Role::Argument | Role::Ask | Role::AskMissing if matches!(syntax::bare(ty), Type::Reference(reference) if reference.mutability.is_some()) => {
+            "the value arrives as a copy, so a change to it would be lost; take it by value, or add `#[elicit(handle)]` if the server keeps it"
         }
         _ if param.options.when.is_some() && argument_of("Option", ty).is_none() => {
             "with `when`, the person may not be asked; make this an `Option`"

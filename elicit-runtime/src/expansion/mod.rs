@@ -2,7 +2,9 @@
 
 mod tools;
 mod types;
+mod workflows;
 
 pub use tools::*;
 pub use types::*;
+pub use workflows::*;
 pub use {schemars, serde, serde_json};

@@ -25,7 +25,7 @@ pub use std::option::Option::{None, Some};
 use super::Proxy;
 use crate::schema::{self, Describe};
 use crate::shape::{Field, Shape};
-use crate::{Elicitation, Reason, json};
+use crate::{Elicitation, Reason};
 
 /// A type that the model can send.
 #[diagnostic::on_unimplemented(
@@ -103,7 +103,7 @@ impl Probe<CallToolResult> {
     }
 
     /// rmcp's result passes through.
-    pub fn output(self, result: CallToolResult) -> Result<Output, Halt> {
+    pub fn output(self, _: &Round, result: CallToolResult) -> Result<Output, Halt> {
         Ok(Output::Raw(Box::new(result)))
     }
 }
@@ -153,17 +153,16 @@ pub trait Fallback<T>: Sized {
         Returns {
             schema: Some(|generator| generator.subschema_for::<T>()),
             shape,
+            establishes: None,
         }
     }
 
     /// A value that goes out as JSON.
-    fn output(self, value: T) -> Result<Output, Halt>
+    fn output(self, round: &Round, value: T) -> Result<Output, Halt>
     where
         T: Returned,
     {
-        json::to_result(&value)
-            .map(Output::Json)
-            .map_err(Halt::failed)
+        round.output(&value)
     }
 }
 

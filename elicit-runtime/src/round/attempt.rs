@@ -133,6 +133,7 @@ impl Request {
             }),
             replies,
             live: self.live.clone(),
+            lease: OnceLock::new(),
             suspended: Notify::new(),
         };
         Ok((round, args_digest))
@@ -295,6 +296,7 @@ impl Round {
         if ends_at_once {
             return Err(Halt::PENDING);
         }
+        self.lease_handles().await?;
         let run = (self.tool.run)(Arc::clone(&self));
         if self.tool.blocking {
             let runtime = tokio::runtime::Handle::current();

@@ -2,10 +2,12 @@
 
 use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::clock::Clock;
 use crate::continuation::{Binding, Codec, KeyRing};
+use crate::handle::Store;
 use crate::tool::{Shared, Tool};
 use crate::{Caller, Event, Limits, Outcome, Reason, ToolError, ToolInfo};
 
@@ -22,7 +24,8 @@ pub(crate) enum Provider {
 pub(crate) struct Host {
     pub(crate) name: String,
     pub(crate) keys: KeyRing,
-    pub(crate) clock: Clock,
+    pub(crate) clock: Arc<Clock>,
+    pub(crate) handles: Arc<Store>,
     pub(crate) limits: Limits,
     pub(crate) approval_lifetime: Duration,
     pub(crate) style: Option<String>,

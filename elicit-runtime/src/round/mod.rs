@@ -8,6 +8,7 @@ mod ask;
 mod attempt;
 mod call;
 mod ending;
+mod handles;
 mod host;
 mod interview;
 mod visit;
@@ -15,7 +16,7 @@ mod visit;
 use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -35,6 +36,7 @@ pub use visit::{Visit, Visited};
 use crate::continuation::{Progress, Thread};
 use crate::flow::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
 use crate::form::{Form, Reply};
+use crate::handle::{self, Lease};
 use crate::tool::{Shared, Tool, VISIT};
 use crate::{Reason, ToolError, json};
 
@@ -149,6 +151,7 @@ pub struct Round {
     replies: Replies,
     live: Option<Arc<dyn Live>>,
     ledger: Mutex<Ledger>,
+    lease: OnceLock<Arc<Lease>>,
     /// Wakes the attempt when an interview can go no further.
     suspended: Notify,
 }
@@ -177,7 +180,8 @@ struct Ledger {
 impl Round {
     /// The value of an argument.
     pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
-        let value = json::from_value(self.arguments.get(name).unwrap_or(&Value::Null));
+        let given = self.arguments.get(name).unwrap_or(&Value::Null);
+        let value = handle::reading(self.lease.get(), || json::from_value(given));
         value.map_err(|error| {
             Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {error}"))
         })

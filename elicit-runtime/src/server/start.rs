@@ -9,6 +9,7 @@ use super::dispatch::{Served, Tools};
 use super::{APPROVAL_LIFETIME, Server, lazy};
 use crate::clock::Clock;
 use crate::continuation::{Key, KeyRing};
+use crate::handle::Store;
 use crate::round::Host;
 use crate::tool::{self, Tool};
 use crate::{Error, Toolset};
@@ -71,10 +72,12 @@ impl Server {
         };
         Error::check(problems)?;
 
+        let clock = Arc::<Clock>::default();
         let host = Host {
             name: self.name,
             keys,
-            clock: Clock::default(),
+            handles: Store::new(Arc::clone(&clock), &self.limits),
+            clock,
             limits: self.limits,
             approval_lifetime: self.approval_lifetime,
             style: self.style,

@@ -206,9 +206,10 @@ impl Client {
         self.set_time(self.tools.host.clock.now() + by);
     }
 
-    /// Sets the server's clock, and stops it there.
+    /// Sets the server's clock, and stops it there. Handles that expire are dropped at once.
     pub fn set_time(&self, time: SystemTime) {
         self.tools.host.clock.set(time);
+        self.tools.host.handles.sweep();
     }
 
     async fn exchange(

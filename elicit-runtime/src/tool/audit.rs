@@ -2,6 +2,7 @@
 
 use super::Tool;
 use crate::form::{self, Conditions, Plan, Sheet, Subject};
+use crate::handle::holds_handle;
 use crate::shape::{Field, Shape};
 use crate::{Limits, escaped};
 
@@ -52,7 +53,13 @@ fn unaskable(field: &Field) -> Option<String> {
     let leak = secret.map(|secret| {
         format!("it would ask for the secret `{secret}` in a form; collect secrets with `visit`")
     });
-    leak.or_else(|| form::audit(field.shape()).err())
+    let handle = holds_handle(field.shape()).then(|| {
+        format!(
+            "it would ask a person for a handle, in `{}`; make the handle an argument of its own",
+            field.name
+        )
+    });
+    leak.or(handle).or_else(|| form::audit(field.shape()).err())
 }
 
 fn asks_nothing(field: &Field) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod audit;
+mod handles;
 mod plugin;
 
 use std::any::{Any, TypeId, type_name};
@@ -16,6 +17,9 @@ pub(crate) use audit::name_problem;
 pub(crate) use plugin::MetaTool;
 pub use plugin::{Plugin, Toolset};
 
+use self::handles::HandleUse;
+use crate::handle::holds_handle;
+use crate::proposition::Proposition;
 use crate::round::{Halt, Round};
 use crate::schema::Describe;
 use crate::shape::{Field, Shape};
@@ -56,6 +60,7 @@ pub struct Tool {
     pub(crate) context: Vec<(TypeId, &'static str)>,
     pub(crate) returns: Returns,
     pub(crate) guard: Option<Guard>,
+    pub(crate) handles: HandleUse,
     pub(crate) visits: bool,
     pub(crate) interviews: bool,
     /// Whether it takes `&Call`, and so may report progress.
@@ -94,6 +99,7 @@ pub struct Returns {
     /// `None` for rmcp's own result, which has no output schema.
     pub(crate) schema: Option<Describe>,
     pub(crate) shape: Option<&'static Shape>,
+    pub(crate) establishes: Option<&'static Proposition>,
 }
 
 /// The value of a tool that ran.
@@ -211,6 +217,7 @@ impl Tool {
             context: Vec::new(),
             returns: Returns::default(),
             guard: None,
+            handles: HandleUse::default(),
             visits: false,
             interviews: false,
             reports: false,
@@ -233,9 +240,11 @@ impl Tool {
         /// Marks it `idempotent`.
         fn idempotent(tool) { tool.info.idempotent = true }
         /// Adds a parameter.
-        fn param(tool, param: Param) { tool.params.push(param) }
-        /// Sets the type of its value.
-        fn returns(tool, returns: Returns) { tool.returns = returns }
+        fn param(tool, param: Param) {
+            tool.handles.reads |= param.may_hold_handle();
+            tool.params.push(param)
+        }
+
         /// Puts an approval in front of it.
         fn guard(tool, guard: Guard) { tool.guard = Some(guard) }
         /// Says that it has a `visit` parameter.
@@ -246,6 +255,19 @@ impl Tool {
         fn reports(tool) { tool.reports = true }
         /// Says that it is a sync function.
         fn blocking(tool) { tool.blocking = true }
+    }
+
+    /// Sets the type of its value, and adds what that establishes to the description.
+    #[must_use]
+    pub fn returns(mut self, returns: Returns) -> Self {
+        self.handles.gives = returns.shape.is_some_and(holds_handle);
+        if let Some(established) = returns.establishes.map(Proposition::announcement) {
+            self.description = Some(match self.description {
+                Some(text) => format!("{text}\n\n{established}").into(),
+                None => established.into(),
+            });
+        }
+        Self { returns, ..self }
     }
 
     /// Says that it takes a `T` from the host.
