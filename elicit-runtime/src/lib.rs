@@ -21,6 +21,8 @@ mod escape;
 mod event;
 mod flow;
 pub mod form;
+#[cfg(feature = "code")]
+mod fragments;
 mod handle;
 mod json;
 mod limits;
@@ -46,6 +48,8 @@ pub use elicitation::Elicitation;
 pub use error::{Error, ToolError};
 pub use escape::escaped;
 pub use event::{Event, Outcome, Reason};
+#[cfg(feature = "code")]
+pub use fragments::Fragments;
 pub use handle::{AnyHandle, Handle, Handles};
 pub use limits::Limits;
 pub use literal::ToCodeLiteral;

@@ -2,6 +2,11 @@
 
 use std::time::Duration;
 
+tokio::task_local! {
+    /// [`Limits::depth`] during a call, for the `Deserialize` of a `code` field, which has no other way to know.
+    pub(crate) static DEPTH: usize;
+}
+
 /// The limits of a server. Past one, the answer is a quick refusal that names it.
 ///
 /// ```

@@ -22,6 +22,7 @@ pub use std::vec::Vec;
 pub use self::constraints::*;
 pub use self::literals::*;
 pub use self::proxies::*;
+pub use crate::literal::splice::Splices;
 pub use crate::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
 pub use crate::{
     __elicit_origin as origin, __elicit_schema_from_shape as schema_from_shape, Elicitation,

@@ -1,39 +1,80 @@
-//! Parses the text of a `code` field when it arrives.
+//! Parses the text of a `code` field when it arrives, and formats one fragment by itself.
 
+use proc_macro2::TokenTree;
+use quote::quote;
+use syn::ext::IdentExt;
 use syn::parse::Parser;
-use syn::{Block, Expr, Stmt, Type};
+use syn::{Block, Expr, Item, Stmt, Type, parse_quote};
 
 use super::nesting;
-use crate::Limits;
 use crate::shape::Fragment;
 
-/// Says why `text` is not one fragment of this kind.
+/// Says why `text` is not one fragment of this kind. What passes can be formatted, too.
 pub(crate) fn parse(kind: Fragment, text: &str) -> Result<(), String> {
-    let links = nesting::longest_chain(text, Limits::default().depth)?;
-    nesting::with_stack(links, || {
-        let tokens = nesting::tokens(text)?;
-        match kind {
-            Fragment::Expr => syn::parse2::<Expr>(tokens)
-                .map(drop)
-                .map_err(|error| format!("expected one Rust expression: {error}")),
-            Fragment::Type => syn::parse2::<Type>(tokens)
-                .map(drop)
-                .map_err(|error| format!("expected one Rust type: {error}")),
-            Fragment::Statements => statements(text).map(drop),
+    let links = nesting::longest_chain(text, nesting::limit())?;
+    nesting::with_stack(links, || printed(kind, text).map(drop))
+}
+
+/// One expression, formatted and without its comments.
+pub(crate) fn formatted(text: &str) -> Result<String, String> {
+    let links = nesting::longest_chain(text, nesting::assembled_limit())?;
+    let item = nesting::with_stack(links, || printed(Fragment::Expr, text))?;
+    let expression = item.split_once('=').map_or(&*item, |(_, rest)| rest).trim();
+    Ok(expression
+        .strip_suffix(';')
+        .unwrap_or(expression)
+        .to_owned())
+}
+
+/// The `name` of an expression that reads `name = value`.
+pub(crate) fn assigned_name(text: &str) -> Option<String> {
+    let start: Vec<_> = nesting::tokens(text).ok()?.into_iter().take(3).collect();
+    let is_equals =
+        |token: &TokenTree| matches!(token, TokenTree::Punct(sign) if sign.as_char() == '=');
+    match &*start {
+        [TokenTree::Ident(name), sign, next] if is_equals(sign) && !is_equals(next) => {
+            Some(name.unraw().to_string())
         }
-    })
+        _ => None,
+    }
+}
+
+/// The fragment inside an item, since only whole files can be printed.
+fn printed(kind: Fragment, text: &str) -> Result<String, String> {
+    let mut file: syn::File = parse_quote!();
+    file.items.push(match kind {
+        Fragment::Expr => {
+            let mut item: syn::ItemConst = parse_quote!(
+                const _: () = ();
+            );
+            *item.expr = syn::parse2::<Expr>(nesting::tokens(text)?)
+                .map_err(|error| format!("expected one Rust expression: {error}"))?;
+            Item::Const(item)
+        }
+        Fragment::Type => {
+            let mut item: syn::ItemType = parse_quote!(
+                type T = ();
+            );
+            *item.ty = syn::parse2::<Type>(nesting::tokens(text)?)
+                .map_err(|error| format!("expected one Rust type: {error}"))?;
+            Item::Type(item)
+        }
+        Fragment::Statements => {
+            let mut item: syn::ItemFn = parse_quote!(
+                fn f() {}
+            );
+            item.block.stmts = statements(text)?;
+            Item::Fn(item)
+        }
+    });
+    Ok(prettyplease::unparse(&file))
 }
 
 /// The statements of `text`, the last of them ended so that more can follow.
 pub(super) fn statements(text: &str) -> Result<Vec<Stmt>, String> {
-    let mut statements = Block::parse_within
-        .parse2(nesting::tokens(text)?)
-        .map_err(|error| format!("expected Rust statements: {error}"))?;
-    match statements.last_mut() {
-        Some(Stmt::Expr(Expr::ForLoop(_) | Expr::While(_), _)) => {}
-        Some(Stmt::Expr(_, semicolon)) => *semicolon = Some(Default::default()),
-        Some(Stmt::Macro(call)) => call.semi_token = Some(Default::default()),
-        _ => {}
-    }
-    Ok(statements)
+    let mut tokens = nesting::tokens(text)?;
+    tokens.extend(quote!(;));
+    Block::parse_within
+        .parse2(tokens)
+        .map_err(|error| format!("expected Rust statements: {error}"))
 }

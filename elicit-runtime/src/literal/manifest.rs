@@ -56,7 +56,8 @@ pub(crate) fn feature_name(name: &str) -> Result<(), String> {
     }
 }
 
-pub(super) fn write(package: &str, dependencies: &[Dependency]) -> Result<String, String> {
+/// The `[dependencies]` table.
+pub(crate) fn merge(dependencies: &[Dependency]) -> Result<Table, String> {
     let mut entries = BTreeMap::<String, Entry>::new();
     let mut seen = BTreeSet::new();
     for dependency in dependencies.iter().filter(|&needed| seen.insert(needed)) {
@@ -66,7 +67,11 @@ pub(super) fn write(package: &str, dependencies: &[Dependency]) -> Result<String
             .add(dependency)
             .map_err(|reason| format!("the dependency {:?}: {reason}", dependency.name))?;
     }
-    let dependencies: Table = entries.into_values().map(Entry::written).collect();
+    Ok(entries.into_values().map(Entry::written).collect())
+}
+
+pub(super) fn write(package: &str, dependencies: &[Dependency]) -> Result<String, String> {
+    let dependencies = merge(dependencies)?;
     let sections = [
         toml::toml! {
             [package]

@@ -5,19 +5,24 @@ mod containers;
 mod declared;
 mod dependency;
 #[cfg(feature = "code")]
+pub(crate) mod emitted;
+#[cfg(feature = "code")]
 pub(crate) mod fragment;
 #[cfg(feature = "code")]
-mod manifest;
+pub(crate) mod manifest;
 #[cfg(feature = "code")]
 mod nesting;
 #[cfg(feature = "code")]
 mod program;
 mod scalars;
+pub(crate) mod splice;
 
 use std::fmt;
 use std::ops::Range;
 
 pub use dependency::{Dependency, Source};
+#[cfg(feature = "code")]
+pub use emitted::Emitted;
 #[cfg(feature = "code")]
 pub use program::{NoProject, Program, Project};
 pub(crate) use scalars::parsed;
@@ -70,6 +75,12 @@ impl Code {
             dependencies: Vec::new(),
             scalar: None,
         }
+    }
+
+    /// The text of a `code` field. It may end in a comment, which must not swallow what follows.
+    pub fn fragment(text: &str) -> Self {
+        let commented = text.lines().last().is_some_and(|line| line.contains("//"));
+        Self::new(text).between("", if commented { "\n" } else { "" })
     }
 
     /// An expression of exactly the value's type, even if that is a mirror.

@@ -7,10 +7,22 @@ use std::thread;
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
+use crate::limits::{DEPTH, Limits};
+
 /// The tokens that a chain may have for each level of the nesting limit.
 const LINKS_PER_LEVEL: usize = 16;
 /// Over twice the most that a token was seen to cost an unoptimized syn or prettyplease.
 const STACK_PER_LINK: usize = 128 << 10;
+
+/// How deep a fragment may nest.
+pub(super) fn limit() -> usize {
+    DEPTH.try_get().unwrap_or(Limits::default().depth)
+}
+
+/// A literal spends a few brackets on each level of its value, and fragments are put inside others.
+pub(super) fn assembled_limit() -> usize {
+    limit().max(Limits::default().depth).saturating_mul(4)
+}
 
 /// Splits `text` into tokens, which takes no recursion.
 pub(super) fn tokens(text: &str) -> Result<TokenStream, String> {

@@ -8,10 +8,6 @@ use serde::{Deserialize, Serialize};
 use syn::parse_quote;
 
 use super::{Code, Dependency, fragment, manifest, nesting};
-use crate::Limits;
-
-/// A literal spends a few brackets on each level of its value, and fragments are put inside others.
-const HEADROOM: usize = 4;
 
 /// The parts of a binary crate, in order.
 ///
@@ -93,7 +89,7 @@ impl Program {
     fn project(&self) -> Result<Project, String> {
         manifest::package_name(&self.package)
             .map_err(|reason| format!("the package name {:?}: {reason}", self.package))?;
-        let limit = Limits::default().depth * HEADROOM;
+        let limit = nesting::assembled_limit();
         let measure = |text: &str| nesting::longest_chain(text, limit);
         let mut chains = each("item", &self.items, measure)?;
         chains.extend(each("step", &self.steps, measure)?);

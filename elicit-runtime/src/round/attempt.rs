@@ -16,6 +16,7 @@ use super::{
 use crate::continuation::{Contents, Opened, Purpose};
 use crate::digest::Digest;
 use crate::flow::Standing;
+use crate::limits::DEPTH;
 use crate::tool::{Output, Tool, VISIT};
 use crate::{Caller, Grounds, Outcome, Reason, ToolError};
 
@@ -52,8 +53,8 @@ pub(crate) async fn attempt(request: &Request, state: Option<&str>, replies: Rep
         },
     };
     let id = opened.interaction_id.clone();
-    let (outcome, reason, response) = match guarded(async { request.round(opened, replies) }).await
-    {
+    let round = guarded(async { request.round(opened, replies) });
+    let (outcome, reason, response) = match DEPTH.scope(request.host.limits.depth, round).await {
         Ok((round, args_digest)) => request.play(Arc::new(round), args_digest).await,
         Err(halt) => request.refused(halt, &[], true),
     };
@@ -297,7 +298,7 @@ impl Round {
             return Err(Halt::PENDING);
         }
         self.lease_handles().await?;
-        let run = (self.tool.run)(Arc::clone(&self));
+        let run = DEPTH.scope(self.host.limits.depth, (self.tool.run)(Arc::clone(&self)));
         if self.tool.blocking {
             let runtime = tokio::runtime::Handle::current();
             tokio::task::spawn_blocking(move || runtime.block_on(run))
