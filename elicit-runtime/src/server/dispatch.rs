@@ -171,7 +171,7 @@ impl Tools {
             })
     }
 
-    fn allows(&self, served: &Served, caller: &Caller) -> bool {
+    pub(super) fn allows(&self, served: &Served, caller: &Caller) -> bool {
         self.catalog
             .front
             .filter

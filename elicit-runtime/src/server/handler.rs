@@ -18,7 +18,6 @@ use super::capability::{self, Era};
 use super::dispatch::{Served, Tools};
 use super::live::{self, Session};
 use super::{lazy, wire};
-#[cfg(not(feature = "http"))]
 use crate::Caller;
 use crate::round::{self, Ending, Replies, Report, Request, Response};
 
@@ -95,10 +94,10 @@ impl ServerHandler for Tools {
 }
 
 impl Tools {
-    /// The caller, and whether its transport can carry a live question.
+    /// The caller, and the way back to it.
     #[cfg(not(feature = "http"))]
-    fn identify(&self, _: &mut Context) -> Result<(Caller, bool), ErrorData> {
-        Ok((self.caller.clone(), true))
+    fn identify(&self, _: &mut Context) -> Result<(Caller, live::Line), ErrorData> {
+        Ok((self.caller.clone(), live::Line::default()))
     }
 
     async fn serve_call(
@@ -106,7 +105,7 @@ impl Tools {
         params: CallToolRequestParams,
         mut context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (caller, has_session) = self.identify(&mut context)?;
+        let (caller, line) = self.identify(&mut context)?;
         let era = Era::of(context.protocol_version().as_ref());
         let mut arguments = params.arguments.unwrap_or_default();
         let served = match self.lazy(&params.name, &caller) {
@@ -128,7 +127,7 @@ impl Tools {
         if served.tool.may_ask() {
             let front = &self.catalog.front;
             // An older client is never given state, so any that it sends cannot be taken further.
-            let live = has_session && front.live_forms && params.request_state.is_none();
+            let live = !line.sessionless && front.live_forms && params.request_state.is_none();
             let declared = context
                 .client_capabilities()
                 .and_then(|declared| declared.elicitation);
@@ -138,11 +137,7 @@ impl Tools {
                 .is_some_and(|opted_out| opted_out(&request.caller));
             request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
             if era < Era::Rounds {
-                request.live = Some(Arc::new(Session::new(
-                    context.peer.clone(),
-                    era,
-                    context.ct.clone(),
-                )));
+                request.live = Some(Arc::new(Session::new(&context, era, &line)));
             }
         }
         let replies = params
@@ -151,18 +146,19 @@ impl Tools {
             .map(wire::replies)
             .unwrap_or_default();
         let state = params.request_state;
+        let allowed = |caller: &Caller| self.allows(served, caller);
 
         let response = match context
             .meta
             .get_progress_token()
             .filter(|_| served.tool.reports)
         {
-            None => rounds(served, &request, state, replies).await,
+            None => rounds(served, &request, state, replies, allowed).await,
             Some(token) => {
                 let (sender, reports) = mpsc::channel(REPORT_QUEUE);
                 request.reports = Some(sender);
                 with_reports(
-                    rounds(served, &request, state, replies),
+                    rounds(served, &request, state, replies, allowed),
                     reports,
                     &context.peer,
                     token,
@@ -190,12 +186,13 @@ async fn rounds(
     request: &Request,
     state: Option<String>,
     replies: Replies,
+    allowed: impl Fn(&Caller) -> bool,
 ) -> Response {
     let call = pin!(async {
         let response = round::attempt(request, state.as_deref(), replies).await;
         match &request.live {
             Some(session) => {
-                Response::End(Box::pin(live::finish(request, &**session, response)).await)
+                Response::End(Box::pin(live::finish(request, &**session, response, allowed)).await)
             }
             None => response,
         }

@@ -6,20 +6,25 @@ use futures_util::future::BoxFuture;
 use rmcp::model::{ClientResult, ElicitationAction, ServerRequest};
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleServer, ServiceError};
+use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::capability::Era;
+use super::handler::Context;
 use super::wire;
 use crate::form::Reply;
 use crate::round::{self, Ask, Ending, Live, Replies, Request, Response};
-use crate::{Outcome, Reason};
+use crate::{Caller, Outcome, Reason};
 
 /// Answers each round's questions and attempts the call again, until it ends.
+///
+/// `allowed` is the caller's filter, which a newer client would meet again with each round.
 pub(super) async fn finish(
     request: &Request,
     session: &dyn Live,
     mut response: Response,
+    allowed: impl Fn(&Caller) -> bool,
 ) -> Ending {
     loop {
         let (asks, state, lifetime, interaction_id) = match response {
@@ -32,6 +37,12 @@ pub(super) async fn finish(
             } => (asks, state, lifetime, interaction_id),
         };
         match session.ask(&asks, lifetime).await {
+            Ok(_) if !allowed(&request.caller) => {
+                let name = request.tool.name();
+                return Ending::Error(format!(
+                    "There is no longer a tool named `{name}`. Nothing was run."
+                ));
+            }
             Ok(replies) => response = round::attempt(request, Some(&state), replies).await,
             Err(cause) => {
                 request.host.emit(
@@ -50,18 +61,32 @@ pub(super) async fn finish(
     }
 }
 
+/// The way back to the client of one request.
+#[derive(Clone, Default)]
+pub(super) struct Line {
+    /// Whether there is no session, on which a reply could arrive.
+    pub(super) sessionless: bool,
+    /// Cancelled when the response's stream is lost or the server stops. That withdraws a
+    /// question, but leaves a running body alone.
+    pub(super) lost: CancellationToken,
+    /// Held while the call runs, so that a shutdown waits for it.
+    pub(super) _busy: Option<watch::Receiver<()>>,
+}
+
 pub(super) struct Session {
     peer: Peer<RoleServer>,
     era: Era,
     cancellation: CancellationToken,
+    lost: CancellationToken,
 }
 
 impl Session {
-    pub(super) fn new(peer: Peer<RoleServer>, era: Era, cancellation: CancellationToken) -> Self {
+    pub(super) fn new(context: &Context, era: Era, line: &Line) -> Self {
         Self {
-            peer,
+            peer: context.peer.clone(),
             era,
-            cancellation,
+            cancellation: context.ct.clone(),
+            lost: line.lost.clone(),
         }
     }
 
@@ -83,6 +108,7 @@ impl Session {
         let withdrawn = tokio::select! {
             biased;
             () = self.cancellation.cancelled() => "the call was cancelled".to_owned(),
+            () = self.lost.cancelled() => "the connection was lost, or the server is shutting down".to_owned(),
             () = tokio::time::sleep(time_left) => format!("the limit of {} for an answer has passed", humantime::format_duration(wait)),
             result = &mut pending.rx => return result.unwrap_or(Err(ServiceError::TransportClosed)).map(reply).map_err(cause),
         };

@@ -14,22 +14,21 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::{Authenticated, session};
+use super::{Admitted, session};
+use crate::server::live::Line;
 use crate::server::{Tools, intake};
 
 /// How long calls in progress may take to end at shutdown.
 const GRACE: Duration = Duration::from_secs(30);
 
-/// How long connections may take to close after that.
-pub(super) const LINGER: Duration = Duration::from_secs(2);
-
-const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
-
 pub(super) struct Endpoint {
     tools: Tools,
     service: StreamableHttpService<Tools, LocalSessionManager>,
+    /// Cancelled when the shutdown begins.
+    draining: CancellationToken,
+    /// Cancelled when it has no more calls to wait for.
     closing: CancellationToken,
-    /// Each POST holds a receiver until its response has been sent.
+    /// Each POST holds a receiver until its tool has ended and its response has been sent.
     in_progress: watch::Sender<()>,
 }
 
@@ -37,18 +36,13 @@ impl Endpoint {
     pub(super) fn new(tools: Tools) -> Self {
         let (front, limits) = (&tools.catalog.front, &tools.host.limits);
         let closing = CancellationToken::new();
-        let local_origins = LOOPBACK
-            .iter()
-            .flat_map(|host| [format!("http://{host}:*"), format!("https://{host}:*")]);
-        let mut config = StreamableHttpServerConfig::default()
-            .with_allowed_origins(local_origins.chain(front.http.origins.iter().cloned()))
+        let config = StreamableHttpServerConfig::default()
+            .with_allowed_hosts(&front.http.allowed.hosts)
+            .with_allowed_origins(&front.http.allowed.origins)
             .with_legacy_session_mode(front.live_forms)
             .with_json_response(true)
             .with_max_request_body_bytes(limits.request_bytes)
             .with_cancellation_token(closing.clone());
-        config
-            .allowed_hosts
-            .extend(front.http.hosts.iter().cloned());
 
         // A session is idle while its person thinks, and must outlast that.
         let mut sessions = LocalSessionManager::default();
@@ -61,6 +55,7 @@ impl Endpoint {
         Self {
             tools,
             service,
+            draining: CancellationToken::new(),
             closing,
             in_progress: watch::Sender::new(()),
         }
@@ -72,12 +67,22 @@ impl Endpoint {
 
     pub(super) async fn close_after(self: Arc<Self>, signal: impl Future<Output = ()>) {
         signal.await;
+        self.draining.cancel();
         _ = tokio::time::timeout(GRACE, self.in_progress.closed()).await;
         self.closing.cancel();
     }
 
     async fn respond(self: Arc<Self>, request: Request) -> Response {
         let (mut parts, body) = request.into_parts();
+        // Counted before the look at `draining`, so that a shutdown either refuses it or waits for it.
+        let in_progress = (parts.method == Method::POST).then(|| self.in_progress.subscribe());
+        if self.draining.is_cancelled() {
+            return (
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The server is shutting down.",
+            )
+                .into_response();
+        }
         let actor = match self.tools.authenticate(&parts) {
             Ok(actor) => actor,
             Err(text) => {
@@ -96,9 +101,17 @@ impl Endpoint {
         if !owner.admit(&mut parts.headers) {
             return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
         }
-        parts.extensions.insert(Authenticated(actor.clone()));
+        let line = Line {
+            lost: self.draining.child_token(),
+            _busy: in_progress.clone(),
+            ..Line::default()
+        };
+        let until_sent = (in_progress, line.lost.clone().drop_guard());
+        parts.extensions.insert(Admitted {
+            actor: actor.clone(),
+            line,
+        });
 
-        let in_progress = (parts.method == Method::POST).then(|| self.in_progress.subscribe());
         let body = match parts.method {
             Method::POST => match intake::admit(body, &self.tools.host.limits).await {
                 Ok(body) => body,
@@ -119,7 +132,9 @@ impl Endpoint {
         if !streams {
             return response;
         }
-        let hold = move |_: &_| _ = in_progress.as_ref();
+        let hold = move |_: &_| {
+            let _held = &until_sent;
+        };
         response.map(|body| Body::from_stream(body.into_data_stream().inspect(hold)))
     }
 }

@@ -1,0 +1,10 @@
+//! Serving over HTTP and merging into an rmcp router, against real sockets on loopback.
+
+mod callers;
+mod client;
+mod guards;
+mod merge;
+mod sessions;
+mod shop;
+mod shutdown;
+mod start;
