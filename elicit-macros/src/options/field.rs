@@ -241,7 +241,7 @@ impl FieldOptions {
             chain.extend(quote!(.styles(&[#(#styles),*])));
         }
         if let Some(Range(range)) = self.range.as_deref() {
-            chain.extend(quote!(.range(|| <#wire as #private::Numeric>::range(#range))));
+            chain.extend(quote!(.range(|| <#wire as #private::Numeric<_>>::range(#range))));
         }
         if let Some(Len { min, max, .. }) = self.len.as_deref() {
             let (min, max) = (min.iter(), max.iter());
@@ -319,7 +319,7 @@ impl FieldOptions {
         };
         let mut checks = TokenStream::new();
         if let Some(Range(range)) = self.range.as_deref() {
-            checks.extend(quote!(<#wire as #private::Numeric>::within(#sent, #range, #name)?;));
+            checks.extend(quote!(<#wire as #private::Numeric<_>>::within(#sent, #range, #name)?;));
         }
         if let Some(Len { min, max, .. }) = self.len.as_deref() {
             let closed = max.as_ref().map_or_else(|| quote!(..), |_| quote!(..=));

@@ -97,17 +97,26 @@ impl<'a> Reader<'a> {
                 Role::Handle(_) => Some(quote!(&*)),
                 _ => (!is_reference).then(|| quote!(&)),
             };
-            quote!(#[allow(unused_variables)] let #name = #borrow #local;)
+            (name, quote!(#borrow #local))
         };
-        self.in_expressions().into_iter().map(binding).collect()
+        let (names, values): (Vec<_>, Vec<_>) =
+            self.in_expressions().into_iter().map(binding).unzip();
+        // A word that looks like a parameter may be something else, such as a closure's own.
+        match &*names {
+            [] => TokenStream::new(),
+            [name] => quote!(#[allow(unused_variables)] let #name = #(#values)*;),
+            _ => quote!(#[allow(unused_variables)] let (#(#names),*) = (#(#values),*);),
+        }
     }
 
     /// An expression for a message. One that does not parse has been reported already.
     pub(super) fn message(&self, literal: &LitStr) -> TokenStream {
         let value_of = |name: &str| {
-            self.find(name)
-                .map(|param| param.local.clone())
-                .to_token_stream()
+            let mut local = self.find(name).map(|param| param.local.clone());
+            if let Some(local) = &mut local {
+                local.set_span(local.span().located_at(literal.span()));
+            }
+            local.to_token_stream()
         };
         Template::parse(literal)
             .map(|template| template.render(value_of))

@@ -1,6 +1,6 @@
 //! Messages with `{name}` placeholders.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{LitStr, Member};
 
@@ -57,7 +57,7 @@ impl Template {
 
     /// An expression for the message, with every value escaped. `value_of` finds a name's variable.
     pub(super) fn render(&self, value_of: impl Fn(&str) -> TokenStream) -> TokenStream {
-        let span = self.literal.span();
+        let span = Span::mixed_site().located_at(self.literal.span());
         let values = self.placeholders.iter().map(
             |Placeholder {
                  name,

@@ -61,25 +61,25 @@ pointers! {
     [] Cow<'_, str> => str;
 }
 
+/// The type of a range's ends.
+pub trait End: Copy + PartialOrd + Into<Number> {}
+
+impl<N: Copy + PartialOrd + Into<Number>> End for N {}
+
+// `N` is not an associated type, since a failed projection would lose the message below.
 #[diagnostic::on_unimplemented(
     message = "`range` needs a number, and `{Self}` is not one",
     label = "not a number",
     note = "bound the length of a text or a collection with `len`, and anything else with `validate`"
 )]
-pub trait Numeric {
-    type Number: Copy + PartialOrd + Into<Number>;
+pub trait Numeric<N: End> {
+    fn number(&self) -> Option<N>;
 
-    fn number(&self) -> Option<Self::Number>;
-
-    fn range(range: impl RangeBounds<Self::Number>) -> Range {
+    fn range(range: impl RangeBounds<N>) -> Range {
         Range::new(range)
     }
 
-    fn within(
-        &self,
-        range: impl RangeBounds<Self::Number>,
-        field: &'static str,
-    ) -> Result<(), Invalid> {
+    fn within(&self, range: impl RangeBounds<N>, field: &'static str) -> Result<(), Invalid> {
         match self.number() {
             Some(number) if !range.contains(&number) => {
                 Err(Invalid::new(field, Reason::Range(Range::new(range))))
@@ -96,8 +96,7 @@ macro_rules! numbers {
     };
     (@one $ty:ty, $number:ty) => {
         #[diagnostic::do_not_recommend]
-        impl Numeric for $ty {
-            type Number = $number;
+        impl Numeric<$number> for $ty {
 
             fn number(&self) -> Option<$number> {
                 Some(<$number>::from(*self))
@@ -109,10 +108,8 @@ macro_rules! numbers {
 numbers!(f32 f64; i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 #[diagnostic::do_not_recommend]
-impl<W: Wrapper<Inner: Numeric>> Numeric for W {
-    type Number = <W::Inner as Numeric>::Number;
-
-    fn number(&self) -> Option<Self::Number> {
+impl<N: End, W: Wrapper<Inner: Numeric<N>>> Numeric<N> for W {
+    fn number(&self) -> Option<N> {
         self.inner()?.number()
     }
 }
