@@ -24,6 +24,10 @@ impl ServerHandler for Projects {}
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    Projects.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    Projects
+        .serve(rmcp::transport::stdio())
+        .await?
+        .waiting()
+        .await?;
     Ok(())
 }

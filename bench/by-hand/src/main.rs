@@ -8,8 +8,8 @@ use rmcp::handler::server::tool::{InputResponses, RequestState, ToolRouter};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{
     CallToolResponse, CallToolResult, ContentBlock, ElicitRequest, ElicitRequestParams,
-    ElicitationSchema, EnumSchema, ErrorData, InputRequest, InputRequiredResult,
-    RequestStateCodec, SealOptions,
+    ElicitationSchema, EnumSchema, ErrorData, InputRequest, InputRequiredResult, RequestStateCodec,
+    SealOptions,
 };
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde::{Deserialize, Serialize};
@@ -44,18 +44,30 @@ impl Projects {
             return Err(ErrorData::invalid_params("invalid state", None));
         }
         let reply = replies.as_ref().and_then(|replies| replies.get("confirm"));
-        let consents = reply
-            .is_some_and(|reply| reply["action"] == "accept" && reply["content"]["decision"] == "yes");
-        let text = if consents { format!("deleted {}", project.name) } else { "declined".to_owned() };
+        let consents = reply.is_some_and(|reply| {
+            reply["action"] == "accept" && reply["content"]["decision"] == "yes"
+        });
+        let text = if consents {
+            format!("deleted {}", project.name)
+        } else {
+            "declined".to_owned()
+        };
         Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
     }
 
     fn ask(&self, project: &Project) -> Result<CallToolResponse, ErrorData> {
         let failed = |cause: String| ErrorData::internal_error(cause, None);
-        let options = SealOptions::new().associated_data(TOOL).ttl(Duration::from_secs(120));
-        let state = self.codec.seal_json_with(project, &options).map_err(|error| failed(error.to_string()))?;
+        let options = SealOptions::new()
+            .associated_data(TOOL)
+            .ttl(Duration::from_secs(120));
+        let state = self
+            .codec
+            .seal_json_with(project, &options)
+            .map_err(|error| failed(error.to_string()))?;
         let decision = EnumSchema::builder(vec!["no".into(), "yes".into()]).build();
-        let schema = ElicitationSchema::builder().required_enum_schema("decision", decision).build();
+        let schema = ElicitationSchema::builder()
+            .required_enum_schema("decision", decision)
+            .build();
         let form = ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
             meta: None,
             message: format!("Delete {} for good?", project.name),
@@ -71,7 +83,14 @@ impl ServerHandler for Projects {}
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let projects = Projects { codec: RequestStateCodec::try_new([7; 32])?, router: Projects::tool_router() };
-    projects.serve(rmcp::transport::io::stdio_pipes()).await?.waiting().await?;
+    let projects = Projects {
+        codec: RequestStateCodec::try_new([7; 32])?,
+        router: Projects::tool_router(),
+    };
+    projects
+        .serve(rmcp::transport::io::stdio_pipes())
+        .await?
+        .waiting()
+        .await?;
     Ok(())
 }

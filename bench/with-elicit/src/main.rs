@@ -20,7 +20,9 @@ impl Idle {
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let idle: usize = std::env::args().nth(1).map_or(Ok(0), |count| count.parse())?;
+    let idle: usize = std::env::args()
+        .nth(1)
+        .map_or(Ok(0), |count| count.parse())?;
     let server = Server::new("projects").module(module_path!());
     let plugins = (0..idle).map(|index| Idle.named(format!("idle{index}")));
     Ok(plugins.fold(server, Server::plugin).serve_stdio().await?)
