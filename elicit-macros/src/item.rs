@@ -10,6 +10,7 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
         Some("struct" | "enum") if has_key(&args, &["prop"]) => proposition::expand(args, item),
         Some("struct" | "enum") => types::attribute(args, item),
         Some("fn") => tool::function(args, item),
+        Some("trait") => tool::factory(args, item),
         Some("impl") => tool::implementation(args, item),
         _ => {
             let message = "`#[elicit]` goes on a struct, an enum, a function, an impl or a trait";

@@ -34,6 +34,7 @@ mod schema;
 mod select;
 mod server;
 pub mod shape;
+pub mod spec;
 #[cfg(feature = "terminal")]
 mod terminal;
 pub mod testing;
@@ -57,6 +58,7 @@ pub use proposition::{And, Established, Prop, Proposition, VerifiedWorkflow, bot
 pub use round::{Call, Interview, Visited};
 pub use select::{ElicitComplete, Prompt, Select};
 pub use server::{Server, Tools};
+pub use spec::{ElicitIntrospect, ElicitSpec};
 #[cfg(feature = "terminal")]
 pub use terminal::Terminal;
 pub use tool::{Plugin, ToolInfo, Toolset};

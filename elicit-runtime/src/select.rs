@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 
 use crate::shape::Variant;
-use crate::{Elicitation, ToCodeLiteral};
+use crate::{ElicitIntrospect, ElicitSpec, Elicitation, ToCodeLiteral};
 
 /// The words that ask for a type. Every [`Elicitation`] has them.
 pub trait Prompt: Elicitation {
@@ -49,7 +49,10 @@ pub trait Select: Elicitation {
     note = "the type must also be `Send` and `Sync`",
     note = "for another crate's type, declare a mirror with `#[elicit(remote = …)]`"
 )]
-pub trait ElicitComplete: Elicitation + JsonSchema + ToCodeLiteral + Send + Sync {}
+pub trait ElicitComplete:
+    Elicitation + ElicitIntrospect + ElicitSpec + JsonSchema + ToCodeLiteral + Send + Sync
+{
+}
 
 #[diagnostic::do_not_recommend]
 impl<T: Elicitation + JsonSchema + ToCodeLiteral + Send + Sync> ElicitComplete for T {}

@@ -89,7 +89,8 @@ fn list(input: ParseStream) -> syn::Result<Vec<NestedMeta>> {
 /// darling reads every value as an expression, which `Vec<Proxy>` and `type` are not.
 fn option(input: ParseStream) -> syn::Result<NestedMeta> {
     let key = input.fork().call(Ident::parse_any).ok();
-    let key = key.filter(|key| key == "with" || key == "remote" || key == "code");
+    let key =
+        key.filter(|key| key == "with" || key == "factory" || key == "remote" || key == "code");
     let Some(key) = key.filter(|_| input.peek2(Token![=])) else {
         return input.parse();
     };
@@ -193,6 +194,8 @@ fn usage(key: &syn::Path) -> darling::Error {
         "crate" => "`crate = path::to::elicit_runtime`, without quotes",
         "path" => "`path = my_crate::Name`, without quotes",
         "remote" => "`remote = their_crate::Name`, without quotes",
+        "factory" => "`factory`, or `factory = their_crate::Trait`, without quotes",
+        "type_map" => "`type_map(their_crate::Original => Proxy)`",
         "build" => "`build = path::to::function`, without quotes",
         "get" => "`get = Original::getter`, or a closure over `&Original`",
         "forward" => "`forward(eq, hash, ord, debug, display, from_str)`",

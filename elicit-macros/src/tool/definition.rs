@@ -18,7 +18,9 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
             format!("{prefix}__{name}"),
             format!("::{type_name}::{function}"),
         ),
-        Owner::Plugin { type_name, .. } => (name, format!("::{type_name}::{function}")),
+        Owner::Plugin { type_name, .. } | Owner::Factory { type_name, .. } => {
+            (name, format!("::{type_name}::{function}"))
+        }
     };
     let run = run::expand(tool);
     let options = &tool.options;
@@ -137,5 +139,6 @@ fn returns(tool: &Tool<'_>) -> TokenStream {
     let ty = &tool.returns;
     let span = run::result_span(tool);
     let value = quote_spanned!(span=> _elicit::Probe::<#ty>::NEW.success());
-    quote_spanned!(span=> #value.returns(#value.shape()))
+    let owned = syntax::unborrowed(ty);
+    quote_spanned!(span=> #value.returns(_elicit::Probe::<#owned>::NEW.success().shape()))
 }

@@ -9,6 +9,7 @@ use super::options::{ImplOptions, ToolOptions};
 use super::syntax::{self, Function, Impl, Member};
 use super::{definition, verify};
 use crate::errors::Errors;
+use crate::options::Flag;
 use crate::{docs, options, runtime};
 
 pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -36,7 +37,7 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
             type_name: &type_name,
         },
     });
-    let tools = tools(&mut block, owner, &mut errors);
+    let tools = tools(&mut block, owner, &options.read_only, &mut errors);
     if errors.is_empty() && tools.is_empty() {
         let wanted = if options.plugin.is_some() {
             "`pub` and take `&self`"
@@ -88,54 +89,84 @@ fn prefix(options: &ImplOptions, block: &Impl) -> syn::Result<LitStr> {
 }
 
 /// The definitions of the methods that are served. Without an owner, it only cleans them up.
-fn tools(block: &mut Impl, owner: Option<Owner<'_>>, errors: &mut Errors) -> Vec<TokenStream> {
-    let (mut names, mut tools) = (Vec::new(), Vec::new());
+fn tools(
+    block: &mut Impl,
+    owner: Option<Owner<'_>>,
+    read_only: &Flag,
+    errors: &mut Errors,
+) -> Vec<TokenStream> {
+    let mut definitions = Definitions::default();
     for member in &mut block.members {
         let Member::Method(method) = member else {
             continue;
         };
-        let options = owner.and_then(|owner| served(method, owner, errors));
-        method.attrs.retain(|attr| !attr.path().is_ident("elicit"));
-        let Some((options, owner)) = options.zip(owner) else {
-            for input in &mut method.sig.inputs {
-                model::strip(attrs_of(input));
-            }
-            continue;
-        };
-        let tool = Tool::new(method, options, owner, errors);
-        let cfg: Vec<_> = method
-            .attrs
+        if let Some(owner) = owner
+            && let Some(mut options) = served(method, owner, errors)
+        {
+            options.read_only = options.read_only.or(read_only.clone());
+            let tool = Tool::new(method, options, owner, errors);
+            definitions.add(&tool, &method.attrs, errors);
+        }
+        clean(method);
+    }
+    definitions.into()
+}
+
+/// The definitions of the tools of one impl block or trait.
+#[derive(Default)]
+pub(super) struct Definitions {
+    /// The names that are taken under any `cfg`.
+    names: Vec<String>,
+    definitions: Vec<TokenStream>,
+}
+
+impl Definitions {
+    pub(super) fn add(&mut self, tool: &Tool<'_>, attrs: &[Attribute], errors: &mut Errors) {
+        let cfg: Vec<_> = attrs
             .iter()
             .filter(|attr| attr.path().is_ident("cfg"))
             .collect();
-        if cfg.is_empty() {
-            if names.contains(&tool.own_name()) {
-                errors.at(
-                    &tool.sig.ident,
-                    format!(
-                        "two tools here are named `{}`; rename one with `name = \"…\"`",
-                        tool.own_name()
-                    ),
-                );
-            }
-            names.push(tool.own_name());
+        let name = tool.own_name();
+        if self.names.contains(&name) {
+            let message =
+                format!("two tools here are named `{name}`; rename one with `name = \"…\"`");
+            errors.at(&tool.sig.ident, message);
         }
-        let definition = definition::expand(&tool);
-        tools.push(quote!(#(#cfg)* #definition));
+        self.names.extend(cfg.is_empty().then_some(name));
+        let definition = definition::expand(tool);
+        self.definitions.push(quote!(#(#cfg)* #definition));
     }
-    tools
+}
+
+impl From<Definitions> for Vec<TokenStream> {
+    fn from(all: Definitions) -> Self {
+        all.definitions
+    }
+}
+
+/// Takes off a method the attributes that only this macro understands.
+pub(super) fn clean(method: &mut Function) {
+    method.attrs.retain(|attr| !attr.path().is_ident("elicit"));
+    for input in &mut method.sig.inputs {
+        model::strip(attrs_of(input));
+    }
+}
+
+/// The options of a method, unless they are wrong or say `skip`.
+pub(super) fn method_options(method: &Function, errors: &mut Errors) -> Option<ToolOptions> {
+    let options: ToolOptions = errors.keep(options::from_attrs(&method.attrs))?;
+    if let Some(runtime) = &options.runtime {
+        errors.at(&runtime.key, "put `crate` on the impl block or the trait");
+    }
+    options.skip.is_none().then_some(options)
 }
 
 /// The options of a method, if it is served.
 fn served(method: &mut Function, owner: Owner<'_>, errors: &mut Errors) -> Option<ToolOptions> {
-    let options: ToolOptions = errors.keep(options::from_attrs(&method.attrs))?;
-    if let Some(runtime) = &options.runtime {
-        errors.at(&runtime.key, "put `crate` on the impl block");
-    }
+    let options = method_options(method, errors)?;
     let obstacle = match owner {
-        _ if options.skip.is_some() => return None,
-        _ if !matches!(method.vis, Visibility::Public(_)) => {
-            "only `pub` methods are served; add `pub`, or remove this attribute"
+        _ if options.tool.is_none() && !matches!(method.vis, Visibility::Public(_)) => {
+            "only `pub` methods are served; add `pub` or `#[elicit(tool)]`, or remove this attribute"
         }
         Owner::Plugin { .. } if method.sig.receiver().is_none() => {
             "a plugin serves only methods that take `&self`; add it, or remove this attribute"

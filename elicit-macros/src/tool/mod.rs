@@ -1,6 +1,7 @@
 //! Expands functions and impl blocks into tools: parse into a model, verify it, then write it.
 
 mod definition;
+mod factory;
 mod handle;
 mod implementation;
 mod model;
@@ -14,6 +15,7 @@ mod verify;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
+pub(crate) use factory::factory;
 pub(crate) use implementation::implementation;
 use model::{Owner, Tool};
 use options::ToolOptions;

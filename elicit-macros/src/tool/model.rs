@@ -31,6 +31,12 @@ pub(super) enum Owner<'a> {
         prefix: &'a str,
         type_name: &'a str,
     },
+    /// `self` is the argument `target`. The prefix is given for each implementor.
+    Factory {
+        type_name: &'a str,
+        /// Writes the call of the trait's method, given its arguments.
+        invoke: &'a dyn Fn(Vec<TokenStream>) -> TokenStream,
+    },
 }
 
 pub(super) struct Tool<'a> {
@@ -327,7 +333,10 @@ fn is_unsized(ty: &Type) -> bool {
 }
 
 fn owner_of(referent: &Type) -> Type {
-    if is_unsized(referent) {
+    if let Type::Slice(syn::TypeSlice { elem, .. }) = referent {
+        // `ToOwned` would ask for `Clone`.
+        parse_quote_spanned!(referent.span()=> _elicit::Vec<#elem>)
+    } else if is_unsized(referent) {
         parse_quote_spanned!(referent.span()=> <#referent as _elicit::ToOwned>::Owned)
     } else {
         referent.clone()

@@ -47,6 +47,8 @@ pub(super) struct ParamOptions {
 pub(super) struct ImplOptions {
     pub(super) methods: Option<Given<LitStr>>,
     pub(super) plugin: Option<Given<LitStr>>,
+    /// Marks every method.
+    pub(super) read_only: Flag,
     #[darling(rename = "crate")]
     pub(super) runtime: Option<Given<Path>>,
 }

@@ -218,8 +218,12 @@ fn call(tool: &Tool<'_>) -> TokenStream {
         let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
         _elicit::Probe::of(&__value).output(&#round, __value)
     };
+    let result = match tool.owner {
+        Owner::Factory { invoke, .. } => invoke(arguments.collect()),
+        _ => quote!(#path #function(#(#arguments),*) #wait),
+    };
     quote! {
-        let __result = #path #function(#(#arguments),*) #wait;
+        let __result = #result;
         #finish
     }
 }

@@ -167,3 +167,21 @@ pub(super) fn nameable(ty: &Type) -> (Type, Vec<Type>) {
     eraser.visit_type_mut(&mut ty);
     (ty, eraser.0)
 }
+
+/// The type with a `Box` for each reference, which serde writes alike and which can have a shape.
+pub(super) fn unborrowed(ty: &Type) -> Type {
+    struct Boxer;
+
+    impl VisitMut for Boxer {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            syn::visit_mut::visit_type_mut(self, ty);
+            if let Type::Reference(syn::TypeReference { elem, .. }) = ty {
+                *ty = parse_quote!(_elicit::Box<#elem>);
+            }
+        }
+    }
+
+    let mut ty = ty.clone();
+    Boxer.visit_type_mut(&mut ty);
+    ty
+}

@@ -82,7 +82,7 @@ fn name(tool: &Tool<'_>, errors: &mut Errors) {
     );
     let name = tool.own_name();
     let len = match tool.owner {
-        Owner::Module => name.len(),
+        Owner::Module | Owner::Factory { .. } => name.len(),
         Owner::Methods { prefix, .. } | Owner::Plugin { prefix, .. } => {
             prefix.len() + "__".len() + name.len()
         }

@@ -159,10 +159,19 @@ impl<'a> Model<'a> {
 
     /// The name that people see: a mirror goes by its original's path.
     pub(super) fn name(&self) -> String {
-        match self.options.remote.as_deref() {
+        match self.options.remote.as_deref().or(self.namesake()) {
             Some(remote) => spelled(remote),
             None => self.input.ident.unraw().to_string(),
         }
+    }
+
+    /// The original of a wrapper that has the same name, as in `struct Id(clap::Id)`.
+    fn namesake(&self) -> Option<&syn::Path> {
+        let wrapped = self.wrapped().filter(|_| self.options.newtype.is_some())?;
+        let Type::Path(original) = wrapped.pointee() else {
+            return None;
+        };
+        (original.path.segments.last()?.ident == self.input.ident).then_some(&original.path)
     }
 
     pub(super) fn is_enum(&self) -> bool {

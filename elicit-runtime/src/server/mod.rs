@@ -31,7 +31,7 @@ use crate::{Caller, Event, Limits, Plugin, ToolError, ToolInfo, Toolset};
 /// The longest that an approval may live.
 const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
 
-type Filter = Box<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
+type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
 type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
 
 /// An MCP server in the making.
@@ -182,7 +182,7 @@ impl Server {
         mut self,
         allow: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.front.filter = Some(Box::new(allow));
+        self.front.filter = Some(Arc::new(allow));
         self
     }
 

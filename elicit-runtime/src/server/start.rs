@@ -12,7 +12,7 @@ use crate::continuation::{Key, KeyRing};
 use crate::handle::Store;
 use crate::round::Host;
 use crate::tool::{self, Tool};
-use crate::{Error, Toolset};
+use crate::{Error, Toolset, spec};
 
 impl Server {
     /// Checks the server and gives its tools, to call in process or to serve on any rmcp transport.
@@ -34,6 +34,10 @@ impl Server {
     /// Builds the tools, unless there are `problems` already or more are found.
     pub(super) fn start(mut self, mut problems: Vec<String>) -> Result<Tools, Error> {
         let tools = self.gather(&mut problems);
+        let filter = self.front.filter.clone();
+        spec::provide_index(&mut self.context, tools.values(), move |caller, tool| {
+            filter.as_ref().is_none_or(|allow| allow(caller, tool))
+        });
         for tool in tools.values() {
             problems.extend(tool.problems());
             let missing = tool

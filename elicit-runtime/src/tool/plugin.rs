@@ -21,6 +21,7 @@ pub trait Plugin: Sized {
     fn named(self, name: impl Into<String>) -> Toolset {
         Toolset {
             name: name.into().into(),
+            prefixed: true,
             ..self.into_toolset()
         }
     }
@@ -44,6 +45,7 @@ pub struct Toolset {
     description: Option<Cow<'static, str>>,
     tools: Vec<Tool>,
     members: Vec<Toolset>,
+    prefixed: bool,
     lazy: bool,
 }
 
@@ -92,6 +94,7 @@ impl Toolset {
             description: None,
             tools: Vec::new(),
             members: Vec::new(),
+            prefixed: true,
             lazy: false,
         }
     }
@@ -108,10 +111,18 @@ impl Toolset {
         self
     }
 
+    /// Leaves the tools their own names, until the toolset is `named`.
+    pub(crate) fn unprefixed(self) -> Self {
+        Self {
+            prefixed: false,
+            ..self
+        }
+    }
+
     /// The tools, each named `prefix__method`.
     pub(crate) fn into_tools(self) -> Vec<Tool> {
         let (name, description, mut tools) = (self.name, self.description, self.tools);
-        for tool in &mut tools {
+        for tool in tools.iter_mut().filter(|_| self.prefixed) {
             tool.info.name = format!("{name}__{}", tool.name()).into();
         }
         tools.extend(self.members.into_iter().flat_map(Self::into_tools));

@@ -1,6 +1,9 @@
 //! Methods, plugins, factories and specs, as a client meets them.
 
+mod factories;
 mod lazy;
+mod methods;
+mod specs;
 
 use elicit_runtime::Tools;
 use serde_json::Value;

@@ -1,0 +1,102 @@
+//! The types that one caller's tools take, ask for and give.
+
+use std::any::TypeId;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::names::{Names, is_declared, without_paths};
+use crate::round::Provider;
+use crate::shape::Shape;
+use crate::tool::Tool;
+use crate::{Caller, ToolError, ToolInfo, escaped, read};
+
+/// How many names an unknown one is answered with.
+const SUGGESTIONS: usize = 3;
+
+/// The types at the surface of the tools that the caller may use.
+pub(super) struct Roots(pub(super) Vec<&'static Shape>);
+
+/// Supplies [`Roots`] as a context, if one of the tools takes it.
+pub(crate) fn provide_index<'a>(
+    context: &mut HashMap<TypeId, Provider>,
+    tools: impl Iterator<Item = &'a Tool> + Clone,
+    allows: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
+) {
+    let id = TypeId::of::<Roots>();
+    let mut taken = tools.clone().flat_map(|tool| &tool.context);
+    if !taken.any(|(taken, _)| *taken == id) {
+        return;
+    }
+    let tools: Vec<_> = tools.map(|tool| (tool.info.clone(), roots(tool))).collect();
+    let provider = Provider::PerRequest(Box::new(move |caller| {
+        let allowed = tools.iter().filter(|(tool, _)| allows(caller, tool));
+        let shapes = allowed.flat_map(|(_, shapes)| shapes).copied();
+        Ok(Arc::new(Roots(shapes.collect())))
+    }));
+    context.insert(id, provider);
+}
+
+fn roots(tool: &Tool) -> Vec<&'static Shape> {
+    let fields = tool.params.iter().map(|param| &param.field);
+    let fields = fields.chain(tool.guard.iter().map(|guard| &guard.answer));
+    (fields.filter_map(|field| field.link.declared()))
+        .chain(tool.guard.iter().filter_map(|guard| guard.proposal))
+        .chain(tool.returns.shape)
+        .collect()
+}
+
+/// The declared types within some others, by name.
+pub(super) struct Index {
+    pub(super) types: BTreeMap<String, &'static Shape>,
+    pub(super) names: Names,
+}
+
+impl Index {
+    pub(super) fn new(roots: impl Iterator<Item = &'static Shape>) -> Self {
+        let reached = roots.flat_map(Shape::reachable);
+        let reached = reached.map(|shape| ((shape.rust_type)(), shape));
+        let mut shapes: BTreeMap<_, _> = reached.collect();
+        // `Consent` and the like are how the runtime asks, and no part of what a server serves.
+        shapes.retain(|path, shape| is_declared(shape) && !path.starts_with("elicit_runtime::"));
+        let shapes: Vec<_> = shapes.into_values().collect();
+        let names = Names::among(&shapes);
+        let types = shapes.into_iter().map(|shape| (names.of(shape), shape));
+        Self {
+            types: types.collect(),
+            names,
+        }
+    }
+
+    /// The type of this name. Its path may be left out, where only one type is then meant.
+    pub(super) fn find(&self, name: &str) -> Result<&'static Shape, ToolError> {
+        let name = name.trim();
+        let mut meant = (self.types.iter()).filter(|(known, _)| without_paths(known) == name);
+        let only = meant.next().filter(|_| meant.next().is_none());
+        let found = self.types.get(name).or(only.map(|(_, shape)| shape));
+        found.copied().ok_or_else(|| {
+            let shown = escaped(name.chars().take(80).collect::<String>());
+            ToolError::new(match &*self.nearest(name) {
+                [] => format!("This server has no type named `{shown}`, nor any other."),
+                nearest => format!(
+                    "This server has no type named `{shown}`. The nearest are `{}`.",
+                    nearest.join("`, `")
+                ),
+            })
+        })
+    }
+
+    /// Paths play no part, or all of one crate's types would seem alike.
+    fn nearest(&self, name: &str) -> Vec<&str> {
+        let name = without_paths(name);
+        let known = self.types.keys();
+        let mut left: Vec<_> = known
+            .map(|known| (without_paths(known), &**known))
+            .collect();
+        let take = || {
+            let best = read::nearest(&name, left.iter().map(|(short, _)| &**short))?;
+            let position = left.iter().position(|(short, _)| short == best)?;
+            Some(left.remove(position).1)
+        };
+        std::iter::from_fn(take).take(SUGGESTIONS).collect()
+    }
+}

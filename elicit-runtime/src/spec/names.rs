@@ -1,0 +1,66 @@
+//! The names by which types go in a spec.
+
+use std::collections::HashSet;
+
+use crate::shape::{Kind, Shape};
+
+/// Gives short names, except to the Rust types that would then share one.
+#[derive(Default)]
+pub(super) struct Names {
+    in_full: HashSet<&'static str>,
+}
+
+impl Names {
+    /// Names that tell these types apart.
+    pub(super) fn among(shapes: &[&Shape]) -> Self {
+        let short = Self::default();
+        let names: Vec<_> = shapes.iter().map(|shape| short.of(shape)).collect();
+        let is_shared = |name: &String| names.iter().filter(|other| *other == name).count() > 1;
+        let shared = shapes
+            .iter()
+            .zip(&names)
+            .filter(|(_, name)| is_shared(name));
+        Self {
+            in_full: shared.map(|(shape, _)| (shape.rust_type)()).collect(),
+        }
+    }
+
+    pub(super) fn of(&self, shape: &Shape) -> String {
+        let (name, rust_type) = (shape.name, (shape.rust_type)());
+        let parts = || {
+            let links = shape.kind.links().into_iter();
+            let parts: Vec<_> = links.map(|link| self.of(link.get())).collect();
+            parts.join(", ")
+        };
+        match shape.kind {
+            _ if self.in_full.contains(rust_type) => rust_type.to_owned(),
+            Kind::Option(_) | Kind::List { .. } | Kind::Map { .. } => {
+                format!("{name}<{}>", parts())
+            }
+            Kind::Array { len, .. } => format!("[{}; {len}]", parts()),
+            Kind::Tuple(_) if !is_declared(shape) => format!("({})", parts()),
+            _ => match rust_type
+                .find('<')
+                .filter(|_| is_declared(shape) && !name.contains('<'))
+            {
+                Some(start) => format!("{name}{}", without_paths(&rust_type[start..])),
+                None => name.to_owned(),
+            },
+        }
+    }
+}
+
+/// Whether somebody declared the type, unlike `u8`, a tuple or a `Vec`.
+pub(super) fn is_declared(shape: &Shape) -> bool {
+    match shape.kind {
+        Kind::Struct(_) | Kind::Enum { .. } | Kind::Newtype(_) | Kind::Text(_) => true,
+        Kind::Tuple(_) | Kind::Unit => !(shape.rust_type)().starts_with('('),
+        _ => false,
+    }
+}
+
+/// Turns `a::Pair<b::Key, u8>` into `Pair<Key, u8>`.
+pub(super) fn without_paths(name: &str) -> String {
+    let words = name.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.ends_with(':')).collect()
+}
