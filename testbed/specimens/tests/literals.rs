@@ -150,7 +150,7 @@ fn foreign(proof: &mut Proof) {
         let stamp = jiff::Timestamp::new(seconds, nanos.cast_signed()).unwrap();
         let offset = jiff::tz::Offset::from_seconds(minutes * 60).unwrap();
         let civil = offset.to_datetime(stamp);
-        let zoned = stamp.to_zoned(offset.to_time_zone());
+        let zoned = stamp.to_zoned_datetime(offset.to_time_zone());
         let span = jiff::Span::new().days(minutes).minutes(minutes);
         (
             stamp,
