@@ -92,7 +92,7 @@ async fn ending_the_session_during_an_approval_runs_nothing() {
     let shop = Shop::open(Way::Direct, identity).await;
     let ada = shop.client("ada@acme", OLD).await;
     let question = ada.begin("buy").await;
-    assert_eq!(ada.http("DELETE", "/mcp", String::new()).await.status, 202);
+    assert_eq!(ada.http("DELETE", "/mcp", String::new()).await.status, 204);
     shop.ledger.saw(Reason::NoReply).await;
     assert_eq!(ada.reply(&question.message, "yes").await, 404);
     assert_eq!(shop.ledger.runs(), 0);

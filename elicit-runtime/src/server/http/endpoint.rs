@@ -119,12 +119,17 @@ impl Endpoint {
             },
             _ => body,
         };
+        let ends_session = parts.method == Method::DELETE;
         let mut response = self
             .service
             .handle(Request::from_parts(parts, body))
             .await
             .map(Body::new);
         owner.stamp(response.headers_mut());
+        // The official Python client reports rmcp's 202 as a failure to end the session.
+        if ends_session && response.status() == StatusCode::ACCEPTED {
+            *response.status_mut() = StatusCode::NO_CONTENT;
+        }
         let streams = response
             .headers()
             .get(header::CONTENT_TYPE)

@@ -1,0 +1,48 @@
+// Starts and stops servers on loopback.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import net from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const running = new Set();
+process.on("exit", () => running.forEach((child) => child.kill()));
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+/** Ports that differ from each other, and were free a moment ago. */
+export async function freePorts(count) {
+  const probes = Array.from({ length: count }, () => net.createServer().listen(0, "127.0.0.1"));
+  await Promise.all(probes.map((probe) => once(probe, "listening")));
+  const ports = probes.map((probe) => probe.address().port);
+  await Promise.all(probes.map((probe) => once(probe.close(), "close")));
+  return ports;
+}
+
+/** Runs a program until it listens on `port`. It is stopped, at the latest, with this process. */
+export async function start(program, args, port, env = {}) {
+  const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "inherit", "pipe"] });
+  running.add(child);
+  const ended = once(child, "close").finally(() => running.delete(child));
+  const server = {
+    pid: child.pid,
+    log: "",
+    /** Gives the exit code. */
+    async stop(signal = "SIGTERM") {
+      child.kill(signal);
+      return (await ended)[0];
+    },
+  };
+  child.stderr.setEncoding("utf8").on("data", (text) => (server.log += text));
+
+  const deadline = Date.now() + 30_000;
+  while (!(await accepts(port))) {
+    if (!running.has(child) || Date.now() > deadline) throw new Error(`${program} did not start:\n${server.log}`);
+    await sleep(20);
+  }
+  return server;
+}
+
+function accepts(port) {
+  const socket = net.connect(port, "127.0.0.1");
+  return once(socket, "connect").then(() => true, () => false).finally(() => socket.destroy());
+}

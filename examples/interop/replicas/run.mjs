@@ -1,0 +1,107 @@
+// Drives approvals through three replicas while they are killed, restarted and given a new key.
+// Usage: node replicas/run.mjs BINARIES DIRECTORY
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import path from "node:path";
+
+import { Cluster } from "./cluster.mjs";
+import { Customer } from "./customer.mjs";
+
+const CLIENTS = 32;
+const FLOWS = 1000;
+const ABANDONED = 4000;
+/** Room for the allocator's noise. A server that kept each flow's state would need several times this. */
+const MOST_BYTES_PER_ABANDONED_FLOW = 128;
+
+const secret = () => randomBytes(32).toString("hex");
+const [oldKey, newKey] = [secret(), secret()];
+const tokens = Array.from({ length: CLIENTS }, secret);
+
+const cluster = await Cluster.start({
+  program: path.resolve(process.argv[2], "example-projects"),
+  directory: path.resolve(process.argv[3]),
+  tokens: tokens.map((token, index) => `${token}=user@tenant${index}`).join(","),
+  keys: [oldKey],
+});
+const customers = await Promise.all(tokens.map((token) => Customer.connect(cluster.url, token)));
+
+/** Shares `count` jobs among the customers, who each do one at a time. */
+async function share(count, job) {
+  let next = 0;
+  const work = async (customer) => {
+    while (next < count) await job(customer, next++);
+  };
+  await Promise.all(customers.map(work));
+}
+
+/** The replicas of each finished flow's requests. */
+const routes = [];
+const inFlight = new Set();
+const progress = new EventEmitter();
+
+async function flow(customer, index) {
+  const creation = customer.create(`p${index}`, index % 5 === 4 ? "no" : "yes");
+  inFlight.add(creation);
+  routes.push(await creation);
+  inFlight.delete(creation);
+  progress.emit("flow");
+}
+
+async function after(flows, what, change) {
+  while (routes.length < flows) await once(progress, "flow");
+  const from = routes.length;
+  await change();
+  console.log(`flows ${from} to ${routes.length}: ${what}`);
+  assert.ok(routes.length < FLOWS, "the load ended before this change did");
+}
+
+async function disturb() {
+  const patient = await Customer.connect(cluster.url, tokens[0]);
+  await after(100, "one replica was killed and restarted", () => cluster.restart(1, [oldKey], "SIGKILL"));
+  await after(200, "every replica learned the new key", () => cluster.roll([oldKey, newKey]));
+
+  const [kept, tooLate] = [await patient.begin("kept"), await patient.begin("late")];
+  await after(350, "every replica began to sign with it", () => cluster.roll([newKey, oldKey]));
+  const receipt = await kept();
+  for (let again = 0; again < 3; again++) assert.deepEqual(await kept(), receipt);
+  customers[0].approved.push(receipt);
+  console.log("an approval under the old key was accepted four times, and charged once");
+
+  // The old key must verify until the last flow that it signed has ended.
+  await Promise.all(inFlight);
+  await after(500, "every replica forgot the old key", () => cluster.roll([newKey]));
+  await assert.rejects(tooLate(), { code: -32602 });
+  console.log("an approval under the old key is refused now");
+  await patient.close();
+}
+
+await Promise.all([share(FLOWS, flow), disturb()]);
+
+const spanning = (replicas) => routes.filter((route) => new Set(route).size === replicas).length;
+const moved = routes.filter((route) => route[2] !== route[3]).length;
+console.log(`${routes.length} flows from ${CLIENTS} clients completed: ${[1, 2, 3].map((n) => `${spanning(n)} on ${n}`).join(", ")} replicas`);
+console.log(`${moved} approvals were answered on another replica than the one that asked`);
+// Among 32 clients, round robin is as good as chance: 1 flow in 27 stays put, and 2 approvals in 3 move.
+assert.ok(spanning(1) < FLOWS / 4 && moved > FLOWS / 3);
+
+// The first batch lets the allocator and the pools reach their working size.
+const abandon = (customer, index) => customer.begin(`abandoned${index}`);
+await share(ABANDONED / 2, abandon);
+const before = cluster.memory();
+await share(ABANDONED, abandon);
+const grown = cluster.memory() - before;
+console.log(`${ABANDONED} flows abandoned at their price: ${before / 1024} KiB in all replicas grew by ${grown / 1024} KiB`);
+assert.ok(grown < ABANDONED * MOST_BYTES_PER_ABANDONED_FLOW);
+
+await Promise.all(customers.map((customer) => customer.audit()));
+const receipts = customers.flatMap((customer) => customer.approved);
+const references = new Set(receipts.map((receipt) => receipt.reference));
+assert.equal(references.size, receipts.length);
+await Promise.all(customers.map((customer) => customer.close()));
+await cluster.stop();
+
+const runs = cluster.history.flatMap(({ log }) => [...log.matchAll(/^create_project \w+ executed (\S{24})$/gm)]);
+assert.ok(runs.length >= FLOWS / 2 && runs.every(([, id]) => references.has(id)), "a run had no approval");
+console.log(`${receipts.length} approvals, as many projects and receipts, and no run without one`);

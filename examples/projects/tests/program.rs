@@ -1,0 +1,64 @@
+//! The program as a new user meets it. Real clients drive its tools from `examples/interop`.
+
+use std::process::{Command, Output};
+
+fn run(args: &[&str], env: &[(&str, &str)]) -> Output {
+    let mut program = Command::new(env!("CARGO_BIN_EXE_example-projects"));
+    program
+        .args(args)
+        .envs(env.iter().copied())
+        .output()
+        .unwrap()
+}
+
+#[test]
+fn without_a_terminal_the_tour_says_so_and_plays_to_its_end() {
+    let output = run(&[], &[("PROJECTS_READ_ONLY", "true")]);
+    assert!(output.status.success(), "{output:?}");
+    let transcript = String::from_utf8(output.stdout).unwrap();
+    let mut rest = transcript.as_str();
+    for expected in [
+        "There is no terminal",
+        "How should blog run?",
+        "from 1024 to 65535",
+        "Create blog for $28.00 a month?",
+        r#""monthly_cents":2800"#,
+        "v1 is at https://blog.example.com",
+        r#""routes":[{"path":"/api","port":8080}]"#,
+        "deleted blog",
+    ] {
+        let found = rest.split_once(expected);
+        (_, rest) = found.unwrap_or_else(|| panic!("no {expected:?} in its place:\n{transcript}"));
+    }
+}
+
+#[test]
+fn a_wrong_argument_or_variable_is_named() {
+    for (args, variable, expected) in [
+        (&["serve"][..], None, "usage:"),
+        (&["http", "8080"], None, "cannot listen on 8080"),
+        (&["stdio"], Some(("PROJECTS_KEYS", "short")), "at least 32"),
+        (
+            &["stdio"],
+            Some(("PROJECTS_TOKENS", "")),
+            "TOKEN=USER@TENANT",
+        ),
+        (
+            &["stdio"],
+            Some(("PROJECTS_TOKENS", "t=ada@../x")),
+            "a tenant's name",
+        ),
+        (
+            &["stdio"],
+            Some(("PROJECTS_READ_ONLY", "yes")),
+            "PROJECTS_READ_ONLY",
+        ),
+    ] {
+        let output = run(args, variable.as_slice());
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && error.contains(expected),
+            "{error}"
+        );
+    }
+}
