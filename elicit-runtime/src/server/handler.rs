@@ -88,6 +88,8 @@ impl ServerHandler for Tools {
         params: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
+        #[cfg(feature = "http")]
+        let (params, context) = super::intake::reunite(params, context);
         // Boxed, since rmcp moves this future through several layers of its own.
         Box::pin(guarded(self.serve_call(params, context))).await
     }

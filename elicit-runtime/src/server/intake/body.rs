@@ -1,35 +1,59 @@
 //! Checks the message in the body of an HTTP request.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
+use http::request::Parts;
 use http::{StatusCode, header};
-use rmcp::model::ServerJsonRpcMessage;
+use rmcp::model::{CallToolRequestParams, JsonObject, ServerJsonRpcMessage};
 use serde::Serialize;
+use serde_json::Value;
 
 use super::{Flaw, Outline, Refusal};
 use crate::Limits;
+use crate::server::handler::Context;
+
+/// A message of up to this many values goes to rmcp as it came.
+const MOST_COPIED: usize = 10_000;
+
+/// A call's arguments, on their way around rmcp. Shared, since it may clone a request's parts.
+#[derive(Clone)]
+struct Detached(Arc<Mutex<Option<JsonObject>>>);
 
 /// Gives the body for rmcp to read, or the response that refuses it.
-pub(in crate::server) async fn admit(body: Body, limits: &Limits) -> Result<Body, Box<Response>> {
+pub(in crate::server) async fn admit(
+    parts: &mut Parts,
+    body: Body,
+    limits: &Limits,
+) -> Result<Body, Box<Response>> {
     let (mut text, mut outline) = (Vec::new(), Outline::default());
     let mut pieces = body.into_data_stream();
-    while outline.bytes <= limits.request_bytes
+    // A client that is cut off while it writes never sees the refusal, so somewhat more is read.
+    let most_read = limits.request_bytes.saturating_mul(4);
+    while outline.bytes <= most_read
         && let Some(piece) = pieces.next().await
     {
         let piece = piece.map_err(|_| StatusCode::BAD_REQUEST.into_response())?;
         outline.feed(&piece);
-        text.extend_from_slice(&piece);
+        if outline.excess(limits).is_none() {
+            text.extend_from_slice(&piece);
+        }
     }
     let flaw = match outline.parse(&text, limits) {
         Ok(mut message) => {
-            let converted = super::arguments(&mut message).is_some_and(super::convert);
-            let is_plain = !converted && text.starts_with(b"{");
-            return Ok(if is_plain {
-                text.into()
-            } else {
-                written(&message)
-            });
+            let is_odd = super::arguments(&mut message).is_some_and(|given| !given.is_object());
+            if !is_odd && outline.values <= MOST_COPIED && text.starts_with(b"{") {
+                return Ok(text.into());
+            }
+            if let Some(arguments) = super::detach(&mut message) {
+                message["params"]["arguments"] = scalars(&arguments);
+                parts
+                    .extensions
+                    .insert(Detached(Arc::new(Mutex::new(Some(arguments)))));
+            }
+            return Ok(written(&message));
         }
         Err(flaw) => flaw,
     };
@@ -47,6 +71,29 @@ pub(in crate::server) async fn admit(body: Body, limits: &Limits) -> Result<Body
             Err((status, headers, written(&answer)).into_response().into())
         }
     }
+}
+
+/// The scalar arguments, which rmcp compares with the request's `Mcp-Param` headers.
+fn scalars(arguments: &JsonObject) -> Value {
+    let scalars = arguments
+        .iter()
+        .filter(|(_, value)| !value.is_array() && !value.is_object());
+    scalars.map(|(name, value)| (name, value.clone())).collect()
+}
+
+/// Gives a call the arguments that [`admit`] took out of it.
+pub(in crate::server) fn reunite(
+    mut params: CallToolRequestParams,
+    mut context: Context,
+) -> (CallToolRequestParams, Context) {
+    let parts = context.extensions.get_mut::<Parts>();
+    if let Some(Detached(arguments)) = parts.and_then(|parts| parts.extensions.remove()) {
+        params.arguments = arguments
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+    }
+    (params, context)
 }
 
 fn written(message: &impl Serialize) -> Body {

@@ -7,7 +7,7 @@ use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, BufReader, Empty};
 
 use super::{Flaw, Outline, Refusal};
@@ -66,12 +66,8 @@ impl Line {
     }
 }
 
-/// Carries a call's arguments around rmcp's parser, to spare its copies of them.
 fn typed(mut message: Value) -> Result<ClientJsonRpcMessage, Flaw> {
-    let arguments = super::arguments(&mut message).and_then(|arguments| {
-        super::convert(arguments);
-        arguments.as_object_mut().map(mem::take::<Map<_, _>>)
-    });
+    let arguments = super::detach(&mut message);
     let mut message = serde_json::from_value(message).map_err(|_| Flaw::NotJsonRpc)?;
     if let ClientJsonRpcMessage::Request(request) = &mut message
         && let ClientRequest::CallToolRequest(call) = &mut request.request

@@ -9,10 +9,10 @@ mod lines;
 mod outline;
 
 use rmcp::model::{ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage, ServerResult};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[cfg(feature = "http")]
-pub(super) use body::admit;
+pub(super) use body::{admit, reunite};
 pub(super) use lines::Lines;
 
 use super::wire;
@@ -141,18 +141,17 @@ impl Flaw {
 /// The arguments of a message that calls a tool.
 fn arguments(message: &mut Value) -> Option<&mut Value> {
     let is_call = message["method"] == CALL;
-    message
-        .get_mut("params")?
-        .get_mut("arguments")
-        .filter(|_| is_call)
+    let arguments = message.get_mut("params")?.get_mut("arguments");
+    arguments.filter(|_| is_call)
 }
 
-/// Converts arguments that came as `null` or in a string, and says whether it did.
-fn convert(arguments: &mut Value) -> bool {
-    *arguments = match &*arguments {
-        Value::Null => Value::Object(serde_json::Map::new()),
-        Value::String(_) => read::unquote(arguments).into_owned(),
-        _ => return false,
-    };
-    true
+/// Takes a call's arguments out, so that rmcp does not copy them. They may be `null`, or in a string.
+fn detach(message: &mut Value) -> Option<Map<String, Value>> {
+    let arguments = arguments(message)?;
+    match arguments {
+        Value::Null => *arguments = Map::new().into(),
+        Value::String(_) => *arguments = read::unquote(arguments).into_owned(),
+        _ => {}
+    }
+    arguments.as_object_mut().map(std::mem::take)
 }
