@@ -1,0 +1,19 @@
+//! The tools that the official MCP conformance suite calls, under the names that it expects.
+
+mod content;
+mod forms;
+mod headers;
+mod rounds;
+
+use elicit_runtime::Server;
+
+#[tokio::main]
+async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let server = Server::new("conformance").module(module_path!());
+    match &Vec::from_iter(std::env::args().skip(1))[..] {
+        [mode] if mode == "stdio" => server.serve_stdio().await?,
+        [mode, address] if mode == "http" => server.random_key().serve_http(address).await?,
+        _ => return Err("usage: example-conformance stdio | http ADDR".into()),
+    }
+    Ok(())
+}

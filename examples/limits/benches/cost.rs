@@ -1,0 +1,109 @@
+//! Measures the server's CPU time and memory on Linux, for input past each limit and for many fields.
+//!
+//! It fails if a refusal takes a second, or if ten times the fields cost over 15 times as much.
+
+#[path = "../tests/limits/excesses.rs"]
+mod excesses;
+#[path = "../tests/limits/process.rs"]
+mod process;
+
+use std::fs;
+use std::time::Duration;
+
+use excesses::{DIALOGUES, admitted, answer_fields, assert_refused, refused};
+use process::{Process, text};
+
+/// Tenfold, and room for the noise of a shared machine. Quadratic growth would be a hundredfold.
+const MOST_GROWTH: f64 = 15.0;
+
+#[derive(Clone, Copy)]
+struct Cost {
+    cpu: Duration,
+    peak_kib: u64,
+}
+
+/// What the process has used since it started. No thread of it ends within a measurement.
+fn used(server: &Process) -> Cost {
+    let root = format!("/proc/{}", server.child.id());
+    let number = |text: &str| {
+        text.split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+    };
+    let threads = fs::read_dir(format!("{root}/task")).unwrap();
+    let nanos = threads.map(|thread| {
+        number(&fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap())
+    });
+    let status = fs::read_to_string(format!("{root}/status")).unwrap();
+    Cost {
+        cpu: Duration::from_nanos(nanos.sum()),
+        peak_kib: number(status.split_once("VmHWM:").unwrap().1),
+    }
+}
+
+/// What `work` adds to a fresh server that has run each kind of code once. The median of five.
+fn measure(name: &str, work: impl Fn(&mut Process)) -> Cost {
+    let mut costs = [(); 5].map(|()| {
+        let mut server = Process::start(&["stdio"]);
+        answer_fields(&mut server, 2);
+        let before = used(&server);
+        work(&mut server);
+        server.assert_serving();
+        let after = used(&server);
+        Cost {
+            cpu: after.cpu - before.cpu,
+            peak_kib: after.peak_kib.saturating_sub(before.peak_kib),
+        }
+    });
+    costs.sort_by_key(|cost| cost.cpu);
+    let cpu = costs[2].cpu;
+    costs.sort_by_key(|cost| cost.peak_kib);
+    let peak_kib = costs[2].peak_kib;
+    println!(
+        "| {name} | {:.1} ms | {:.1} MiB |",
+        cpu.as_secs_f64() * 1e3,
+        peak_kib as f64 / 1024.0
+    );
+    Cost { cpu, peak_kib }
+}
+
+fn main() {
+    let mut refusals = Vec::new();
+    println!("| Refused | CPU time | Added peak memory |");
+    for (name, line, words) in refused() {
+        refusals.push(measure(name, |server| {
+            assert_refused(name, &server.exchange(&line), words)
+        }));
+    }
+    for (name, tool, answer, words) in DIALOGUES {
+        refusals.push(measure(name, |server| {
+            assert_refused(name, &server.converse(tool, answer), words)
+        }));
+    }
+
+    println!("\n| Served | CPU time | Added peak memory |");
+    for (name, line, result) in admitted() {
+        measure(name, |server| {
+            assert_eq!(text(&server.exchange(&line)), result)
+        });
+    }
+    let [few, many] = [200, 2000].map(|fields| {
+        measure(&format!("{fields} asked fields"), |server| {
+            answer_fields(server, fields)
+        })
+    });
+    let time = many.cpu.div_duration_f64(few.cpu);
+    let memory = many.peak_kib as f64 / few.peak_kib as f64;
+    println!(
+        "\nFrom 200 fields to 2,000: {time:.1} times the CPU time, {memory:.1} times the memory"
+    );
+
+    assert!(
+        refusals
+            .iter()
+            .all(|cost| cost.cpu < Duration::from_secs(1))
+    );
+    assert!(time <= MOST_GROWTH && memory <= MOST_GROWTH);
+}

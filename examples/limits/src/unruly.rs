@@ -1,0 +1,66 @@
+//! Tools that wait, block, print and panic.
+
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::time::Duration;
+
+use elicit_runtime::{Call, elicit};
+
+/// How many calls are waiting to be cancelled.
+static WAITING: AtomicU32 = AtomicU32::new(0);
+
+/// Tell how many calls are waiting to be cancelled.
+#[elicit(tool, read_only)]
+async fn waiting() -> u32 {
+    WAITING.load(SeqCst)
+}
+
+/// Wait until cancelled.
+#[elicit(tool)]
+async fn wait(call: &Call) {
+    WAITING.fetch_add(1, SeqCst);
+    call.cancelled().await;
+    WAITING.fetch_sub(1, SeqCst);
+}
+
+/// Block a thread until cancelled.
+#[elicit(tool)]
+fn block(call: &Call) {
+    WAITING.fetch_add(1, SeqCst);
+    while !call.is_cancelled() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    WAITING.fetch_sub(1, SeqCst);
+}
+
+/// Block a thread until cancelled, from async code, which should never do so.
+#[elicit(tool)]
+async fn block_async(call: &Call) {
+    block(call);
+}
+
+/// Report each of some steps.
+#[elicit(tool)]
+fn steps(steps: u8, call: &Call) {
+    for step in 1..=steps {
+        call.progress_with(step, Some(steps.into()), format!("step {step}"));
+    }
+}
+
+/// Print some text, as a stray `println!` does.
+#[elicit(tool)]
+fn print(text: String) {
+    println!("{text}");
+}
+
+/// Panic.
+#[elicit(tool, destructive)]
+fn crash(message: String) {
+    panic!("{message}");
+}
+
+/// Panic in async code, after an await.
+#[elicit(tool)]
+async fn crash_async(message: String) {
+    tokio::task::yield_now().await;
+    crash(message);
+}

@@ -1,0 +1,11 @@
+//! What the server withstands, as a real process with 256 MiB of address space.
+
+// Elsewhere `ulimit -v` is missing, or is not enforced.
+#![cfg(target_os = "linux")]
+
+mod excesses;
+mod http;
+mod messages;
+mod process;
+mod sizes;
+mod unruly;
