@@ -113,7 +113,7 @@ impl Endpoint {
         });
 
         let body = match parts.method {
-            Method::POST => match intake::admit(&mut parts, body, &self.tools.host.limits).await {
+            Method::POST => match intake::admit(&mut parts, body, &self.tools).await {
                 Ok(body) => body,
                 Err(refusal) => return *refusal,
             },

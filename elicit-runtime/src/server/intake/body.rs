@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Flaw, Outline, Refusal};
-use crate::Limits;
+use crate::server::Tools;
 use crate::server::handler::Context;
 
 /// A message of up to this many values goes to rmcp as it came.
@@ -26,8 +26,9 @@ struct Detached(Arc<Mutex<Option<JsonObject>>>);
 pub(in crate::server) async fn admit(
     parts: &mut Parts,
     body: Body,
-    limits: &Limits,
+    tools: &Tools,
 ) -> Result<Body, Box<Response>> {
+    let limits = &tools.host.limits;
     let (mut text, mut outline) = (Vec::new(), Outline::default());
     let mut pieces = body.into_data_stream();
     // A client that is cut off while it writes never sees the refusal, so somewhat more is read.
@@ -44,16 +45,12 @@ pub(in crate::server) async fn admit(
     let flaw = match outline.parse(&text, limits) {
         Ok(mut message) => {
             let is_odd = super::arguments(&mut message).is_some_and(|given| !given.is_object());
-            if !is_odd && outline.values <= MOST_COPIED && text.starts_with(b"{") {
-                return Ok(text.into());
-            }
-            if let Some(arguments) = super::detach(&mut message) {
-                message["params"]["arguments"] = scalars(&arguments);
-                parts
-                    .extensions
-                    .insert(Detached(Arc::new(Mutex::new(Some(arguments)))));
-            }
-            return Ok(written(&message));
+            let is_plain = !is_odd && outline.values <= MOST_COPIED && text.starts_with(b"{");
+            return Ok(if is_plain {
+                text.into()
+            } else {
+                rewritten(message, parts, tools)
+            });
         }
         Err(flaw) => flaw,
     };
@@ -73,12 +70,26 @@ pub(in crate::server) async fn admit(
     }
 }
 
-/// The scalar arguments, which rmcp compares with the request's `Mcp-Param` headers.
-fn scalars(arguments: &JsonObject) -> Value {
-    let scalars = arguments
-        .iter()
-        .filter(|(_, value)| !value.is_array() && !value.is_object());
-    scalars.map(|(name, value)| (name, value.clone())).collect()
+/// The message without its arguments, unless rmcp must compare them with `Mcp-Param` headers.
+fn rewritten(mut message: Value, parts: &mut Parts, tools: &Tools) -> Body {
+    if let Some(arguments) = super::detach(&mut message) {
+        let served = message["params"]["name"]
+            .as_str()
+            .and_then(|name| tools.get(name));
+        if served.is_some_and(|served| has_header(&served.listing.input_schema)) {
+            message["params"]["arguments"] = arguments.into();
+        } else {
+            parts
+                .extensions
+                .insert(Detached(Arc::new(Mutex::new(Some(arguments)))));
+        }
+    }
+    written(&message)
+}
+
+fn has_header(schema: &JsonObject) -> bool {
+    schema.contains_key("x-mcp-header")
+        || schema.values().filter_map(Value::as_object).any(has_header)
 }
 
 /// Gives a call the arguments that [`admit`] took out of it.
