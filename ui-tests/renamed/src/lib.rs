@@ -9,6 +9,7 @@ macro_rules! shadow {
     )*};
 }
 
+pub mod settings;
 pub mod tools;
 mod types;
 
