@@ -1,0 +1,8 @@
+use elicit_runtime::elicit;
+
+#[elicit(factory, type_map(char = u32))]
+trait Alphabet {
+    fn first() -> char;
+}
+
+fn main() {}

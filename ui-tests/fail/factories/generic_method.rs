@@ -1,0 +1,8 @@
+use elicit_runtime::elicit;
+
+#[elicit(factory)]
+trait Loader {
+    fn load<T: Default>() -> T;
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+trait Named {
+    fn name() -> String;
+}
+
+fn main() {}

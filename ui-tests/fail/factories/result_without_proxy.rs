@@ -1,0 +1,8 @@
+use elicit_runtime::elicit;
+
+#[elicit(factory)]
+trait Clock {
+    fn now() -> std::time::Instant;
+}
+
+fn main() {}

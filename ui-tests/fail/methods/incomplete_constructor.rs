@@ -1,0 +1,20 @@
+use elicit_runtime::{ElicitComplete, Plugin, elicit};
+
+struct Echo<T>(Option<T>);
+
+#[elicit(plugin = "echo")]
+impl<T: ElicitComplete> Echo<T> {
+    pub fn new() -> Self {
+        Self(None)
+    }
+
+    pub fn say(&self, value: T) -> T {
+        value
+    }
+}
+
+struct Plain;
+
+fn main() {
+    let _ = Echo::<Plain>::new().named("plain");
+}
