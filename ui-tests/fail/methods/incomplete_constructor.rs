@@ -1,10 +1,10 @@
 use elicit_runtime::{ElicitComplete, Plugin, elicit};
 
-struct Echo<T>(Option<T>);
+struct Echo<T: ElicitComplete>(Option<T>);
 
 #[elicit(plugin = "echo")]
 impl<T: ElicitComplete> Echo<T> {
-    pub fn new() -> Self {
+    pub fn empty() -> Self {
         Self(None)
     }
 
@@ -16,5 +16,5 @@ impl<T: ElicitComplete> Echo<T> {
 struct Plain;
 
 fn main() {
-    let _ = Echo::<Plain>::new().named("plain");
+    let _ = Echo::<Plain>::empty().named("plain");
 }

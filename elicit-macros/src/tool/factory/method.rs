@@ -17,6 +17,8 @@ use crate::tool::syntax::{Function, bare, is_named, nameable, referent};
 
 pub(super) struct Method {
     path: TokenStream,
+/// Where the compiler reports that the real method differs.
+span: Span,
     inputs: Vec<Option<Conversion>>,
     waiting: Waiting,
     /// The result as it is declared, unless that cannot be written in a `let`.
@@ -122,9 +124,7 @@ impl Method {
         let name = &sig.ident;
         let method = Self {
             path: quote_spanned!(name.span()=> <Self as #served>::#name),
-            inputs,
-            waiting,
-            returns: opaque.is_empty().then_some(returns),
+            span: name.span(), inputs, waiting, returns: opaque.is_empty().then_some(returns),
             outward: converted,
             bounds,
         };
@@ -148,7 +148,7 @@ impl Method {
             }
         }
         let (path, outward, returned) = (&self.path, &self.outward, returned());
-        let call = quote!(#path(#(#passed),*));
+        let call = quote_spanned!(self.span=> #path(#(#passed),*));
         let call = match self.waiting {
             Waiting::No => call,
             Waiting::Await => quote!(#call.await),
