@@ -1,6 +1,6 @@
 //! Factories, among the same names.
 
-use ask::{Handle, Toolset, elicit};
+use ask::{Toolset, elicit};
 
 shadow!(Result Option Some None Ok Err Vec Box Default From Into ToOwned Tool Send Sync Plugin);
 
@@ -8,10 +8,14 @@ shadow!(Result Option Some None Ok Err Vec Box Default From Into ToOwned Tool Se
 #[elicit(factory, type_map(char => u32))]
 pub trait Alphabet: Sized {
     /// Proxies in both directions.
-    fn after(&self, letters: &[char], skip: core::option::Option<&char>) -> core::result::Result<std::vec::Vec<(char, u8)>, String>;
+    fn after(
+        &self,
+        letters: &[char],
+        skip: core::option::Option<&char>,
+    ) -> core::result::Result<std::vec::Vec<(char, u8)>, String>;
 
     /// A value that stays on the server.
-    fn open() -> Handle<Self>;
+    fn open() -> ask::Handle<Self>;
 
     /// A change to that value.
     fn extend(#[elicit(handle)] &mut self, letter: char);

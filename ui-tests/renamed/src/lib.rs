@@ -9,6 +9,7 @@ macro_rules! shadow {
     )*};
 }
 
+pub mod factories;
 pub mod settings;
 pub mod tools;
 mod types;

@@ -163,7 +163,7 @@ pub(super) fn owner_of(borrowed: &Type) -> Type {
     match borrowed {
         Type::Slice(slice) => {
             let item = &slice.elem;
-            parse_quote_spanned!(borrowed.span()=> _elicit::Vec<#item>)
+            parse_quote_spanned!(Span::call_site().located_at(borrowed.span())=> _elicit::Vec<#item>)
         }
         ty => ty.clone(),
     }

@@ -17,8 +17,8 @@ use crate::tool::syntax::{Function, bare, is_named, nameable, referent};
 
 pub(super) struct Method {
     path: TokenStream,
-/// Where the compiler reports that the real method differs.
-span: Span,
+    /// Where the compiler reports that the real method differs.
+    span: Span,
     inputs: Vec<Option<Conversion>>,
     waiting: Waiting,
     /// The result as it is declared, unless that cannot be written in a `let`.
@@ -124,7 +124,10 @@ impl Method {
         let name = &sig.ident;
         let method = Self {
             path: quote_spanned!(name.span()=> <Self as #served>::#name),
-            span: name.span(), inputs, waiting, returns: opaque.is_empty().then_some(returns),
+            span: name.span(),
+            inputs,
+            waiting,
+            returns: opaque.is_empty().then_some(returns),
             outward: converted,
             bounds,
         };
@@ -179,7 +182,7 @@ impl Conversion {
                     quote!(as_ref)
                 };
                 (
-                    parse_quote_spanned!(ty.span()=> _elicit::Option<#owner>),
+                    parse_quote_spanned!(Span::call_site().located_at(ty.span())=> _elicit::Option<#owner>),
                     quote!(#local.#lend()),
                 )
             }

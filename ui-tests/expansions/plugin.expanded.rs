@@ -1,0 +1,46 @@
+/// A list.
+impl<T: ElicitComplete> List<T> {
+    /// Add an item.
+    pub async fn push(&self, item: T) {
+        self.items.lock().await.push(item);
+    }
+}
+const _: () = {
+    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    impl<T: ElicitComplete> _elicit::Plugin for List<T>
+    where
+        Self: ::core::marker::Send + ::core::marker::Sync + 'static,
+    {
+        fn into_toolset(self) -> _elicit::Toolset {
+            _elicit::toolset(
+                "list",
+                _elicit::Some("A list."),
+                self,
+                _elicit::Vec::from([
+                    _elicit::Tool::new(
+                            "push",
+                            ::core::concat!(::core::module_path!(), "::List::push"),
+                            |__round| _elicit::Box::pin(async move {
+                                let __self = __round.state::<Self>()?;
+                                let item = _elicit::Probe::<T>::NEW.read(&__round, "item")?;
+                                __round.begin()?;
+                                let __result = Self::push(__self, item).await;
+                                let __value = _elicit::Probe::of(&__result)
+                                    .unwrap(__result)?;
+                                _elicit::Probe::of(&__value).output(&__round, __value)
+                            }),
+                        )
+                        .description("Add an item.")
+                        .param(
+                            _elicit::Probe::<T>::NEW.argument("item", |__field| __field),
+                        )
+                        .returns(
+                            _elicit::Probe::<()>::NEW
+                                .success()
+                                .returns(_elicit::Probe::<()>::NEW.success().shape()),
+                        ),
+                ]),
+            )
+        }
+    }
+};
