@@ -40,3 +40,9 @@ fn test_input_required_result_multi_round(
 fn test_streaming_elicitation(#[elicit(ask)] person: Person) -> String {
     person.name
 }
+
+/// Ask a question, for a client that has not said that it can show one.
+#[elicit(tool)]
+fn test_missing_capability(#[elicit(ask)] person: Person) -> String {
+    person.name
+}
