@@ -23,6 +23,8 @@ impl Process {
             .arg(env!("CARGO_BIN_EXE_example-limits"))
             .args(arguments)
             .env("RUST_BACKTRACE", "0")
+            // glibc would reserve 64 MiB of the address space for each thread, used or not.
+            .env("MALLOC_ARENA_MAX", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

@@ -51,8 +51,10 @@ fn slow_and_blocking_calls_stall_no_other_and_see_their_cancellation() {
         let ids = 10..14;
         for id in ids.clone() {
             server.send(request(id, "tools/call", json!({"name": tool})));
+            // Idle workers, which is when one blocked worker stalls them all.
+            std::thread::sleep(Duration::from_millis(50));
+            await_waiting(&mut server, id - 9);
         }
-        await_waiting(&mut server, 4);
         server.assert_serving();
         for id in ids {
             let params = json!({"requestId": id});
