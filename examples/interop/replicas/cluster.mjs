@@ -6,6 +6,9 @@ import path from "node:path";
 
 import { freePorts, start } from "../processes.mjs";
 
+/** Puts every allocation on one tight heap. Else each new thread's arena would pass for growth. */
+const ONE_HEAP = ["arena_max=1", "mmap_max=0", "tcache_count=0", "top_pad=0"].map((it) => `glibc.malloc.${it}`).join(":");
+
 export class Cluster {
   /** The processes that are serving now. */
   replicas = [];
@@ -14,7 +17,7 @@ export class Cluster {
 
   static async start({ program, directory, tokens, keys }) {
     const [port, ...ports] = await freePorts(4);
-    const env = { PROJECTS_DATA: path.join(directory, "data"), PROJECTS_TOKENS: tokens };
+    const env = { PROJECTS_DATA: path.join(directory, "data"), PROJECTS_TOKENS: tokens, GLIBC_TUNABLES: ONE_HEAP };
     const cluster = Object.assign(new Cluster(), { program, ports, env, url: new URL(`http://127.0.0.1:${port}/mcp`) });
     for (const index of ports.keys()) await cluster.#launch(index, keys);
 
@@ -34,10 +37,10 @@ export class Cluster {
     for (const index of this.ports.keys()) await this.restart(index, keys);
   }
 
-  /** What the replicas have in memory apart from their code, in bytes. */
-  memory() {
-    const of = ({ pid }) => Number(fs.readFileSync(`/proc/${pid}/status`, "utf8").match(/RssAnon:\s*(\d+) kB/)[1]);
-    return 1024 * this.replicas.map(of).reduce((sum, kibibytes) => sum + kibibytes);
+  /** The size of the replicas' heaps together, in KiB. */
+  heap() {
+    const of = ({ pid }) => [...fs.readFileSync(`/proc/${pid}/smaps`, "utf8").matchAll(/\[heap\]\nSize:\s*(\d+) kB/g)];
+    return this.replicas.flatMap(of).reduce((sum, [, size]) => sum + Number(size), 0);
   }
 
   async stop() {

@@ -11,9 +11,9 @@ import { Customer } from "./customer.mjs";
 
 const CLIENTS = 32;
 const FLOWS = 1000;
-const ABANDONED = 4000;
-/** Room for the allocator's noise. A server that kept each flow's state would need several times this. */
-const MOST_BYTES_PER_ABANDONED_FLOW = 128;
+const ABANDONED = 3000;
+/** Half of the smallest allocation, so that keeping even one for each flow would show. */
+const MOST_BYTES_A_FLOW = 16;
 
 const secret = () => randomBytes(32).toString("hex");
 const [oldKey, newKey] = [secret(), secret()];
@@ -27,26 +27,21 @@ const cluster = await Cluster.start({
 });
 const customers = await Promise.all(tokens.map((token) => Customer.connect(cluster.url, token)));
 
-/** Shares `count` jobs among the customers, who each do one at a time. */
-async function share(count, job) {
-  let next = 0;
-  const work = async (customer) => {
-    while (next < count) await job(customer, next++);
-  };
-  await Promise.all(customers.map(work));
-}
-
 /** The replicas of each finished flow's requests. */
 const routes = [];
 const inFlight = new Set();
 const progress = new EventEmitter();
+let begun = 0;
 
-async function flow(customer, index) {
-  const creation = customer.create(`p${index}`, index % 5 === 4 ? "no" : "yes");
-  inFlight.add(creation);
-  routes.push(await creation);
-  inFlight.delete(creation);
-  progress.emit("flow");
+/** Does one flow after another, and says no to every fifth price. */
+async function shop(customer) {
+  while (begun < FLOWS) {
+    const creation = customer.create(`p${++begun}`, begun % 5 === 0 ? "no" : "yes");
+    inFlight.add(creation);
+    routes.push(await creation);
+    inFlight.delete(creation);
+    progress.emit("flow");
+  }
 }
 
 async function after(flows, what, change) {
@@ -77,7 +72,7 @@ async function disturb() {
   await patient.close();
 }
 
-await Promise.all([share(FLOWS, flow), disturb()]);
+await Promise.all([...customers.map(shop), disturb()]);
 
 const spanning = (replicas) => routes.filter((route) => new Set(route).size === replicas).length;
 const moved = routes.filter((route) => route[2] !== route[3]).length;
@@ -86,14 +81,15 @@ console.log(`${moved} approvals were answered on another replica than the one th
 // Among 32 clients, round robin is as good as chance: 1 flow in 27 stays put, and 2 approvals in 3 move.
 assert.ok(spanning(1) < FLOWS / 4 && moved > FLOWS / 3);
 
-// The first batch lets the allocator and the pools reach their working size.
-const abandon = (customer, index) => customer.begin(`abandoned${index}`);
-await share(ABANDONED / 2, abandon);
-const before = cluster.memory();
-await share(ABANDONED, abandon);
-const grown = cluster.memory() - before;
-console.log(`${ABANDONED} flows abandoned at their price: ${before / 1024} KiB in all replicas grew by ${grown / 1024} KiB`);
-assert.ok(grown < ABANDONED * MOST_BYTES_PER_ABANDONED_FLOW);
+// On new processes and one at a time, since the load has left holes in the heaps that would hide a leak.
+await cluster.roll([newKey]);
+async function heapAfterAbandoning(flows) {
+  for (let index = 0; index < flows; index++) await customers[0].begin(`abandoned${index}`);
+  return cluster.heap();
+}
+const [before, later] = [await heapAfterAbandoning(300), await heapAfterAbandoning(ABANDONED)];
+console.log(`${ABANDONED} flows were abandoned at their price: the three heaps went from ${before} to ${later} KiB`);
+assert.ok(before > 0 && (later - before) * 1024 < ABANDONED * MOST_BYTES_A_FLOW);
 
 await Promise.all(customers.map((customer) => customer.audit()));
 const receipts = customers.flatMap((customer) => customer.approved);

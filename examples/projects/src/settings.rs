@@ -11,7 +11,7 @@ pub struct Settings {
     /// The first two are included in the plan.
     #[elicit(range = 1..=16, default = 2)]
     pub replicas: u8,
-    /// The project is served at this name under example.com.
+    /// Its name under example.com, in lower-case letters, digits and dashes.
     #[elicit(len = 1..=40, pattern = "^[a-z][a-z0-9-]*$")]
     pub host: String,
     pub plan: Plan,
