@@ -3,6 +3,7 @@
 mod callers;
 mod client;
 mod guards;
+mod lazy;
 mod merge;
 mod sessions;
 mod shop;

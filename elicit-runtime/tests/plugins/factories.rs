@@ -1,10 +1,11 @@
 //! Traits, served once for each type that implements them.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
 use elicit_runtime::testing::{Client, Protocol, Script, json};
-use elicit_runtime::{Elicitation, Interview, Server, Tools, Toolset, elicit};
+use elicit_runtime::{Elicitation, Handle, Interview, Server, Tools, Toolset, elicit};
 
 use crate::{names, refusal, result};
 
@@ -280,4 +281,30 @@ async fn a_traits_method_may_ask_and_seek_approval() {
         let greeted = client.call("dog__greet", rex(), &person).await.unwrap();
         assert_eq!(greeted.text, "Hello, Rex");
     }
+}
+
+#[elicit(factory = Iterator)]
+trait Stepping {
+    fn next(#[elicit(handle)] &mut self) -> Option<Self::Item>;
+    fn count(#[elicit(take)] self) -> usize;
+}
+
+#[elicit(tool)]
+fn count_to(end: u8) -> Handle<Range<u8>> {
+    Handle::new(0..end)
+}
+
+#[tokio::test]
+async fn a_target_behind_a_handle_can_change_and_needs_no_shape() {
+    let server = Server::new("ranges").module(module_path!());
+    let tools = server
+        .plugin(Stepping::of::<Range<u8>>("range"))
+        .build()
+        .unwrap();
+    let handle = result(&tools, "count_to", json!({ "end": 5 })).await;
+    let target = || json!({ "target": handle["result"] });
+    for (tool, expected) in [("range__next", 0), ("range__next", 1), ("range__count", 3)] {
+        assert_eq!(result(&tools, tool, target()).await["result"], expected);
+    }
+    refusal(&tools, "range__next", target()).await;
 }
