@@ -1,5 +1,7 @@
 //! Who a request comes from.
 
+use crate::ToolError;
+
 /// A stable identity that the host derives from a request.
 ///
 /// Continuations, sessions, handles and recordings each belong to one actor.
@@ -69,6 +71,17 @@ impl Caller {
             Some(actor) => Owner::Actor(actor.clone()),
             None if is_remote => Owner::Anonymous,
             None => Owner::Local,
+        }
+    }
+
+    /// The owner, for a tool that lists or replays what is theirs.
+    pub(crate) fn known_owner(&self) -> Result<Owner, ToolError> {
+        match self.owner() {
+            Owner::Anonymous => Err(ToolError::new(
+                "This tool works on a caller's own state, and the server has no actor to tell its HTTP callers apart. \
+             Nothing was run. Use it over stdio, or ask the operator to identify callers.",
+            )),
+            owner => Ok(owner),
         }
     }
 

@@ -29,6 +29,8 @@ mod limits;
 pub mod literal;
 mod proposition;
 mod read;
+#[cfg(feature = "code")]
+mod recovery;
 mod round;
 mod schema;
 mod select;
@@ -55,6 +57,8 @@ pub use handle::{AnyHandle, Handle, Handles};
 pub use limits::Limits;
 pub use literal::ToCodeLiteral;
 pub use proposition::{And, Established, Prop, Proposition, VerifiedWorkflow, both};
+#[cfg(feature = "code")]
+pub use recovery::{EmitCode, Invocation, Recorder, Recording, RecoveryError};
 pub use round::{Call, Interview, Visited};
 pub use select::{ElicitComplete, Prompt, Select};
 pub use server::{Server, Tools};

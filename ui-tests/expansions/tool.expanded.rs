@@ -21,9 +21,7 @@ const _: () = {
                         let git = __round.context::<Git>()?;
                         let branch = {
                             #[allow(unused_variables)]
-                            let repo = &repo;
-                            #[allow(unused_variables)]
-                            let git = git;
+                            let (repo, git) = (&repo, git);
                             __round
                                 .ask::<
                                     String,
@@ -46,9 +44,14 @@ const _: () = {
                                 }
                             })
                             .await?;
+                        _elicit::record!(
+                            __round, Function("deploy") -> Result < Deployment, GitError
+                            >, [Owned("repo", & repo), Context("git", git),
+                            Owned("branch", & branch)]
+                        );
                         let __result = deploy(repo, git, branch).await;
                         let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
-                        _elicit::Probe::of(&__value).output(__value)
+                        _elicit::Probe::of(&__value).output(&__round, __value)
                     }),
                 )
                 .description("Deploy a project.")

@@ -191,6 +191,7 @@ fn usage(key: &syn::Path) -> darling::Error {
         | "ensures" => &format!("`{key} = \"…\"`"),
         "spec" => "`spec(category = \"…\")`",
         "text" => "`text`, or `text = \"a version such as 1.2\"`",
+        "emit" => "`emit = Custom`, a type with `EmitCode`, or `emit = false`",
         "crate" => "`crate = path::to::elicit_runtime`, without quotes",
         "path" => "`path = my_crate::Name`, without quotes",
         "remote" => "`remote = their_crate::Name`, without quotes",

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
-use super::{handle, run, syntax};
+use super::{handle, record, run, syntax};
 use crate::options::{Place, argument_of};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
@@ -32,6 +32,7 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
             .is_destructive()
             .map(|destructive| quote!(.destructive(#destructive))),
         options.idempotent.as_ref().map(|_| quote!(.idempotent())),
+        record::declare(tool),
         tool.sig.asyncness.is_none().then(|| quote!(.blocking())),
     ];
     let params = (0..tool.params.len()).map(|index| param(tool, index));

@@ -7,9 +7,9 @@ use syn::{Attribute, FnArg, LitStr, Type, Visibility};
 use super::model::{self, Owner, Tool};
 use super::options::{ImplOptions, ToolOptions};
 use super::syntax::{self, Function, Impl, Member};
-use super::{definition, verify};
+use super::{definition, record, verify};
 use crate::errors::Errors;
-use crate::options::Flag;
+
 use crate::{docs, options, runtime};
 
 pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -37,7 +37,8 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
             type_name: &type_name,
         },
     });
-    let tools = tools(&mut block, owner, &options.read_only, &mut errors);
+    record::verify(options.emit.as_ref(), &mut errors);
+    let tools = tools(&mut block, owner, &options, &mut errors);
     if errors.is_empty() && tools.is_empty() {
         let wanted = if options.plugin.is_some() {
             "`pub` and take `&self`"
@@ -92,7 +93,7 @@ fn prefix(options: &ImplOptions, block: &Impl) -> syn::Result<LitStr> {
 fn tools(
     block: &mut Impl,
     owner: Option<Owner<'_>>,
-    read_only: &Flag,
+    shared: &ImplOptions,
     errors: &mut Errors,
 ) -> Vec<TokenStream> {
     let mut definitions = Definitions::default();
@@ -103,7 +104,8 @@ fn tools(
         if let Some(owner) = owner
             && let Some(mut options) = served(method, owner, errors)
         {
-            options.read_only = options.read_only.or(read_only.clone());
+            options.read_only = options.read_only.or(shared.read_only.clone());
+            options.emit = options.emit.or(shared.emit.clone());
             let tool = Tool::new(method, options, owner, errors);
             definitions.add(&tool, &method.attrs, errors);
         }
@@ -158,6 +160,7 @@ pub(super) fn method_options(method: &Function, errors: &mut Errors) -> Option<T
     if let Some(runtime) = &options.runtime {
         errors.at(&runtime.key, "put `crate` on the impl block or the trait");
     }
+    record::verify(options.emit.as_ref(), errors);
     options.skip.is_none().then_some(options)
 }
 

@@ -6,6 +6,7 @@ mod handle;
 mod implementation;
 mod model;
 mod options;
+mod record;
 mod run;
 mod scope;
 mod syntax;
@@ -50,6 +51,10 @@ pub(crate) fn function(args: TokenStream, item: TokenStream) -> TokenStream {
             );
         }
     }
+    record::verify(
+        options.as_ref().and_then(|options| options.emit.as_ref()),
+        &mut errors,
+    );
     let tool = Tool::new(
         &mut function,
         options.unwrap_or_default(),

@@ -42,6 +42,7 @@ pub(super) enum Owner<'a> {
 pub(super) struct Tool<'a> {
     pub(super) owner: Owner<'a>,
     pub(super) sig: Signature,
+    pub(super) is_public: bool,
     pub(super) options: ToolOptions,
     pub(super) doc: Option<String>,
     /// The receiver comes first, if there is one.
@@ -103,6 +104,7 @@ impl<'a> Tool<'a> {
         let tool = Self {
             owner,
             sig: function.sig.clone(),
+            is_public: matches!(function.vis, syn::Visibility::Public(_)),
             options,
             doc: docs::prose(&function.attrs),
             params,
@@ -328,7 +330,7 @@ fn role(options: &ParamOptions, ty: &Type) -> Role {
     }
 }
 
-fn is_unsized(ty: &Type) -> bool {
+pub(super) fn is_unsized(ty: &Type) -> bool {
     matches!(ty, Type::Slice(_)) || syntax::is_named(ty, "str") || syntax::is_named(ty, "Path")
 }
 

@@ -3,6 +3,7 @@
 use darling::FromMeta;
 use syn::{Expr, Ident, LitBool, LitStr, Meta, Path};
 
+use super::record::Emit;
 use crate::options::{FieldOptions, Flag, Given, Optional};
 
 #[derive(Default, FromMeta)]
@@ -15,6 +16,8 @@ pub(super) struct ToolOptions {
     pub(super) destructive: Option<Given<Optional<LitBool>>>,
     pub(super) idempotent: Flag,
     pub(super) confirm: Option<Confirm>,
+    pub(super) emit: Option<Given<Emit>>,
+    pub(super) path: Option<Given<Path>>,
     #[darling(rename = "crate")]
     pub(super) runtime: Option<Given<Path>>,
 }
@@ -47,6 +50,8 @@ pub(super) struct ParamOptions {
 pub(super) struct ImplOptions {
     pub(super) methods: Option<Given<LitStr>>,
     pub(super) plugin: Option<Given<LitStr>>,
+    /// Serves every method that has none of its own.
+    pub(super) emit: Option<Given<Emit>>,
     /// Marks every method.
     pub(super) read_only: Flag,
     #[darling(rename = "crate")]

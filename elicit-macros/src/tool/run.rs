@@ -6,9 +6,9 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, ReturnType};
 
-use super::handle;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
+use super::{handle, record};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let round = round();
@@ -26,10 +26,10 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
             };
         }
     });
-    let (leave, call) = (leave(tool), call(tool));
+    let (leave, draft, call) = (leave(tool), record::draft(tool, &round), call(tool));
     quote! {
         |#round| _elicit::Box::pin(async move {
-            #(#parameters)* #all_final #leave #call
+            #(#parameters)* #all_final #leave #draft #call
         })
     }
 }

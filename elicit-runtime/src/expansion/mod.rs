@@ -1,12 +1,26 @@
 //! What generated code calls. Nothing here is part of the public API.
 
 mod factories;
+#[cfg(feature = "code")]
+mod recording;
 mod tools;
 mod types;
 mod workflows;
 
 pub use factories::*;
+#[cfg(feature = "code")]
+pub use recording::*;
 pub use tools::*;
 pub use types::*;
 pub use workflows::*;
 pub use {schemars, serde, serde_json};
+
+pub use crate::__elicit_record as record;
+
+/// Without the `code` feature nothing is recorded.
+#[cfg(not(feature = "code"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __elicit_record {
+    ($($call:tt)*) => {};
+}

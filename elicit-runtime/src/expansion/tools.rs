@@ -103,8 +103,8 @@ impl Probe<CallToolResult> {
     }
 
     /// rmcp's result passes through.
-    pub fn output(self, _: &Round, result: CallToolResult) -> Result<Output, Halt> {
-        Ok(Output::Raw(Box::new(result)))
+    pub fn output(self, round: &Round, result: CallToolResult) -> Result<Output, Halt> {
+        Ok(round.raw_output(result))
     }
 }
 
@@ -143,6 +143,21 @@ pub trait Fallback<T>: Sized {
     /// A value that is not a `Result` is a success.
     fn unwrap(self, value: T) -> Result<T, Halt> {
         Ok(value)
+    }
+
+    /// The value, which has no literal.
+    fn with_literal(self, value: &T) -> (&T, Option<&dyn crate::ToCodeLiteral>) {
+        (value, None)
+    }
+
+    /// The type cannot be printed.
+    fn has_debug(self) -> bool {
+        false
+    }
+
+    /// The type is no `Result`.
+    fn can_fail(self) -> bool {
+        false
     }
 
     /// The description of a value that goes out as JSON.

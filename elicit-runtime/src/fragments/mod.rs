@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::literal::emitted::Crate;
 use crate::literal::{Code, Dependency, Program, Project, fragment, manifest};
-use crate::tool::declared_in;
+use crate::tool::{Tool, declared_in};
 use crate::{Plugin, ToolError, Toolset, code, elicit};
 
 /// The plugin with `std__format`, `std__include_str`, `std__env`, `std__concat` and `std__assemble`.
@@ -26,7 +26,12 @@ impl Plugin for Fragments {
     fn into_toolset(self) -> Toolset {
         let tools = declared_in(module_path!()).flat_map(|declared| (declared.tools)());
         let description = "Write Rust fragments, and assemble them into a program.";
-        Toolset::new("std", Some(description), Arc::new(self), tools.collect())
+        Toolset::new(
+            "std",
+            Some(description),
+            Arc::new(self),
+            tools.map(Tool::unrecorded).collect(),
+        )
     }
 }
 

@@ -18,8 +18,8 @@ use crate::caller::Owner;
 const UNKNOWN: &str = "there is no such handle. It may have expired or been consumed; \
     get a new one from the tool that gave it";
 const TWICE: &str = "the tool changes or consumes this handle, so it cannot be given twice";
-const KEPT: &str =
-    "this handle cannot be changed or consumed, since something else still holds its value";
+const KEPT: &str = "this handle cannot be changed or consumed, since something else still holds its value, \
+    such as a value that was made from it. End that one first";
 
 type Sole = OwnedRwLockWriteGuard<Option<AnyHandle>>;
 

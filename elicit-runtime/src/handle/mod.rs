@@ -2,6 +2,7 @@
 
 mod id;
 mod lease;
+mod naming;
 mod store;
 mod wire;
 
@@ -13,6 +14,8 @@ use std::sync::Arc;
 pub(crate) use id::Id;
 pub use lease::Claim;
 pub(crate) use lease::{Lease, Wanted};
+#[cfg(feature = "code")]
+pub(crate) use naming::{UNNAMED, Variable, naming, pointers};
 pub(crate) use store::Store;
 pub(crate) use wire::{collecting, holds_handle, reading};
 
@@ -63,19 +66,19 @@ impl<T: Send + Sync + 'static> Handle<T> {
 
     /// The id, as the caller sees it.
     ///
-    /// Like the two functions below, this is not a method, so that it hides none of `T`'s.
+    /// This is not a method, so that it hides none of `T`'s.
     pub fn id(handle: &Self) -> String {
         handle.id.to_string()
     }
 
     /// The value for changing, unless the server or a clone shares it.
-    pub fn get_mut(handle: &mut Self) -> Option<&mut T> {
-        Arc::get_mut(&mut handle.value)
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        Arc::get_mut(&mut self.value)
     }
 
     /// The value itself, unless the server or a clone shares it.
-    pub fn into_inner(handle: Self) -> Option<T> {
-        Arc::into_inner(handle.value)
+    pub fn into_inner(self) -> Option<T> {
+        Arc::into_inner(self.value)
     }
 }
 
@@ -150,6 +153,28 @@ impl AnyHandle {
     pub fn downcast<T: Send + Sync + 'static>(&self) -> Option<Handle<T>> {
         let value = Arc::clone(&self.value).downcast().ok()?;
         Some(Handle { id: self.id, value })
+    }
+
+    /// The value for changing, if it is a `T` and is not shared.
+    pub fn get_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        Arc::get_mut(&mut self.value)?.downcast_mut()
+    }
+
+    /// The value itself, if it is a `T` and is not shared.
+    pub fn into_inner<T: Send + Sync + 'static>(self) -> Option<T> {
+        Arc::into_inner(self.value.downcast().ok()?)
+    }
+
+    /// The handle at a JSON pointer into a tool's value. Recovered programs call this.
+    pub fn within(value: &impl serde::Serialize, pointer: &str) -> Option<Self> {
+        let (json, handles) = collecting(|| crate::json::to_value(value));
+        let id = Id::parse(json.ok()?.pointer(pointer)?.as_str()?)?;
+        handles.into_iter().find(|handle| handle.id == id)
+    }
+
+    #[cfg(feature = "code")]
+    pub(crate) fn key(&self) -> Id {
+        self.id
     }
 
     /// The same as `downcast`, with the reason for the caller.

@@ -105,6 +105,14 @@ impl Store {
             .collect()
     }
 
+    #[cfg(feature = "code")]
+    pub(crate) fn holds(&self, owner: &Owner, id: Id) -> bool {
+        self.table()
+            .owners
+            .get(owner)
+            .is_some_and(|held| held.contains_key(&id))
+    }
+
     pub(super) fn touch(&self, owner: &Owner, ids: impl Iterator<Item = Id>) {
         let now = self.clock.now();
         if let Some(held) = self.table().owners.get_mut(owner) {

@@ -4,6 +4,7 @@
 //! one synchronous conversion.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::thread::LocalKey;
 
@@ -13,7 +14,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{AnyHandle, Handle, Lease};
 use crate::Elicitation;
-use crate::literal::{Code, NoLiteral, ToCodeLiteral};
 use crate::shape::{Kind, Shape};
 
 const NAME: &str = "Handle";
@@ -27,10 +27,10 @@ thread_local! {
 }
 
 /// Gives a thread-local back its earlier value, even after a panic.
-struct Lent<T: 'static>(&'static LocalKey<RefCell<Option<T>>>, Option<T>);
+pub(super) struct Lent<T: 'static>(&'static LocalKey<RefCell<Option<T>>>, Option<T>);
 
 impl<T> Lent<T> {
-    fn new(key: &'static LocalKey<RefCell<Option<T>>>, value: T) -> Self {
+    pub(super) fn new(key: &'static LocalKey<RefCell<Option<T>>>, value: T) -> Self {
         Self(key, key.replace(Some(value)))
     }
 }
@@ -47,10 +47,13 @@ pub(crate) fn reading<R>(lease: Option<&Arc<Lease>>, read: impl FnOnce() -> R) -
     read()
 }
 
-/// Also gives the handles that `write` serializes.
+/// Also gives the handles that `write` serializes, once each.
 pub(crate) fn collecting<R>(write: impl FnOnce() -> R) -> (R, Vec<AnyHandle>) {
     let _lent = Lent::new(&WRITTEN, Vec::new());
-    (write(), WRITTEN.take().unwrap_or_default())
+    let result = write();
+    let (mut handles, mut seen) = (WRITTEN.take().unwrap_or_default(), HashSet::new());
+    handles.retain(|handle| seen.insert(handle.id));
+    (result, handles)
 }
 
 /// Whether a value of this shape can have a handle in it.
@@ -105,18 +108,4 @@ impl JsonSchema for AnyHandle {
 
 impl<T: Send + Sync + 'static> JsonSchema for Handle<T> {
     crate::__elicit_schema_from_shape!();
-}
-
-/// A variable named by the id, which recovery renames.
-impl ToCodeLiteral for AnyHandle {
-    fn to_code_literal(&self) -> Result<Code, NoLiteral> {
-        Ok(Code::new(format!("{}.clone().into()", self.id)))
-    }
-}
-
-/// A variable named by the id, which recovery renames.
-impl<T> ToCodeLiteral for Handle<T> {
-    fn to_code_literal(&self) -> Result<Code, NoLiteral> {
-        Ok(Code::new(format!("{}.clone()", self.id)))
-    }
 }

@@ -135,6 +135,9 @@ impl Request {
             replies,
             live: self.live.clone(),
             lease: OnceLock::new(),
+            #[cfg(feature = "code")]
+            record: super::record::Record::open(&self.host, &self.tool, &self.caller)?
+                .map(Box::new),
             suspended: Notify::new(),
         };
         Ok((round, args_digest))

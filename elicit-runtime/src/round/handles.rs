@@ -1,12 +1,13 @@
 //! Resolves the handles among a call's arguments, and keeps those in its result.
 
+use std::any::type_name;
 use std::sync::Arc;
 
+use rmcp::model::CallToolResult;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Halt, Round, Stopped};
-use crate::caller::Owner;
 use crate::handle::{self, AnyHandle, Claim, Handles, Id, Lease, Wanted};
 use crate::tool::Output;
 use crate::{Reason, ToolError, json};
@@ -26,7 +27,7 @@ impl Round {
         let owner = match (uses.reads, uses.lists.is_empty()) {
             (false, true) => return Ok(()),
             (true, true) => self.call.caller.owner(),
-            (_, false) => self.known_owner()?,
+            (_, false) => self.call.caller.known_owner()?,
         };
         let (mut named, mut sole) = (Vec::new(), Vec::new());
         for (name, value) in &self.arguments {
@@ -54,18 +55,6 @@ impl Round {
         Ok(())
     }
 
-    /// The owner, for a tool that lists or replays what is theirs.
-    pub(crate) fn known_owner(&self) -> Result<Owner, ToolError> {
-        match self.call.caller.owner() {
-            Owner::Anonymous => Err(ToolError::new(format_args!(
-                "`{}` shows a caller's own state, and this server cannot tell its HTTP callers apart. \
-                 Nothing was run. Use it over stdio, or ask the operator to identify callers with `Server::actor`.",
-                self.tool.name()
-            ))),
-            owner => Ok(owner),
-        }
-    }
-
     /// Sole use of the value behind an argument.
     pub fn claim<T: Send + Sync + 'static>(&self, name: &str) -> Result<Claim<T>, Halt> {
         let id = self.arguments.get(name).and_then(Value::as_str);
@@ -84,10 +73,15 @@ impl Round {
     /// Writes a tool's value, and keeps the handles in it.
     pub(crate) fn output<T: Serialize>(&self, value: &T) -> Result<Output, Halt> {
         let (json, handles) = handle::collecting(|| json::to_result(value));
-        self.keep(json, &handles)
+        self.keep(json, &handles, type_name::<T>())
     }
 
-    fn keep(&self, json: Result<Value, String>, handles: &[AnyHandle]) -> Result<Output, Halt> {
+    fn keep(
+        &self,
+        json: Result<Value, String>,
+        handles: &[AnyHandle],
+        type_name: &'static str,
+    ) -> Result<Output, Halt> {
         let json = json.map_err(Halt::failed)?;
         if !handles.is_empty() {
             let kept = self.host.handles.keep(&self.call.caller.owner(), handles);
@@ -97,8 +91,20 @@ impl Round {
                 ))
             })?;
         }
+        self.enter(&json, handles, type_name);
         Ok(Output::Json(json))
     }
+
+    /// Passes rmcp's own result through.
+    pub(crate) fn raw_output(&self, result: CallToolResult) -> Output {
+        if result.is_error != Some(true) {
+            self.enter(&Value::Null, &[], type_name::<CallToolResult>());
+        }
+        Output::Raw(Box::new(result))
+    }
+
+    #[cfg(not(feature = "code"))]
+    fn enter(&self, _: &Value, _: &[AnyHandle], _: &str) {}
 
     fn leased(&self) -> Result<&Arc<Lease>, ToolError> {
         let lease = self.lease.get();

@@ -26,6 +26,8 @@ pub(crate) struct Host {
     pub(crate) keys: KeyRing,
     pub(crate) clock: Arc<Clock>,
     pub(crate) handles: Arc<Store>,
+    #[cfg(feature = "code")]
+    pub(crate) recorder: Option<Arc<crate::Recorder>>,
     pub(crate) limits: Limits,
     pub(crate) approval_lifetime: Duration,
     pub(crate) style: Option<String>,

@@ -11,6 +11,8 @@ mod ending;
 mod handles;
 mod host;
 mod interview;
+#[cfg(feature = "code")]
+mod record;
 mod visit;
 
 use std::any::{TypeId, type_name};
@@ -152,6 +154,8 @@ pub struct Round {
     live: Option<Arc<dyn Live>>,
     ledger: Mutex<Ledger>,
     lease: OnceLock<Arc<Lease>>,
+    #[cfg(feature = "code")]
+    record: Option<Box<record::Record>>,
     /// Wakes the attempt when an interview can go no further.
     suspended: Notify,
 }

@@ -62,6 +62,8 @@ impl Server {
                 self.approval_lifetime
             ));
         }
+        #[cfg(feature = "code")]
+        let recorder = crate::Recorder::among(tools.values(), &mut problems);
         let mut keys = self
             .keys
             .into_iter()
@@ -78,6 +80,8 @@ impl Server {
 
         let clock = Arc::<Clock>::default();
         let host = Host {
+            #[cfg(feature = "code")]
+            recorder,
             name: self.name,
             keys,
             handles: Store::new(Arc::clone(&clock), &self.limits),

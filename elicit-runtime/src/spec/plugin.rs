@@ -82,7 +82,7 @@ struct Exploration {
 struct Browser(Vec<&'static Shape>);
 
 /// Describes the types that this server's tools take and give.
-#[elicit(plugin = "types", read_only)]
+#[elicit(plugin = "types", read_only, emit = false)]
 impl Browser {
     /// List the types that this server's tools take and give.
     #[elicit(tool)]

@@ -61,6 +61,10 @@ pub struct Tool {
     pub(crate) returns: Returns,
     pub(crate) guard: Option<Guard>,
     pub(crate) handles: HandleUse,
+    /// Whether its calls go into a recording.
+    pub(crate) recorded: bool,
+    #[cfg(feature = "code")]
+    pub(crate) emitter: Option<crate::recovery::Emitter>,
     pub(crate) visits: bool,
     pub(crate) interviews: bool,
     /// Whether it takes `&Call`, and so may report progress.
@@ -218,6 +222,9 @@ impl Tool {
             returns: Returns::default(),
             guard: None,
             handles: HandleUse::default(),
+            recorded: true,
+            #[cfg(feature = "code")]
+            emitter: None,
             visits: false,
             interviews: false,
             reports: false,
@@ -253,6 +260,8 @@ impl Tool {
         fn interviews(tool) { tool.interviews = true }
         /// Says that it takes `&Call`.
         fn reports(tool) { tool.reports = true }
+        /// Leaves its calls out of recordings.
+        fn unrecorded(tool) { tool.recorded = false }
         /// Says that it is a sync function.
         fn blocking(tool) { tool.blocking = true }
     }
