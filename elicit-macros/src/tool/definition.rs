@@ -68,7 +68,7 @@ fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
 fn data(param: &Param) -> TokenStream {
     let (name, ty, options) = (&param.name, param.asked(), &param.options);
     let ty = match param.role {
-        Role::Handle(_) => syn::parse_quote_spanned!(ty.span()=> _elicit::Handle<#ty>),
+        Role::Handle(_) => syn::parse_quote_spanned!(syntax::at(&ty)=> _elicit::Handle<#ty>),
         _ => ty,
     };
     let wire = options.field.wire_type(&ty);

@@ -58,7 +58,7 @@ pub(super) fn resolve(param: &Param, round: &Ident) -> TokenStream {
     let value = match param.role {
         Role::Handles => quote_spanned!(ty.span()=> #round.handles::<#ty>()?),
         Role::Handle(Access::Shared) => {
-            quote_spanned!(ty.span()=> _elicit::Probe::<_elicit::Handle<#ty>>::NEW.read(&#round, #name)?)
+            quote_spanned!(syntax::at(&ty)=> _elicit::Probe::<_elicit::Handle<#ty>>::NEW.read(&#round, #name)?)
         }
         _ => quote_spanned!(ty.span()=> #round.claim::<#ty>(#name)?),
     };

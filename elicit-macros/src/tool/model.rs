@@ -268,7 +268,7 @@ impl Param {
             return self.held();
         }
         let ty = syntax::nameable(&self.ty).0;
-        let span = ty.span();
+        let span = syntax::at(&ty);
         match argument_of("Option", &ty).and_then(syntax::referent) {
             Some(inner) => {
                 let inner = owner_of(inner);
@@ -337,7 +337,7 @@ pub(super) fn is_unsized(ty: &Type) -> bool {
 fn owner_of(referent: &Type) -> Type {
     if let Type::Slice(syn::TypeSlice { elem, .. }) = referent {
         // `ToOwned` would ask for `Clone`.
-        parse_quote_spanned!(referent.span()=> _elicit::Vec<#elem>)
+        parse_quote_spanned!(syntax::at(referent)=> _elicit::Vec<#elem>)
     } else if is_unsized(referent) {
         parse_quote_spanned!(referent.span()=> <#referent as _elicit::ToOwned>::Owned)
     } else {

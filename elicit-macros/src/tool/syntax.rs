@@ -3,10 +3,11 @@
 //! Printing a parsed body can change the precedence of a `macro_rules!` fragment in it, so bodies
 //! stay the tokens that they were.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream};
+use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 use syn::{
     Attribute, Generics, ImplItem, Lifetime, Signature, Token, Type, Visibility, parse_quote,
@@ -184,4 +185,10 @@ pub(super) fn unborrowed(ty: &Type) -> Type {
     let mut ty = ty.clone();
     Boxer.visit_type_mut(&mut ty);
     ty
+}
+
+/// The span for a type that the macro writes in place of `ty`. Errors about it point at `ty`, but
+/// lints such as `unused_qualifications` do not take it for the user's.
+pub(super) fn at(ty: &Type) -> Span {
+    Span::call_site().located_at(ty.span())
 }

@@ -308,3 +308,29 @@ async fn a_target_behind_a_handle_can_change_and_needs_no_shape() {
     }
     refusal(&tools, "range__next", target()).await;
 }
+
+#[cfg(feature = "code")]
+#[tokio::test]
+async fn a_factorys_calls_are_recovered_through_its_emitter() {
+    use elicit_runtime::literal::Code;
+    use elicit_runtime::{EmitCode, Invocation, Recorder, ToolError};
+
+    #[elicit(factory = ToString, emit = Print)]
+    trait Showing {
+        fn to_string(&self) -> String;
+    }
+
+    struct Print;
+
+    impl EmitCode for Print {
+        fn emit_code(call: &mut Invocation<'_>) -> Result<Code, ToolError> {
+            Ok(call.literal("target")?.between("println!(\"{}\", ", ");"))
+        }
+    }
+
+    let tools = serve(Showing::of::<u8>("byte").with(Recorder::new()));
+    result(&tools, "byte__to_string", json!({ "target": 7 })).await;
+    let project = result(&tools, "code__recover", json!({})).await;
+    let main_rs = project["main_rs"].as_str().unwrap();
+    assert!(main_rs.contains("println!(\"{}\", 7u8);"), "{main_rs}");
+}

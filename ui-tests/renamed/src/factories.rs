@@ -1,6 +1,6 @@
 //! Factories, among the same names.
 
-use ask::{Toolset, elicit};
+use ask::{Handle, Toolset, elicit};
 
 shadow!(Result Option Some None Ok Err Vec Box Default From Into ToOwned Tool Send Sync Plugin);
 
@@ -15,7 +15,7 @@ pub trait Alphabet: Sized {
     ) -> core::result::Result<std::vec::Vec<(char, u8)>, String>;
 
     /// A value that stays on the server.
-    fn open() -> ask::Handle<Self>;
+    fn open() -> Handle<Self>;
 
     /// A change to that value.
     fn extend(#[elicit(handle)] &mut self, letter: char);

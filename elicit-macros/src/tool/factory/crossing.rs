@@ -4,12 +4,12 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::spanned::Spanned;
+
 use syn::visit::Visit;
 use syn::{GenericArgument, PathArguments, Token, Type, parse_quote_spanned};
 
 use crate::options::argument_of;
-use crate::tool::syntax::{bare, referent};
+use crate::tool::syntax::{at, bare, referent};
 
 /// Pairs of an original and its proxy.
 pub(super) struct TypeMap(Vec<(Type, Type)>);
@@ -80,7 +80,7 @@ impl TypeMap {
         way: Way<'_>,
     ) -> syn::Result<Crossing> {
         let (ty, item) = (bare(ty), Ident::new("__item", Span::mixed_site()));
-        let span = Span::call_site().located_at(ty.span());
+        let span = at(ty);
         let inside = |inner: &Type| self.cross(inner, quote!(#item), way);
         let (wire, converted) = if let Some(proxy) = self.proxy_of(ty) {
             let converted = match way {
@@ -163,7 +163,7 @@ pub(super) fn owner_of(borrowed: &Type) -> Type {
     match borrowed {
         Type::Slice(slice) => {
             let item = &slice.elem;
-            parse_quote_spanned!(Span::call_site().located_at(borrowed.span())=> _elicit::Vec<#item>)
+            parse_quote_spanned!(at(borrowed)=> _elicit::Vec<#item>)
         }
         ty => ty.clone(),
     }

@@ -13,7 +13,7 @@ use syn::{
 use super::Factory;
 use super::crossing::{Crossing, TypeMap, Way, owner_of, result_arguments};
 use crate::options::{argument_of, mentions};
-use crate::tool::syntax::{Function, bare, is_named, nameable, referent};
+use crate::tool::syntax::{Function, at, bare, is_named, nameable, referent};
 
 pub(super) struct Method {
     path: TokenStream,
@@ -182,7 +182,7 @@ impl Conversion {
                     quote!(as_ref)
                 };
                 (
-                    parse_quote_spanned!(Span::call_site().located_at(ty.span())=> _elicit::Option<#owner>),
+                    parse_quote_spanned!(at(ty)=> _elicit::Option<#owner>),
                     quote!(#local.#lend()),
                 )
             }

@@ -15,6 +15,7 @@ use self::method::Method;
 use super::implementation::{self, Definitions};
 use super::model::{Owner, Tool};
 use super::options::ToolOptions;
+use super::record::{self, Emit};
 use crate::errors::Errors;
 use crate::options::{self, Flag, Given, Optional};
 use crate::{docs, runtime};
@@ -26,6 +27,8 @@ struct FactoryOptions {
     type_map: Vec<Given<TypeMap>>,
     /// Marks every method.
     read_only: Flag,
+    /// Serves every method that has none of its own.
+    emit: Option<Given<Emit>>,
     #[darling(rename = "crate")]
     runtime: Option<Given<Path>>,
 }
@@ -39,6 +42,7 @@ struct Factory {
     is_foreign: bool,
     map: TypeMap,
     read_only: Flag,
+    emit: Option<Given<Emit>>,
 }
 
 pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -53,6 +57,7 @@ pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#errors #declaration);
     };
     let runtime = runtime::path(options.runtime.as_deref());
+    record::verify(options.emit.as_ref(), &mut errors);
     let factory = Factory::new(options, &declaration);
     let mut parameters = declaration.header.generics.params.iter();
     if let Some(other) = parameters.find(|param| !matches!(param, GenericParam::Type(_))) {
@@ -103,6 +108,7 @@ impl Factory {
         Self {
             is_foreign: foreign.is_some(),
             read_only: options.read_only,
+            emit: options.emit,
             ident: match foreign {
                 Some(_) => own.clone(),
                 None => format_ident!(
@@ -134,6 +140,7 @@ impl Factory {
                 continue;
             };
             options.read_only = options.read_only.or(self.read_only.clone());
+            options.emit = options.emit.or(self.emit.clone());
             let owner = Owner::Factory {
                 type_name: &type_name,
                 invoke: &|arguments| method.invoke(arguments),
