@@ -57,7 +57,11 @@ impl Line {
         if !is_last || self.text.trim_ascii().is_empty() {
             return None;
         }
-        let message = self.outline.parse(&mem::take(&mut self.text), limits);
+        let text = mem::take(&mut self.text);
+        if let Some(call) = super::call::parse(&text) {
+            return Some(Ok(call));
+        }
+        let message = self.outline.parse(&text, limits);
         Some(
             message
                 .and_then(typed)

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "http")]
 mod body;
+mod call;
 mod lines;
 mod outline;
 
