@@ -65,7 +65,7 @@ fn annotated(proof: &mut Proof) {
     proof.sample("specimens::Site<specimens::Name>", sites(names));
     let pairs = any::<Option<(f32, u8)>>().prop_map(|pair| pair.map(|(a, b)| Pair(a, Exported(b))));
     proof.sample(
-        "specimens::Site<Option<specimens::Pair<f32, _>>>",
+        "specimens::Site<Option<specimens::Pair<f32, specimens::Exported>>>",
         sites(pairs),
     );
     proof.sample(
