@@ -14,6 +14,8 @@ mod caller;
 mod clock;
 mod communicator;
 mod continuation;
+#[cfg(feature = "code")]
+mod descriptor;
 mod digest;
 mod elicitation;
 mod error;
@@ -46,6 +48,8 @@ mod types;
 pub use approval::{Answer, Approved, Consent, Decision, Grounds, Policy, Prepared};
 pub use caller::{Actor, Caller};
 pub use communicator::{Communicator, ElicitError};
+#[cfg(feature = "code")]
+pub use descriptor::Descriptor;
 pub use elicit_macros::{Elicit, elicit};
 pub use elicitation::Elicitation;
 pub use error::{Error, ToolError};

@@ -189,9 +189,13 @@ fn usage(key: &syn::Path) -> darling::Error {
         "destructive" => "`destructive`, or `destructive = false`",
         "name" | "confirm" | "message" | "methods" | "plugin" | "title" | "label" | "requires"
         | "ensures" => &format!("`{key} = \"…\"`"),
+        "descriptor" => "`descriptor = \"name\"`",
+        "needs" => "`needs = Dependency::version(\"their-crate\", \"1\")`",
         "spec" => "`spec(category = \"…\")`",
         "text" => "`text`, or `text = \"a version such as 1.2\"`",
-        "emit" => "`emit = Custom`, a type with `EmitCode`, or `emit = false`",
+        "emit" => {
+            "`emit = Custom` or `emit = false` on a tool, and a template or a function on a type"
+        }
         "crate" => "`crate = path::to::elicit_runtime`, without quotes",
         "path" => "`path = my_crate::Name`, without quotes",
         "remote" => "`remote = their_crate::Name`, without quotes",

@@ -21,6 +21,7 @@ pub(crate) use implementation::implementation;
 use model::{Owner, Tool};
 use options::ToolOptions;
 use syntax::Function;
+pub(crate) use verify::wire_name;
 
 use crate::errors::Errors;
 use crate::runtime;

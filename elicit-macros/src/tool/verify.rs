@@ -57,7 +57,7 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
 }
 
 /// Refuses a name, or a prefix, that some clients would.
-pub(super) fn wire_name(name: &str, tokens: impl ToTokens) -> syn::Result<()> {
+pub(crate) fn wire_name(name: &str, tokens: impl ToTokens) -> syn::Result<()> {
     if name.is_empty()
         || !name
             .chars()

@@ -13,6 +13,9 @@ use super::private;
 pub(super) fn expand(model: &Model) -> TokenStream {
     let own = own(model);
     let bounds = model.bounds(quote!(_elicit::ToCodeLiteral));
+    if let Some(emitted) = super::emit::code(model) {
+        return literal_impl(model, bounds, &emitted, Some(&own));
+    }
     let Some(remote) = model.options.remote.as_deref() else {
         return literal_impl(model, bounds, &own, None);
     };
@@ -150,7 +153,7 @@ fn parts(model: &Model, case: &Case) -> TokenStream {
 }
 
 /// An expression that coerces to `&dyn ToCodeLiteral`.
-fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
+pub(super) fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
     let (options, ty) = (&field.options.value, field.ty);
     if field.is_skipped() {
         let custom = options

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod bounds;
+mod emit;
 mod fallback;
 mod literal;
 mod mirror;
@@ -35,6 +36,7 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
         return errors.into_token_stream();
     };
     verify::verify(&model, &mut errors);
+    emit::verify(&model, &mut errors);
     let impls = if errors.is_empty() {
         [
             shape::expand(&model),
@@ -47,7 +49,7 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
     } else {
         fallback::expand(&model)
     };
-    let newtype = newtype::expand(&model);
+    let (newtype, descriptor) = (newtype::expand(&model), emit::descriptor(&model));
     let runtime = match model.options.runtime.as_deref() {
         Some(path) => path.clone(),
         None => runtime::path(attribute::runtime_option(&input.attrs).as_ref()),
@@ -60,6 +62,7 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
             use #runtime::__private as _elicit;
             #impls
             #newtype
+            #descriptor
         };
     }
 }

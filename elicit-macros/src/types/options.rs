@@ -3,8 +3,9 @@
 use darling::FromMeta;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Attribute, LitStr, Meta, Path};
+use syn::{Attribute, Expr, LitStr, Meta, Path};
 
+use super::emit::Emit;
 use crate::options::{FieldOptions, Flag, Function, Given, Optional, Pairs, Words, has_key};
 
 /// The options that a value must satisfy.
@@ -27,6 +28,10 @@ pub(super) struct TypeOptions {
     pub(super) remote: Option<Given<Path>>,
     pub(super) non_exhaustive: Flag,
     pub(super) build: Option<Given<Function>>,
+    pub(super) descriptor: Option<Given<LitStr>>,
+    pub(super) emit: Option<Given<Emit>>,
+    #[darling(multiple)]
+    pub(super) needs: Vec<Given<Expr>>,
     /// A newtype hands its constraints on to its field.
     #[darling(flatten)]
     pub(super) value: FieldOptions,

@@ -1,5 +1,6 @@
 //! What generated code calls. Nothing here is part of the public API.
 
+mod descriptors;
 mod factories;
 #[cfg(feature = "code")]
 mod recording;
@@ -7,6 +8,7 @@ mod tools;
 mod types;
 mod workflows;
 
+pub use descriptors::*;
 pub use factories::*;
 #[cfg(feature = "code")]
 pub use recording::*;

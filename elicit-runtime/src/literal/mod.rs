@@ -43,7 +43,8 @@ pub(crate) use scalars::parsed;
 pub trait ToCodeLiteral {
     /// The expression, for a place whose type is known, such as a field or an argument.
     ///
-    /// A mirror gives its original's expression. [`Code::of`] gives one of the mirror's own type.
+    /// A mirror gives its original's expression, and a type with `emit` gives the one that it stands
+    /// for. [`Code::of`] gives one of the value's own type.
     fn to_code_literal(&self) -> Result<Code, NoLiteral>;
 
     #[doc(hidden)]
@@ -99,6 +100,14 @@ impl Code {
             list = part.dependencies.into_iter().fold(list, Self::needing);
         }
         list
+    }
+
+    /// The values' literals with commas between them. A mirror or a descriptor gives what it stands for.
+    pub fn each<'a, T: ToCodeLiteral + 'a>(
+        values: impl IntoIterator<Item = &'a T>,
+    ) -> Result<Self, NoLiteral> {
+        let parts: Result<Vec<_>, _> = values.into_iter().map(T::to_code_literal).collect();
+        parts.map(Self::list)
     }
 
     /// Puts source before and after this source.
@@ -162,6 +171,15 @@ impl Code {
             is_string,
         });
         Some(self)
+    }
+}
+
+/// One part after another, needing all that they need.
+impl FromIterator<Self> for Code {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::new(""), |code, part| {
+            code.between("", &part.source).needing_all_of(&part)
+        })
     }
 }
 

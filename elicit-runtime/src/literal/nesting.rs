@@ -11,7 +11,7 @@ use crate::limits::{DEPTH, Limits};
 
 /// The tokens that a chain may have for each level of the nesting limit.
 const LINKS_PER_LEVEL: usize = 16;
-/// Over twice the most that a token was seen to cost an unoptimized syn or prettyplease.
+/// Unoptimized, syn and prettyplease were seen to need between 16 and 32 KiB for a token.
 const STACK_PER_LINK: usize = 128 << 10;
 
 /// How deep a fragment may nest.

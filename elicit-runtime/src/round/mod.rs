@@ -182,9 +182,14 @@ struct Ledger {
 }
 
 impl Round {
-    /// The value of an argument.
+    /// The value of an argument. A flattened one, which is then the only one, is made of them all.
     pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
-        let given = self.arguments.get(name).unwrap_or(&Value::Null);
+        let spread = matches!(&*self.tool.params, [only] if only.field.flatten);
+        let whole = spread.then(|| Value::Object(self.arguments.clone()));
+        let given = whole
+            .as_ref()
+            .or(self.arguments.get(name))
+            .unwrap_or(&Value::Null);
         let value = handle::reading(self.lease.get(), || json::from_value(given));
         value.map_err(|error| {
             Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {error}"))

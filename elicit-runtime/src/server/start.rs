@@ -103,11 +103,16 @@ impl Server {
 
     /// The tools of all modules and plugins, by name.
     fn gather(&mut self, problems: &mut Vec<String>) -> BTreeMap<String, Tool> {
-        let mut declared: Vec<&tool::Declared> = Vec::new();
-        for module in &self.modules {
-            let before = declared.len();
-            declared.extend(tool::declared_in(module));
-            if declared.len() == before {
+        let own = self
+            .modules
+            .iter()
+            .fold(Toolset::group(""), Toolset::module);
+        let all = self
+            .plugins
+            .drain(..)
+            .fold(Toolset::group("").with(own), Toolset::with);
+        for module in all.modules() {
+            if tool::declared_in(module).next().is_none() {
                 let library = module.split("::").next().unwrap_or_default();
                 problems.push(format!(
                     "`module({module:?})` found no tool. Check the path; and if it is in a library \
@@ -115,14 +120,9 @@ impl Server {
                 ));
             }
         }
-        // One module may lie inside another.
-        declared.sort_by_key(|declared| (declared.module, std::ptr::from_ref(*declared)));
-        declared.dedup_by(|left, right| std::ptr::eq(*left, *right));
 
-        let functions = declared.into_iter().flat_map(|declared| (declared.tools)());
-        let methods = self.plugins.drain(..).flat_map(Toolset::into_tools);
         let mut tools = BTreeMap::new();
-        for tool in functions.chain(methods) {
+        for tool in all.into_tools() {
             match tools.entry(tool.name().to_owned()) {
                 Entry::Vacant(entry) => _ = entry.insert(tool),
                 Entry::Occupied(entry) => problems.push(format!(

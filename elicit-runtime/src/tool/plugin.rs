@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Shared, Tool};
+use super::{Shared, Tool, declared_in};
 
 /// A value whose methods are served as tools, through [`Server::plugin`](crate::Server::plugin).
 ///
@@ -45,6 +45,7 @@ pub struct Toolset {
     description: Option<Cow<'static, str>>,
     tools: Vec<Tool>,
     members: Vec<Toolset>,
+    modules: Vec<String>,
     prefixed: bool,
     lazy: bool,
 }
@@ -94,6 +95,7 @@ impl Toolset {
             description: None,
             tools: Vec::new(),
             members: Vec::new(),
+            modules: Vec::new(),
             prefixed: true,
             lazy: false,
         }
@@ -102,6 +104,12 @@ impl Toolset {
     /// Adds a plugin, which keeps its own prefix. Of nested lazy toolsets, the outermost is listed.
     pub fn with(mut self, plugin: impl Plugin) -> Self {
         self.members.push(plugin.into_toolset());
+        self
+    }
+
+    /// Adds the tools declared in a module and below it, as [`Server::module`](crate::Server::module) does.
+    pub fn module(mut self, path: impl Into<String>) -> Self {
+        self.modules.push(path.into());
         self
     }
 
@@ -119,6 +127,17 @@ impl Toolset {
         }
     }
 
+    /// The modules that it and its members name.
+    pub(crate) fn modules(&self) -> Vec<&String> {
+        let inner = self.members.iter().flat_map(Self::modules);
+        self.modules.iter().chain(inner).collect()
+    }
+
+    #[cfg(feature = "code")]
+    pub(crate) fn own_tools(&mut self) -> &mut [Tool] {
+        &mut self.tools
+    }
+
     /// The tools, each named `prefix__method`.
     pub(crate) fn into_tools(self) -> Vec<Tool> {
         let (name, description, mut tools) = (self.name, self.description, self.tools);
@@ -126,6 +145,7 @@ impl Toolset {
             tool.info.name = format!("{name}__{}", tool.name()).into();
         }
         tools.extend(self.members.into_iter().flat_map(Self::into_tools));
+        tools.extend(declared_tools(&self.modules));
         if self.lazy {
             let meta_tool = Arc::new(MetaTool { name, description });
             for tool in &mut tools {
@@ -134,6 +154,21 @@ impl Toolset {
         }
         tools
     }
+}
+
+/// The tools declared in some modules and below them, each once.
+fn declared_tools(modules: &[String]) -> Vec<Tool> {
+    let mut declared: Vec<_> = modules
+        .iter()
+        .flat_map(|module| declared_in(module))
+        .collect();
+    // One module may lie inside another.
+    declared.sort_by_key(|declared| (declared.module, std::ptr::from_ref(*declared)));
+    declared.dedup_by(|left, right| std::ptr::eq(*left, *right));
+    declared
+        .into_iter()
+        .flat_map(|declared| (declared.tools)())
+        .collect()
 }
 
 impl Plugin for Toolset {

@@ -1,6 +1,8 @@
 //! Fragments, descriptors and the assembler, with what they emit built by cargo.
 
 mod assembler;
+#[doc(hidden)]
+pub mod descriptors;
 mod fields;
 mod fragments;
 mod nesting;

@@ -1,0 +1,21 @@
+//! What the expansions of `emit` and `descriptor` on a type call.
+
+#[cfg(feature = "code")]
+pub use crate::descriptor::{Descriptor, Descriptors, Listed, descriptor_tools};
+pub use crate::code;
+
+use crate::literal::Code;
+
+/// The type of a `code` field that a template names.
+#[diagnostic::on_unimplemented(
+    message = "a template cannot take code from a `{Self}`",
+    note = "make the field a `String`, or write `emit = function`"
+)]
+pub trait Spliced: AsRef<str> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: AsRef<str>> Spliced for T {}
+
+pub fn spliced<T: Spliced>(text: &T) -> Code {
+    Code::fragment(text.as_ref())
+}
