@@ -3,6 +3,7 @@
 mod blanks;
 mod conversions;
 mod faults;
+mod limits;
 mod properties;
 mod routes;
 mod samples;

@@ -217,6 +217,36 @@ fn any_json_as_arguments_or_answers_gets_a_valid_result_or_a_reason() {
     }
 }
 
+#[test]
+fn any_json_as_a_whole_reply_ends_the_call_with_a_result() {
+    let content = json!({"wide": "1", "wait": "1h", "color": "red"});
+    let accepted = json!({"action": "accept", "content": content});
+    let replies = vec![
+        accepted.clone(),
+        accepted,
+        json!({"action": "decline", "content": {}}),
+    ];
+    for era in ERAS {
+        let mut session = Session::new(module_path!(), era);
+        let schema = jsonschema::validator_for(&session.tool("mended")["outputSchema"]).unwrap();
+        for_all(
+            CASES / 5,
+            prop_oneof![nearly(replies.clone()), any_json()],
+            |reply| {
+                let message = session.reply("mended", &reply);
+                let result = &message["result"];
+                let text = result["content"][0]["text"].as_str().unwrap_or_default();
+                let is_refused = result["isError"] == true && text.contains("Nothing was run");
+                assert!(
+                    is_refused || schema.is_valid(&result["structuredContent"]),
+                    "{message}"
+                );
+                result["structuredContent"]["status"] == "completed"
+            },
+        );
+    }
+}
+
 #[elicit(tool)]
 fn numbers(whole: i128, double: f64, single: f32, wait: Duration) -> String {
     format!("{whole} {double:?} {single:?} {wait:?}")

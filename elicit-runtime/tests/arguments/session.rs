@@ -2,7 +2,7 @@
 
 use elicit_runtime::Server;
 use elicit_runtime::testing::{Client, Protocol, Script};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
 
 /// One protocol with live forms, and one with rounds.
@@ -34,6 +34,29 @@ impl Session {
     /// The structured result, or the text of an `isError` one.
     pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
         self.answer(tool, arguments, Vec::new())
+    }
+
+    /// Calls without arguments, and sends `reply` as it is for each form. Gives the last message.
+    pub(crate) fn reply(&mut self, tool: &str, reply: &Value) -> Value {
+        let client = &mut self.client;
+        self.runtime.block_on(async {
+            let mut params = json!({"name": tool});
+            client.begin("tools/call", params.clone()).await.unwrap();
+            loop {
+                let message = client.receive().await.unwrap();
+                if message["method"] == "elicitation/create" {
+                    let response = json!({"jsonrpc": "2.0", "id": message["id"], "result": reply});
+                    client.send(response).await.unwrap();
+                } else if let Some(forms) = message["result"]["inputRequests"].as_object() {
+                    params["inputResponses"] =
+                        forms.keys().map(|name| (name, reply.clone())).collect();
+                    params["requestState"] = message["result"]["requestState"].clone();
+                    client.begin("tools/call", params.clone()).await.unwrap();
+                } else {
+                    return message;
+                }
+            }
+        })
     }
 
     /// Calls as [`Self::call`] does, and accepts each form with the next of `answers`.

@@ -16,6 +16,9 @@ use process::{Process, text};
 /// Tenfold, and room for the noise of a shared machine. Quadratic growth would be a hundredfold.
 const MOST_GROWTH: f64 = 15.0;
 
+/// The kernel counts resident memory in batches, so a smaller figure than this is noise.
+const GRAIN_KIB: u64 = 256;
+
 #[derive(Clone, Copy)]
 struct Cost {
     cpu: Duration,
@@ -95,7 +98,7 @@ fn main() {
         })
     });
     let time = many.cpu.div_duration_f64(few.cpu);
-    let memory = many.peak_kib as f64 / few.peak_kib as f64;
+    let memory = many.peak_kib as f64 / few.peak_kib.max(GRAIN_KIB) as f64;
     println!(
         "\nFrom 200 fields to 2,000: {time:.1} times the CPU time, {memory:.1} times the memory"
     );
