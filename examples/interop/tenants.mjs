@@ -55,9 +55,9 @@ for (const version of [NEW, OLD]) {
     await assert.rejects(create(bob), { code: -32602 });
 
     for (const token of ["", "b", "g"]) assert.equal(await enterSecret(token), 403);
-    assert.equal(await enterSecret("a", { "sec-fetch-site": "cross-site" }), 403);
+    assert.equal(await enterSecret("a", { origin: "https://other.example" }), 403);
     assert.deepEqual((await projects(ada))[0].secrets, []);
-    assert.equal(await enterSecret("a"), 200);
+    assert.equal(await enterSecret("a", { origin: site }), 200);
   });
 
   await withServer(version, { PROJECTS_READ_ONLY: "true" }, async (signIn) => {

@@ -1,7 +1,7 @@
 //! The web page on which a person enters a secret.
 
 use axum::extract::{Form, Path, State};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, StatusCode, header::ORIGIN};
 use axum::response::Html;
 use axum::routing::get;
 use serde::Deserialize;
@@ -73,8 +73,8 @@ async fn save(
     let forbidden = |text| (StatusCode::FORBIDDEN, text);
     let user = pages.tokens.user(&entry.token).map_err(forbidden)?;
     let from_another_site = headers
-        .get("sec-fetch-site")
-        .is_some_and(|site| site != "same-origin");
+        .get(ORIGIN)
+        .is_some_and(|origin| *origin != pages.url);
     if user.tenant != tenant || user.read_only || pages.read_only || from_another_site {
         return Err(forbidden("You may not change this project.".into()));
     }
