@@ -9,6 +9,7 @@ mod errors;
 mod expansions;
 mod item;
 mod options;
+mod proofs;
 mod proposition;
 mod runtime;
 mod tool;

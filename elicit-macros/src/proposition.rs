@@ -8,7 +8,7 @@ use syn::{Data, DeriveInput, Fields, Path};
 
 use crate::errors::Errors;
 use crate::options::{self, Flag, Given};
-use crate::{docs, runtime};
+use crate::{docs, proofs, runtime};
 
 #[derive(Default, FromMeta)]
 struct Options {
@@ -40,6 +40,7 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let name = ident.unraw().to_string();
     let meaning = docs::prose(&input.attrs)
         .map_or_else(|| quote!(_elicit::None), |doc| quote!(_elicit::Some(#doc)));
+    let proofs = proofs::of_proposition(ident);
     // The seal's field and `established` are both private to the module that declares the struct.
     quote! {
         #errors
@@ -60,6 +61,7 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
                 }
             }
             _elicit::submit!(*<#ident as _elicit::Prop>::PROPOSITION);
+            #proofs
         };
     }
 }

@@ -29,6 +29,8 @@ mod handle;
 mod json;
 mod limits;
 pub mod literal;
+#[cfg(feature = "proofs")]
+pub mod proofs;
 mod proposition;
 mod read;
 #[cfg(feature = "code")]

@@ -24,6 +24,24 @@ pub trait VerifiedWorkflow: Prop {
     fn propositions() -> Vec<&'static Proposition> {
         Self::PROPOSITION.atoms()
     }
+
+    /// The Kani harnesses for this proposition and its parts, once each.
+    #[cfg(feature = "proofs")]
+    fn kani_proof() -> String {
+        crate::proofs::Verifier::Kani.for_atoms(&Self::propositions())
+    }
+
+    /// The Verus source for this proposition and its parts, once each.
+    #[cfg(feature = "proofs")]
+    fn verus_proof() -> String {
+        crate::proofs::Verifier::Verus.for_atoms(&Self::propositions())
+    }
+
+    /// The Creusot source for this proposition and its parts, once each.
+    #[cfg(feature = "proofs")]
+    fn creusot_proof() -> String {
+        crate::proofs::Verifier::Creusot.for_atoms(&Self::propositions())
+    }
 }
 
 impl<P: Prop> VerifiedWorkflow for P {}

@@ -52,6 +52,23 @@ pub trait Select: Elicitation {
 pub trait ElicitComplete:
     Elicitation + ElicitIntrospect + ElicitSpec + JsonSchema + ToCodeLiteral + Send + Sync
 {
+    /// The Kani harnesses for this type and the types that it holds, once each.
+    #[cfg(feature = "proofs")]
+    fn kani_proof() -> String {
+        crate::proofs::Verifier::Kani.for_type(Self::SHAPE)
+    }
+
+    /// The Verus source for this type and the types that it holds, once each.
+    #[cfg(feature = "proofs")]
+    fn verus_proof() -> String {
+        crate::proofs::Verifier::Verus.for_type(Self::SHAPE)
+    }
+
+    /// The Creusot source for this type and the types that it holds, once each.
+    #[cfg(feature = "proofs")]
+    fn creusot_proof() -> String {
+        crate::proofs::Verifier::Creusot.for_type(Self::SHAPE)
+    }
 }
 
 #[diagnostic::do_not_recommend]

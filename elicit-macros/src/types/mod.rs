@@ -4,6 +4,7 @@ mod attribute;
 mod bounds;
 mod emit;
 mod fallback;
+mod harnesses;
 mod literal;
 mod mirror;
 mod model;
@@ -43,6 +44,7 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
             wire::expand(&model),
             literal::expand(&model),
             mirror::expand(&model),
+            harnesses::expand(&model),
         ]
         .into_iter()
         .collect()

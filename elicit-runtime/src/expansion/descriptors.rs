@@ -1,8 +1,8 @@
 //! What the expansions of `emit` and `descriptor` on a type call.
 
+pub use crate::code;
 #[cfg(feature = "code")]
 pub use crate::descriptor::{Descriptor, Descriptors, Listed, descriptor_tools};
-pub use crate::code;
 
 use crate::literal::Code;
 

@@ -2,6 +2,7 @@
 
 mod descriptors;
 mod factories;
+mod proofs;
 #[cfg(feature = "code")]
 mod recording;
 mod tools;
@@ -10,6 +11,7 @@ mod workflows;
 
 pub use descriptors::*;
 pub use factories::*;
+pub use proofs::*;
 #[cfg(feature = "code")]
 pub use recording::*;
 pub use tools::*;

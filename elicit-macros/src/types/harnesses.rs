@@ -1,0 +1,113 @@
+//! Chooses a type's harnesses, and writes the oracles and adapters that they need.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::model::{Case, Field, Model, is_plain};
+use super::shape;
+use crate::proofs::{ENABLED, Harnesses};
+
+/// A generic type has no one instance to register. The runtime checks what its shape alone allows.
+pub(super) fn expand(model: &Model) -> TokenStream {
+    if !ENABLED || model.is_generic() {
+        return TokenStream::new();
+    }
+    let mut harnesses = Harnesses::default();
+    let is_choice = shape::select(model, Vec::new()).is_some();
+    if is_choice {
+        choice(model, &mut harnesses);
+    }
+    if model.supply.deserialize {
+        constraints(model, &mut harnesses);
+    }
+    conversions(model, is_choice, &mut harnesses);
+    harnesses.register(&model.input.ident, &quote!(of))
+}
+
+fn choice(model: &Model, harnesses: &mut Harnesses) {
+    let ty = &model.input.ident;
+    let variants = model.asked_cases().filter_map(|case| case.variant.as_ref());
+    let labels = variants.map(|variant| match variant.options.label.as_deref() {
+        Some(label) => label.value(),
+        None => variant.serde.name().deserialize_name().value.clone(),
+    });
+    let mut positions = 0usize..;
+    let arms = model.cases.iter().map(|case| {
+        let path = case.path(quote!(Self));
+        match (!case.is_skipped()).then(|| positions.next()) {
+            Some(position) => quote!(#path { .. } => _elicit::Some(#position)),
+            None => quote!(#path { .. } => _elicit::None),
+        }
+    });
+    harnesses.adapters.extend(quote! {
+        impl _elicit::Labelled for #ty {
+            const LABELS: &'static [&'static ::core::primitive::str] = &[#(#labels),*];
+
+            fn position(&self) -> _elicit::Option<::core::primitive::usize> {
+                match *self { #(#arms),* }
+            }
+        }
+    });
+    (harnesses.symbolic).extend([quote!(labels::<#ty>()), quote!(unknown_label::<#ty>())]);
+}
+
+fn constraints(model: &Model, harnesses: &mut Harnesses) {
+    let ty = &model.input.ident;
+    // The fields as the shape lists them.
+    let listed = |field: &&Field| !model.serde.transparent() || field.serde.transparent();
+    let fields = model
+        .asked_cases()
+        .flat_map(Case::asked_fields)
+        .filter(listed);
+    for (position, field) in fields.enumerate() {
+        let options = &field.options.value;
+        let harness = quote!(constraint::<#ty>(#position));
+        let validated = options.validate.is_some()
+            || model.wrapped().is_some() && model.options.value.validate.is_some();
+        if options.range.is_some() && !validated {
+            harnesses.symbolic.push(harness);
+        } else if validated
+            || options.len.is_some()
+            || options.pattern.is_some()
+            || options.format.is_some()
+        {
+            harnesses.executed.push(harness);
+        }
+    }
+}
+
+fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
+    let ty = &model.input.ident;
+    let converts = model.is_refined() || model.options.newtype.is_some();
+    let there = match (model.options.remote.as_deref(), model.wrapped()) {
+        (Some(remote), _) => quote!(<#remote as ::core::convert::From<Self>>::from),
+        (None, Some(_)) if converts => quote!(Self::into_inner),
+        _ => return,
+    };
+    harnesses.adapters.extend(quote! {
+        impl _elicit::RoundTrip for #ty {
+            fn round_trip(self) -> _elicit::Option<Self> {
+                _elicit::through(self, #there)
+            }
+        }
+    });
+    if is_choice {
+        harnesses.symbolic.push(quote!(lossless_choice::<#ty>()));
+    } else if converts && wraps_number(model) {
+        harnesses.symbolic.push(quote!(lossless_number::<#ty>()));
+    } else {
+        harnesses.executed.push(quote!(lossless::<#ty>()));
+    }
+}
+
+fn wraps_number(model: &Model) -> bool {
+    let mut fields = model.asked_cases().flat_map(Case::asked_fields);
+    fields.any(|field| {
+        let is_number = field
+            .ty
+            .to_token_stream()
+            .to_string()
+            .starts_with(['i', 'u', 'f']);
+        is_number && is_plain(field.ty) && field.options.value.with.is_none()
+    })
+}

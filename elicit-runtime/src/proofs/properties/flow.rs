@@ -1,0 +1,187 @@
+//! The runtime's own decisions: how long state lives, and what a request leads to.
+//!
+//! Both are private, so their mutants live here too.
+
+use crate::Reason;
+use crate::flow::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
+use crate::proofs::any::{Any, Verdict, claim, cover};
+use crate::proofs::harness::{Harness, Plan, Reach};
+use crate::proofs::source::Model;
+use crate::proofs::subject::Subject;
+
+/// Stands for the flow in a Kani harness.
+pub struct Flow;
+
+crate::__elicit_harnesses!(Flow; ;
+    flow_lifetime: Harness::new(plan_lifetime, |_, any| lifetime(any, flow::is_alive)),
+    flow_approved_only: Harness::new(plan_approved, |_, any| approved_only(any, flow::decide)),
+    flow_refusal_order: Harness::new(plan_order, |_, any| refusal_order(any, flow::decide)),
+);
+
+const FACTS: &str = "every combination of a request's facts";
+
+fn plan_lifetime(_: &Harness) -> Plan {
+    Plan::new("lifetime", "every three u64", Reach::Symbolic).modelled(Model::Lifetime)
+}
+
+fn plan_approved(_: &Harness) -> Plan {
+    Plan::new("approved-only", FACTS, Reach::Symbolic)
+}
+
+fn plan_order(_: &Harness) -> Plan {
+    Plan::new("refusal-order", FACTS, Reach::Symbolic)
+}
+
+fn lifetime(any: &mut Any<'_>, is_alive: fn(u64, u64, u64) -> bool) -> Verdict {
+    let last = u64::MAX.into();
+    let now = any.around(last, &|| vec![1_800_000_000, last - 30]);
+    let iat = any.around(last, &|| vec![now, now + 30]);
+    let exp = any.around(last, &|| vec![now]);
+    // In 128 bits, where nothing overflows.
+    let (expired, early) = (exp <= now, iat > now + 30);
+    let alive = is_alive(iat as u64, exp as u64, now as u64);
+    claim(
+        alive != (expired | early),
+        "state is alive outside its lifetime, or dead within it",
+    )?;
+    cover(
+        &["live state", "expired state", "state from the future"],
+        [alive, expired & !early, early & !expired],
+    )
+}
+
+/// Any variant of an enum. It stops compiling when the enum gains one.
+macro_rules! any_variant {
+    ($any:ident, $enum:ident: $($variant:ident)*) => {
+        match $any.one_of(&[$($enum::$variant),*]) {
+            variant @ ($($enum::$variant)|*) => variant,
+        }
+    };
+}
+
+fn facts(any: &mut Any<'_>) -> Facts {
+    Facts {
+        standing: any_variant!(any, Standing:
+            Absent Invalid Expired OtherFormat OtherPolicy OtherPolicyVersion OtherTool
+            OtherArguments Current),
+        changed: any.bool(),
+        resumable: any.bool(),
+        gate_open: any.bool(),
+        dismissal: any
+            .bool()
+            .then(|| any_variant!(any, Dismissal: Declined Cancelled)),
+        complete: any.bool(),
+        approval: any_variant!(any, Approval: Unprotected Outstanding Unneeded Waived Given),
+        inability: any
+            .bool()
+            .then(|| any_variant!(any, Inability: ServingPath OptOut Capability)),
+        rounds_left: any.bool(),
+    }
+}
+
+/// The oracle: each way for a tool to run, spelled out. There is no other.
+fn may_run(facts: Facts) -> bool {
+    use {Approval::*, Standing::*};
+    let settled = facts.complete && !facts.changed && facts.dismissal.is_none();
+    settled
+        && matches!(
+            (
+                facts.approval,
+                facts.standing,
+                facts.resumable,
+                facts.gate_open
+            ),
+            (Unprotected, Absent, _, _)
+                | (Unprotected, Current, true, _)
+                | (Unneeded | Waived, Absent, _, true)
+                | (Unneeded | Waived | Given, Current, true, true)
+        )
+}
+
+fn approved_only(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
+    let facts = facts(any);
+    let step = decide(facts);
+    let (runs, may) = (step == Step::Run, may_run(facts));
+    claim(may || !runs, "the tool runs without its approval")?;
+    claim(runs || !may, "an approved tool does not run")?;
+    let given = facts.approval == Approval::Given;
+    cover(
+        &[
+            "a run on consent",
+            "consent that runs nothing",
+            "a question",
+        ],
+        [runs && given, !runs && given, step == Step::Ask],
+    )
+}
+
+/// The oracle is the manual's table of checks, from the top.
+fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
+    let facts = facts(any);
+    let is = |standing| facts.standing == standing;
+    let table = [
+        (is(Standing::Invalid), Reason::InvalidState),
+        (is(Standing::Expired), Reason::StateExpired),
+        (is(Standing::OtherFormat), Reason::PayloadVersion),
+        (is(Standing::OtherPolicy), Reason::PolicyId),
+        (is(Standing::OtherPolicyVersion), Reason::PolicyVersion),
+        (is(Standing::OtherTool), Reason::Tool),
+        (is(Standing::OtherArguments), Reason::Arguments),
+        (facts.changed, Reason::Changed),
+        (!facts.resumable, Reason::UnsupportedContinuation),
+        (
+            !facts.gate_open && facts.approval != Approval::Unprotected,
+            Reason::Gate,
+        ),
+        (
+            facts.dismissal == Some(Dismissal::Declined),
+            Reason::Declined,
+        ),
+        (
+            facts.dismissal == Some(Dismissal::Cancelled),
+            Reason::Cancelled,
+        ),
+    ];
+    // The table is for a request that carries state.
+    let first = table
+        .iter()
+        .find(|(fails, _)| *fails && !is(Standing::Absent));
+    let in_order = first.is_none_or(|&(_, reason)| decide(facts) == Step::Refuse(reason));
+    claim(
+        in_order,
+        "the refusal is not that of the first check that fails",
+    )?;
+    cover(
+        &["a refusal", "a request that passes"],
+        [first.is_some(), first.is_none()],
+    )
+}
+
+/// The real decisions, each with one fault put in.
+pub fn flow_mutants() -> Vec<Subject> {
+    const ALIVE_AT_EXPIRY: Harness = Harness::new(plan_lifetime, |_, any| {
+        lifetime(any, |iat, exp, now| {
+            flow::is_alive(iat, exp.saturating_add(1), now)
+        })
+    });
+    const UNSIGNED_CONSENT: Harness = Harness::new(plan_approved, |_, any| {
+        approved_only(any, |facts| match (facts.approval, facts.standing) {
+            (Approval::Given, Standing::Absent) => flow::decide(Facts {
+                approval: Approval::Waived,
+                ..facts
+            }),
+            _ => flow::decide(facts),
+        })
+    });
+    const DECLINE_BEFORE_GATE: Harness = Harness::new(plan_order, |_, any| {
+        refusal_order(any, |facts| {
+            let gate_open = facts.gate_open || facts.dismissal.is_some();
+            flow::decide(Facts { gate_open, ..facts })
+        })
+    });
+    vec![
+        Subject::mutant("AliveAtExpiry", &[ALIVE_AT_EXPIRY]),
+        Subject::mutant("UnsignedConsent", &[UNSIGNED_CONSENT]),
+        Subject::mutant("DeclineBeforeGate", &[DECLINE_BEFORE_GATE]),
+    ]
+}

@@ -1,0 +1,20 @@
+//! The subjects of elicit's proofs: the runtime, the examples, and a specimen of each property.
+
+pub mod specimens;
+
+use std::net::{IpAddr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use elicit_runtime::And;
+use elicit_runtime::proofs::Runner;
+
+use specimens::{Paid, Shipped};
+
+/// A runner over every subject.
+pub fn runner() -> Runner {
+    Runner::new()
+        .runtime()
+        .subject::<(String, PathBuf, Duration, IpAddr, SocketAddr)>()
+        .proposition::<And<Paid, Shipped>>()
+}
