@@ -17,7 +17,11 @@ pub fn escaped(text: impl Display) -> String {
             || is_bidi(c)
             || matches!(c, '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{feff}')
     };
-    escape(&text.to_string(), hidden).into_owned()
+    let text = text.to_string();
+    match escape(&text, hidden) {
+        Cow::Owned(shown) => shown,
+        Cow::Borrowed(_) => text,
+    }
 }
 
 /// Escapes only what reorders text, so that an author's own line breaks stay.

@@ -16,21 +16,20 @@ pub(super) struct Palette {
 }
 
 pub(super) fn forms(subject: &Subject<'_>, open: &[Field], palette: Palette) -> Vec<Form> {
-    let fields: Vec<Field> = open
+    let mut fields = open
         .iter()
         .flat_map(|field| drawn(field, palette))
-        .map(made_safe)
-        .collect();
-    let form = |(index, fields): (usize, &[Field])| Form {
+        .map(made_safe);
+    let form = |(index, fields): (usize, Vec<Field>)| Form {
         name: match index {
             0 => subject.form_name.to_owned(),
             _ => format!("{}.{}", subject.form_name, index + 1),
         },
         message: without_bidi(subject.message).into_owned(),
-        fields: fields.to_vec(),
+        fields,
     };
-    fields
-        .chunks(FIELDS_PER_FORM)
+    std::iter::repeat_with(|| Vec::from_iter(fields.by_ref().take(FIELDS_PER_FORM)))
+        .take_while(|fields| !fields.is_empty())
         .enumerate()
         .map(form)
         .collect()

@@ -1,6 +1,6 @@
 //! Takes one request from its state to its response, and emits its one event.
 
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -53,9 +53,11 @@ pub(crate) async fn attempt(request: &Request, state: Option<&str>, replies: Rep
         },
     };
     let id = opened.interaction_id.clone();
-    let round = guarded(async { request.round(opened, replies) });
-    let (outcome, reason, response) = match DEPTH.scope(request.host.limits.depth, round).await {
-        Ok((round, args_digest)) => request.play(Arc::new(round), args_digest).await,
+    // Reading the arguments and building the context both run the host's code.
+    let open = AssertUnwindSafe(|| request.round(opened, replies));
+    let round = DEPTH.sync_scope(request.host.limits.depth, || catch_unwind(open));
+    let (outcome, reason, response) = match round.unwrap_or_else(|_| Err(panicked())) {
+        Ok((round, args_digest)) => request.play(round, args_digest).await,
         Err(halt) => request.refused(halt, &[], true),
     };
     let id = match &response {
@@ -81,7 +83,7 @@ impl Request {
     }
 
     /// Checks the state and the arguments, and gives the round with the arguments' digest.
-    fn round(&self, opened: Opened, mut replies: Replies) -> Result<(Round, String), Halt> {
+    fn round(&self, opened: Opened, mut replies: Replies) -> Result<(Arc<Round>, String), Halt> {
         let Opened {
             standing,
             interaction_id,
@@ -140,7 +142,7 @@ impl Request {
                 .map(Box::new),
             suspended: Notify::new(),
         };
-        Ok((round, args_digest))
+        Ok((Arc::new(round), args_digest))
     }
 
     fn read_arguments(
@@ -171,7 +173,7 @@ impl Request {
     }
 
     async fn play(&self, round: Arc<Round>, args_digest: String) -> Conclusion {
-        let result = guarded(async {
+        let result = AssertUnwindSafe(async {
             match Arc::clone(&round).run().await {
                 Err(Halt(Stopped::Pending)) => round
                     .settle(false, round.unapproved())
@@ -179,7 +181,9 @@ impl Request {
                 result => result,
             }
         })
-        .await;
+        .catch_unwind()
+        .await
+        .unwrap_or_else(|_| Err(panicked()));
 
         let mut ledger = std::mem::take(&mut *round.ledger());
         let ran = if round.call.grounds() == Some(Grounds::Waived) {
@@ -336,14 +340,6 @@ fn admit(standing: Standing) -> Result<(), Halt> {
     standing
         .refusal()
         .map_or(Ok(()), |reason| Err(Halt(Stopped::Refuse(reason, None))))
-}
-
-/// Keeps a panic in the tool's code to the one call.
-async fn guarded<T>(work: impl Future<Output = Result<T, Halt>>) -> Result<T, Halt> {
-    AssertUnwindSafe(work)
-        .catch_unwind()
-        .await
-        .unwrap_or_else(|_| Err(panicked()))
 }
 
 /// The panic's own message may hold anything, so it goes to stderr alone.

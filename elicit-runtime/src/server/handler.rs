@@ -83,15 +83,15 @@ impl ServerHandler for Tools {
         self.get(name).map(|served| served.listing.clone())
     }
 
-    async fn call_tool(
+    fn call_tool(
         &self,
         params: CallToolRequestParams,
         context: Context,
-    ) -> Result<CallToolResponse, ErrorData> {
+    ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
         #[cfg(feature = "http")]
         let (params, context) = super::intake::reunite(params, context);
         // Boxed, since rmcp moves this future through several layers of its own.
-        Box::pin(guarded(self.serve_call(params, context))).await
+        Box::pin(guarded(self.serve_call(params, context)))
     }
 }
 
@@ -115,7 +115,7 @@ impl Tools {
             Some(lazy) => {
                 if era < Era::Rounds && self.opened.open(&params.name) {
                     // A client that misses this can still reach every tool through the meta-tool.
-                    _ = context.peer.notify_tool_list_changed().await;
+                    _ = Box::pin(context.peer.notify_tool_list_changed()).await;
                 }
                 match lazy.route(&mut arguments, self.host.limits.depth) {
                     Ok(served) => served,
@@ -159,13 +159,8 @@ impl Tools {
             Some(token) => {
                 let (sender, reports) = mpsc::channel(REPORT_QUEUE);
                 request.reports = Some(sender);
-                with_reports(
-                    rounds(served, &request, state, replies, allowed),
-                    reports,
-                    &context.peer,
-                    token,
-                )
-                .await
+                let call = Box::pin(rounds(served, &request, state, replies, allowed));
+                Box::pin(with_reports(call, reports, &context.peer, token)).await
             }
         };
         match response {
@@ -209,7 +204,7 @@ async fn rounds(
 
 /// Sends a call's reports of progress while it runs, and all of them before its result.
 async fn with_reports(
-    call: impl Future<Output = Response>,
+    mut call: impl Future<Output = Response> + Unpin,
     mut reports: mpsc::Receiver<Report>,
     peer: &Peer<RoleServer>,
     token: ProgressToken,
@@ -223,7 +218,6 @@ async fn with_reports(
         (progress.total, progress.message) = (total, message);
         peer.notify_progress(progress)
     };
-    let mut call = Box::pin(call);
     let response = loop {
         tokio::select! {
             response = &mut call => break response,
@@ -237,12 +231,18 @@ async fn with_reports(
 }
 
 /// Turns a panic in the host's callbacks into an answer. rmcp would leave the request hanging.
-async fn guarded<T>(work: impl Future<Output = Result<T, ErrorData>>) -> Result<T, ErrorData> {
-    let result = AssertUnwindSafe(work).catch_unwind().await;
-    result.unwrap_or_else(|_| {
+///
+/// As an `async fn` this would hold `work` twice over.
+fn guarded<T>(
+    work: impl Future<Output = Result<T, ErrorData>>,
+) -> impl Future<Output = Result<T, ErrorData>> {
+    let panicked = |_| {
         Err(ErrorData::internal_error(
             "The server panicked while handling this request.",
             None,
         ))
-    })
+    };
+    AssertUnwindSafe(work)
+        .catch_unwind()
+        .map(move |result| result.unwrap_or_else(panicked))
 }

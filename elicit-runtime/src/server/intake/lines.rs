@@ -45,6 +45,14 @@ impl Line {
         if self.refused {
             return None;
         }
+        // A whole line that is this short cannot pass a limit on bytes or values, and the parser has its own on depth.
+        let is_whole = is_last && self.outline.bytes == 0;
+        if is_whole
+            && piece.len() <= limits.request_bytes.min(limits.request_values)
+            && let Some(call) = super::call::parse(piece)
+        {
+            return Some(Ok(call));
+        }
         self.outline.feed(piece);
         if let Some(flaw) = self.outline.excess(limits) {
             self.text = Vec::new();
@@ -57,11 +65,7 @@ impl Line {
         if !is_last || self.text.trim_ascii().is_empty() {
             return None;
         }
-        let text = mem::take(&mut self.text);
-        if let Some(call) = super::call::parse(&text) {
-            return Some(Ok(call));
-        }
-        let message = self.outline.parse(&text, limits);
+        let message = self.outline.parse(&mem::take(&mut self.text), limits);
         Some(
             message
                 .and_then(typed)
