@@ -9,6 +9,9 @@ use std::time::Duration;
 use elicit_runtime::And;
 use elicit_runtime::proofs::Runner;
 
+// The linker leaves out the types of a library that nothing names.
+use {example_clap as _, example_projects as _, example_uom as _};
+
 use specimens::{Paid, Shipped};
 
 /// A runner over every subject.

@@ -100,19 +100,17 @@ impl Runner {
             .collect();
         let mut rows: Vec<_> = self.subjects.iter().flat_map(trusted).collect();
         let chosen = |engine| self.engines.contains(&engine);
-        // angr is spared what execution exhausts: it would take seconds to learn nothing new.
         let executed: Vec<_> = match chosen(Engine::Test) || chosen(Engine::Angr) {
             true => jobs.iter().map(execute::run).collect(),
             false => Vec::new(),
         };
-        let exhausted = |place| {
-            executed
-                .get(place)
-                .is_some_and(|found: &Finding| found.status == Status::Exhaustive)
-        };
-        for engine in Engine::ALL.into_iter().filter(|&engine| chosen(engine)) {
+        let status = |place| executed.get(place).map(|found: &Finding| found.status);
+        // angr leaves to execution what that settles, so a failure there is shown in any case.
+        let refuted = executed.iter().any(|found| found.status == Status::Failed);
+        let used = |&engine: &Engine| chosen(engine) || engine == Engine::Test && refuted;
+        for engine in Engine::ALL.into_iter().filter(used) {
             let taken: Vec<_> = (jobs.iter().enumerate())
-                .filter(|&(place, job)| takes(engine, job, exhausted(place)))
+                .filter(|&(place, job)| takes(engine, job, status(place)))
                 .map(|(_, job)| *job)
                 .collect();
             let findings = match engine {
@@ -208,11 +206,11 @@ impl Runner {
     }
 }
 
-fn takes(engine: Engine, job: &Job<'_>, exhausted: bool) -> bool {
+fn takes(engine: Engine, job: &Job<'_>, executed: Option<Status>) -> bool {
     let written_for = |verifier| source::item(verifier, job.subject, job.check).is_some();
     match engine {
         Engine::Test => true,
-        Engine::Angr => !exhausted && job.symbolic().is_some(),
+        Engine::Angr => executed == Some(Status::Sampled) && job.symbolic().is_some(),
         Engine::Kani => job
             .symbolic()
             .is_some_and(|harness| !harness.kani.is_empty()),

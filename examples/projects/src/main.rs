@@ -1,41 +1,12 @@
-//! A small hosting server. Start reading at `tools.rs`.
-
-mod access;
-mod config;
-mod cost;
-mod pages;
-mod serve;
-mod settings;
-mod store;
-mod tools;
-mod tour;
+//! The server's binary.
 
 use std::process::ExitCode;
 
-use crate::config::Config;
-
-type Failure = Box<dyn std::error::Error + Send + Sync>;
-
-const USAGE: &str = "usage:
-  example-projects            take a tour, with a client that draws the forms here
-  example-projects stdio      serve on stdin and stdout
-  example-projects http ADDR  serve at http://ADDR/mcp";
-
 #[tokio::main]
 async fn main() -> ExitCode {
-    let Err(error) = run().await else {
+    let Err(error) = example_projects::run().await else {
         return ExitCode::SUCCESS;
     };
     eprintln!("{error}");
     ExitCode::FAILURE
-}
-
-async fn run() -> Result<(), Failure> {
-    let args: Vec<_> = std::env::args().skip(1).collect();
-    match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => tour::take().await,
-        ["stdio"] => serve::stdio(Config::from_env()?).await,
-        ["http", address] => serve::http(Config::from_env()?, address).await,
-        _ => Err(USAGE.into()),
-    }
 }

@@ -4,11 +4,14 @@ Whatever is not modelled exactly ends the harness with a problem: a call into an
 system call, a write to a static, an address with too many values, or the end of its CPU time.
 """
 
+import gc
 import json
+import multiprocessing
 import os
 import resource
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import angr
@@ -19,6 +22,10 @@ RETURN = 0x1000
 COVERS = 4
 # A symbolic address is followed to all of its values, if they lie this close together.
 WIDEST_ADDRESS = 256
+MOST_WORKERS = 8
+
+# The order, the project and a blank state. Workers inherit them, so that angr is loaded once.
+LOADED: list[Any] = []
 
 
 class Problem(Exception):
@@ -135,7 +142,8 @@ def load(order: dict[str, Any]) -> tuple[Any, Any]:
     }
     state = project.factory.blank_state(
         add_options=zeros | {angr.options.STRICT_PAGE_ACCESS},
-        remove_options=angr.options.simplification | {angr.options.COMPOSITE_SOLVER},
+        remove_options=angr.options.simplification
+        | {angr.options.COMPOSITE_SOLVER, angr.options.COPY_STATES},
     )
     complete = angr.concretization_strategies.SimConcretizationStrategyRange(WIDEST_ADDRESS)
     state.memory.read_strategies = state.memory.write_strategies = [complete]
@@ -193,40 +201,47 @@ def explore(project: Any, start: Any, deadline: float, witnesses: list[list[str]
     return paths
 
 
+def answer(harness: int) -> str:
+    order, project, blank = LOADED
+    started = time.process_time()
+    deadline = started + order["cpu_seconds"]
+    # The kernel ends a solver that does not come back to see the deadline.
+    _, hard = resource.getrlimit(resource.RLIMIT_CPU)
+    if hard == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_CPU, (int(deadline) + 60, hard))
+    start = project.factory.call_state(
+        order["entry"],
+        harness,
+        base_state=blank.copy(),
+        ret_addr=RETURN,
+        prototype="size_t f(size_t)",
+    )
+    witnesses: list[list[str]] = []
+    problem, paths = None, 0
+    try:
+        paths = explore(project, start, deadline, witnesses)
+    except Problem as found:
+        problem = str(found)
+        if found.state is not None and (draws := witness(found.state)) is not None:
+            witnesses.append(draws)
+    seconds = time.process_time() - started
+    return json.dumps(
+        {"problem": problem, "witnesses": witnesses, "paths": paths, "seconds": seconds}
+    )
+
+
 def main() -> None:
     order = json.loads(sys.argv[1])
-    project, blank = load(order)
-    with open(order["answers"], "w", buffering=1) as answers:
-        for harness in order["harnesses"]:
-            started = time.process_time()
-            deadline = started + order["cpu_seconds"]
-            # The kernel ends a solver that does not come back to see the deadline.
-            _, hard = resource.getrlimit(resource.RLIMIT_CPU)
-            if hard == resource.RLIM_INFINITY:
-                resource.setrlimit(resource.RLIMIT_CPU, (int(deadline) + 60, hard))
-            start = project.factory.call_state(
-                order["entry"],
-                harness,
-                base_state=blank.copy(),
-                ret_addr=RETURN,
-                prototype="size_t f(size_t)",
-            )
-            witnesses: list[list[str]] = []
-            problem, paths = None, 0
-            try:
-                paths = explore(project, start, deadline, witnesses)
-            except Problem as found:
-                problem = str(found)
-                if found.state is not None and (draws := witness(found.state)) is not None:
-                    witnesses.append(draws)
-            seconds = time.process_time() - started
-            answer = {
-                "problem": problem,
-                "witnesses": witnesses,
-                "paths": paths,
-                "seconds": seconds,
-            }
-            print(json.dumps(answer), file=answers)
+    LOADED.extend([order, *load(order)])
+    # The collector would otherwise walk all of angr, again and again.
+    gc.freeze()
+    workers = min(len(os.sched_getaffinity(0)), len(order["harnesses"]), MOST_WORKERS)
+    with (
+        ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool,
+        open(order["answers"], "w", buffering=1) as answers,
+    ):
+        for line in pool.map(answer, order["harnesses"]):
+            print(line, file=answers)
 
 
 if __name__ == "__main__":

@@ -35,6 +35,15 @@ impl Harness {
         })
     }
 
+    /// Stands for a mirror with `build` or `get`, which are free to fill in and to normalise.
+    pub const fn converted_by_hand() -> Self {
+        const BY_HAND: Reach = Reach::Trusted("its own `build` and `get` functions");
+        Self::new(
+            |_| Plan::new("lossless", "", BY_HAND),
+            |_, _| Err(Stop::Discarded),
+        )
+    }
+
     /// Compares the options' positions.
     pub const fn lossless_choice<T: RoundTrip + Labelled>() -> Self {
         let plan = |_: &Self| {

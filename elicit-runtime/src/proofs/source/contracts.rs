@@ -156,7 +156,7 @@ impl Dialect {
     fn zero_sized(self) -> String {
         // Verus knows no layout but one that is declared, and has the compiler check it.
         let layout = if self.verus {
-            "global size_of Evidence == 0;\n"
+            "global layout Evidence is size == 0, align == 1;\n"
         } else {
             ""
         };
