@@ -14,6 +14,9 @@ use super::model::{Case, Field, Model};
 use crate::errors::Errors;
 use crate::options::{Function, unknown};
 
+/// Whether the runtime has descriptors. The committed expansions must not depend on features.
+const SERVED: bool = cfg!(any(feature = "code", test));
+
 /// The value of the `emit` option.
 pub(super) enum Emit {
     /// An expression with `{field}` placeholders.
@@ -127,7 +130,7 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
             "a descriptor's fields are the arguments of its `__new`; use a struct with named fields, or an enum with `#[serde(tag = \"kind\")]`",
         );
     }
-    if errors.is_empty() && !cfg!(feature = "code") {
+    if errors.is_empty() && !SERVED {
         errors.at(
             &name.key,
             "`descriptor` needs the `code` feature of elicit-runtime; turn it on in Cargo.toml",
@@ -177,12 +180,7 @@ fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
 }
 
 pub(super) fn descriptor(model: &Model) -> TokenStream {
-    let Some(name) = model
-        .options
-        .descriptor
-        .as_deref()
-        .filter(|_| cfg!(feature = "code"))
-    else {
+    let Some(name) = model.options.descriptor.as_deref().filter(|_| SERVED) else {
         return TokenStream::new();
     };
     let complete = model

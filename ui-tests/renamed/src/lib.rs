@@ -9,6 +9,8 @@ macro_rules! shadow {
     )*};
 }
 
+#[cfg(feature = "code")]
+pub mod descriptors;
 pub mod factories;
 pub mod settings;
 pub mod tools;
