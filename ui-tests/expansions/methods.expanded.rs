@@ -20,6 +20,11 @@ const _: () = {
                             let __self = _elicit::Probe::<Self>::NEW
                                 .read(&__round, "target")?;
                             __round.begin()?;
+                            _elicit::record!(
+                                __round, Method(::core::any::type_name:: < Self > (),
+                                "get_long") -> Option < & str >, [Borrowed("target", &
+                                __self)]
+                            );
                             let __result = Self::get_long(&__self);
                             let __value = _elicit::Probe::of(&__result)
                                 .unwrap(__result)?;

@@ -24,6 +24,11 @@ const _: () = {
                                 let __self = __round.state::<Self>()?;
                                 let item = _elicit::Probe::<T>::NEW.read(&__round, "item")?;
                                 __round.begin()?;
+                                _elicit::record!(
+                                    __round, Method(::core::any::type_name:: < Self > (),
+                                    "push") -> (), [State("self", __self), Owned("item", &
+                                    item)]
+                                );
                                 let __result = Self::push(__self, item).await;
                                 let __value = _elicit::Probe::of(&__result)
                                     .unwrap(__result)?;

@@ -4,7 +4,7 @@ struct Echo<T: ElicitComplete>(Option<T>);
 
 #[elicit(plugin = "echo")]
 impl<T: ElicitComplete> Echo<T> {
-    pub fn empty() -> Self {
+    pub fn quiet() -> Self {
         Self(None)
     }
 
@@ -16,5 +16,5 @@ impl<T: ElicitComplete> Echo<T> {
 struct Plain;
 
 fn main() {
-    let _ = Echo::<Plain>::empty().named("plain");
+    let _ = Echo::<Plain>::quiet().named("plain");
 }
