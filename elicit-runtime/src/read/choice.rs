@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fault::{excerpt, quote};
-use super::text::as_text;
+use super::text::{as_text, half_width};
 
 /// Past this many, choices are only counted.
 const MOST_LISTED: usize = 50;
@@ -38,6 +38,7 @@ pub(super) fn position<'a>(
 /// By way of upper case, which makes `ß` equal `SS`, and `ς` equal `σ`.
 fn folded(text: &str) -> impl Iterator<Item = char> {
     text.chars()
+        .map(half_width)
         .flat_map(char::to_uppercase)
         .flat_map(char::to_lowercase)
 }

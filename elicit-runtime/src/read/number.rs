@@ -5,6 +5,7 @@ use std::ops::Bound;
 use serde_json::Value;
 
 use super::scalar::Miss;
+use super::text::half_width;
 use crate::shape::{Bounds, Digits, Kind, Number, Range};
 
 /// From here on a float no longer tells neighbouring whole numbers apart.
@@ -75,12 +76,11 @@ fn in_ascii(text: &str) -> String {
         c.is_whitespace()
             || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{feff}')
     };
-    let narrow = |character| match character {
-        '−' => '-',
-        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
-        _ => character,
-    };
-    text.trim_matches(is_blank).chars().map(narrow).collect()
+
+    text.trim_matches(is_blank)
+        .chars()
+        .map(half_width)
+        .collect()
 }
 
 /// In much of the world, `1.000` is a thousand.

@@ -24,6 +24,15 @@ pub(super) fn as_text(value: &Value, converts: bool) -> Result<Cow<'_, str>, Mis
     }
 }
 
+/// The ASCII character that a full-width one, or a true minus, stands for.
+pub(super) fn half_width(character: char) -> char {
+    match character {
+        '−' => '-',
+        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
+        _ => character,
+    }
+}
+
 pub(super) fn string(bounds: &Bounds, value: &Value, converts: bool) -> Result<Value, Miss> {
     let text = as_text(value, converts)?;
     // No format has room for spaces at its ends, so nothing is lost with them.

@@ -112,6 +112,7 @@ fn a_choice_matches_by_name_label_or_alias() {
     let rows = [
         (json!("PRO"), Ok("Pro")),
         (json!(" pro "), Ok("Pro")),
+        (json!("ｐｒｏ"), Ok("Pro")),
         (json!("Pro, $25 a month"), Ok("Pro")),
         (
             json!("gold"),
