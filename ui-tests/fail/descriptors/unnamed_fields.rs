@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(descriptor = "timeout")]
+struct Timeout(u64);
+
+fn main() {}
