@@ -52,6 +52,9 @@ pub(crate) enum Owner {
 #[derive(Clone, Default)]
 pub struct Caller {
     pub(crate) actor: Option<Actor>,
+    /// Whether the transport attached something to the request, as HTTP does and stdio does not.
+    #[cfg(not(feature = "http"))]
+    pub(crate) remote: bool,
     #[cfg(feature = "http")]
     pub(crate) http: Option<std::sync::Arc<http::request::Parts>>,
 }
@@ -66,7 +69,7 @@ impl Caller {
         #[cfg(feature = "http")]
         let is_remote = self.http.is_some();
         #[cfg(not(feature = "http"))]
-        let is_remote = false;
+        let is_remote = self.remote;
         match &self.actor {
             Some(actor) => Owner::Actor(actor.clone()),
             None if is_remote => Owner::Anonymous,

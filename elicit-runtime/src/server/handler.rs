@@ -98,8 +98,16 @@ impl ServerHandler for Tools {
 impl Tools {
     /// The caller, and the way back to it.
     #[cfg(not(feature = "http"))]
-    fn identify(&self, _: &mut Context) -> Result<(Caller, live::Line), ErrorData> {
-        Ok((self.caller.clone(), live::Line::default()))
+    fn identify(&self, context: &mut Context) -> Result<(Caller, live::Line), ErrorData> {
+        // The host may still serve through rmcp's HTTP, which attaches a type that cannot be named here.
+        context
+            .extensions
+            .remove::<rmcp::model::RequestMetaObject>();
+        let caller = Caller {
+            remote: !context.extensions.is_empty(),
+            ..self.caller.clone()
+        };
+        Ok((caller, live::Line::default()))
     }
 
     async fn serve_call(

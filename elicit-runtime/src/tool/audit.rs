@@ -13,6 +13,11 @@ impl Tool {
         let mut problems = Vec::new();
         let name = self.name();
         problems.extend(name_problem(name));
+        problems.extend(
+            self.params
+                .iter()
+                .filter_map(super::Param::validates_handle),
+        );
         for param in self.asked() {
             problems.extend(unaskable(&param.field));
             if param.has_choices && !form::can_offer_choices(param.field.shape()) {

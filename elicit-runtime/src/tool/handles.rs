@@ -4,6 +4,7 @@ use std::any::TypeId;
 
 use super::{Param, Tool};
 use crate::handle::holds_handle;
+use crate::shape::{Field, Shape};
 
 #[derive(Default)]
 pub(crate) struct HandleUse {
@@ -22,6 +23,24 @@ impl Param {
     /// A type that is known only by its schema may hide a handle behind any string.
     pub(super) fn may_hold_handle(&self) -> bool {
         self.foreign.is_some() || holds_handle(self.field.shape())
+    }
+
+    /// Arguments are validated before their handles are found, so such a check could never pass.
+    pub(super) fn validates_handle(&self) -> Option<String> {
+        let on_field = |field: &Field| field.rules.check.is_some() && holds_handle(field.shape());
+        let in_type = |shape: &'static Shape| {
+            shape.rules.check.is_some() && holds_handle(shape)
+                || shape.kind.fields().into_iter().any(on_field)
+        };
+        let found = self.foreign.is_none()
+            && holds_handle(self.field.shape())
+            && (on_field(&self.field) || self.field.shape().reachable().into_iter().any(in_type));
+        found.then(|| {
+            format!(
+                "`validate` cannot see the handle in `{}`; check it in the tool's body",
+                self.field.name
+            )
+        })
     }
 }
 

@@ -9,3 +9,5 @@ mod sessions;
 mod shop;
 mod shutdown;
 mod start;
+#[cfg(feature = "code")]
+mod state;

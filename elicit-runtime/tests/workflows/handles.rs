@@ -275,11 +275,19 @@ impl Asks {
     pub fn count(&self, #[elicit(ask)] folder: Folder) -> usize {
         folder.notes.len()
     }
+
+    pub fn check(&self, #[elicit(validate = |_| Ok::<_, String>(()))] _note: Handle<Note>) {}
 }
 
 #[test]
-fn asking_a_person_for_a_handle_is_a_start_up_error() {
+fn asking_for_a_handle_or_validating_one_is_a_start_up_error() {
     let problem = Server::new("asks").plugin(Asks).build().unwrap_err();
+    assert!(
+        problem
+            .to_string()
+            .contains("cannot see the handle in `note`"),
+        "{problem}"
+    );
     assert!(
         problem.to_string().contains("ask a person for a handle"),
         "{problem}"

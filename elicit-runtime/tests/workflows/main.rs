@@ -3,7 +3,11 @@
 mod concurrency;
 mod handles;
 mod lifetime;
+#[cfg(feature = "code")]
+mod logs;
 mod propositions;
+#[cfg(feature = "code")]
+mod recording;
 
 use elicit_runtime::Server;
 use elicit_runtime::testing::{Called, Client, Protocol, Script, Value};
