@@ -1,6 +1,6 @@
 //! Parses the text of a `code` field when it arrives, and formats one fragment by itself.
 
-use proc_macro2::TokenTree;
+use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::Parser;
@@ -12,7 +12,47 @@ use crate::shape::Fragment;
 /// Says why `text` is not one fragment of this kind. What passes can be formatted, too.
 pub(crate) fn parse(kind: Fragment, text: &str) -> Result<(), String> {
     let links = nesting::longest_chain(text, nesting::limit())?;
-    nesting::with_stack(links, || printed(kind, text).map(drop))
+    nesting::with_stack(links, || {
+        if !has_sound_macros(nesting::tokens(text)?) {
+            return Err("expected rules such as `(…) => {…};` in `macro_rules!`".to_owned());
+        }
+        printed(kind, text).map(drop)
+    })
+}
+
+/// syn takes any tokens for the rules of a macro, and prettyplease panics unless they are rules.
+fn has_sound_macros(tokens: TokenStream) -> bool {
+    let is_rule = |rule: &[TokenTree]| match rule {
+        [
+            TokenTree::Group(_),
+            TokenTree::Punct(equals),
+            arrow,
+            TokenTree::Group(_),
+        ] => equals.as_char() == '=' && equals.spacing() == Spacing::Joint && is(arrow, '>'),
+        _ => false,
+    };
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    (0..tokens.len()).all(|index| match &tokens[..=index] {
+        [
+            ..,
+            TokenTree::Ident(word),
+            bang,
+            TokenTree::Ident(_),
+            TokenTree::Group(rules),
+        ] if word == "macro_rules" && is(bang, '!') => {
+            let rules: Vec<_> = rules.stream().into_iter().collect();
+            rules.chunks(5).all(|rule| match rule {
+                [rule @ .., end] if is(end, ';') => is_rule(rule),
+                last => is_rule(last),
+            })
+        }
+        [.., TokenTree::Group(group)] => has_sound_macros(group.stream()),
+        _ => true,
+    })
+}
+
+fn is(token: &TokenTree, symbol: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
 }
 
 /// One expression, formatted and without its comments.
@@ -29,10 +69,9 @@ pub(crate) fn formatted(text: &str) -> Result<String, String> {
 /// The `name` of an expression that reads `name = value`.
 pub(crate) fn assigned_name(text: &str) -> Option<String> {
     let start: Vec<_> = nesting::tokens(text).ok()?.into_iter().take(3).collect();
-    let is_equals =
-        |token: &TokenTree| matches!(token, TokenTree::Punct(sign) if sign.as_char() == '=');
+
     match &*start {
-        [TokenTree::Ident(name), sign, next] if is_equals(sign) && !is_equals(next) => {
+        [TokenTree::Ident(name), sign, next] if is(sign, '=') && !is(next, '=') => {
             Some(name.unraw().to_string())
         }
         _ => None,

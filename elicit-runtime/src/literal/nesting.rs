@@ -76,7 +76,7 @@ pub(super) fn with_stack<T: Send>(
             .spawn_scoped(scope, work)
             .map_err(|error| format!("no thread could be started to parse the code: {error}"))?
             .join()
-            // syn accepts a few forms that are not Rust, and prettyplease panics on those.
+            // prettyplease panics on syntax that it does not know.
             .unwrap_or_else(|_| Err("expected stable Rust syntax".to_owned()))
     })
 }

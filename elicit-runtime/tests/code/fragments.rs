@@ -87,7 +87,10 @@ async fn what_would_not_build_is_refused_on_arrival() {
     let cases = [
         (step("let = 1;"), "`steps.1`: expected Rust statements"),
         (step("} fn other() {"), "`steps.1`: expected Rust code with"),
-        (step("macro_rules! m { a }"), "`steps.1`: expected"),
+        (
+            step("{ macro_rules! m { a } }"),
+            "`steps.1`: expected rules",
+        ),
         (
             step(&deep),
             "`steps.1`: expected Rust code nested at most 64",

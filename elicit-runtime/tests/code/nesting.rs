@@ -124,6 +124,7 @@ fn length_alone_is_not_nesting() {
         ["", "let a = -1 + b.c();", ""],
         ["", "if a < b { c }", ""],
         ["", "#[inline] fn f() {}", ""],
+        ["macro_rules! m {", "($a:expr) => { $a };", "() => () }"],
         ["[", "-1, Vec::<u8>::new(),", "]"],
         ["match a {", "A | B => |c| c,", "}"],
     ] {
