@@ -12,50 +12,54 @@ const _: () = {
     {
         fn __tools() -> _elicit::Vec<_elicit::Tool> {
             _elicit::Vec::from([
-                _elicit::Tool::new(
-                        "to_possible_value",
-                        ::core::concat!(
-                            ::core::module_path!(), "::ValueEnumTools::to_possible_value"
-                        ),
-                        |__round| _elicit::Box::pin(async move {
-                            let __self = _elicit::Probe::<Self>::NEW
-                                .read(&__round, "target")?;
-                            __round.begin()?;
-                            let __result = {
-                                let __returned: Option<clap::builder::PossibleValue> = <Self as clap::ValueEnum>::to_possible_value(
-                                    &__self,
-                                );
-                                match __returned {
-                                    _elicit::Some(__item) => {
-                                        _elicit::Some(
-                                            _elicit::mapped_out::<
-                                                clap::builder::PossibleValue,
-                                                PossibleValue,
-                                            >(__item)?,
-                                        )
-                                    }
-                                    _elicit::None => _elicit::None,
+                {
+                    let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
+                        let __self = _elicit::Probe::<Self>::NEW
+                            .read(&__round, "target")?;
+                        __round.begin()?;
+                        let __result = {
+                            let __returned: Option<clap::builder::PossibleValue> = <Self as clap::ValueEnum>::to_possible_value(
+                                &__self,
+                            );
+                            match __returned {
+                                _elicit::Some(__item) => {
+                                    _elicit::Some(
+                                        _elicit::mapped_out::<
+                                            clap::builder::PossibleValue,
+                                            PossibleValue,
+                                        >(__item)?,
+                                    )
                                 }
-                            };
-                            let __value = _elicit::Probe::of(&__result)
-                                .unwrap(__result)?;
-                            _elicit::Probe::of(&__value).output(&__round, __value)
-                        }),
-                    )
-                    .description("Describe a value.")
-                    .blocking()
-                    .param(
-                        _elicit::Probe::<Self>::NEW.argument("target", |__field| __field),
-                    )
-                    .returns(
-                        _elicit::Probe::<_elicit::Option<PossibleValue>>::NEW
-                            .success()
-                            .returns(
-                                _elicit::Probe::<_elicit::Option<PossibleValue>>::NEW
-                                    .success()
-                                    .shape(),
+                                _elicit::None => _elicit::None,
+                            }
+                        };
+                        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                        _elicit::Probe::of(&__value).output(&__round, __value)
+                    });
+                    _elicit::Tool::new(
+                            "to_possible_value",
+                            ::core::concat!(
+                                ::core::module_path!(),
+                                "::ValueEnumTools::to_possible_value"
                             ),
-                    ),
+                            __run,
+                        )
+                        .description("Describe a value.")
+                        .blocking()
+                        .param(
+                            _elicit::Probe::<Self>::NEW
+                                .argument("target", |__field| __field),
+                        )
+                        .returns(
+                            _elicit::Probe::<_elicit::Option<PossibleValue>>::NEW
+                                .success()
+                                .returns(
+                                    _elicit::Probe::<_elicit::Option<PossibleValue>>::NEW
+                                        .success()
+                                        .shape(),
+                                ),
+                        )
+                },
             ])
         }
     }

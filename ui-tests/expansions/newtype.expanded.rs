@@ -12,7 +12,7 @@ const _: () = {
         >(
                 "Port",
                 &_elicit::Field::new::<u16>("0")
-                    .range(|| <u16 as _elicit::Numeric>::range(1024..=65535)),
+                    .range(|| <u16 as _elicit::Numeric<_>>::range(1024..=65535)),
             )
             .notes(&[("source", ::core::module_path!())]);
     }
@@ -23,7 +23,7 @@ const _: () = {
     #[automatically_derived]
     impl _elicit::Checked for Port {
         fn check(&self) -> _elicit::Result<(), _elicit::Invalid> {
-            <u16 as _elicit::Numeric>::within(&self.0, 1024..=65535, "")?;
+            <u16 as _elicit::Numeric<_>>::within(&self.0, 1024..=65535, "")?;
             _elicit::Result::Ok(())
         }
     }

@@ -17,33 +17,36 @@ const _: () = {
                 _elicit::Some("A list."),
                 self,
                 _elicit::Vec::from([
-                    _elicit::Tool::new(
-                            "push",
-                            ::core::concat!(::core::module_path!(), "::List::push"),
-                            |__round| _elicit::Box::pin(async move {
-                                let __self = __round.state::<Self>()?;
-                                let item = _elicit::Probe::<T>::NEW.read(&__round, "item")?;
-                                __round.begin()?;
-                                _elicit::record!(
-                                    __round, Method(::core::any::type_name:: < Self > (),
-                                    "push") -> (), [State("self", __self), Owned("item", &
-                                    item)]
-                                );
-                                let __result = Self::push(__self, item).await;
-                                let __value = _elicit::Probe::of(&__result)
-                                    .unwrap(__result)?;
-                                _elicit::Probe::of(&__value).output(&__round, __value)
-                            }),
-                        )
-                        .description("Add an item.")
-                        .param(
-                            _elicit::Probe::<T>::NEW.argument("item", |__field| __field),
-                        )
-                        .returns(
-                            _elicit::Probe::<()>::NEW
-                                .success()
-                                .returns(_elicit::Probe::<()>::NEW.success().shape()),
-                        ),
+                    {
+                        let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
+                            let __self = __round.state::<Self>()?;
+                            let item = _elicit::Probe::<T>::NEW.read(&__round, "item")?;
+                            __round.begin()?;
+                            _elicit::record!(
+                                __round, Method(::core::any::type_name:: < Self > (),
+                                "push") -> (), [State("self", __self), Owned("item", &
+                                item)]
+                            );
+                            let __result = Self::push(__self, item).await;
+                            let __value = _elicit::Probe::of(&__result)
+                                .unwrap(__result)?;
+                            _elicit::Probe::of(&__value).output(&__round, __value)
+                        });
+                        _elicit::Tool::new(
+                                "push",
+                                ::core::concat!(::core::module_path!(), "::List::push"),
+                                __run,
+                            )
+                            .description("Add an item.")
+                            .param(
+                                _elicit::Probe::<T>::NEW.argument("item", |__field| __field),
+                            )
+                            .returns(
+                                _elicit::Probe::<()>::NEW
+                                    .success()
+                                    .returns(_elicit::Probe::<()>::NEW.success().shape()),
+                            )
+                    },
                 ]),
             )
         }

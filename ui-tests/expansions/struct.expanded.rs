@@ -25,7 +25,7 @@ const _: () = {
                 &[
                     _elicit::Field::new::<u8>("replicas")
                         .prompt("How many replicas?")
-                        .range(|| <u8 as _elicit::Numeric>::range(1..=16))
+                        .range(|| <u8 as _elicit::Numeric<_>>::range(1..=16))
                         .default(|| _elicit::default_json::<
                             u8,
                         >(Self::__elicit_default_0())),
@@ -49,7 +49,7 @@ const _: () = {
     #[automatically_derived]
     impl _elicit::Checked for Settings {
         fn check(&self) -> _elicit::Result<(), _elicit::Invalid> {
-            <u8 as _elicit::Numeric>::within(&self.replicas, 1..=16, "replicas")?;
+            <u8 as _elicit::Numeric<_>>::within(&self.replicas, 1..=16, "replicas")?;
             <String as _elicit::Measured>::fits(&self.host, 1..=40, "host")?;
             <String as _elicit::Textual>::matches(
                 &self.host,

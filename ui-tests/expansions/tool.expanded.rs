@@ -1,10 +1,7 @@
 /// Deploy a project.
 pub async fn deploy(
-    #[allow(unused_variables)]
     repo: String,
-    #[allow(unused_variables)]
     git: &Git,
-    #[allow(unused_variables)]
     branch: String,
 ) -> Result<Deployment, GitError> {
     git.deploy(&repo, &branch).await
@@ -13,71 +10,74 @@ const _: () = {
     use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
     fn __tools() -> _elicit::Vec<_elicit::Tool> {
         _elicit::Vec::from([
-            _elicit::Tool::new(
-                    "deploy",
-                    ::core::concat!(::core::module_path!(), "::deploy"),
-                    |__round| _elicit::Box::pin(async move {
-                        let repo = _elicit::Probe::<String>::NEW.read(&__round, "repo")?;
-                        let git = __round.context::<Git>()?;
-                        let branch = {
-                            #[allow(unused_variables)]
-                            let (repo, git) = (&repo, git);
-                            __round
-                                .ask::<
-                                    String,
-                                >(
-                                    "branch",
-                                    _elicit::Question::NEW.choices(git.branches(repo).await?),
-                                )?
-                        };
-                        let (_elicit::Some(branch),) = (branch,) else {
-                            return _elicit::Result::Err(_elicit::Halt::PENDING);
-                        };
+            {
+                let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
+                    let repo = _elicit::Probe::<String>::NEW.read(&__round, "repo")?;
+                    let git = __round.context::<Git>()?;
+                    let branch = {
+                        #[allow(unused_variables)]
+                        let (repo, git) = (&repo, git);
                         __round
-                            .approve({
-                                _elicit::Confirm {
-                                    message: _elicit::format!(
-                                        "Deploy {} of {}?", _elicit::escaped(& branch),
-                                        _elicit::escaped(& repo)
-                                    ),
-                                    when: true,
-                                }
-                            })
-                            .await?;
-                        _elicit::record!(
-                            __round, Function("deploy") -> Result < Deployment, GitError
-                            >, [Owned("repo", & repo), Context("git", git),
-                            Owned("branch", & branch)]
-                        );
-                        let __result = deploy(repo, git, branch).await;
-                        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
-                        _elicit::Probe::of(&__value).output(&__round, __value)
-                    }),
-                )
-                .description("Deploy a project.")
-                .destructive(true)
-                .param(
-                    _elicit::Probe::<String>::NEW
-                        .argument(
-                            "repo",
-                            |__field| __field.min_len(1).max_len(40).measured::<String>(),
-                        ),
-                )
-                .context::<Git>()
-                .param(
-                    _elicit::Param::ask(_elicit::Field::new::<String>("branch"))
-                        .choices(),
-                )
-                .guard(_elicit::Guard::new::<_elicit::Confirm>("confirm", "confirm"))
-                .returns(
-                    _elicit::Probe::<Result<Deployment, GitError>>::NEW
-                        .success()
-                        .returns(
-                            _elicit::Probe::<Result<Deployment, GitError>>::NEW
-                                .success()
-                                .shape(),
-                        ),
-                ),
+                            .ask::<
+                                String,
+                            >(
+                                "branch",
+                                _elicit::Question::NEW.choices(git.branches(repo).await?),
+                            )?
+                    };
+                    let (_elicit::Some(branch),) = (branch,) else {
+                        return _elicit::Result::Err(_elicit::Halt::PENDING);
+                    };
+                    __round
+                        .approve(_elicit::Confirm {
+                            message: _elicit::format!(
+                                "Deploy {} of {}?", _elicit::escaped(& branch),
+                                _elicit::escaped(& repo)
+                            ),
+                            when: true,
+                        })
+                        .await?;
+                    _elicit::record!(
+                        __round, Function("deploy") -> Result < Deployment, GitError >,
+                        [Owned("repo", & repo), Context("git", git), Owned("branch", &
+                        branch)]
+                    );
+                    let __result = deploy(repo, git, branch).await;
+                    let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                    _elicit::Probe::of(&__value).output(&__round, __value)
+                });
+                _elicit::Tool::new(
+                        "deploy",
+                        ::core::concat!(::core::module_path!(), "::deploy"),
+                        __run,
+                    )
+                    .description("Deploy a project.")
+                    .destructive(true)
+                    .param(
+                        _elicit::Probe::<String>::NEW
+                            .argument(
+                                "repo",
+                                |__field| {
+                                    __field.min_len(1).max_len(40).measured::<String>()
+                                },
+                            ),
+                    )
+                    .context::<Git>()
+                    .param(
+                        _elicit::Param::ask(_elicit::Field::new::<String>("branch"))
+                            .choices(),
+                    )
+                    .guard(_elicit::Guard::new::<_elicit::Confirm>("confirm", "confirm"))
+                    .returns(
+                        _elicit::Probe::<Result<Deployment, GitError>>::NEW
+                            .success()
+                            .returns(
+                                _elicit::Probe::<Result<Deployment, GitError>>::NEW
+                                    .success()
+                                    .shape(),
+                            ),
+                    )
+            },
         ])
     }
     _elicit::submit!(

@@ -25,42 +25,43 @@ const _: () = {
     use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
     fn __tools() -> _elicit::Vec<_elicit::Tool> {
         _elicit::Vec::from([
-            _elicit::Tool::new(
-                    "open",
-                    ::core::concat!(::core::module_path!(), "::open"),
-                    |__round| _elicit::Box::pin(async move {
-                        let path = _elicit::Probe::<
-                            <Path as _elicit::ToOwned>::Owned,
+            {
+                let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
+                    let path = _elicit::Probe::<<Path as _elicit::ToOwned>::Owned>::NEW
+                        .read(&__round, "path")?;
+                    __round.begin()?;
+                    _elicit::record!(
+                        __round, Function("open") -> io::Result < (Handle < File >,
+                        Established < Opened >) >, [Borrowed("path", & path)]
+                    );
+                    let __result = open(&path);
+                    let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                    _elicit::Probe::of(&__value).output(&__round, __value)
+                });
+                _elicit::Tool::new(
+                        "open",
+                        ::core::concat!(::core::module_path!(), "::open"),
+                        __run,
+                    )
+                    .blocking()
+                    .param(
+                        _elicit::Probe::<<Path as _elicit::ToOwned>::Owned>::NEW
+                            .argument("path", |__field| __field),
+                    )
+                    .returns(
+                        _elicit::Probe::<
+                            io::Result<(Handle<File>, Established<Opened>)>,
                         >::NEW
-                            .read(&__round, "path")?;
-                        __round.begin()?;
-                        _elicit::record!(
-                            __round, Function("open") -> io::Result < (Handle < File >,
-                            Established < Opened >) >, [Borrowed("path", & path)]
-                        );
-                        let __result = open(&path);
-                        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
-                        _elicit::Probe::of(&__value).output(&__round, __value)
-                    }),
-                )
-                .blocking()
-                .param(
-                    _elicit::Probe::<<Path as _elicit::ToOwned>::Owned>::NEW
-                        .argument("path", |__field| __field),
-                )
-                .returns(
-                    _elicit::Probe::<
-                        io::Result<(Handle<File>, Established<Opened>)>,
-                    >::NEW
-                        .success()
-                        .returns(
-                            _elicit::Probe::<
-                                io::Result<(Handle<File>, Established<Opened>)>,
-                            >::NEW
-                                .success()
-                                .shape(),
-                        ),
-                ),
+                            .success()
+                            .returns(
+                                _elicit::Probe::<
+                                    io::Result<(Handle<File>, Established<Opened>)>,
+                                >::NEW
+                                    .success()
+                                    .shape(),
+                            ),
+                    )
+            },
         ])
     }
     _elicit::submit!(
@@ -74,40 +75,43 @@ const _: () = {
     use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
     fn __tools() -> _elicit::Vec<_elicit::Tool> {
         _elicit::Vec::from([
-            _elicit::Tool::new(
-                    "append",
-                    ::core::concat!(::core::module_path!(), "::append"),
-                    |__round| _elicit::Box::pin(async move {
-                        let mut to = __round.claim::<File>("to")?;
-                        let from = __round.claim::<File>("from")?;
-                        __round.begin()?;
-                        _elicit::record!(
-                            __round, Function("append") -> io::Result < u64 >,
-                            [Mutable("to", & * to), Taken("from", & * from)]
-                        );
-                        let __result = append(&mut *to, _elicit::Claim::take(from));
-                        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
-                        _elicit::Probe::of(&__value).output(&__round, __value)
-                    }),
-                )
-                .blocking()
-                .param(
-                    _elicit::Probe::<_elicit::Handle<File>>::NEW
-                        .argument("to", |__field| __field),
-                )
-                .changes("to")
-                .param(
-                    _elicit::Probe::<_elicit::Handle<File>>::NEW
-                        .argument("from", |__field| __field),
-                )
-                .takes("from")
-                .returns(
-                    _elicit::Probe::<io::Result<u64>>::NEW
-                        .success()
-                        .returns(
-                            _elicit::Probe::<io::Result<u64>>::NEW.success().shape(),
-                        ),
-                ),
+            {
+                let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
+                    let mut to = __round.claim::<File>("to")?;
+                    let from = __round.claim::<File>("from")?;
+                    __round.begin()?;
+                    _elicit::record!(
+                        __round, Function("append") -> io::Result < u64 >, [Mutable("to",
+                        & * to), Taken("from", & * from)]
+                    );
+                    let __result = append(&mut *to, _elicit::Claim::take(from));
+                    let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                    _elicit::Probe::of(&__value).output(&__round, __value)
+                });
+                _elicit::Tool::new(
+                        "append",
+                        ::core::concat!(::core::module_path!(), "::append"),
+                        __run,
+                    )
+                    .blocking()
+                    .param(
+                        _elicit::Probe::<_elicit::Handle<File>>::NEW
+                            .argument("to", |__field| __field),
+                    )
+                    .changes("to")
+                    .param(
+                        _elicit::Probe::<_elicit::Handle<File>>::NEW
+                            .argument("from", |__field| __field),
+                    )
+                    .takes("from")
+                    .returns(
+                        _elicit::Probe::<io::Result<u64>>::NEW
+                            .success()
+                            .returns(
+                                _elicit::Probe::<io::Result<u64>>::NEW.success().shape(),
+                            ),
+                    )
+            },
         ])
     }
     _elicit::submit!(

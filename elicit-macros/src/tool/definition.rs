@@ -38,10 +38,11 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let params = (0..tool.params.len()).map(|index| param(tool, index));
     let confirm = confirm(tool);
     let returns = returns(tool);
-    quote! {
-        _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), #run)
+    quote! {{
+        let __run: _elicit::Run = #run;
+        _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), __run)
             #(#hints)* #(#params)* #confirm .returns(#returns)
-    }
+    }}
 }
 
 fn param(tool: &Tool<'_>, index: usize) -> TokenStream {

@@ -113,8 +113,11 @@ impl<'a> Tool<'a> {
         verify::verify(&tool, errors);
 
         // A parameter that only an option reads is not unused.
+        let in_body = scope::words(function.body.to_token_stream());
         for (input, param) in function.sig.inputs.iter_mut().zip(&tool.params) {
-            if let (FnArg::Typed(typed), true) = (input, scope::is_read_by_an_option(&tool, param))
+            if let FnArg::Typed(typed) = input
+                && scope::is_read_by_an_option(&tool, param)
+                && !in_body.iter().any(|word| param.is_called(word))
             {
                 typed.attrs.push(parse_quote!(#[allow(unused_variables)]));
             }

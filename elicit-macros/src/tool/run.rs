@@ -185,6 +185,7 @@ fn leave(tool: &Tool<'_>) -> TokenStream {
         );
         let policy = param.options.policy.as_deref();
         let span = policy.span();
+        let round = Ident::new("__round", round.span().located_at(span));
         let policy = policy.map(scope::expression);
         let approved = quote_spanned!(span=> #round.approve(#policy).await?);
         return quote!(let #local: #ty = { #bindings #approved };);
@@ -206,7 +207,10 @@ fn leave(tool: &Tool<'_>) -> TokenStream {
         let expected = quote_spanned!(retype.span()=> _elicit::ToString::to_string(&#local));
         policy = quote!(_elicit::Retype { confirm: #policy, expected: #expected });
     }
-    quote!(#round.approve({ #bindings #policy }).await?;)
+    if !bindings.is_empty() {
+        policy = quote!({ #bindings #policy });
+    }
+    quote!(#round.approve(#policy).await?;)
 }
 
 fn call(tool: &Tool<'_>) -> TokenStream {

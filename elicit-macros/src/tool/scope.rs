@@ -64,11 +64,8 @@ impl<'a> Reader<'a> {
 
     /// The visible parameters that an expression names.
     pub(super) fn in_expressions(&self) -> Vec<&'a Param> {
-        let mut names = BTreeSet::new();
-        for expression in &self.expressions {
-            collect(expression.to_token_stream(), &mut names);
-        }
-        self.named(&names)
+        let expressions = &self.expressions;
+        self.named(&words(quote!(#(#expressions;)*)))
     }
 
     /// The visible parameters that an expression or a message names.
@@ -185,8 +182,9 @@ fn replace_self(tokens: TokenStream) -> TokenStream {
     tokens.iter().enumerate().map(replaced).collect()
 }
 
-/// Adds every word that may be a variable, such as those that a `format!` captures.
-fn collect(tokens: TokenStream, names: &mut BTreeSet<String>) {
+/// Every word that may be a variable, such as those that a `format!` captures.
+pub(super) fn words(tokens: TokenStream) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
     let tokens: Vec<_> = tokens.into_iter().collect();
     for (index, token) in tokens.iter().enumerate() {
         let before = |back: usize| index.checked_sub(back).and_then(|index| tokens.get(index));
@@ -203,10 +201,11 @@ fn collect(tokens: TokenStream, names: &mut BTreeSet<String>) {
                     .iter()
                     .flat_map(placeholders),
             ),
-            TokenTree::Group(group) => collect(group.stream(), names),
+            TokenTree::Group(group) => names.extend(words(group.stream())),
             _ => {}
         }
     }
+    names
 }
 
 /// The word after each opening brace.

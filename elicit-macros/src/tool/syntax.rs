@@ -17,7 +17,7 @@ pub(super) struct Function {
     pub(super) attrs: Vec<Attribute>,
     pub(super) vis: Visibility,
     pub(super) sig: Signature,
-    body: TokenTree,
+    pub(super) body: TokenTree,
 }
 
 impl Parse for Function {

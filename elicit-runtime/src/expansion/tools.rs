@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 pub use crate::approval::{Confirm, Retype};
 pub use crate::round::{Halt, Question, Round, Visit};
-pub use crate::tool::{Declared, Guard, Output, Param, Returns, Tool};
+pub use crate::tool::{Declared, Guard, Output, Param, Returns, Run, Tool};
 pub use crate::{Plugin, Toolset, escaped};
 pub use inventory::submit;
 pub use std::borrow::ToOwned;

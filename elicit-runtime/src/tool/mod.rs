@@ -29,7 +29,7 @@ use crate::{Answer, Policy, Reason};
 pub(crate) const VISIT: &str = "visit";
 
 /// Resolves the parameters of one round and, if the flow allows it, runs the body.
-pub(crate) type Run = fn(Arc<Round>) -> BoxFuture<'static, Result<Output, Halt>>;
+pub type Run = fn(Arc<Round>) -> BoxFuture<'static, Result<Output, Halt>>;
 
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 
