@@ -1,10 +1,11 @@
 """Measures what elicit costs beside its baselines. docs/performance.md has the method and figures.
 
-Usage: python3 bench/measure.py [calls] [memory] [tools] [types] [clean]
+Usage: python3 bench/measure.py [calls] [memory] [tools] [types] [lines] [clean]
 """
 
 import json
 import os
+import re
 import resource
 import shutil
 import statistics
@@ -26,6 +27,7 @@ META = {
 }
 CONSENT = {"confirm": {"action": "accept", "content": {"decision": "yes"}}}
 FIELD_TYPES = ["String", "u32", "bool", "Option<String>", "Vec<u16>", "f64", "i64", "Option<u8>"]
+PARTS = "type Plan = u8; type Backup = u8; type Route = u8;"
 
 
 def compare(title: str, unit: str, runs: int, subjects: dict[str, Callable[[], float]]) -> None:
@@ -139,7 +141,7 @@ def structs(count: int, attribute: str, constraint: str = "") -> str:
     return "\n".join(f"/// A type.\n{attribute}\npub struct S{n} {{{body}}}" for n in range(count))
 
 
-def types() -> None:
+def scratch_crate() -> Path:
     crate = ROOT / "target" / "bench-types"
     (crate / "src").mkdir(parents=True, exist_ok=True)
     shutil.copy(ROOT / "Cargo.lock", crate)
@@ -148,6 +150,11 @@ def types() -> None:
         'elicit-runtime = { path = "../../elicit-runtime" }\n'
         'schemars = "1"\nserde = { version = "1", features = ["derive"] }\n'
     )
+    return crate
+
+
+def types() -> None:
+    crate = scratch_crate()
 
     def check(source: str) -> float:
         (crate / "src" / "lib.rs").write_text(source)
@@ -167,6 +174,23 @@ def types() -> None:
     compare("cargo check, by the number of types", "s", 3, subjects)
 
 
+def lines() -> None:
+    crate = scratch_crate()
+
+    def count(source: str) -> int:
+        (crate / "src" / "lib.rs").write_text("use elicit_runtime::elicit;\n" + source + PARTS)
+        args = ["rustc", "--profile=check", "--", "-Zunpretty=expanded"]
+        expanded = cargo(*args, cwd=crate, env={"RUSTC_BOOTSTRAP": "bench_types"})
+        return sum(1 for line in expanded.splitlines() if line.strip())
+
+    constrained = (ROOT / "ui-tests" / "expansions" / "struct.rs").read_text()
+    plain = re.sub(r" *#\[elicit\(.*\n", "", constrained)
+    serde = count(plain.replace("#[elicit]", "#[derive(serde::Serialize, serde::Deserialize)]"))
+    print("Expanded lines for a struct of six fields, less serde's")
+    for name, source in [("plain", plain), ("with four options", constrained)]:
+        print(f"  {name:28}{count(source) - serde:9}")
+
+
 def clean() -> None:
     def check(package: str) -> float:
         with tempfile.TemporaryDirectory() as empty:
@@ -183,7 +207,7 @@ def clean() -> None:
 
 
 def main() -> None:
-    measures = {measure.__name__: measure for measure in [calls, memory, tools, types, clean]}
+    measures = {each.__name__: each for each in [calls, memory, tools, types, lines, clean]}
     chosen = sys.argv[1:] or list(measures)
     if not set(chosen) <= set(measures):
         sys.exit(__doc__)
