@@ -27,7 +27,8 @@ META = {
 }
 CONSENT = {"confirm": {"action": "accept", "content": {"decision": "yes"}}}
 FIELD_TYPES = ["String", "u32", "bool", "Option<String>", "Vec<u16>", "f64", "i64", "Option<u8>"]
-PARTS = "type Plan = u8; type Backup = u8; type Route = u8;"
+ELICIT = "#[elicit_runtime::elicit]"
+PARTS = "pub type Plan = u8; pub type Backup = u8; pub type Route = u8;"
 
 
 def compare(title: str, unit: str, runs: int, subjects: dict[str, Callable[[], float]]) -> None:
@@ -162,15 +163,14 @@ def types() -> None:
 
     check("")
     derives = "#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]"
-    elicit = "#[elicit_runtime::elicit]"
     ranged = "#[elicit(range = 1..=16)]"
     subjects: dict[str, Callable[[], float]] = {
         "serde and schemars": partial(check, structs(200, derives)),
-        "#[elicit]": partial(check, structs(200, elicit)),
-        "#[elicit], a range in each": partial(check, structs(200, elicit, ranged)),
+        "#[elicit]": partial(check, structs(200, ELICIT)),
+        "#[elicit], a range in each": partial(check, structs(200, ELICIT, ranged)),
     }
     compare("cargo check of 200 structs of 8 fields", "s", 5, subjects)
-    subjects = {f"{n} structs": partial(check, structs(n, elicit)) for n in [200, 2000]}
+    subjects = {f"{n} structs": partial(check, structs(n, ELICIT)) for n in [200, 2000]}
     compare("cargo check, by the number of types", "s", 3, subjects)
 
 
@@ -178,7 +178,7 @@ def lines() -> None:
     crate = scratch_crate()
 
     def count(source: str) -> int:
-        (crate / "src" / "lib.rs").write_text("use elicit_runtime::elicit;\n" + source + PARTS)
+        (crate / "src" / "lib.rs").write_text(source.replace("#[elicit]", ELICIT) + PARTS)
         args = ["rustc", "--profile=check", "--", "-Zunpretty=expanded"]
         expanded = cargo(*args, cwd=crate, env={"RUSTC_BOOTSTRAP": "bench_types"})
         return sum(1 for line in expanded.splitlines() if line.strip())
