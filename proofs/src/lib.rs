@@ -10,7 +10,10 @@ use elicit_runtime::And;
 use elicit_runtime::proofs::Runner;
 
 // The linker leaves out the types of a library that nothing names.
-use {example_clap as _, example_projects as _, example_uom as _};
+use {
+    example_clap as _, example_projects as _, example_sqlx as _, example_tower as _,
+    example_uom as _,
+};
 
 use specimens::{Paid, Shipped};
 

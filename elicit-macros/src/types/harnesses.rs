@@ -78,9 +78,7 @@ fn constraints(model: &Model, harnesses: &mut Harnesses) {
 
 fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
     let ty = &model.input.ident;
-    if model.options.build.is_some() || model.fields().any(|field| field.options.get.is_some()) {
-        return harnesses.executed.push(quote!(converted_by_hand()));
-    }
+
     let converts = model.is_refined() || model.options.newtype.is_some();
     let there = match (model.options.remote.as_deref(), model.wrapped()) {
         (Some(remote), _) => quote!(<#remote as ::core::convert::From<Self>>::from),
@@ -94,7 +92,9 @@ fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
             }
         }
     });
-    if is_choice {
+    if model.options.build.is_some() || model.fields().any(|field| field.options.get.is_some()) {
+        harnesses.executed.push(quote!(settles::<#ty>()));
+    } else if is_choice {
         harnesses.symbolic.push(quote!(lossless_choice::<#ty>()));
     } else if converts && wraps_number(model) {
         harnesses.symbolic.push(quote!(lossless_number::<#ty>()));

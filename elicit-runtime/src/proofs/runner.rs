@@ -96,7 +96,7 @@ impl Runner {
                     .iter()
                     .map(move |check| Job { subject, check })
             })
-            .filter(|job| !matches!(job.check.plan.reach, Reach::Trusted(_)))
+            .filter(|job| !matches!(job.check.plan().reach, Reach::Trusted(_)))
             .collect();
         let mut rows: Vec<_> = self.subjects.iter().flat_map(trusted).collect();
         let chosen = |engine| self.engines.contains(&engine);
@@ -124,7 +124,7 @@ impl Runner {
             for (job, finding) in taken.iter().zip(findings) {
                 rows.push(row(
                     job.subject,
-                    &job.check.plan.property,
+                    &job.check.plan().property,
                     Some(engine),
                     finding,
                 ));
@@ -223,8 +223,8 @@ fn trusted(subject: &Subject) -> Vec<Row> {
     let unreached = subject
         .checks
         .iter()
-        .filter_map(|check| match check.plan.reach {
-            Reach::Trusted(why) => Some((&*check.plan.property, why)),
+        .filter_map(|check| match check.plan().reach {
+            Reach::Trusted(why) => Some((&*check.plan().property, why)),
             _ => None,
         });
     let whole = subject.trusted.map(|why| ("source", why));

@@ -1,6 +1,7 @@
 //! Finds the subjects: every declared type and proposition, and all that they hold.
 
 use std::any::type_name;
+use std::sync::OnceLock;
 
 use super::harness::{Harness, Plan, Proven};
 use super::properties::flow::Flow;
@@ -48,9 +49,16 @@ pub struct Subject {
 
 pub(crate) struct Check {
     pub(crate) harness: Harness,
-    pub(crate) plan: Plan,
+    plan: OnceLock<Plan>,
     /// Where the type's table holds it, unless it comes from the shape alone.
     pub(crate) declared: Option<(usize, &'static Harness)>,
+}
+
+impl Check {
+    /// Made on demand, since it may search for a value that satisfies a constraint.
+    pub(crate) fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| (self.harness.plan)(&self.harness))
+    }
 }
 
 impl Subject {
@@ -58,7 +66,7 @@ impl Subject {
         let declared = (declared.iter().enumerate()).map(|place| (*place.1, Some(place)));
         let derived = derived.into_iter().map(|harness| (harness, None));
         let check = |(harness, declared): (Harness, _)| Check {
-            plan: (harness.plan)(&harness),
+            plan: OnceLock::new(),
             harness,
             declared,
         };

@@ -104,7 +104,7 @@ fn every_subject_passes_when_it_is_executed() {
             "exhaustive",
         ),
         ("example_clap::choices::ValueHint", "lossless", "exhaustive"),
-        ("example_clap::arg::Arg", "lossless", "trusted"),
+        ("example_clap::arg::Arg", "settles", "sampled"),
         ("u16", "read-back", "exhaustive"),
         ("Flow", "lifetime", "sampled"),
         ("Flow", "refusal-order", "exhaustive"),

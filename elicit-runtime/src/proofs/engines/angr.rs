@@ -107,7 +107,7 @@ fn replay(job: &Job<'_>, answer: &Answer) -> Finding {
     let complete = replayed.and_then(|()| answer.problem.clone().map_or(Ok(()), Err));
     match complete.and_then(|()| tally.unless_vacuous()) {
         Ok(_) => {
-            let bound = format!("{} ({} paths)", job.check.plan.domain, answer.paths);
+            let bound = format!("{} ({} paths)", job.check.plan().domain, answer.paths);
             Finding::new(Status::Proved, bound)
         }
         Err(why) => Finding::failed(why),

@@ -66,7 +66,7 @@ fn cargo_creusot(directory: &Path) -> Command {
 fn transcribed(job: &Job<'_>, status: Status) -> Finding {
     Finding::new(
         status,
-        format!("a transcription, for {}", job.check.plan.domain),
+        format!("a transcription, for {}", job.check.plan().domain),
     )
 }
 

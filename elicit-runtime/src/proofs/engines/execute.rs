@@ -23,15 +23,16 @@ pub(in crate::proofs) fn run(job: &Job<'_>) -> Finding {
     let (harness, started) = (job.check.harness, Instant::now());
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(execute(&harness)));
-    let domain = &job.check.plan.domain;
+    let domain = &job.check.plan().domain;
     let finding = match receiver.recv_timeout(PATIENCE) {
         Ok(Ok((Status::Exhaustive, 1))) => job.finding(Status::Exhaustive),
         Ok(Ok((Status::Exhaustive, runs))) => {
             Finding::new(Status::Exhaustive, format!("{domain} ({runs} runs)"))
         }
-        Ok(Ok((status, runs))) => {
-            Finding::new(status, format!("{runs} boundaries and seeded samples"))
-        }
+        Ok(Ok((status, runs))) => Finding::new(
+            status,
+            format!("{runs} runs on boundaries and seeded samples"),
+        ),
         Ok(Err(why)) => Finding::failed(why),
         Err(_) => Finding::failed(format!("no answer within {} seconds", PATIENCE.as_secs())),
     };
@@ -41,32 +42,27 @@ pub(in crate::proofs) fn run(job: &Job<'_>) -> Finding {
 /// The status, and the number of runs that reached the harness's end.
 fn execute(harness: &Harness) -> Result<(Status, usize), String> {
     let (mut tally, mut odometer) = (Tally::default(), Odometer::default());
-    let mut status = Status::Exhaustive;
-    for run in 1.. {
-        let partial = tally.run(harness, false, &mut |domain| odometer.draw(domain))?;
-        if partial || odometer.skips {
-            status = Status::Sampled;
-        }
-        if !odometer.advance() {
-            break;
-        }
-        if run
-            >= if status == Status::Sampled {
-                SAMPLES
-            } else {
-                MOST_RUNS
-            }
-        {
-            status = Status::Sampled;
+    let (mut partial, mut finished) = (false, false);
+    for run in 1..=MOST_RUNS {
+        partial |= tally.run(harness, false, &mut |domain| odometer.draw(domain))?;
+        finished = !odometer.advance();
+        if finished || (partial || odometer.skips) && run >= SAMPLES {
             break;
         }
     }
-    if status == Status::Sampled {
+    // Once every draw has been made, a sample could only repeat one.
+    let all_drawn = finished && !odometer.skips;
+    if !all_drawn {
         let mut seeded = Seeded::default();
         for _ in 0..SAMPLES {
             tally.run(harness, false, &mut |domain| seeded.draw(domain))?;
         }
     }
+    let status = if all_drawn && !partial {
+        Status::Exhaustive
+    } else {
+        Status::Sampled
+    };
     Ok((status, tally.unless_vacuous()?))
 }
 

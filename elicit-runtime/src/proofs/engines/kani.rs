@@ -60,18 +60,28 @@ fn longest_loop(jobs: &[Job<'_>]) -> usize {
 }
 
 fn finding(job: &Job<'_>, ended: &Ended) -> Finding {
-    let sections = || ended.output.split("Checking harness ").skip(1);
     let is_own = |section: &&str| {
         let path = section.split("...").next().unwrap_or_default();
         path.rsplit("::").next() == Some(job.check.harness.kani)
     };
-    let Some(section) = sections().find(is_own) else {
-        // Kani compiles a dependency, but verifies only the members of the workspace.
-        return match ended.success || ended.output.contains("Complete - ") {
-            true => Finding::new(Status::NotRun, "its crate is not in this workspace"),
-            false => Finding::failed(ended.complaint()),
-        };
+    // Types that one macro declares in several modules share a name, and then a failure too.
+    let sections = ended
+        .output
+        .split("Checking harness ")
+        .skip(1)
+        .filter(is_own);
+    let verdicts = sections.map(|section| verdict(job, section));
+    // Kani compiles a dependency, but verifies only the members of the workspace.
+    let absent = || match ended.success || ended.output.contains("Complete - ") {
+        true => Finding::new(Status::NotRun, "its crate is not in this workspace"),
+        false => Finding::failed(ended.complaint()),
     };
+    verdicts
+        .max_by_key(|found| found.status == Status::Failed)
+        .unwrap_or_else(absent)
+}
+
+fn verdict(job: &Job<'_>, section: &str) -> Finding {
     let after = |start: &str| {
         section
             .lines()

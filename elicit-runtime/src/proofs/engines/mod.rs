@@ -20,11 +20,11 @@ impl Job<'_> {
     /// The harness in the program's image, if a symbolic engine can follow it.
     pub(super) fn symbolic(&self) -> Option<&'static Harness> {
         let (_, harness) = self.check.declared?;
-        (self.check.plan.reach == Reach::Symbolic).then_some(harness)
+        (self.check.plan().reach == Reach::Symbolic).then_some(harness)
     }
 
     fn finding(&self, status: Status) -> Finding {
-        Finding::new(status, &self.check.plan.domain)
+        Finding::new(status, &self.check.plan().domain)
     }
 }
 

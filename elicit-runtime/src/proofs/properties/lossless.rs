@@ -20,28 +20,23 @@ pub fn through<T: TryFrom<Other>, Other>(value: T, there: fn(T) -> Other) -> Opt
     T::try_from(there(value)).ok()
 }
 
+const REFUSED: Stop = Stop::Broken("the way back is refused");
 const NO_VALUE: Reach = Reach::Trusted("no value of the type could be made");
 
 impl Harness {
     /// Compares the values as serde writes them.
     pub const fn lossless<T: RoundTrip>() -> Self {
-        let plan = |_: &Self| {
-            let possible = ever(|any| built::<T>(any).is_some());
-            let reach = if possible { Reach::Executed } else { NO_VALUE };
-            Plan::new("lossless", "every value that can be asked for", reach)
-        };
-        Self::new(plan, |_, any| {
-            survives(assume(built::<T>(any))?, |value| json::to_value(value).ok())
-        })
+        let plan = |_: &Self| plan_built::<T>("lossless");
+        Self::new(plan, |_, any| survives(assume(built::<T>(any))?, written))
     }
 
-    /// Stands for a mirror with `build` or `get`, which are free to fill in and to normalise.
-    pub const fn converted_by_hand() -> Self {
-        const BY_HAND: Reach = Reach::Trusted("its own `build` and `get` functions");
-        Self::new(
-            |_| Plan::new("lossless", "", BY_HAND),
-            |_, _| Err(Stop::Discarded),
-        )
+    /// For a mirror with `build` or `get`, whose first trip is free to fill in and to normalise.
+    pub const fn settles<T: RoundTrip>() -> Self {
+        let plan = |_: &Self| plan_built::<T>("settles");
+        Self::new(plan, |_, any| {
+            let settled = assume(built::<T>(any))?.round_trip();
+            survives(settled.ok_or(REFUSED)?, written)
+        })
     }
 
     /// Compares the options' positions.
@@ -81,6 +76,16 @@ impl Harness {
     }
 }
 
+fn plan_built<T: Elicitation>(property: &str) -> Plan {
+    let possible = ever(|any| built::<T>(any).is_some());
+    let reach = if possible { Reach::Executed } else { NO_VALUE };
+    Plan::new(property, "every value that can be asked for", reach)
+}
+
+fn written<T: Elicitation>(value: &T) -> Option<serde_json::Value> {
+    json::to_value(value).ok()
+}
+
 fn built<T: Elicitation>(any: &mut Any<'_>) -> Option<T> {
     Builder::new(any).shape(T::SHAPE, Bounds::NONE)?.read()
 }
@@ -101,9 +106,7 @@ fn bits(number: Number) -> u128 {
 
 fn survives<T: RoundTrip, K: PartialEq>(value: T, key: fn(&T) -> Option<K>) -> Verdict {
     let before = assume(key(&value))?;
-    let back = value
-        .round_trip()
-        .ok_or(Stop::Broken("the way back is refused"))?;
+    let back = value.round_trip().ok_or(REFUSED)?;
     claim(key(&back) == Some(before), "the value comes back changed")?;
     cover(&["a value that is converted"], [true])
 }

@@ -4,11 +4,11 @@ use std::ops::Bound;
 
 use regex_lite::Regex;
 
-use crate::proofs::any::Any;
+use crate::proofs::any::{Any, Domain, Seeded};
 use crate::proofs::sample::{
     Builder, Integers, Rank, Sample, any_float, example_of, near_miss, words,
 };
-use crate::shape::{Field, Kind, Number, Range, Rules, Shape};
+use crate::shape::{Bounds, Field, Kind, Number, Range, Rules, Shape};
 
 /// The longest text or list that is offered.
 const LONGEST: usize = 2048;
@@ -90,7 +90,7 @@ impl Site {
                 unique: false,
             } => {
                 let count = any.example(self.lengths())?;
-                Builder::new(&mut Any::new(&mut |_| 0, false)).items(item.get(), count)?
+                Sample::List(vec![some_value(item.get())?; count])
             }
             _ => return None,
         })
@@ -179,4 +179,13 @@ impl Site {
             }),
         }
     }
+}
+
+/// The plainest value of a list's item, else the first of a few others that its rules admit.
+fn some_value(item: &Shape) -> Option<Sample> {
+    let mut seeded = Seeded::default();
+    (0..8).find_map(|attempt| {
+        let mut draw = |domain: Domain<'_>| if attempt == 0 { 0 } else { seeded.draw(domain) };
+        Builder::new(&mut Any::new(&mut draw, false)).shape(item, Bounds::NONE)
+    })
 }

@@ -153,11 +153,12 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.opaque |= unique;
         match unique {
             true => Some(self.lengths(bounds, 1usize.checked_sub(bounds.min_len)?)),
-            false => Some(self.lengths(bounds, 2)),
+            // Ever fewer further in, or a tree would grow without end.
+            false => Some(self.lengths(bounds, 2usize.saturating_sub(self.depth / 3))),
         }
     }
 
-    pub(crate) fn items(&mut self, item: &Shape, count: usize) -> Option<Sample> {
+    fn items(&mut self, item: &Shape, count: usize) -> Option<Sample> {
         let items = (0..count).map(|_| self.shape(item, Bounds::NONE));
         items.collect::<Option<_>>().map(Sample::List)
     }

@@ -30,6 +30,7 @@ pub(crate) fn words(length: usize) -> Vec<String> {
         "/path",
         "1.2.3",
         "90s",
+        "https://example.com",
     ];
     let others = [
         "09:30:00",

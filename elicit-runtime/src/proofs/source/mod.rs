@@ -62,7 +62,7 @@ pub(crate) fn item(verifier: Verifier, subject: &Subject, check: &Check) -> Opti
     let name = identifier(subject, check);
     let items = match verifier {
         Verifier::Kani => return kani(&name, subject, check),
-        _ => contracts::items(verifier, check.plan.model.as_ref()?)?,
+        _ => contracts::items(verifier, check.plan().model.as_ref()?)?,
     };
     let indented: String = items.lines().map(|line| format!("    {line}\n")).collect();
     Some(match verifier {
@@ -76,7 +76,7 @@ pub(crate) fn item(verifier: Verifier, subject: &Subject, check: &Check) -> Opti
 fn kani(name: &str, subject: &Subject, check: &Check) -> Option<String> {
     let (position, _) = check
         .declared
-        .filter(|_| check.plan.reach == Reach::Symbolic)?;
+        .filter(|_| check.plan().reach == Reach::Symbolic)?;
     let covers: String = (0..COVERS)
         .map(|cover| format!("    kani::cover!(run.covers({cover}));\n"))
         .collect();
@@ -95,7 +95,7 @@ fn {name}() {{
 
 /// Readable words, and a digest that tells apart two types whose words are the same.
 fn identifier(subject: &Subject, check: &Check) -> String {
-    let (path, property) = (&subject.name, &check.plan.property);
+    let (path, property) = (&subject.name, &check.plan().property);
     let own = path
         .split('<')
         .next()

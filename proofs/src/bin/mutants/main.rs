@@ -14,7 +14,7 @@ use choices::{Backdoor, IgnoresCase, LosesLabel, OffByOne};
 use unfollowable::{CallsOut, PanicsOnce, ReadsAnywhere};
 use values::{
     AcceptsNan, AcceptsOneU64, CountsBytes, DropsTopBit, ExcludesEnd, LosesEnd, MergesVariants,
-    ReadsAnything, RoundsF64, StaleDefault, WideShape,
+    ReadsAnything, RoundsF64, StaleDefault, SwapsFields, WideShape,
 };
 
 #[elicit(prop)]
@@ -65,6 +65,7 @@ fn main() -> ExitCode {
         MergesVariants: lossless_choice(),
         DropsTopBit: lossless_number(),
         LosesEnd: lossless(),
+        SwapsFields: settles(),
         WideShape: limits(),
         RoundsF64: read_back(),
         HasSize: zero_sized(),

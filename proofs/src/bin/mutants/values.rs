@@ -104,6 +104,8 @@ converting!(MergesVariants(Plan) as Plan, |_plan| Plan::Free);
 converting!(DropsTopBit(u64) as Serial, |serial| serial & u64::MAX >> 1);
 converting!(LosesEnd((u8, bool)) as (u8, bool), |pair| (pair.0, false));
 
+converting!(SwapsFields((u8, u8)) as (u8, u8), |pair| (pair.1, pair.0));
+
 impl Select for MergesVariants {
     fn options() -> Vec<Self> {
         Plan::options().into_iter().map(Self).collect()
