@@ -23,7 +23,18 @@ const _: () = {
     }
     #[automatically_derived]
     impl _elicit::schemars::JsonSchema for Timeout {
-        _elicit::schema_from_shape!();
+        fn schema_name() -> _elicit::Name {
+            _elicit::schema_name::<Self>()
+        }
+        fn schema_id() -> _elicit::Name {
+            _elicit::schema_id::<Self>()
+        }
+        fn inline_schema() -> ::core::primitive::bool {
+            true
+        }
+        fn json_schema(__g: &mut _elicit::SchemaGenerator) -> _elicit::Schema {
+            _elicit::json_schema::<Self>(__g)
+        }
     }
     #[automatically_derived]
     impl _elicit::ToCodeLiteral for Timeout {

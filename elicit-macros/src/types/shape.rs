@@ -175,7 +175,14 @@ fn notes(model: &Model) -> TokenStream {
 
 pub(super) fn schema_impl(model: &Model, bounds: Vec<syn::WherePredicate>) -> TokenStream {
     let header = model.impl_header(Some(quote!(_elicit::schemars::JsonSchema)), bounds);
-    quote!(#header { _elicit::schema_from_shape!(); })
+    quote! {
+        #header {
+            fn schema_name() -> _elicit::Name { _elicit::schema_name::<Self>() }
+            fn schema_id() -> _elicit::Name { _elicit::schema_id::<Self>() }
+            fn inline_schema() -> ::core::primitive::bool { true }
+            fn json_schema(__g: &mut _elicit::SchemaGenerator) -> _elicit::Schema { _elicit::json_schema::<Self>(__g) }
+        }
+    }
 }
 
 fn when_elicitable(model: &Model) -> Vec<syn::WherePredicate> {

@@ -8,11 +8,11 @@ use std::fmt::{self, Display};
 use std::marker::PhantomData;
 use std::str::FromStr;
 
-use schemars::{Schema, SchemaGenerator};
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserializer, Serialize};
 use serde_json::Value;
 
+pub use schemars::{Schema, SchemaGenerator};
 pub use std::borrow::Cow;
 pub use std::option::Option;
 pub use std::result::Result;
@@ -24,51 +24,25 @@ pub use self::literals::*;
 pub use self::proxies::*;
 pub use crate::literal::splice::Splices;
 pub use crate::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
-pub use crate::{
-    __elicit_origin as origin, __elicit_schema_from_shape as schema_from_shape, Elicitation,
-    Invalid, Select, ToCodeLiteral,
-};
+pub use crate::{__elicit_origin as origin, Elicitation, Invalid, Select, ToCodeLiteral};
 
 /// The supertraits of `Elicitation`, as one bound.
 pub trait Portable: Serialize + DeserializeOwned + 'static {}
 
 impl<T: Serialize + DeserializeOwned + 'static> Portable for T {}
 
-/// The body of a `JsonSchema` impl that reads the type's shape.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __elicit_schema_from_shape {
-    () => {
-        fn schema_name() -> $crate::__private::Cow<'static, ::core::primitive::str> {
-            $crate::__private::schema_name(<Self as $crate::Elicitation>::SHAPE)
-        }
+pub type Name = Cow<'static, str>;
 
-        fn schema_id() -> $crate::__private::Cow<'static, ::core::primitive::str> {
-            $crate::__private::schema_id(<Self as $crate::Elicitation>::SHAPE)
-        }
-
-        fn inline_schema() -> ::core::primitive::bool {
-            true
-        }
-
-        fn json_schema(
-            generator: &mut $crate::__private::schemars::SchemaGenerator,
-        ) -> $crate::__private::schemars::Schema {
-            $crate::__private::json_schema(<Self as $crate::Elicitation>::SHAPE, generator)
-        }
-    };
+pub fn schema_name<T: Elicitation>() -> Name {
+    T::SHAPE.name.into()
 }
 
-pub fn schema_name(shape: &Shape) -> Cow<'static, str> {
-    shape.name.into()
+pub fn schema_id<T: Elicitation>() -> Name {
+    (T::SHAPE.rust_type)().into()
 }
 
-pub fn schema_id(shape: &Shape) -> Cow<'static, str> {
-    (shape.rust_type)().into()
-}
-
-pub fn json_schema(shape: &'static Shape, generator: &mut SchemaGenerator) -> Schema {
-    crate::schema::of_shape(shape, generator)
+pub fn json_schema<T: Elicitation>(generator: &mut SchemaGenerator) -> Schema {
+    crate::schema::of_shape(T::SHAPE, generator)
 }
 
 /// A default that serde cannot write becomes `null`, which is then refused like any wrong value.

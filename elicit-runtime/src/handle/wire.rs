@@ -3,12 +3,13 @@
 //! serde has no way to pass a context, so the call lends its own to the thread for the length of
 //! one synchronous conversion.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::thread::LocalKey;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -102,10 +103,25 @@ impl<T: Send + Sync + 'static> Elicitation for Handle<T> {
     const SHAPE: &'static Shape = SHAPE;
 }
 
-impl JsonSchema for AnyHandle {
-    crate::__elicit_schema_from_shape!();
+macro_rules! described {
+    ($(impl$(<$param:ident>)? for $handle:ty;)*) => {$(
+        impl$(<$param>)? JsonSchema for $handle {
+            fn schema_name() -> Cow<'static, str> {
+                NAME.into()
+            }
+
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                crate::schema::of_shape(SHAPE, generator)
+            }
+        }
+    )*};
 }
 
-impl<T: Send + Sync + 'static> JsonSchema for Handle<T> {
-    crate::__elicit_schema_from_shape!();
+described! {
+    impl for AnyHandle;
+    impl<T> for Handle<T>;
 }
