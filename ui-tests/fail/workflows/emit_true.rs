@@ -1,0 +1,4 @@
+#[elicit_runtime::elicit(tool, emit = true)]
+fn ping() {}
+
+fn main() {}

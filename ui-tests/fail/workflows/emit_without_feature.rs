@@ -1,0 +1,6 @@
+struct Custom;
+
+#[elicit_runtime::elicit(tool, emit = Custom)]
+fn ping() {}
+
+fn main() {}

@@ -1,0 +1,4 @@
+#[elicit_runtime::elicit(prop)]
+struct Paid(u32);
+
+fn main() {}
