@@ -113,9 +113,13 @@ fn reworded(error: darling::Error) -> syn::Error {
     let mut errors = syn::Error::from(error).into_iter().map(|error| {
         let message = error.to_string();
         let message = if let Some(rest) = message.strip_prefix("Unknown field: ") {
-            format!("unknown option {rest}")
-                .replace(". Did", "; did")
-                .replace(". Available values:", "; the options here are")
+            let word = rest.split('`').nth(1).unwrap_or_default();
+            match SYNONYMS.iter().find(|(theirs, _)| theirs.contains(&word)) {
+                Some((_, ours)) => format!("unknown option `{word}`; did you mean `{ours}`?"),
+                None => format!("unknown option {rest}")
+                    .replace(". Did", "; did")
+                    .replace(". Available values:", "; the options here are"),
+            }
         } else if let Some(name) = message.strip_prefix("Duplicate field ") {
             format!("{name} is given twice; remove one")
         } else if message.starts_with("Unexpected meta-item format `literal`") {
@@ -208,6 +212,17 @@ fn usage(key: &syn::Path) -> darling::Error {
     };
     darling::Error::custom(format!("write {example}"))
 }
+
+/// What other libraries call an option, and its name here.
+const SYNONYMS: [(&[&str], &str); 4] = [
+    (&["min", "max", "minimum", "maximum"], "range"),
+    (
+        &["length", "min_length", "max_length", "min_len", "max_len"],
+        "len",
+    ),
+    (&["regex"], "pattern"),
+    (&["description", "help"], "prompt"),
+];
 
 /// Refuses a word that is not among `known`, and suggests the nearest that is.
 pub(crate) fn unknown(what: &str, word: &str, known: &[&str]) -> String {

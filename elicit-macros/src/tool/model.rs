@@ -149,9 +149,12 @@ impl<'a> Tool<'a> {
         } else {
             index
         };
-        self.params[..end]
+        let (earlier, later) = self.params.split_at(end);
+        let earlier = earlier
             .iter()
-            .filter(|param| !matches!(param.role, Role::Approval | Role::Interview))
+            .filter(|param| !matches!(param.role, Role::Approval | Role::Interview));
+        earlier
+            .chain(later.iter().filter(|param| param.is_ambient()))
             .collect()
     }
 
@@ -253,6 +256,11 @@ impl Param {
             self.role,
             Role::Argument | Role::Ask | Role::AskMissing | Role::Handle(_)
         )
+    }
+
+    /// Whether its value depends on no other parameter and no answer, so that every option can see it.
+    pub(super) fn is_ambient(&self) -> bool {
+        matches!(self.role, Role::Context | Role::Call)
     }
 
     /// Whether its local is an `Option` until every question is answered.

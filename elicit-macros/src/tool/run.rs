@@ -12,7 +12,9 @@ use super::{handle, record};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let round = round();
-    let parameters = (0..tool.params.len()).map(|index| resolve(tool, index));
+    let mut order: Vec<_> = (0..tool.params.len()).collect();
+    order.sort_by_key(|&index| !tool.params[index].is_ambient());
+    let parameters = order.into_iter().map(|index| resolve(tool, index));
     let pending: Vec<_> = tool
         .params
         .iter()

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::Input;
 use super::leaf::{choices_of, is_scalar, pick};
 use super::plan::{Answer, Judge, Planner, Stop, Walk, is_blank, reasons};
-use super::spot::{Given, Spot};
+use super::spot::{Given, Spot, suggested};
 use crate::digest::Digest;
 use crate::read;
 use crate::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
@@ -166,7 +166,7 @@ impl Planner<'_> {
                 .and_then(|max| max.as_i64()),
         };
         let mut field = self.field_at(spot, input);
-        field.title.push_str(": how many?");
+        field.title.push_str(" (how many?)");
         field.default = default
             .filter(|len| spot.bounds.admits_len(*len))
             .map(Value::from);
@@ -209,7 +209,7 @@ impl Planner<'_> {
                 .prompt
                 .or(inner.prompts.in_style(self.conditions.style));
             let mut field = self.field_at(&spot, Input::Boolean);
-            field.title.push_str(": include?");
+            field.title.push_str(" (include?)");
             field.required = false;
             field.default = spot
                 .default
@@ -239,7 +239,7 @@ impl Planner<'_> {
         let depth = self.depth_left(&spot);
         let split = |value: &Value| read::variant(tagging, variants, exact, value, depth);
         let default = spot.default.as_ref().and_then(split);
-        let (variant, given) = match spot.take_given("one of the choices", split) {
+        let (variant, given) = match spot.take_given(&one_of(variants), split) {
             Some((variant, payload)) => (variant, Given::of(Some(&payload))),
             None => {
                 let mut field = self.field_at(&spot, Input::Choice(choices_of(variants)));
@@ -281,10 +281,15 @@ impl Spot {
         };
         let opened = open(&read::unquote(given));
         if opened.is_none() {
-            self.problem = Some(format!("expected {expected}"));
+            self.problem = Some(suggested(&format!("expected {expected}")));
         }
         opened
     }
+}
+
+fn one_of(variants: &[Variant]) -> String {
+    let names: Vec<_> = variants.iter().map(|variant| variant.name).collect();
+    format!("one of `{}`", names.join("`, `"))
 }
 
 pub(super) fn read_boolean(answer: &Value) -> Result<Option<bool>, String> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::plan::{Answer, Planner, Walk, is_blank, reasons};
-use super::spot::{Given, Spot};
+use super::spot::{Given, Spot, suggested};
 use super::{Choice, Field, Input};
 use crate::shape::{Bounds, Kind, Number, Variant};
 use crate::{json, read};
@@ -112,7 +112,7 @@ impl Planner<'_> {
                 read_value(given)
             } {
                 Ok(value) => return Ok(Some(value)),
-                Err(reason) => field.problem = Some(reason),
+                Err(reason) => field.problem = Some(suggested(&reason)),
             }
         }
         let default = spot.default.as_ref().filter(|default| !default.is_null());

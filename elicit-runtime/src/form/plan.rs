@@ -180,7 +180,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Walks a place, and if the judge refuses its value, forgets what led to it and asks afresh.
+    /// Walks a place, and if the judge refuses its value, forgets what led to it and asks again.
     pub(super) fn judged(
         &mut self,
         judge: Option<Judge<'_>>,
@@ -190,6 +190,9 @@ impl<'a> Planner<'a> {
         let Some(judge) = judge else {
             return walk(self, spot);
         };
+        if let Some(draft) = self.sheet.drafts.get(&spot.id()) {
+            spot.default = Some(draft.clone());
+        }
         let start = self.used.len();
         let Some(value) = walk(self, spot.clone())? else {
             return Ok(None);
@@ -203,6 +206,13 @@ impl<'a> Planner<'a> {
             return Ok(Some(value));
         };
 
+        // Most of such a value is likely right, and need not be typed again. An approval starts blank.
+        let is_compound = (value.is_object() || value.is_array())
+            && (self.used.len() != start + 1 || !matches!(spot.given, Given::NoSay));
+        if is_compound && self.subject.judge.is_none() {
+            self.sheet.drafts.insert(spot.id(), value.clone());
+            spot.default = Some(value);
+        }
         if self.used.len() > start {
             self.faults.push((spot.key.clone(), reason.clone()));
         }

@@ -28,6 +28,9 @@ pub(crate) struct Sheet {
     /// The places where the model's value failed a check, and the person decides instead.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) overruled: BTreeSet<String>,
+    /// The values of several fields that failed a check, by place. Each is its place's default from then on.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) drafts: BTreeMap<String, Value>,
     /// Wrong answers in a row, by key.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     strikes: BTreeMap<String, u8>,

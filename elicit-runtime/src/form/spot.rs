@@ -124,6 +124,11 @@ impl Spot {
     }
 }
 
+/// The problem with a value that the model gave, for a person who has not seen it.
+pub(super) fn suggested(reason: &str) -> String {
+    format!("the model's value was refused ({reason})")
+}
+
 /// The parameter's prompt, else its type's, else one made from its name.
 pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
     use crate::shape::Kind;

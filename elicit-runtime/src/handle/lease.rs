@@ -120,6 +120,21 @@ impl Lease {
         }
     }
 
+    /// Each handle with its revision, which differs once another call may have changed its value.
+    pub(crate) fn revisions(&self) -> impl Iterator<Item = String> {
+        let revision = |&id| Some(format!("{id}@{}", self.store.revision(&self.owner, id)?));
+        self.order.iter().filter_map(revision)
+    }
+
+    /// Notes that the body is about to get the claimed values, and may change them.
+    pub(crate) fn revise_claimed(&self) {
+        for (&id, hold) in self.holds().iter() {
+            if matches!(hold, Hold::Claimed) {
+                self.store.revise(&self.owner, id);
+            }
+        }
+    }
+
     fn holds(&self) -> MutexGuard<'_, HashMap<Id, Hold>> {
         self.holds.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -36,6 +36,8 @@ struct Entry {
     slot: Slot,
     value_type: TypeId,
     order: u64,
+    /// How many bodies have had sole use of the value.
+    revision: u64,
     last_used: SystemTime,
 }
 
@@ -76,6 +78,7 @@ impl Store {
                 slot: Arc::new(RwLock::new(Some(handle.clone()))),
                 value_type: handle.value_type(),
                 order: table.kept_so_far,
+                revision: 0,
                 last_used: now,
             });
         }
@@ -119,6 +122,16 @@ impl Store {
             for id in ids {
                 held.entry(id).and_modify(|entry| entry.last_used = now);
             }
+        }
+    }
+
+    pub(super) fn revision(&self, owner: &Owner, id: Id) -> Option<u64> {
+        Some(self.table().owners.get(owner)?.get(&id)?.revision)
+    }
+
+    pub(super) fn revise(&self, owner: &Owner, id: Id) {
+        if let Some(held) = self.table().owners.get_mut(owner) {
+            held.entry(id).and_modify(|entry| entry.revision += 1);
         }
     }
 

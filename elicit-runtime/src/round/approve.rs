@@ -135,11 +135,19 @@ impl Round {
         })
     }
 
-    /// Binds consent to the words that were shown, and to every value that the person gave.
+    /// Binds consent to the words that were shown, to every value that the person gave, and to the
+    /// values behind the call's handles.
     fn fingerprint(&self, message: &str) -> String {
-        Digest::default()
+        let shown = Digest::default()
             .text(message)
-            .object(&self.ledger().settled)
+            .object(&self.ledger().settled);
+        let revisions = self
+            .lease
+            .get()
+            .into_iter()
+            .flat_map(|lease| lease.revisions());
+        revisions
+            .fold(shown, |digest, revision| digest.text(&revision))
             .finish()
     }
 

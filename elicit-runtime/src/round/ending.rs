@@ -60,9 +60,9 @@ pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -
         Reason::Arguments => {
             recovery("The arguments differ from those that the question was asked about.")
         }
-        Reason::Changed => {
-            recovery("The question has changed since it was shown, so its answer does not count.")
-        }
+        Reason::Changed => recovery(
+            "The question, or what it is about, has changed since it was shown, so its answer does not count.",
+        ),
         Reason::UnsupportedContinuation => {
             "This call was waiting for an answer, but the client can no longer be asked. \
             Nothing was run. Start again from a client that supports elicitation."

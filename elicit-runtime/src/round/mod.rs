@@ -275,6 +275,9 @@ impl Round {
         match step {
             Step::Run => {
                 self.ledger().started = true;
+                if let Some(lease) = self.lease.get() {
+                    lease.revise_claimed();
+                }
                 Ok(())
             }
             Step::Ask => Err(Halt(Stopped::Ask)),

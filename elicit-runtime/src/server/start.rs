@@ -45,7 +45,7 @@ impl Server {
                 .iter()
                 .filter(|(id, _)| !self.context.contains_key(id));
             problems.extend(missing.map(|(_, name)| {
-                format!("tool `{}` takes the context `{name}`: supply it with `.context(…)` or `.context_from(…)`", tool.name())
+                format!("tool `{}` takes the context `{name}`: supply exactly that type, with `.context(…)` or `.context_from(…)`", tool.name())
             }));
         }
         problems.extend(lazy::problems(&tools));
@@ -115,7 +115,8 @@ impl Server {
             if tool::declared_in(module).next().is_none() {
                 let library = module.split("::").next().unwrap_or_default();
                 problems.push(format!(
-                    "`module({module:?})` found no tool. Check the path; and if it is in a library \
+                    "`module({module:?})` found no tool. Check the path: `module_path!()` \
+                     names the module that it is written in. If the tools are in a library \
                      that nothing else names, write `use {library} as _;` so that it is linked"
                 ));
             }

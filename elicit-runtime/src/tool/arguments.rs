@@ -37,6 +37,15 @@ impl Tool {
         let fields: Vec<Field> = self.arguments().map(as_read).collect();
         let mut result = read::arguments(&fields, given, limits);
 
+        for fault in result.as_mut().err().into_iter().flatten() {
+            if self
+                .asked()
+                .any(|param| param.source == Source::Person && param.field.name == fault.path)
+            {
+                fault.reason = "the user is asked for this; leave it out".to_owned();
+            }
+        }
+
         for Param { field, .. } in self
             .arguments()
             .filter(|param| param.source == Source::Both)

@@ -297,6 +297,12 @@ impl Tool {
             .filter(|param| param.source != Source::Model)
     }
 
+    pub(crate) fn returns_nothing(&self) -> bool {
+        self.returns
+            .shape
+            .is_some_and(|shape| matches!(shape.kind, crate::shape::Kind::Unit))
+    }
+
     pub(crate) fn may_ask(&self) -> bool {
         self.guard.is_some() || self.visits || self.interviews || self.asked().next().is_some()
     }

@@ -4,6 +4,7 @@ mod capability;
 mod checks;
 mod consent;
 mod golden;
+mod handles;
 mod live;
 mod policy;
 mod shop;

@@ -173,12 +173,12 @@ fn is_ordered(window: &Window) -> Result<(), &'static str> {
 }
 
 #[tokio::test]
-async fn a_failed_check_of_a_struct_asks_again_for_that_struct_alone() {
+async fn a_failed_check_asks_again_for_that_struct_alone_with_its_answers_as_defaults() {
     let person = Script::new()
         .accept(json!({ "it.0": "x", "it.1.from": 9, "it.1.to": 1 }))
-        .accept(json!({ "it.1.from": 1, "it.1.to": 9 }));
+        .accept(json!({ "it.1.to": 12 }));
     let called = ask::<(String, Window)>(&NEW, &person).await;
-    assert_eq!(keys(&called.forms)[1], "it.1.from it.1.to");
+    assert_eq!(keys(&called.forms)[1], "it.1.from? it.1.to?");
     assert_eq!(
         called.forms[1]
             .message
@@ -188,8 +188,22 @@ async fn a_failed_check_of_a_struct_asks_again_for_that_struct_alone() {
     );
     assert_eq!(
         called.structured["result"],
-        json!(["x", { "from": 1, "to": 9 }])
+        json!(["x", { "from": 9, "to": 12 }])
     );
+}
+
+#[tokio::test]
+async fn accepting_a_refused_value_unchanged_counts_as_a_wrong_answer() {
+    let person = Script::new()
+        .accept(json!({ "from": 9, "to": 1 }))
+        .otherwise(|_| Reply::accept(json!({})));
+    let called = ask::<Window>(&NEW, &person).await;
+    assert!(
+        called.is_error && called.text.contains("it ends before it starts"),
+        "{}",
+        called.text
+    );
+    assert_eq!(called.rounds, 3);
 }
 
 #[tokio::test]

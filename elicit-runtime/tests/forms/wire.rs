@@ -36,8 +36,8 @@ async fn a_form_is_flat_titled_and_in_declaration_order() {
                 "type": "string", "title": "Plan",
                 "oneOf": [{ "const": "free", "title": "free" }, { "const": "pro", "title": "Pro, $25 a month" }],
             },
-            "backup": { "type": "boolean", "title": "Backup: include?" },
-            "routes": { "type": "integer", "title": "Routes: how many?", "minimum": 0, "maximum": 100 },
+            "backup": { "type": "boolean", "title": "Backup (include?)" },
+            "routes": { "type": "integer", "title": "Routes (how many?)", "minimum": 0, "maximum": 100 },
         },
         "required": ["host", "plan", "routes"],
     });

@@ -48,10 +48,10 @@ fn subscribe(
 #[elicit(tool)]
 async fn checkout(
     repo: String,
-    #[elicit(context)] git: &Git,
     #[elicit(ask, prompt = "Which branch of {repo}?", prompt(terse = "{repo}@"), choices = git.branches(repo).await?)]
     branch: String,
     #[elicit(ask, prompt = "Why {branch}?")] reason: String,
+    #[elicit(context)] git: &Git,
 ) -> String {
     format!("{branch}: {reason}")
 }
@@ -149,7 +149,7 @@ async fn an_asked_parameter_is_not_in_the_schema_and_the_model_cannot_send_it() 
         .await
         .unwrap();
     assert!(
-        called.is_error && called.text.contains("plan"),
+        called.is_error && called.text.contains("`plan`: the user is asked"),
         "{}",
         called.text
     );

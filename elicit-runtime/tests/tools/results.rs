@@ -120,6 +120,21 @@ async fn each_outcome_has_its_structure_and_the_advertised_schema_covers_it() {
 }
 
 #[tokio::test]
+async fn a_tool_without_a_value_says_that_it_is_done() {
+    let mut client = connect(&Protocol::V2026_07_28).await;
+    for (tool, text) in [("no-value", "Done."), ("optional", "null")] {
+        assert_eq!(
+            client
+                .call(tool, json!({}), &Script::new())
+                .await
+                .unwrap()
+                .text,
+            text
+        );
+    }
+}
+
+#[tokio::test]
 async fn an_error_is_text_alone_even_behind_an_alias() {
     let mut client = connect(&Protocol::V2026_07_28).await;
     for tool in ["parse", "confirmed"] {

@@ -44,8 +44,8 @@ fn create(
     region + name + &format!("{vat:?} {}", cents.into_inner())
 }
 
-#[elicit(tool, destructive, confirm(message = "Delete {name:?}?", when = name == guarded, retype = name))]
-fn delete(name: &str, #[elicit(context)] guarded: &String, call: &Call) {
+#[elicit(tool, destructive, confirm(message = "Delete {name:?}?", when = guarded.starts_with(name), retype = name))]
+fn delete(name: &str, #[elicit(context)] guarded: &std::sync::Arc<str>, call: &Call) {
     call.progress_with(1, core::option::Option::None, name);
 }
 

@@ -43,7 +43,12 @@ fn with_problems(mut message: String, fields: &[Field]) -> String {
     for group in fields.chunk_by(|left, right| left.problem == right.problem) {
         if let Some(problem) = &group[0].problem {
             let titles: Vec<_> = group.iter().map(|field| &*field.title).collect();
-            _ = write!(message, "{gap}{}: {problem}", titles.join(", "));
+            _ = match titles.len() {
+                len if len > 1 && len == fields.len() => {
+                    write!(message, "{gap}Not accepted: {problem}")
+                }
+                _ => write!(message, "{gap}{}: {problem}", titles.join(", ")),
+            };
             gap = "\n";
         }
     }

@@ -67,6 +67,8 @@ pub(super) fn result(ending: Ending, served: &Served) -> Result<CallToolResult, 
         Ending::Completed(Output::Json(value)) => {
             let text = match &value {
                 Value::String(text) => text.clone(),
+                // A model may read `null` as a failure.
+                Value::Null if served.tool.returns_nothing() => "Done.".to_owned(),
                 value => value.to_string(),
             };
             let mut envelope = Map::new();
