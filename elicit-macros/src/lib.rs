@@ -21,6 +21,18 @@ use proc_macro::TokenStream;
 ///
 /// On a struct or an enum it supplies `Serialize`, `Deserialize`, `JsonSchema` and [`Elicit`].
 /// Its `Deserialize` enforces the constraints and the defaults.
+///
+/// | On | Options |
+/// |---|---|
+/// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `code` |
+/// | a variant | `label`, `skip` |
+/// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop`, `crate`; a newtype takes its field's constraints |
+/// | a function | `tool`, with `name`, `title`, `read_only`, `destructive`, `idempotent`, `confirm`, `emit` |
+/// | a parameter | `ask`, `ask_missing`, `choices`, `when`, `visit`, `until`, `policy`, `context`, `handle`, `take`, and a field's |
+/// | an impl block | `methods`, `plugin` |
+/// | a trait | `factory`, `type_map` |
+///
+/// The repository's `docs/reference.md` explains each.
 #[proc_macro_attribute]
 pub fn elicit(args: TokenStream, item: TokenStream) -> TokenStream {
     item::expand(args.into(), item.into()).into()

@@ -1,4 +1,39 @@
 //! Typed questions, tools and stateless approvals for MCP servers, from one attribute.
+//!
+//! ```no_run
+//! use elicit_runtime::{Server, elicit};
+//!
+//! /// How should it run?
+//! #[elicit]
+//! struct Settings {
+//!     #[elicit(range = 1..=16, default = 2)]
+//!     replicas: u8,
+//!     hosts: Vec<String>,
+//! }
+//!
+//! /// Create a project.
+//! #[elicit(tool, confirm = "Create {name}?")]
+//! fn create(name: String, #[elicit(ask)] settings: Settings) -> String {
+//!     format!("{name} runs on {} replicas", settings.replicas)
+//! }
+//!
+//! #[tokio::main]
+//! async fn main() -> Result<(), elicit_runtime::Error> {
+//!     Server::new("projects").module(module_path!()).serve_stdio().await
+//! }
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | declare types and tools | [`macro@elicit`] |
+//! | serve them | [`Server`], [`Plugin`], [`Limits`] |
+//! | have a price or a deletion approved | [`Policy`], [`Approved`] |
+//! | ask from a tool's body, or outside MCP | [`Interview`], [`Communicator`] |
+//! | keep a value between calls | [`Handle`] |
+//! | test it all in process | [`testing`] |
+//!
+//! The features are `http`, `terminal`, `code` and `proofs`, and `chrono`, `jiff`, `url` and `uuid`
+//! for those crates' types. The repository's `docs` folder has a tutorial and a reference.
 
 #![forbid(unsafe_code)]
 #![warn(unreachable_pub)]

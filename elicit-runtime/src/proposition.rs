@@ -127,7 +127,6 @@ pub struct Proposition {
     module: &'static str,
     meaning: Option<&'static str>,
     rust_type: fn() -> &'static str,
-    evidence_size: usize,
     parts: &'static [&'static Proposition],
 }
 
@@ -145,7 +144,6 @@ impl Proposition {
             module,
             meaning,
             rust_type: type_name::<P>,
-            evidence_size: size_of::<Established<P>>(),
             parts: &[],
         }
     }
@@ -172,13 +170,8 @@ impl Proposition {
     }
 
     /// Its full type, as [`type_name`] gives it.
-    pub fn rust_type(&self) -> &'static str {
+    pub(crate) fn rust_type(&self) -> &'static str {
         (self.rust_type)()
-    }
-
-    /// The size of its evidence in bytes, as the compiler measured it.
-    pub fn evidence_size(&self) -> usize {
-        self.evidence_size
     }
 
     /// The two sides of an [`And`]. A declared proposition has no parts.

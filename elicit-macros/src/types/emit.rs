@@ -21,7 +21,7 @@ const SERVED: bool = cfg!(any(feature = "code", test));
 pub(super) enum Emit {
     /// An expression with `{field}` placeholders.
     Template(LitStr),
-    Function(Function),
+    Function(Box<Function>),
     /// The code of the value that the variant holds.
     Variant,
 }
@@ -33,7 +33,7 @@ impl Parse for Emit {
         } else if input.peek(LitStr) {
             input.parse().map(Self::Template)
         } else {
-            input.parse().map(Self::Function)
+            input.parse().map(Box::new).map(Self::Function)
         }
     }
 }
@@ -141,7 +141,8 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
 /// The body of `to_code_literal`, if the type has `emit`.
 pub(super) fn code(model: &Model) -> Option<TokenStream> {
     let code = match model.options.emit.as_deref()? {
-        Emit::Function(Function(function)) => {
+        Emit::Function(function) => {
+            let Function(function) = &**function;
             let span = Span::call_site().located_at(function.span());
             quote_spanned!(span=> _elicit::call_with::<_, _elicit::Literal>(self, #function))
         }

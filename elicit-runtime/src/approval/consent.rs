@@ -27,16 +27,18 @@ impl From<Consent> for Decision {
     }
 }
 
-/// A type that can answer an approval: [`Consent`], or any [`Elicitation`].
+/// A type that can answer an approval: [`Consent`], or any [`Elicitation`]. Do not implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the answer to an approval",
     note = "use `Consent`, or put `#[elicit]` on the type"
 )]
 pub trait Answer: Sized {
     /// The field that asks for it, under the given key.
+    #[doc(hidden)]
     fn field(key: &'static str) -> Field;
 
     /// Builds it from the value of its form.
+    #[doc(hidden)]
     fn read(value: &Value) -> Result<Self, String>;
 }
 

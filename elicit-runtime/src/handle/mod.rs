@@ -135,7 +135,7 @@ impl AnyHandle {
     }
 
     /// The type of the value.
-    pub fn value_type(&self) -> TypeId {
+    pub(crate) fn value_type(&self) -> TypeId {
         (*self.value).type_id()
     }
 

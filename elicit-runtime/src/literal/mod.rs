@@ -129,7 +129,7 @@ impl Code {
     }
 
     /// Adds the crates that `other` names, for source that was written around that of `other`.
-    pub fn needing_all_of(self, other: &Self) -> Self {
+    pub(crate) fn needing_all_of(self, other: &Self) -> Self {
         other.dependencies.iter().cloned().fold(self, Self::needing)
     }
 
