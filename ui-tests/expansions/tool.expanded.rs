@@ -12,8 +12,8 @@ const _: () = {
         _elicit::Vec::from([
             {
                 let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
-                    let repo = _elicit::Probe::<String>::NEW.read(&__round, "repo")?;
                     let git = __round.context::<Git>()?;
+                    let repo = _elicit::Probe::<String>::NEW.read(&__round, "repo")?;
                     let branch = {
                         #[allow(unused_variables)]
                         let (repo, git) = (&repo, git);
