@@ -1,13 +1,14 @@
 //! Serves one client on the process's standard streams.
 
 use std::io;
+use std::sync::Arc;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use super::intake::Lines;
+use super::intake::{Direct, Lines};
 use super::{Server, Tools};
 use crate::Error;
 
@@ -35,9 +36,13 @@ where
     R: AsyncRead + Send + Unpin + 'static,
     W: AsyncWrite + Send + Unpin + 'static,
 {
-    let transport = Lines::new(input, output, tools.host.limits);
+    let direct = Direct::new(tools.clone(), output);
+    let transport = Lines::new(input, Arc::clone(&direct), tools.host.limits);
     match tools.serve(transport).await {
-        Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
+        Ok(service) => {
+            direct.begin(service.peer().clone());
+            service.waiting().await.map(drop).map_err(Error::new)
+        }
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Error::new(error)),
     }

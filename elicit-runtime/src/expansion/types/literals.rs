@@ -125,11 +125,9 @@ impl ItemPath {
         let mut block = self.0?.between("{ let mut value = ", "::default(); ");
         for (name, value) in parts {
             let assignment = Code::of(*value)?.between(&format!("value.{name} = "), "; ");
-            block = assignment
-                .dependencies()
-                .iter()
-                .cloned()
-                .fold(block.between("", assignment.source()), Code::needing);
+            block = block
+                .between("", assignment.source())
+                .needing_all_of(&assignment);
         }
         Ok(block.between("", "value }"))
     }
@@ -150,21 +148,13 @@ impl ItemPath {
             path = path.between("", &format!("<{}>", vec!["_"; parameters].join(", ")));
         }
         let code = literal::parsed(&value.to_string(), path.source());
-        Ok(path
-            .dependencies()
-            .iter()
-            .cloned()
-            .fold(code, Code::needing))
+        Ok(code.needing_all_of(&path))
     }
 
     fn around(self, open: &str, inside: Code, close: &str) -> Literal {
         let path = self.0?;
         let code = inside.between(&format!("{path}{open}"), close);
-        Ok(path
-            .dependencies()
-            .iter()
-            .cloned()
-            .fold(code, Code::needing))
+        Ok(code.needing_all_of(&path))
     }
 }
 

@@ -1,16 +1,16 @@
 //! A transport with one message on each line, which holds no more of a line than the limits allow.
 
+use std::sync::Arc;
 use std::{io, mem};
 
 use futures_util::future::BoxFuture;
 use rmcp::RoleServer;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use serde_json::Value;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, BufReader, Empty};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, BufReader};
 
-use super::{Flaw, Outline, Refusal};
+use super::{Direct, Flaw, Outline, Refusal};
 use crate::Limits;
 
 /// As much as a pipe holds.
@@ -19,7 +19,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// rmcp drops `receive` at any await, so all that is under way is kept here.
 pub(in crate::server) struct Lines<R, W: AsyncWrite> {
     input: BufReader<R>,
-    output: AsyncRwTransport<RoleServer, Empty, W>,
+    output: Arc<Direct<W>>,
     limits: Limits,
     line: Line,
     /// A refusal on its way out. Nothing is read meanwhile, so they cannot pile up.
@@ -86,10 +86,10 @@ fn typed(mut message: Value) -> Result<ClientJsonRpcMessage, Flaw> {
 }
 
 impl<R: AsyncRead, W: AsyncWrite + Send + Unpin + 'static> Lines<R, W> {
-    pub(in crate::server) fn new(input: R, output: W, limits: Limits) -> Self {
+    pub(in crate::server) fn new(input: R, output: Arc<Direct<W>>, limits: Limits) -> Self {
         Self {
             input: BufReader::with_capacity(BUFFER_BYTES, input),
-            output: AsyncRwTransport::new(tokio::io::empty(), output),
+            output,
             limits,
             line: Line::default(),
             refusing: None,
@@ -132,10 +132,14 @@ where
                 self.line = Line::default();
             }
             match outcome {
-                Some(Ok(message)) => return Some(message),
+                Some(Ok(message)) => {
+                    if let Some(message) = self.output.offer(message) {
+                        return Some(message);
+                    }
+                }
                 Some(Err(Refusal::Substitute(message))) => return Some(*message),
                 Some(Err(Refusal::Answer(answer))) => {
-                    self.refusing = Some(Box::pin(self.output.send(*answer)))
+                    self.refusing = Some(self.output.send(*answer))
                 }
                 Some(Err(Refusal::Silence)) | None => {}
             }

@@ -6,6 +6,7 @@
 #[cfg(feature = "http")]
 mod body;
 mod call;
+mod direct;
 mod lines;
 mod outline;
 
@@ -14,6 +15,7 @@ use serde_json::{Map, Value};
 
 #[cfg(feature = "http")]
 pub(super) use body::{admit, reunite};
+pub(super) use direct::Direct;
 pub(super) use lines::Lines;
 
 use super::wire;

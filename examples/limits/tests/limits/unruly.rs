@@ -68,6 +68,27 @@ fn slow_and_blocking_calls_stall_no_other_and_see_their_cancellation() {
 }
 
 #[test]
+fn the_end_of_input_lets_calls_answer_and_cancels_those_that_never_would() {
+    let mut server = Process::start(&["stdio"]);
+    server.assert_serving();
+    server.send(request(2, "tools/call", json!({"name": "block"})));
+    await_waiting(&mut server, 1);
+    for _ in 0..20 {
+        server.send(call("steps", r#"{"steps": 200}"#));
+    }
+    drop(server.child.stdin.take());
+    for _ in 0..20 {
+        assert_eq!(server.receive()["result"]["isError"], false);
+    }
+    let started = Instant::now();
+    while server.child.try_wait().unwrap().is_none() {
+        assert!(started.elapsed() < PATIENCE, "the server never ended");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
 fn what_a_tool_prints_goes_to_stderr() {
     let mut server = Process::start(&["stdio"]);
     let message = server.exchange(call("print", r#"{"text": "not protocol"}"#));
