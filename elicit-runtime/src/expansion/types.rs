@@ -1,7 +1,6 @@
 //! What the expansion of a type calls.
 
 mod constraints;
-mod literals;
 mod proxies;
 
 use std::fmt::{self, Display};
@@ -20,8 +19,9 @@ pub use std::string::{String, ToString};
 pub use std::vec::Vec;
 
 pub use self::constraints::*;
-pub use self::literals::*;
 pub use self::proxies::*;
+pub use crate::literal::parts::*;
+pub use crate::literal::paths::*;
 pub use crate::literal::splice::Splices;
 pub use crate::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
 pub use crate::{__elicit_origin as origin, Elicitation, Invalid, Select, ToCodeLiteral};

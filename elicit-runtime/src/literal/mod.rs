@@ -12,6 +12,8 @@ pub(crate) mod fragment;
 pub(crate) mod manifest;
 #[cfg(feature = "code")]
 mod nesting;
+pub(crate) mod parts;
+pub(crate) mod paths;
 #[cfg(feature = "code")]
 mod program;
 mod scalars;

@@ -2,7 +2,8 @@
 
 use std::any::{Any, type_name};
 
-use crate::__private::Origin;
+use crate::literal::parts::{Secret, Spelled};
+use crate::literal::paths::Origin;
 use crate::literal::{Code, NoLiteral, ToCodeLiteral};
 
 /// The function, and the values that it is about to get.
@@ -116,7 +117,7 @@ impl<'a> Passed<'a> {
     }
 
     pub(super) fn literal(&self) -> Result<Code, NoLiteral> {
-        let spelled = self.spelled.clone().map(crate::__private::Spelled);
+        let spelled = self.spelled.clone().map(Spelled);
         let spelled = spelled
             .as_ref()
             .map(|spelled| spelled as &dyn ToCodeLiteral);
@@ -124,7 +125,7 @@ impl<'a> Passed<'a> {
             NoLiteral::new(self.type_name, "it does not implement `ToCodeLiteral`")
         })?;
         match self.secret {
-            Some(variable) => Code::of(&crate::__private::Secret(value, variable)),
+            Some(variable) => Code::of(&Secret(value, variable)),
             None => Code::of(value),
         }
     }

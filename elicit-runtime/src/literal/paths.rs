@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::fmt::Display;
 
-use crate::literal::{self, Code, Dependency, NoLiteral, Source, ToCodeLiteral};
+use super::{Code, Dependency, NoLiteral, Source, ToCodeLiteral};
 
 pub type Literal = Result<Code, NoLiteral>;
 
@@ -147,7 +147,7 @@ impl ItemPath {
         if parameters > 0 {
             path = path.between("", &format!("<{}>", vec!["_"; parameters].join(", ")));
         }
-        let code = literal::parsed(&value.to_string(), path.source());
+        let code = super::parsed(&value.to_string(), path.source());
         Ok(code.needing_all_of(&path))
     }
 
@@ -155,45 +155,5 @@ impl ItemPath {
         let path = self.0?;
         let code = inside.between(&format!("{path}{open}"), close);
         Ok(code.needing_all_of(&path))
-    }
-}
-
-pub fn no_literal(name: &str, reason: &str) -> Literal {
-    Err(NoLiteral::new(name, reason))
-}
-
-/// A part whose literal is known already.
-pub struct Spelled(pub Literal);
-
-impl ToCodeLiteral for Spelled {
-    fn to_code_literal(&self) -> Literal {
-        self.0.clone()
-    }
-}
-
-/// The value that serde's `into` writes in place of this one.
-pub fn converted<T: Clone + Into<P>, P: ToCodeLiteral>(value: &T) -> Spelled {
-    Spelled(Code::of(&value.clone().into()))
-}
-
-/// A skipped field.
-pub struct Defaulted;
-
-impl ToCodeLiteral for Defaulted {
-    fn to_code_literal(&self) -> Literal {
-        Ok(Code::new("Default::default()"))
-    }
-}
-
-/// A secret field, and the environment variable that stands in for it.
-pub struct Secret<'a>(pub &'a dyn ToCodeLiteral, pub &'static str);
-
-impl ToCodeLiteral for Secret<'_> {
-    fn to_code_literal(&self) -> Literal {
-        let Self(value, variable) = *self;
-        let reason = "a secret is read from the environment, so it must be one text or number";
-        Code::of(value)?
-            .reading(variable)
-            .ok_or_else(|| NoLiteral::new(variable, reason))
     }
 }

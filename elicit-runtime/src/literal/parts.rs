@@ -1,0 +1,44 @@
+//! Stands in for a field whose literal is not simply that of its value.
+
+use super::paths::Literal;
+use super::{Code, NoLiteral, ToCodeLiteral};
+
+pub fn no_literal(name: &str, reason: &str) -> Literal {
+    Err(NoLiteral::new(name, reason))
+}
+
+/// A part whose literal is known already.
+pub struct Spelled(pub Literal);
+
+impl ToCodeLiteral for Spelled {
+    fn to_code_literal(&self) -> Literal {
+        self.0.clone()
+    }
+}
+
+/// The value that serde's `into` writes in place of this one.
+pub fn converted<T: Clone + Into<P>, P: ToCodeLiteral>(value: &T) -> Spelled {
+    Spelled(Code::of(&value.clone().into()))
+}
+
+/// A skipped field.
+pub struct Defaulted;
+
+impl ToCodeLiteral for Defaulted {
+    fn to_code_literal(&self) -> Literal {
+        Ok(Code::new("Default::default()"))
+    }
+}
+
+/// A secret field, and the environment variable that stands in for it.
+pub struct Secret<'a>(pub &'a dyn ToCodeLiteral, pub &'static str);
+
+impl ToCodeLiteral for Secret<'_> {
+    fn to_code_literal(&self) -> Literal {
+        let Self(value, variable) = *self;
+        let reason = "a secret is read from the environment, so it must be one text or number";
+        Code::of(value)?
+            .reading(variable)
+            .ok_or_else(|| NoLiteral::new(variable, reason))
+    }
+}
