@@ -3,6 +3,7 @@
 use super::paths::Literal;
 use super::{Code, NoLiteral, ToCodeLiteral};
 
+/// A value that cannot be written.
 pub fn no_literal(name: &str, reason: &str) -> Literal {
     Err(NoLiteral::new(name, reason))
 }

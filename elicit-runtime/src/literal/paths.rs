@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use super::{Code, Dependency, NoLiteral, Source, ToCodeLiteral};
 
+/// An expression, or the reason why there is none.
 pub type Literal = Result<Code, NoLiteral>;
 
 /// The fields of a value, each under its name or position.
@@ -27,9 +28,13 @@ macro_rules! __elicit_origin {
 /// Where an item is declared.
 #[derive(Debug, Clone, Copy)]
 pub struct Origin {
+    /// What `module_path!` gives there.
     pub module: &'static str,
+    /// The name of its package, if cargo built it.
     pub package: Option<&'static str>,
+    /// The folder of that package.
     pub directory: Option<&'static str>,
+    /// The name of the binary, if it is in one.
     pub binary: Option<&'static str>,
 }
 
@@ -94,14 +99,17 @@ impl Origin {
 pub struct ItemPath(pub(crate) Literal);
 
 impl ItemPath {
+    /// `Path::Name`
     pub fn variant(self, name: &str) -> Self {
         Self(self.0.map(|path| path.between("", "::").between("", name)))
     }
 
+    /// `Path`
     pub fn unit(self) -> Literal {
         self.0
     }
 
+    /// `Path { a: … }`, or `Path(…)` if the parts are numbered.
     pub fn fields(self, parts: &Parts<'_>) -> Literal {
         let unnamed = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
         let each = |label: fn(&str) -> String| -> Result<Vec<_>, _> {
@@ -132,16 +140,19 @@ impl ItemPath {
         Ok(block.between("", "value }"))
     }
 
+    /// `Path::function(argument)`
     pub fn call(self, function: &str, argument: &dyn ToCodeLiteral) -> Literal {
         self.variant(function).around("(", Code::of(argument)?, ")")
     }
 
+    /// The same, for a function that checks its argument.
     pub fn try_call(self, function: &str, argument: &dyn ToCodeLiteral) -> Literal {
         Ok(self
             .call(function, argument)?
             .between("", ".expect(\"a valid value\")"))
     }
 
+    /// Parses the value's text, with `_` for each of the type's parameters.
     pub fn parsed(self, value: &dyn Display, parameters: usize) -> Literal {
         let mut path = self.0?;
         if parameters > 0 {
