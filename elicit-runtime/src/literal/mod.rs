@@ -12,6 +12,7 @@ pub(crate) mod fragment;
 pub(crate) mod manifest;
 #[cfg(feature = "code")]
 mod nesting;
+#[doc(hidden)]
 pub(crate) mod parts;
 pub(crate) mod paths;
 #[cfg(feature = "code")]
