@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool)]
+fn owned(#[elicit(handle)] _count: u32) {}
+
+fn main() {}
