@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
+use syn::visit_mut::VisitMut;
 use syn::{Attribute, Data, DeriveInput, Meta, Path, Token, parse_quote};
 
 use super::options::{CONSTRAINTS, Supply};
@@ -21,6 +22,9 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
         // The compiler reports what is wrong with the item itself.
         return item;
     };
+    if Supply::is_note(&args) {
+        return without_runtime(input);
+    }
     let places = attribute_lists(&input);
     let uses = |keys: &[&str]| {
         has_key(&args, keys) || places.iter().any(|attrs| mentions(attrs, "elicit", keys))
@@ -52,6 +56,21 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
         // Keeps the user's import of a repeated derive in use.
         #(const _: () = { #[allow(unused_imports)] use #repeated as _; };)*
     }
+}
+
+/// The note to the derive comes back here if the derive was not found, and would do so for ever.
+fn without_runtime(mut input: DeriveInput) -> TokenStream {
+    struct Strip;
+
+    impl VisitMut for Strip {
+        fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
+            attrs.retain(|attr| !attr.path().is_ident("elicit") && !attr.path().is_ident("serde"));
+        }
+    }
+
+    Strip.visit_derive_input_mut(&mut input);
+    let message = "`elicit-runtime` was not found; depend on it, or give its path with `crate = …`";
+    quote!(::core::compile_error!(#message); #input)
 }
 
 /// Parts the attributes from the rest, which is forwarded token for token.

@@ -69,13 +69,15 @@ pub(super) struct Supply {
 }
 
 impl Supply {
+    pub(super) fn is_note(args: &TokenStream) -> bool {
+        has_key(args, &["__schema"])
+    }
+
     /// Removes the attribute's note to the derive, and reads it.
     pub(super) fn take(attrs: &mut Vec<Attribute>) -> Self {
         let mut supply = Self::default();
         attrs.retain(|attr| match &attr.meta {
-            Meta::List(list)
-                if list.path.is_ident("elicit") && has_key(&list.tokens, &["__schema"]) =>
-            {
+            Meta::List(list) if list.path.is_ident("elicit") && Self::is_note(&list.tokens) => {
                 supply = Self {
                     schema: true,
                     serialize: has_key(&list.tokens, &["__serialize"]),
