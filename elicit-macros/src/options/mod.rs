@@ -116,6 +116,9 @@ fn reworded(error: darling::Error) -> syn::Error {
             let word = rest.split('`').nth(1).unwrap_or_default();
             match SYNONYMS.iter().find(|(theirs, _)| theirs.contains(&word)) {
                 Some((_, ours)) => format!("unknown option `{word}`; did you mean `{ours}`?"),
+                None if ["description", "help"].contains(&word) => {
+                    format!("unknown option `{word}`; put the text in a doc comment")
+                }
                 None => format!("unknown option {rest}")
                     .replace(". Did", "; did")
                     .replace(". Available values:", "; the options here are"),
@@ -214,14 +217,13 @@ fn usage(key: &syn::Path) -> darling::Error {
 }
 
 /// What other libraries call an option, and its name here.
-const SYNONYMS: [(&[&str], &str); 4] = [
+const SYNONYMS: [(&[&str], &str); 3] = [
     (&["min", "max", "minimum", "maximum"], "range"),
     (
         &["length", "min_length", "max_length", "min_len", "max_len"],
         "len",
     ),
     (&["regex"], "pattern"),
-    (&["description", "help"], "prompt"),
 ];
 
 /// Refuses a word that is not among `known`, and suggests the nearest that is.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::de::{self, DeserializeOwned};
 use serde_json::Value;
 
-use crate::shape::{Bounds, Field, Format, Number, Range};
+use crate::shape::{Bounds, Field, Format, Range};
 use crate::types::{Invalid, Reason};
 
 /// A type with constraints. `Deserialize`, `new` and `TryFrom` all go through `admit`.
@@ -61,32 +61,17 @@ pointers! {
     [] Cow<'_, str> => str;
 }
 
-/// The type of a range's ends.
-pub trait End: Copy + PartialOrd + Into<Number> {}
-
-impl<N: Copy + PartialOrd + Into<Number>> End for N {}
-
-// `N` is not an associated type, since a failed projection would lose the message below.
+/// A number that the range `R` can bound. With `R` a parameter, each misuse fails this one bound.
 #[diagnostic::on_unimplemented(
-    message = "`range` needs a number, and `{Self}` is not one",
-    label = "not a number",
+    message = "this `range` cannot bound `{Self}`",
+    label = "needs a number, and ends of its type",
+    note = "write the ends of a float as in `0.0..=1.0`, and those of an integer as in `0..=100`",
     note = "bound the length of a text or a collection with `len`, and anything else with `validate`"
 )]
-pub trait Numeric<N: End> {
-    fn number(&self) -> Option<N>;
+pub trait Numeric<R> {
+    fn range(range: R) -> Range;
 
-    fn range(range: impl RangeBounds<N>) -> Range {
-        Range::new(range)
-    }
-
-    fn within(&self, range: impl RangeBounds<N>, field: &'static str) -> Result<(), Invalid> {
-        match self.number() {
-            Some(number) if !range.contains(&number) => {
-                Err(Invalid::new(field, Reason::Range(Range::new(range))))
-            }
-            _ => Ok(()),
-        }
-    }
+    fn within(&self, range: R, field: &'static str) -> Result<(), Invalid>;
 }
 
 macro_rules! numbers {
@@ -96,10 +81,16 @@ macro_rules! numbers {
     };
     (@one $ty:ty, $number:ty) => {
         #[diagnostic::do_not_recommend]
-        impl Numeric<$number> for $ty {
+        impl<R: RangeBounds<$number>> Numeric<R> for $ty {
+            fn range(range: R) -> Range {
+                Range::new(range)
+            }
 
-            fn number(&self) -> Option<$number> {
-                Some(<$number>::from(*self))
+            fn within(&self, range: R, field: &'static str) -> Result<(), Invalid> {
+                if range.contains(&<$number>::from(*self)) {
+                    return Ok(());
+                }
+                Err(Invalid::new(field, Reason::Range(Range::new(range))))
             }
         }
     };
@@ -108,9 +99,14 @@ macro_rules! numbers {
 numbers!(f32 f64; i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
 #[diagnostic::do_not_recommend]
-impl<N: End, W: Wrapper<Inner: Numeric<N>>> Numeric<N> for W {
-    fn number(&self) -> Option<N> {
-        self.inner()?.number()
+impl<R, W: Wrapper<Inner: Numeric<R>>> Numeric<R> for W {
+    fn range(range: R) -> Range {
+        W::Inner::range(range)
+    }
+
+    fn within(&self, range: R, field: &'static str) -> Result<(), Invalid> {
+        self.inner()
+            .map_or(Ok(()), |inner| inner.within(range, field))
     }
 }
 

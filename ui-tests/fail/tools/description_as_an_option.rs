@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool, description = "Say hello.")]
+fn greet() {}
+
+fn main() {}
