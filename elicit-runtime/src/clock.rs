@@ -1,7 +1,9 @@
 //! The server's time, which tests can move.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
+
+use crate::lock::locked;
 
 /// The system's time, until it is set. From then on it stands still between settings.
 #[derive(Debug, Default)]
@@ -9,10 +11,7 @@ pub(crate) struct Clock(Mutex<Option<SystemTime>>);
 
 impl Clock {
     pub(crate) fn now(&self) -> SystemTime {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .unwrap_or_else(SystemTime::now)
+        locked(&self.0).unwrap_or_else(SystemTime::now)
     }
 
     pub(crate) fn unix_seconds(&self) -> u64 {
@@ -23,6 +22,6 @@ impl Clock {
     }
 
     pub(crate) fn set(&self, time: SystemTime) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(time);
+        *locked(&self.0) = Some(time);
     }
 }

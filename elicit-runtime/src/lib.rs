@@ -64,6 +64,7 @@ mod handle;
 mod json;
 mod limits;
 pub mod literal;
+mod lock;
 #[cfg(feature = "proofs")]
 pub mod proofs;
 mod proposition;

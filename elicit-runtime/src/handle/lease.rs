@@ -7,12 +7,13 @@ use std::any::TypeId;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::{OwnedRwLockReadGuard, OwnedRwLockWriteGuard};
 
 use super::{AnyHandle, Handle, Handles, Id, Store};
 use crate::caller::Owner;
+use crate::lock::locked;
 
 /// The same words for every cause, so that they say nothing of other callers' handles.
 const UNKNOWN: &str = "there is no such handle. It may have expired or been consumed; \
@@ -136,7 +137,7 @@ impl Lease {
     }
 
     fn holds(&self) -> MutexGuard<'_, HashMap<Id, Hold>> {
-        self.holds.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.holds)
     }
 
     fn touch(&self, ids: impl Iterator<Item = Id>) {

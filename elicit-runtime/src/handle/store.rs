@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, SystemTime};
 
 use tokio::sync::RwLock;
@@ -13,6 +13,7 @@ use super::{AnyHandle, Id, Wanted};
 use crate::Limits;
 use crate::caller::Owner;
 use crate::clock::Clock;
+use crate::lock::locked;
 
 /// Empty while its value is claimed, and for good once that is taken.
 pub(super) type Slot = Arc<RwLock<Option<AnyHandle>>>;
@@ -189,7 +190,7 @@ impl Store {
     }
 
     fn table(&self) -> MutexGuard<'_, Table> {
-        self.table.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.table)
     }
 }
 

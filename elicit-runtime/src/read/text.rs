@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use regex_lite::Regex;
 use serde_json::Value;
 
 use super::fault::length;
 use super::scalar::Miss;
+use crate::lock::locked;
 use crate::shape::{Bounds, Format, Syntax};
 
 const AMBIGUOUS_DATE: &str = "the order of day, month and year is ambiguous";
@@ -99,7 +100,7 @@ pub(crate) fn admit_text(bounds: &Bounds, text: &str) -> Result<(), String> {
 fn compiled(pattern: &'static str) -> Result<Arc<Regex>, String> {
     static COMPILED: Mutex<BTreeMap<&str, Result<Arc<Regex>, String>>> =
         Mutex::new(BTreeMap::new());
-    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut compiled = locked(&COMPILED);
     let regex = compiled.entry(pattern).or_insert_with(|| {
         Regex::new(pattern)
             .map(Arc::new)

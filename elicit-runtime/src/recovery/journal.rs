@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Map, Value};
 
@@ -17,6 +17,7 @@ use super::{Emitter, Recording};
 use crate::ToolError;
 use crate::handle::{self, AnyHandle, Handle, Id, Variable};
 use crate::literal::{Code, Dependency, Source};
+use crate::lock::locked;
 
 pub(crate) struct Journal(Mutex<Pages>);
 
@@ -163,7 +164,7 @@ impl Journal {
     }
 
     fn pages(&self) -> MutexGuard<'_, Pages> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 

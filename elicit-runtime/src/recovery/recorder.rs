@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Journal;
 use super::saving::LogFile;
 use crate::caller::Owner;
 use crate::literal::Project;
+use crate::lock::locked;
 use crate::tool::Tool;
 use crate::{Call, ToolError, elicit};
 
@@ -76,7 +77,7 @@ impl Recorder {
     }
 
     fn journals(&self) -> MutexGuard<'_, HashMap<Owner, Arc<Journal>>> {
-        self.journals.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.journals)
     }
 }
 

@@ -18,7 +18,7 @@ mod visit;
 use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -39,6 +39,7 @@ use crate::continuation::{Progress, Thread};
 use crate::flow::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
 use crate::form::{Form, Reply};
 use crate::handle::{self, Lease};
+use crate::lock::locked;
 use crate::tool::{Shared, Tool, VISIT};
 use crate::{Reason, ToolError, json};
 
@@ -230,7 +231,7 @@ impl Round {
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.ledger)
     }
 
     fn unapproved(&self) -> Approval {

@@ -1,9 +1,10 @@
 //! Records a call, where the server has a recorder.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Halt, Host, Round, Stopped};
 use crate::handle::AnyHandle;
+use crate::lock::locked;
 use crate::recovery::{Draft, Given, Journal, Site};
 use crate::tool::Tool;
 use crate::{Caller, Reason};
@@ -37,10 +38,7 @@ impl Record {
     }
 
     fn swap(&self, draft: Option<Draft>) -> Option<Draft> {
-        std::mem::replace(
-            &mut self.draft.lock().unwrap_or_else(PoisonError::into_inner),
-            draft,
-        )
+        std::mem::replace(&mut locked(&self.draft), draft)
     }
 }
 

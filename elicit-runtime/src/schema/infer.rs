@@ -3,7 +3,7 @@
 //! What is not understood becomes `Kind::Any`, and is left to serde.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
@@ -13,6 +13,7 @@ use super::node::{
     Node, any_of, is_null, is_union, list, merge, names, node, referent, simplify, take_list,
     take_object, text, width,
 };
+use crate::lock::locked;
 use crate::read::Omittable;
 use crate::shape::{Field, Format, Kind, Link, Shape, Tagging, Variant};
 
@@ -22,7 +23,7 @@ pub(crate) fn infer(describe: Describe) -> Link {
     let mut generator = SchemaSettings::draft2020_12().into_generator();
     let schema = Value::from(describe(&mut generator));
     let definitions = generator.take_definitions(false);
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = locked(&KNOWN);
     let key = json!([schema, definitions]).to_string();
     *known.entry(key).or_insert_with(|| {
         let links = HashMap::new();

@@ -4,13 +4,14 @@
 //! continuations, the filter, the gate and events never see the meta-tool.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rmcp::model::{CallToolResult, ToolAnnotations};
 use serde_json::{Map, Value, json};
 
 use super::dispatch::{Served, Tools};
 use super::wire;
+use crate::lock::locked;
 use crate::shape::Field;
 use crate::tool::{self, MetaTool, Tool};
 use crate::{Caller, escaped, read};
@@ -50,7 +51,7 @@ impl Opened {
     }
 
     fn names(&self) -> MutexGuard<'_, Option<BTreeSet<String>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 }
 

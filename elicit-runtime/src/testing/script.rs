@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::Value;
 
 use crate::form::{Form, Reply};
+use crate::lock::locked;
 use crate::{Communicator, ElicitError};
 
 type Rule = Box<dyn Fn(&Form) -> Reply + Send + Sync>;
@@ -64,10 +65,7 @@ impl Script {
 
     /// The forms shown so far.
     pub fn shown(&self) -> Vec<Form> {
-        self.shown
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        locked(&self.shown).clone()
     }
 
     fn then(mut self, reply: Reply) -> Self {
@@ -81,15 +79,8 @@ impl Script {
 
 impl Communicator for Script {
     async fn ask(&self, form: &Form) -> Result<Reply, ElicitError> {
-        self.shown
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(form.clone());
-        let scripted = self
-            .replies
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop_front();
+        locked(&self.shown).push(form.clone());
+        let scripted = locked(&self.replies).pop_front();
         scripted
             .or_else(|| self.rest.as_ref().map(|rule| rule(form)))
             .ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! Checks the message in the body of an HTTP request.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Flaw, Outline, Refusal};
+use crate::lock::locked;
 use crate::server::Tools;
 use crate::server::handler::Context;
 
@@ -99,10 +100,7 @@ pub(in crate::server) fn reunite(
 ) -> (CallToolRequestParams, Context) {
     let parts = context.extensions.get_mut::<Parts>();
     if let Some(Detached(arguments)) = parts.and_then(|parts| parts.extensions.remove()) {
-        params.arguments = arguments
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
+        params.arguments = locked(&arguments).take();
     }
     (params, context)
 }

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use crate::Tools;
+use crate::lock::locked;
 use crate::server::capability::Era;
 
 /// How long calls may go on once the input has ended, as in rmcp's loop.
@@ -130,8 +131,4 @@ impl<W: AsyncWrite + Send + Unpin + 'static> Direct<W> {
         // A send to a client that has stopped reading never lets go of the output.
         tokio::time::timeout(DRAIN, output.close()).await?
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
