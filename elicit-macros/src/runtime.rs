@@ -25,7 +25,7 @@ fn renamed() -> Option<Ident> {
     syn::parse_str(&rename_in(manifests)?.replace('-', "_")).ok()
 }
 
-/// Reads the package's own manifest, and those above it only if it inherits the dependency.
+/// Reads the package's own manifest, and those above it only if that does not name the runtime.
 fn rename_in(mut manifests: impl Iterator<Item = String>) -> Option<String> {
     let own = manifests.next()?;
     let declares = |name: &str| dependencies(&own, false).any(|line| key(line) == name);

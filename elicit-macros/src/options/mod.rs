@@ -115,10 +115,7 @@ fn reworded(error: darling::Error) -> syn::Error {
         let message = if let Some(rest) = message.strip_prefix("Unknown field: ") {
             let word = rest.split('`').nth(1).unwrap_or_default();
             match SYNONYMS.iter().find(|(theirs, _)| theirs.contains(&word)) {
-                Some((_, ours)) => format!("unknown option `{word}`; did you mean `{ours}`?"),
-                None if ["description", "help"].contains(&word) => {
-                    format!("unknown option `{word}`; put the text in a doc comment")
-                }
+                Some((_, advice)) => format!("unknown option `{word}`; {advice}"),
                 None => format!("unknown option {rest}")
                     .replace(". Did", "; did")
                     .replace(". Available values:", "; the options here are"),
@@ -216,14 +213,18 @@ fn usage(key: &syn::Path) -> darling::Error {
     darling::Error::custom(format!("write {example}"))
 }
 
-/// What other libraries call an option, and its name here.
-const SYNONYMS: [(&[&str], &str); 3] = [
-    (&["min", "max", "minimum", "maximum"], "range"),
+/// What other libraries call an option, and what to write here.
+const SYNONYMS: [(&[&str], &str); 4] = [
+    (
+        &["min", "max", "minimum", "maximum"],
+        "did you mean `range`?",
+    ),
     (
         &["length", "min_length", "max_length", "min_len", "max_len"],
-        "len",
+        "did you mean `len`?",
     ),
-    (&["regex"], "pattern"),
+    (&["regex"], "did you mean `pattern`?"),
+    (&["description", "help"], "put the text in a doc comment"),
 ];
 
 /// Refuses a word that is not among `known`, and suggests the nearest that is.
