@@ -8,6 +8,7 @@ mod http;
 mod intake;
 mod lazy;
 mod live;
+mod loan;
 mod merge;
 mod pace;
 mod start;

@@ -68,6 +68,23 @@ fn slow_and_blocking_calls_stall_no_other_and_see_their_cancellation() {
 }
 
 #[test]
+fn an_async_tool_that_has_long_been_quick_stalls_no_other_when_it_blocks() {
+    let mut server = Process::start(&["stdio"]);
+    for _ in 0..1_000 {
+        server.exchange(call("block_rarely", r#"{"now": false}"#));
+    }
+    for id in 10..14 {
+        // Lets the workers fall asleep, and the earlier calls show that they are blocked.
+        std::thread::sleep(Duration::from_millis(50));
+        let params = json!({"name": "block_rarely", "arguments": {"now": true}});
+        server.send(request(id, "tools/call", params));
+        std::thread::sleep(Duration::from_millis(50));
+        await_waiting(&mut server, id - 9);
+    }
+    server.assert_serving();
+}
+
+#[test]
 fn the_end_of_input_lets_calls_answer_and_cancels_those_that_never_would() {
     let mut server = Process::start(&["stdio"]);
     server.assert_serving();
