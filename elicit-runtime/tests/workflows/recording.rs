@@ -1,4 +1,4 @@
-//! What is recorded and for whom. `testbed/workshop` builds and runs recovered programs.
+//! What is recorded and for whom. `ui-tests/testbed/workshop` builds and runs recovered programs.
 
 use std::fs;
 use std::path::PathBuf;

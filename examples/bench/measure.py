@@ -1,6 +1,6 @@
 """Measures what elicit costs beside its baselines. docs/performance.md has the method and figures.
 
-Usage: python3 bench/measure.py [calls] [memory] [tools] [types] [lines] [clean]
+Usage: python3 examples/bench/measure.py [calls] [memory] [tools] [types] [lines] [clean]
 """
 
 import json
@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 FLOWS = 10_000
 META = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",

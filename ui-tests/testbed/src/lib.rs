@@ -84,7 +84,7 @@ impl Project {
         fs::create_dir(directory.join("src"))?;
         fs::write(
             directory.join("Cargo.lock"),
-            include_str!("../../Cargo.lock"),
+            include_str!("../../../Cargo.lock"),
         )?;
         for (path, text) in &self.files {
             fs::write(directory.join(path), text)?;
