@@ -41,74 +41,67 @@
 // Lets this crate use its own macros.
 extern crate self as elicit_runtime;
 
-#[doc(hidden)]
-#[path = "expansion/mod.rs"]
-pub mod __private;
-mod approval;
-mod caller;
-mod clock;
-mod communicator;
-mod continuation;
-#[cfg(feature = "code")]
-mod descriptor;
-mod digest;
-mod elicitation;
-mod error;
-mod escape;
-mod event;
-mod flow;
+// The layers, in the order value, form, call, server. Each uses only those before it.
+mod call;
 pub mod form;
-#[cfg(feature = "code")]
-mod fragments;
-mod handle;
-mod json;
+mod server;
+mod value;
+
+// What every layer may use.
+mod error;
 mod limits;
-pub mod literal;
 mod lock;
+
+// The add-ons, which no layer names.
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+pub mod __private;
+#[cfg(feature = "code")]
+mod code;
+mod complete;
 #[cfg(feature = "proofs")]
 pub mod proofs;
-mod proposition;
-mod read;
-#[cfg(feature = "code")]
-mod recovery;
-mod round;
-mod schema;
-mod select;
-mod server;
-pub mod shape;
 pub mod spec;
-#[cfg(feature = "terminal")]
-mod terminal;
 pub mod testing;
-mod tool;
-mod types;
 
-pub use approval::{Answer, Approved, Consent, Decision, Grounds, Policy, Prepared};
-pub use caller::{Actor, Caller};
-pub use communicator::{Communicator, ElicitError};
+pub mod literal {
+    //! Writes a value as the Rust expression that builds it, and such code as a cargo project.
+
+    #[cfg(feature = "code")]
+    pub use crate::code::emitted::Emitted;
+    #[cfg(feature = "code")]
+    pub use crate::code::program::{NoProject, Program, Project};
+    pub use crate::value::literal::{Code, Dependency, NoLiteral, Source, ToCodeLiteral};
+}
+
+pub use call::approval::{Answer, Approved, Consent, Decision, Grounds, Policy, Prepared};
+pub use call::caller::{Actor, Caller};
+pub use call::event::{Event, Outcome, Reason};
+pub use call::handle::{AnyHandle, Handle, Handles};
+pub use call::proposition::{And, Established, Prop, Proposition, VerifiedWorkflow, both};
+pub use call::round::{Call, Interview, Visited};
+pub use call::tool::{Plugin, ToolInfo, Toolset};
 #[cfg(feature = "code")]
-pub use descriptor::Descriptor;
+pub use code::{
+    descriptor::Descriptor,
+    fragments::Fragments,
+    recovery::{EmitCode, Invocation, Recorder, Recording, RecoveryError},
+};
+pub use complete::ElicitComplete;
 pub use elicit_macros::{Elicit, elicit};
-pub use elicitation::Elicitation;
 pub use error::{Error, ToolError};
-pub use escape::escaped;
-pub use event::{Event, Outcome, Reason};
-#[cfg(feature = "code")]
-pub use fragments::Fragments;
-pub use handle::{AnyHandle, Handle, Handles};
-pub use limits::Limits;
-pub use literal::ToCodeLiteral;
-pub use proposition::{And, Established, Prop, Proposition, VerifiedWorkflow, both};
-#[cfg(feature = "code")]
-pub use recovery::{EmitCode, Invocation, Recorder, Recording, RecoveryError};
-pub use round::{Call, Interview, Visited};
-pub use select::{ElicitComplete, Prompt, Select};
-pub use server::{Server, Tools};
-pub use spec::{ElicitIntrospect, ElicitSpec};
+pub use form::communicator::{Communicator, ElicitError};
 #[cfg(feature = "terminal")]
-pub use terminal::Terminal;
-pub use tool::{Plugin, ToolInfo, Toolset};
-pub use types::Invalid;
+pub use form::terminal::Terminal;
+pub use limits::Limits;
+pub use server::builder::Server;
+pub use server::catalog::Tools;
+pub use spec::{ElicitIntrospect, ElicitSpec};
+pub use value::constraint::Invalid;
+pub use value::escape::escaped;
+pub use value::literal::ToCodeLiteral;
+pub use value::shape;
+pub use value::traits::{Elicitation, Prompt, Select};
 #[cfg(feature = "http")]
 pub use {axum, http};
 pub use {rmcp, schemars, serde, serde_json};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::leaf::is_scalar;
-use crate::shape::{Field, Kind, Shape};
+use crate::value::shape::{Field, Kind, Shape};
 
 /// The reason why no form can be made for this shape, if there is one.
 pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {

@@ -9,9 +9,9 @@ use super::Input;
 use super::leaf::{choices_of, is_scalar, pick};
 use super::plan::{Answer, Judge, Planner, Stop, Walk, is_blank, reasons};
 use super::spot::{Given, Spot, suggested};
-use crate::digest::Digest;
-use crate::read;
-use crate::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
+use crate::value::convert;
+use crate::value::digest::Digest;
+use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
 
 impl Planner<'_> {
     pub(super) fn structure(&mut self, fields: &[Field], mut spot: Spot) -> Walk {
@@ -161,7 +161,7 @@ impl Planner<'_> {
             .unwrap_or(self.conditions.limits.items.max(min));
         let input = Input::Integer {
             min: i64::try_from(min).ok(),
-            max: crate::shape::Number::from(max)
+            max: crate::value::shape::Number::from(max)
                 .portable()
                 .and_then(|max| max.as_i64()),
         };
@@ -183,7 +183,7 @@ impl Planner<'_> {
             String::new()
         };
         let answer = self.ask(field, |answer| {
-            match read::value(&kind, Bounds::NONE, answer, 1) {
+            match convert::value(&kind, Bounds::NONE, answer, 1) {
                 _ if is_blank(answer) => Ok(None),
                 Ok(count) => Ok(count.as_u64().and_then(|count| usize::try_from(count).ok())),
                 Err(faults) => Err(reasons(faults) + &limit),
@@ -237,7 +237,7 @@ impl Planner<'_> {
         mut spot: Spot,
     ) -> Walk {
         let depth = self.depth_left(&spot);
-        let split = |value: &Value| read::variant(tagging, variants, exact, value, depth);
+        let split = |value: &Value| convert::variant(tagging, variants, exact, value, depth);
         let default = spot.default.as_ref().and_then(split);
         let (variant, given) = match spot.take_given(&one_of(variants), split) {
             Some((variant, payload)) => (variant, Given::of(Some(&payload))),
@@ -279,7 +279,7 @@ impl Spot {
         let Given::Value(given) = &self.given else {
             return None;
         };
-        let opened = open(&read::unquote(given));
+        let opened = open(&convert::unquote(given));
         if opened.is_none() {
             self.problem = Some(suggested(&format!("expected {expected}")));
         }
@@ -296,7 +296,7 @@ pub(super) fn read_boolean(answer: &Value) -> Result<Option<bool>, String> {
     if is_blank(answer) {
         return Ok(None);
     }
-    read::value(&Kind::Bool, Bounds::NONE, answer, 1)
+    convert::value(&Kind::Bool, Bounds::NONE, answer, 1)
         .map(|value| value.as_bool())
         .map_err(reasons)
 }

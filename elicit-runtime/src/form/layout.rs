@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::plan::Subject;
 use super::{Choice, Field, Form, Input};
-use crate::escape::without_bidi;
+use crate::value::escape::without_bidi;
 
 const FIELDS_PER_FORM: usize = 25;
 

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::plan::{Answer, Planner, Walk, is_blank, reasons};
 use super::spot::{Given, Spot, suggested};
 use super::{Choice, Field, Input};
-use crate::shape::{Bounds, Kind, Number, Variant};
-use crate::{json, read};
+use crate::value::shape::{Bounds, Kind, Number, Variant};
+use crate::value::{convert, json};
 
 /// Whether a value of this kind is one field that holds one value.
 pub(super) fn is_scalar(kind: &Kind) -> bool {
@@ -45,7 +45,7 @@ pub(super) fn pick(
             let names: Vec<_> = names.map(|(name, _)| format!("`{name}`")).collect();
             Err(format!("expected exactly {}", names.join(" or ")))
         }
-        None => read::choose(names, answer).map(|index| &variants[index]),
+        None => convert::choose(names, answer).map(|index| &variants[index]),
     }
 }
 
@@ -94,7 +94,7 @@ impl Planner<'_> {
     pub(super) fn leaf(&mut self, kind: &Kind, input: Input, spot: Spot) -> Walk {
         let (depth, offered) = (self.depth_left(&spot), self.subject.choices);
         let read_value = |value: &Value| {
-            read::value(kind, spot.bounds.clone(), value, depth).map_err(|faults| {
+            convert::value(kind, spot.bounds.clone(), value, depth).map_err(|faults| {
                 if spot.secret {
                     "this value is not accepted".to_owned()
                 } else {
@@ -167,7 +167,7 @@ fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Resul
     match (*kind, offered) {
         (Kind::List { item, .. }, _) => {
             let one = |answer| from_answer(item.get().core(), offered, answer);
-            match &*read::unquote(answer) {
+            match &*convert::unquote(answer) {
                 Value::Array(answers) => answers.iter().map(one).collect(),
                 answer => Ok(Value::Array(vec![one(answer)?])),
             }
@@ -179,7 +179,7 @@ fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Resul
             let names = offered
                 .iter()
                 .map(|choice| (&*choice.value, &*choice.label));
-            let chosen = &offered[read::choose(names, &text.into())?];
+            let chosen = &offered[convert::choose(names, &text.into())?];
             from_answer(kind, None, &chosen.value.as_str().into())
         }
         (
@@ -192,7 +192,7 @@ fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Resul
         ) => Ok(pick(variants, exact, answer)?.wrap(tagging, Value::Null)),
         (Kind::Any, None) => answer
             .as_str()
-            .map_or_else(|| Ok(answer.clone()), read::json_or_text),
+            .map_or_else(|| Ok(answer.clone()), convert::json_or_text),
         _ => Ok(answer.clone()),
     }
 }
@@ -210,7 +210,7 @@ fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize) -> Option<
             tagging,
             variants,
             exact,
-        } => read::variant(tagging, variants, exact, value, depth)?
+        } => convert::variant(tagging, variants, exact, value, depth)?
             .0
             .name
             .into(),

@@ -3,12 +3,15 @@
 //! Planning is pure: a shape and the answers so far give the next forms, or the value.
 
 mod audit;
+pub(crate) mod communicator;
 mod compound;
 mod layout;
 mod leaf;
 mod plan;
 mod sheet;
 mod spot;
+#[cfg(feature = "terminal")]
+pub(crate) mod terminal;
 
 use std::fmt::Display;
 
@@ -19,7 +22,7 @@ pub(crate) use plan::{Conditions, Stop, Subject};
 pub(crate) use sheet::{Plan, Replies, Sheet};
 pub(crate) use spot::message_for;
 
-use crate::shape::Format;
+use crate::value::shape::Format;
 
 /// A message and the fields that go with it.
 #[derive(Debug, Clone, PartialEq)]
@@ -126,7 +129,7 @@ impl Choice {
     pub fn new(value: impl Display, label: impl Display) -> Self {
         Self {
             value: value.to_string(),
-            label: crate::escaped(label),
+            label: crate::value::escape::escaped(label),
         }
     }
 }

@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use super::spot::{Given, Spot};
 use super::{Choice, Field, Input, Sheet};
-use crate::shape::{self, Kind, Shape};
-use crate::{Limits, read};
+use crate::limits::Limits;
+use crate::value::convert;
+use crate::value::shape::{self, Kind, Shape};
 
 /// A test of a finished value. Its error is shown to the person, who is asked again.
 pub(crate) type Judge<'a> = &'a dyn Fn(&Value) -> Result<(), String>;
@@ -141,7 +142,7 @@ impl<'a> Planner<'a> {
             _ => None,
         };
         if let Some(Ok(value)) =
-            known.map(|known| read::shape(shape, spot.bounds.clone(), known, depth_left))
+            known.map(|known| convert::shape(shape, spot.bounds.clone(), known, depth_left))
         {
             return Ok(Some(value));
         }
@@ -306,7 +307,7 @@ pub(super) fn is_blank(answer: &Value) -> bool {
 }
 
 /// The reasons of some faults, as one sentence.
-pub(super) fn reasons(faults: Vec<read::Fault>) -> String {
+pub(super) fn reasons(faults: Vec<convert::Fault>) -> String {
     faults
         .into_iter()
         .map(|fault| fault.reason)

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::shape::{Bounds, Field};
+use crate::value::shape::{Bounds, Field};
 
 /// What the model has said about a place.
 #[derive(Debug, Clone)]
@@ -131,7 +131,7 @@ pub(super) fn suggested(reason: &str) -> String {
 
 /// The parameter's prompt, else its type's, else one made from its name.
 pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
-    use crate::shape::Kind;
+    use crate::value::shape::Kind;
 
     let mut shape = field.shape();
     let mut prompt = field

@@ -2,8 +2,8 @@
 
 use super::any::{Any, Stop, Verdict};
 use super::source::Model;
-use crate::Elicitation;
-use crate::shape::Shape;
+use crate::value::shape::Shape;
+use crate::value::traits::Elicitation;
 
 /// One property of one subject, as code that can fail.
 #[derive(Clone, Copy)]

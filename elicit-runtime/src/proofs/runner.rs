@@ -9,7 +9,8 @@ use super::harness::Reach;
 use super::report::{Engine, Report, Row, Status};
 use super::source::{self, Verifier};
 use super::subject::{Subject, distinct};
-use crate::{Elicitation, Prop};
+use crate::call::proposition::Prop;
+use crate::value::traits::Elicitation;
 
 const USAGE: &str = "\
 options:

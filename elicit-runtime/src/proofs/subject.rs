@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use super::harness::{Harness, Plan, Proven};
 use super::properties::flow::Flow;
 use super::properties::{constraint, standard};
-use crate::shape::{Kind, Shape};
-use crate::{Elicitation, Established, Prop, Proposition, VerifiedWorkflow};
+use crate::call::proposition::{Established, Prop, Proposition, VerifiedWorkflow};
+use crate::value::shape::{Kind, Shape};
+use crate::value::traits::Elicitation;
 
 /// What the expansion registers for a type without generic parameters.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use super::metadata::places;
-use crate::shape::{Fragment, Kind, Rules, Shape};
+use crate::value::shape::{Fragment, Kind, Rules, Shape};
 
 /// One entry for each constraint.
 pub(super) fn entries(shape: &Shape) -> Vec<Entry> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::names::Names;
 use super::{FieldMetadata, TypeMetadata, VariantMetadata, bounds};
-use crate::shape::Shape;
+use crate::value::shape::Shape;
 
 /// The categories that may be asked of any type, in the order in which they are given.
 pub(super) const STANDARD: [&str; 6] = [

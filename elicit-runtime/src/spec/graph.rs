@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 
 use super::metadata::places;
 use super::names::{Names, is_declared};
-use crate::shape::{Link, Shape};
+use crate::value::shape::{Link, Shape};
 
 /// One node for each declared type, and one edge for each field that holds one.
 pub(super) fn mermaid(root: &'static Shape, names: &Names) -> String {

@@ -5,10 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::names::{Names, is_declared, without_paths};
-use crate::round::Provider;
-use crate::shape::Shape;
-use crate::tool::Tool;
-use crate::{Caller, ToolError, ToolInfo, escaped, read};
+use crate::call::caller::Caller;
+use crate::call::round::Provider;
+use crate::call::tool::{Tool, ToolInfo};
+use crate::error::ToolError;
+use crate::value::convert;
+use crate::value::escape::escaped;
+use crate::value::shape::Shape;
 
 /// How many names an unknown one is answered with.
 const SUGGESTIONS: usize = 3;
@@ -93,7 +96,7 @@ impl Index {
             .map(|known| (without_paths(known), &**known))
             .collect();
         let take = || {
-            let best = read::nearest(&name, left.iter().map(|(short, _)| &**short))?;
+            let best = convert::nearest(&name, left.iter().map(|(short, _)| &**short))?;
             let position = left.iter().position(|(short, _)| short == best)?;
             Some(left.remove(position).1)
         };

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::names::Names;
-use crate::shape::{Field, Kind, Shape, Variant};
+use crate::value::shape::{Field, Kind, Shape, Variant};
 
 /// How a person is asked for a type. A newtype has the pattern of what it wraps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]

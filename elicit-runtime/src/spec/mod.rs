@@ -30,7 +30,7 @@ pub use metadata::{FieldMetadata, Pattern, TypeMetadata, VariantMetadata};
 pub use plugin::SpecPlugin;
 
 use self::names::Names;
-use crate::Elicitation;
+use crate::value::traits::Elicitation;
 
 /// The structure of a type. Every [`Elicitation`] has it.
 pub trait ElicitIntrospect: Elicitation {

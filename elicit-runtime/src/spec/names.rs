@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::shape::{Kind, Shape};
+use crate::value::shape::{Kind, Shape};
 
 /// Gives short names, except to the Rust types that would then share one.
 #[derive(Default)]

@@ -6,8 +6,12 @@ use serde::Serialize;
 use super::categories::STANDARD;
 use super::index::{Index, Roots};
 use super::{Category, Entry, Pattern, TypeSpec, graph};
-use crate::shape::Shape;
-use crate::{Elicitation, Plugin, ToolError, Toolset, elicit, escaped};
+use crate::call::tool::{Plugin, Toolset};
+use crate::elicit;
+use crate::error::ToolError;
+use crate::value::escape::escaped;
+use crate::value::shape::Shape;
+use crate::value::traits::Elicitation;
 
 /// Serves `list_types`, `describe_type`, `explore_type` and `graph_type`.
 ///

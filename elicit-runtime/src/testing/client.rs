@@ -7,9 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::connection::Connection;
 use super::{ClientError, Message, Profile, Protocol, Script};
+use crate::error::Error;
 use crate::form::Form;
-use crate::server::form_from_params;
-use crate::{Communicator, Error, Server, Tools};
+use crate::form::communicator::Communicator;
+use crate::server::builder::Server;
+use crate::server::catalog::Tools;
+use crate::server::protocol::wire::form_from_params;
 
 /// A client, connected to a server in this process.
 #[derive(Debug)]

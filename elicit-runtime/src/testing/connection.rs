@@ -5,8 +5,9 @@ use std::fmt;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, DuplexStream, Lines};
 
-use crate::server::serve_stream;
-use crate::{ElicitError, Tools};
+use crate::form::communicator::ElicitError;
+use crate::server::catalog::Tools;
+use crate::server::transport::stdio::serve_stream;
 
 const PIPE_BYTES: usize = 64 << 10;
 

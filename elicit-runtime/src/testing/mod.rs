@@ -35,7 +35,8 @@ pub use script::Script;
 #[doc(no_inline)]
 pub use serde_json::{Value, json};
 
-use crate::{Approved, Grounds, Visited};
+use crate::call::approval::{Approved, Grounds};
+use crate::call::round::Visited;
 
 /// An approval that nobody gave, for calling a tool's function directly.
 pub fn approved<P>(proposal: P, interaction_id: impl Into<String>) -> Approved<P> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Actor;
+use crate::call::caller::Actor;
 
 /// A version of the protocol.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

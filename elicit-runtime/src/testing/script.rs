@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use serde_json::Value;
 
+use crate::form::communicator::{Communicator, ElicitError};
 use crate::form::{Form, Reply};
 use crate::lock::locked;
-use crate::{Communicator, ElicitError};
 
 type Rule = Box<dyn Fn(&Form) -> Reply + Send + Sync>;
 

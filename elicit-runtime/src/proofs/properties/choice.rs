@@ -1,11 +1,11 @@
 //! A choice has one label for each option, each label leads back to it, and no other text does.
 
-use crate::Select;
 use crate::proofs::any::{Any, TEXT_BYTES, Verdict, assume, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::near_miss;
 use crate::proofs::source::Model;
-use crate::shape::{Kind, Shape};
+use crate::value::shape::{Kind, Shape};
+use crate::value::traits::Select;
 
 /// The oracle: a choice as it is declared, written without its shape or its `Select`.
 pub trait Labelled: Select {

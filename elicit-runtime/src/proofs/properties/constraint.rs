@@ -3,12 +3,14 @@
 use std::ptr;
 
 use super::site::Site;
+use crate::limits::Limits;
 use crate::proofs::any::{Any, Domain, Verdict, assume, claim, cover, ever};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Builder, Sample};
 use crate::proofs::source::{Bounded, Model};
-use crate::shape::{Digits, Field, Kind, Rules, Shape};
-use crate::{Elicitation, Limits, read};
+use crate::value::convert;
+use crate::value::shape::{Digits, Field, Kind, Rules, Shape};
+use crate::value::traits::Elicitation;
 
 const NO_VALUE: Reach = Reach::Trusted("no value that satisfies it could be made");
 
@@ -68,7 +70,7 @@ struct Reader;
 
 impl Reads for Reader {
     fn accepts(field: &Field, json: &serde_json::Value) -> bool {
-        read::field(field, json, &Limits::default()).is_ok()
+        convert::field(field, json, &Limits::default()).is_ok()
     }
 }
 

@@ -1,10 +1,10 @@
 //! A proposition's evidence has no size, and `And` carries the proofs of both its parts.
 
+use crate::call::proposition::{Prop, Proposition, VerifiedWorkflow};
 use crate::proofs::any::{Any, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::source::{Model, Verifier, write};
 use crate::proofs::subject::Subject;
-use crate::{Prop, Proposition, VerifiedWorkflow};
 
 /// A proposition and the source that it gives each verifier. A mutant leaves a part out.
 pub trait Carries {

@@ -2,8 +2,8 @@
 //!
 //! Both are private, so their mutants live here too.
 
-use crate::Reason;
-use crate::flow::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
+use crate::call::decision::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
+use crate::call::event::Reason;
 use crate::proofs::any::{Any, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::source::Model;
@@ -13,9 +13,9 @@ use crate::proofs::subject::Subject;
 pub struct Flow;
 
 crate::__elicit_harnesses!(Flow; ;
-    flow_lifetime: Harness::new(plan_lifetime, |_, any| lifetime(any, flow::is_alive)),
-    flow_approved_only: Harness::new(plan_approved, |_, any| approved_only(any, flow::decide)),
-    flow_refusal_order: Harness::new(plan_order, |_, any| refusal_order(any, flow::decide)),
+    flow_lifetime: Harness::new(plan_lifetime, |_, any| lifetime(any, decision::is_alive)),
+    flow_approved_only: Harness::new(plan_approved, |_, any| approved_only(any, decision::decide)),
+    flow_refusal_order: Harness::new(plan_order, |_, any| refusal_order(any, decision::decide)),
 );
 
 const FACTS: &str = "every combination of a request's facts";
@@ -161,22 +161,22 @@ fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
 pub fn flow_mutants() -> Vec<Subject> {
     const ALIVE_AT_EXPIRY: Harness = Harness::new(plan_lifetime, |_, any| {
         lifetime(any, |iat, exp, now| {
-            flow::is_alive(iat, exp.saturating_add(1), now)
+            decision::is_alive(iat, exp.saturating_add(1), now)
         })
     });
     const UNSIGNED_CONSENT: Harness = Harness::new(plan_approved, |_, any| {
         approved_only(any, |facts| match (facts.approval, facts.standing) {
-            (Approval::Given, Standing::Absent) => flow::decide(Facts {
+            (Approval::Given, Standing::Absent) => decision::decide(Facts {
                 approval: Approval::Waived,
                 ..facts
             }),
-            _ => flow::decide(facts),
+            _ => decision::decide(facts),
         })
     });
     const DECLINE_BEFORE_GATE: Harness = Harness::new(plan_order, |_, any| {
         refusal_order(any, |facts| {
             let gate_open = facts.gate_open || facts.dismissal.is_some();
-            flow::decide(Facts { gate_open, ..facts })
+            decision::decide(Facts { gate_open, ..facts })
         })
     });
     vec![

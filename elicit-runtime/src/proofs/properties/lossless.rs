@@ -6,8 +6,9 @@ use crate::proofs::any::{Any, Stop, Verdict, assume, claim, cover, ever};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Builder, Sample};
 use crate::proofs::source::{Model, integer_type};
-use crate::shape::{Bounds, Digits, Number};
-use crate::{Elicitation, json};
+use crate::value::json;
+use crate::value::shape::{Bounds, Digits, Number};
+use crate::value::traits::Elicitation;
 
 /// Both generated conversions, one after the other.
 pub trait RoundTrip: Elicitation {

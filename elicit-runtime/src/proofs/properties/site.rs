@@ -8,7 +8,7 @@ use crate::proofs::any::{Any, Domain, Seeded};
 use crate::proofs::sample::{
     Builder, Integers, Rank, Sample, any_float, example_of, near_miss, words,
 };
-use crate::shape::{Bounds, Field, Kind, Number, Range, Rules, Shape};
+use crate::value::shape::{Bounds, Field, Kind, Number, Range, Rules, Shape};
 
 /// The longest text or list that is offered.
 const LONGEST: usize = 2048;

@@ -3,13 +3,15 @@
 use std::num::NonZero;
 
 use super::constraint::agree;
+use crate::limits::Limits;
 use crate::proofs::any::{Any, Verdict, assume, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Integers, Rank, Sample, any_float};
 use crate::proofs::source::{Bounded, Model};
 use crate::proofs::subject::Entry;
-use crate::shape::{Bounds, Kind, Number, Range};
-use crate::{Elicitation, Limits, json, read};
+use crate::value::shape::{Bounds, Kind, Number, Range};
+use crate::value::traits::Elicitation;
+use crate::value::{convert, json};
 
 impl Harness {
     /// The oracle is serde's own impl for the integer, and the shape is what is checked.
@@ -77,7 +79,7 @@ fn read_back<T: Elicitation + PartialEq>(any: &mut Any<'_>) -> Verdict {
     };
     let value: T = assume(sample.read())?;
     let written = assume(json::to_value(&value).ok().filter(|json| !json.is_null()))?;
-    let read = read::shape(T::SHAPE, Bounds::NONE, &written, Limits::default().depth).ok();
+    let read = convert::shape(T::SHAPE, Bounds::NONE, &written, Limits::default().depth).ok();
     let back = read.and_then(|json| json::from_value::<T>(&json).ok());
     claim(
         back == Some(value),

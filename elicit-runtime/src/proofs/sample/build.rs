@@ -5,8 +5,8 @@ use std::ptr;
 
 use super::{Integers, Sample, words};
 use crate::proofs::any::Any;
-use crate::read::admit_text;
-use crate::shape::{Bounds, Field, Kind, Number, Rules, Shape, Tagging, Variant};
+use crate::value::convert::admit_text;
+use crate::value::shape::{Bounds, Field, Kind, Number, Rules, Shape, Tagging, Variant};
 
 /// Stops a recursive type.
 const DEEPEST: usize = 12;

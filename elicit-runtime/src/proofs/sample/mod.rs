@@ -15,7 +15,7 @@ pub(super) use build::Builder;
 pub(super) use numbers::{Integers, Rank, any_float};
 pub(super) use texts::{example_of, near_miss, words};
 
-use crate::shape::{Digits, Number};
+use crate::value::shape::{Digits, Number};
 
 #[derive(Debug, Clone)]
 pub(super) enum Sample {

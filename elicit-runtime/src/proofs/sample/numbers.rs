@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use crate::proofs::any::Any;
-use crate::shape::{Digits, Kind, Number, Range};
+use crate::value::shape::{Digits, Kind, Number, Range};
 
 /// The whole numbers from `low`, in two's complement, to `low + span`.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Texts worth trying: some that a rule may accept, and some that miss by a little.
 
 use crate::proofs::any::Any;
-use crate::shape::Format;
+use crate::value::shape::Format;
 
 const EXAMPLES: [(Format, &str); 8] = [
     (Format::Email, "ada@example.com"),

@@ -6,7 +6,7 @@ use super::model::Condition;
 use super::{Bounded, Model, Verifier, labels};
 
 /// The runtime's lifetime check needs no transcription: its own text is given.
-const FLOW: &str = include_str!("../../flow.rs");
+const FLOW: &str = include_str!("../../call/decision.rs");
 
 pub(super) fn items(verifier: Verifier, model: &Model) -> Option<String> {
     let dialect = Dialect {

@@ -16,8 +16,8 @@ pub(crate) use model::{Bounded, Model, integer_type};
 use super::any::COVERS;
 use super::harness::Reach;
 use super::subject::{Check, Subject};
-use crate::Proposition;
-use crate::shape::Shape;
+use crate::call::proposition::Proposition;
+use crate::value::shape::Shape;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Verifier {

@@ -3,7 +3,7 @@
 use std::ops::Bound;
 
 use crate::proofs::sample::Integers;
-use crate::shape::{Digits, Kind, Number, Range};
+use crate::value::shape::{Digits, Kind, Number, Range};
 
 pub(crate) enum Model {
     Labels(&'static [&'static str]),

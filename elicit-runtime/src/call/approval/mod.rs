@@ -1,0 +1,150 @@
+//! Approvals: what is proposed, what is asked, and what an answer means.
+
+mod confirm;
+mod consent;
+
+use std::ops::Deref;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use confirm::{Confirm, Retype};
+pub use consent::{Answer, Consent};
+
+use crate::call::event::Reason;
+use crate::error::ToolError;
+
+/// The rule by which a person approves a run of a tool.
+///
+/// The policy owns the proposal, the question and the meaning of the answer. The runtime owns
+/// integrity, lifetime and the form of the result.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a policy",
+    note = "implement `Policy` for it, or write `confirm = \"…\"` on the tool for a plain yes or no"
+)]
+pub trait Policy: Send + Sync {
+    /// Names the policy in state and in events.
+    const ID: &'static str;
+
+    /// Raise this when a proposal or an answer changes its meaning. Approvals in flight then lapse.
+    const VERSION: u32;
+
+    /// What is approved. It travels in the continuation, where the client can read it.
+    type Proposal: Serialize + DeserializeOwned + Send + Sync;
+
+    /// What the person is asked for: [`Consent`], or any type with `#[elicit]`.
+    type Answer: Answer;
+
+    /// Works out the proposal. It runs once per flow, after every other value is final.
+    fn prepare(&self) -> impl Future<Output = Result<Prepared<Self::Proposal>, ToolError>> + Send;
+
+    /// The words that the person approves. The same proposal must give the same words.
+    ///
+    /// Pass any text that the caller chose through [`escaped`](crate::escaped).
+    fn question(&self, proposal: &Self::Proposal) -> String;
+
+    /// Says what an answer means.
+    fn decide(&self, proposal: &Self::Proposal, answer: Self::Answer) -> Decision;
+
+    /// Looks at an approved proposal again, just before the run.
+    ///
+    /// Return a new proposal, such as a changed price, to have it asked in place of the run.
+    fn recheck(
+        &self,
+        _proposal: &Self::Proposal,
+    ) -> impl Future<Output = Result<Option<Self::Proposal>, ToolError>> + Send {
+        async { Ok(None) }
+    }
+
+    /// The text of the result when the person declines, in place of the runtime's own.
+    fn declined(&self, _proposal: &Self::Proposal) -> Option<String> {
+        None
+    }
+
+    /// The text of the result when the person dismisses the question.
+    fn cancelled(&self, _proposal: &Self::Proposal) -> Option<String> {
+        None
+    }
+
+    /// The text of any other ending in which nothing runs, such as [`Reason::StateExpired`].
+    ///
+    /// It has no `self`, since most such endings come before the policy is built.
+    fn refusal(_reason: Reason) -> Option<String> {
+        None
+    }
+}
+
+/// A proposal, and whether it needs a person.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Prepared<P> {
+    /// Run without asking.
+    Proceed(P),
+    /// Ask first.
+    Ask(P),
+}
+
+/// What an answer means.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Decision {
+    /// Run the tool.
+    Run,
+    /// End the call as declined.
+    Decline,
+    /// Ask again about the same proposal, and show this reason.
+    AskAgain(String),
+}
+
+/// On what grounds a protected tool runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Grounds {
+    /// The question was answered with consent.
+    Consent,
+    /// The policy said [`Prepared::Proceed`].
+    Unneeded,
+    /// The operator called [`Server::waive`](crate::Server::waive).
+    Waived,
+}
+
+/// A proposal that may be carried out. Only the runtime makes one.
+#[derive(Debug)]
+pub struct Approved<P> {
+    proposal: P,
+    interaction_id: String,
+    grounds: Grounds,
+}
+
+impl<P> Approved<P> {
+    pub(crate) fn new(proposal: P, interaction_id: String, grounds: Grounds) -> Self {
+        Self {
+            proposal,
+            interaction_id,
+            grounds,
+        }
+    }
+
+    /// The same for every run on one approval, which makes it an idempotency key.
+    pub fn interaction_id(&self) -> &str {
+        &self.interaction_id
+    }
+
+    /// Why the tool may run.
+    pub fn grounds(&self) -> Grounds {
+        self.grounds
+    }
+
+    /// Gives up the proposal.
+    pub fn into_inner(self) -> P {
+        self.proposal
+    }
+}
+
+impl<P> Deref for Approved<P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        &self.proposal
+    }
+}

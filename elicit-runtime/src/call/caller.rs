@@ -1,0 +1,105 @@
+//! Who a request comes from.
+
+use crate::error::ToolError;
+
+/// A stable identity that the host derives from a request.
+///
+/// Continuations, sessions, handles and recordings each belong to one actor.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Actor {
+    id: String,
+    scope: Option<String>,
+}
+
+impl Actor {
+    /// An actor with this id. Use an account's id and not its token, which may be renewed mid-flow.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            scope: None,
+        }
+    }
+
+    /// The same id within a scope, such as a tenant. Two scopes make two actors.
+    #[must_use]
+    pub fn in_scope(mut self, scope: impl Into<String>) -> Self {
+        self.scope = Some(scope.into());
+        self
+    }
+
+    /// The actor's id.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The actor's scope.
+    pub fn scope(&self) -> Option<&str> {
+        self.scope.as_deref()
+    }
+}
+
+/// Whose handles and recording a request reaches.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Owner {
+    /// The one caller of a stdio server, or this process.
+    Local,
+    /// Any HTTP caller without an actor. They share a limit, and only the ids keep them apart.
+    Anonymous,
+    Actor(Actor),
+}
+
+/// What is known of the sender of a request.
+#[derive(Clone, Default)]
+pub struct Caller {
+    pub(crate) actor: Option<Actor>,
+    /// Whether the transport attached something to the request, as HTTP does and stdio does not.
+    #[cfg(not(feature = "http"))]
+    pub(crate) remote: bool,
+    #[cfg(feature = "http")]
+    pub(crate) http: Option<std::sync::Arc<http::request::Parts>>,
+}
+
+impl Caller {
+    /// The actor. Over stdio there is none.
+    pub fn actor(&self) -> Option<&Actor> {
+        self.actor.as_ref()
+    }
+
+    pub(crate) fn owner(&self) -> Owner {
+        #[cfg(feature = "http")]
+        let is_remote = self.http.is_some();
+        #[cfg(not(feature = "http"))]
+        let is_remote = self.remote;
+        match &self.actor {
+            Some(actor) => Owner::Actor(actor.clone()),
+            None if is_remote => Owner::Anonymous,
+            None => Owner::Local,
+        }
+    }
+
+    /// The owner, for a tool that lists or replays what is theirs.
+    pub(crate) fn known_owner(&self) -> Result<Owner, ToolError> {
+        match self.owner() {
+            Owner::Anonymous => Err(ToolError::new(
+                "This tool works on a caller's own state, and the server has no actor to tell its HTTP callers apart. \
+             Nothing was run. Use it over stdio, or ask the operator to identify callers.",
+            )),
+            owner => Ok(owner),
+        }
+    }
+
+    /// The URI, headers and extensions of the request, if it came over HTTP.
+    #[cfg(feature = "http")]
+    pub fn http(&self) -> Option<&http::request::Parts> {
+        self.http.as_deref()
+    }
+}
+
+/// Leaves out the headers, which hold credentials.
+impl std::fmt::Debug for Caller {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Caller")
+            .field("actor", &self.actor)
+            .finish_non_exhaustive()
+    }
+}

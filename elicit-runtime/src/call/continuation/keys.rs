@@ -1,0 +1,103 @@
+//! The keys that sign and verify continuations. None of these types can be printed.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
+
+use crate::call::caller::Actor;
+
+const MIN_KEY_BYTES: usize = 32;
+
+/// What a signature is good for, beside the text that it signs.
+#[derive(Clone, Copy)]
+pub(crate) struct Binding<'a> {
+    pub(crate) server: &'a str,
+    pub(crate) actor: Option<&'a Actor>,
+    pub(crate) method: &'a str,
+}
+
+#[derive(Clone)]
+pub(crate) struct Key(Hmac<Sha256>);
+
+impl Key {
+    pub(crate) fn new(bytes: &[u8]) -> Result<Self, String> {
+        match Hmac::new_from_slice(bytes) {
+            Ok(mac) if bytes.len() >= MIN_KEY_BYTES => Ok(Self(mac)),
+            _ => Err(format!(
+                "a key has {} bytes, and needs at least {MIN_KEY_BYTES}",
+                bytes.len()
+            )),
+        }
+    }
+
+    pub(crate) fn random() -> Result<Self, String> {
+        Self::new(&random::<MIN_KEY_BYTES>()?)
+    }
+
+    pub(crate) fn sign(&self, binding: &Binding<'_>, text: &str) -> [u8; 32] {
+        self.bound(binding, text).finalize().into_bytes().into()
+    }
+
+    pub(super) fn interaction_id(&self, jti: &str) -> String {
+        let hash = self
+            .over(&[Some("elicit interaction"), Some(jti)])
+            .finalize()
+            .into_bytes();
+        BASE64.encode(&hash[..18])
+    }
+
+    fn bound(&self, binding: &Binding<'_>, text: &str) -> Hmac<Sha256> {
+        let (id, scope) = (
+            binding.actor.map(Actor::id),
+            binding.actor.and_then(Actor::scope),
+        );
+        self.over(&[
+            Some("elicit state"),
+            Some(binding.server),
+            id,
+            scope,
+            Some(binding.method),
+            Some(text),
+        ])
+    }
+
+    /// Each part goes in behind its length, so that no two lists of parts read alike.
+    fn over(&self, parts: &[Option<&str>]) -> Hmac<Sha256> {
+        let mut mac = self.0.clone();
+        for part in parts {
+            mac.update(
+                &part
+                    .map_or(u64::MAX, |part| part.len() as u64)
+                    .to_be_bytes(),
+            );
+            mac.update(part.unwrap_or_default().as_bytes());
+        }
+        mac
+    }
+}
+
+/// The first key signs, and all of them verify.
+pub(crate) struct KeyRing {
+    pub(crate) first: Key,
+    pub(crate) others: Vec<Key>,
+}
+
+impl KeyRing {
+    pub(crate) fn signing(&self) -> &Key {
+        &self.first
+    }
+
+    /// The key under which `mac` is right. Each comparison takes constant time.
+    pub(crate) fn signer_of(&self, binding: &Binding<'_>, text: &str, mac: &[u8]) -> Option<&Key> {
+        let mut keys = std::iter::once(&self.first).chain(&self.others);
+        keys.find(|key| key.bound(binding, text).verify_slice(mac).is_ok())
+    }
+}
+
+pub(super) fn random<const N: usize>() -> Result<[u8; N], String> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| format!("the system gave no random bytes: {error}"))?;
+    Ok(bytes)
+}

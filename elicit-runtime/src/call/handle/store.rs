@@ -1,0 +1,214 @@
+//! Keeps each owner's handles, within the limit and for as long as they are used.
+
+use std::any::TypeId;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::time::{Duration, SystemTime};
+
+use tokio::sync::RwLock;
+use tokio::task::JoinHandle;
+
+use super::{AnyHandle, Id, Wanted};
+use crate::call::caller::Owner;
+use crate::call::clock::Clock;
+use crate::limits::Limits;
+use crate::lock::locked;
+
+/// Empty while its value is claimed, and for good once that is taken.
+pub(super) type Slot = Arc<RwLock<Option<AnyHandle>>>;
+
+pub(crate) struct Store {
+    clock: Arc<Clock>,
+    limit: usize,
+    idle: Duration,
+    table: Mutex<Table>,
+}
+
+#[derive(Default)]
+struct Table {
+    owners: HashMap<Owner, HashMap<Id, Entry>>,
+    kept_so_far: u64,
+    /// Runs for as long as there are handles.
+    reaper: Option<JoinHandle<()>>,
+}
+
+struct Entry {
+    slot: Slot,
+    value_type: TypeId,
+    order: u64,
+    /// How many bodies have had sole use of the value.
+    revision: u64,
+    last_used: SystemTime,
+}
+
+impl Store {
+    pub(crate) fn new(clock: Arc<Clock>, limits: &Limits) -> Arc<Self> {
+        Arc::new(Self {
+            clock,
+            limit: limits.handles,
+            idle: limits.handle_idle,
+            table: Mutex::default(),
+        })
+    }
+
+    /// Says why the owner cannot have one more handle.
+    pub(crate) fn has_room(&self, owner: &Owner) -> Result<(), String> {
+        self.admit(self.table().owners.get(owner).map_or(0, HashMap::len) + 1)
+    }
+
+    /// Keeps all of `handles` for the owner, or none.
+    pub(crate) fn keep(
+        self: &Arc<Self>,
+        owner: &Owner,
+        handles: &[AnyHandle],
+    ) -> Result<(), String> {
+        let now = self.clock.now();
+        let table = &mut *self.table();
+        let held = table.owners.get(owner);
+        let ids = handles.iter().map(|handle| handle.id);
+        let new: HashSet<_> = ids
+            .filter(|id| held.is_none_or(|held| !held.contains_key(id)))
+            .collect();
+        self.admit(held.map_or(0, HashMap::len) + new.len())?;
+
+        let held = table.owners.entry(owner.clone()).or_default();
+        for handle in handles {
+            table.kept_so_far += 1;
+            held.entry(handle.id).or_insert_with(|| Entry {
+                slot: Arc::new(RwLock::new(Some(handle.clone()))),
+                value_type: handle.value_type(),
+                order: table.kept_so_far,
+                revision: 0,
+                last_used: now,
+            });
+        }
+        if table.reaper.as_ref().is_none_or(JoinHandle::is_finished) {
+            let runtime = tokio::runtime::Handle::try_current().ok();
+            table.reaper = runtime.map(|runtime| runtime.spawn(reap(Arc::downgrade(self))));
+        }
+        Ok(())
+    }
+
+    /// The live slots among those wanted, by their age, which is the one order of locking.
+    pub(super) fn find(&self, owner: &Owner, wanted: &Wanted<'_>) -> BTreeMap<u64, (Id, Slot)> {
+        let now = self.clock.now();
+        let table = self.table();
+        let Some(held) = table.owners.get(owner) else {
+            return BTreeMap::new();
+        };
+        let named = wanted.named.iter().filter_map(|id| held.get_key_value(id));
+        let listed = wanted
+            .listed
+            .iter()
+            .flat_map(|listed| held.iter().filter(|(_, entry)| entry.value_type == *listed));
+        named
+            .chain(listed)
+            .filter(|(_, entry)| !self.time_left(entry, now).is_zero())
+            .map(|(id, entry)| (entry.order, (*id, Arc::clone(&entry.slot))))
+            .collect()
+    }
+
+    #[cfg(feature = "code")]
+    pub(crate) fn holds(&self, owner: &Owner, id: Id) -> bool {
+        self.table()
+            .owners
+            .get(owner)
+            .is_some_and(|held| held.contains_key(&id))
+    }
+
+    pub(super) fn touch(&self, owner: &Owner, ids: impl Iterator<Item = Id>) {
+        let now = self.clock.now();
+        if let Some(held) = self.table().owners.get_mut(owner) {
+            for id in ids {
+                held.entry(id).and_modify(|entry| entry.last_used = now);
+            }
+        }
+    }
+
+    pub(super) fn revision(&self, owner: &Owner, id: Id) -> Option<u64> {
+        Some(self.table().owners.get(owner)?.get(&id)?.revision)
+    }
+
+    pub(super) fn revise(&self, owner: &Owner, id: Id) {
+        if let Some(held) = self.table().owners.get_mut(owner) {
+            held.entry(id).and_modify(|entry| entry.revision += 1);
+        }
+    }
+
+    /// Forgets a handle whose slot has been emptied.
+    pub(super) fn forget(&self, owner: &Owner, id: Id) {
+        if let Some(held) = self.table().owners.get_mut(owner) {
+            held.remove(&id);
+        }
+    }
+
+    /// Drops the handles that have expired.
+    pub(crate) fn sweep(&self) {
+        let now = self.clock.now();
+        let mut expired = Vec::new();
+        self.table().owners.retain(|_, held| {
+            expired.extend(held.extract_if(|_, entry| self.time_left(entry, now).is_zero()));
+            !held.is_empty()
+        });
+        // Outside the lock, and newest first as in a scope: a `Drop` is the user's code.
+        expired.sort_by_key(|(_, entry)| entry.order);
+        for entry in expired.into_iter().rev() {
+            _ = catch_unwind(AssertUnwindSafe(|| drop(entry)));
+        }
+    }
+
+    /// The time until the next sweep. `None` dismisses the reaper.
+    fn next_sweep(&self) -> Option<Duration> {
+        let now = self.clock.now();
+        let mut table = self.table();
+        let entries = table.owners.values().flat_map(HashMap::values);
+        let soonest = entries.map(|entry| self.time_left(entry, now)).min();
+        if soonest.is_none() {
+            table.reaper = None;
+        }
+        // A sweep reads every entry, so handles that expire close together share one.
+        let pause = (self.idle / 8).clamp(Duration::from_millis(1), Duration::from_secs(1));
+        soonest.map(|soonest| soonest.max(pause))
+    }
+
+    fn time_left(&self, entry: &Entry, now: SystemTime) -> Duration {
+        let in_use = Arc::strong_count(&entry.slot) > 1;
+        let unused = now.duration_since(entry.last_used).ok().filter(|_| !in_use);
+        self.idle.saturating_sub(unused.unwrap_or_default())
+    }
+
+    fn admit(&self, count: usize) -> Result<(), String> {
+        if count <= self.limit {
+            return Ok(());
+        }
+        Err(format!(
+            "one caller may hold at most {} handles. Close some, or wait until they have been idle for {}",
+            self.limit,
+            humantime::format_duration(self.idle),
+        ))
+    }
+
+    fn table(&self) -> MutexGuard<'_, Table> {
+        locked(&self.table)
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        if let Some(reaper) = self.table().reaper.take() {
+            reaper.abort();
+        }
+    }
+}
+
+/// Drops expired values without waiting for another request.
+async fn reap(store: Weak<Store>) {
+    let sweep = |store: Arc<Store>| {
+        store.sweep();
+        store.next_sweep()
+    };
+    while let Some(pause) = store.upgrade().and_then(sweep) {
+        tokio::time::sleep(pause).await;
+    }
+}

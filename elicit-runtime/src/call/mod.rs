@@ -1,0 +1,14 @@
+//! One call of a tool: its rounds, its signed state, and the decision to run its body.
+//!
+//! Nothing here knows a transport or a protocol version.
+
+pub(crate) mod approval;
+pub(crate) mod caller;
+pub(crate) mod clock;
+pub(crate) mod continuation;
+pub(crate) mod decision;
+pub(crate) mod event;
+pub(crate) mod handle;
+pub(crate) mod proposition;
+pub(crate) mod round;
+pub(crate) mod tool;

@@ -1,0 +1,181 @@
+//! Resolves a tool's approval, once every other value is final.
+
+use std::cell::Cell;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Halt, Round, Stopped};
+use crate::call::approval::{Answer, Approved, Decision, Grounds, Policy, Prepared};
+use crate::call::continuation::Thread;
+use crate::call::decision::{Approval, Dismissal};
+use crate::call::event::Reason;
+use crate::error::ToolError;
+use crate::form::{Sheet, Subject};
+use crate::value::digest::Digest;
+use crate::value::json;
+
+/// Reads a finished answer and says what it means.
+type Decide<'a> = &'a dyn Fn(&Value) -> Result<Decision, String>;
+
+impl Round {
+    /// Gives the approved proposal, or halts the round to ask or to refuse.
+    pub async fn approve<P: Policy>(&self, policy: P) -> Result<Approved<P::Proposal>, Halt> {
+        let signed = self.ledger().signed.take();
+        let (earlier, json, needed) = match signed {
+            Some((thread, json)) => (Some(thread), json, true),
+            None => match policy.prepare().await? {
+                Prepared::Ask(proposal) => (None, written(&proposal)?, true),
+                Prepared::Proceed(proposal) => (None, written(&proposal)?, false),
+            },
+        };
+        // Always the proposal as deserialized, so that the body gets the same one on every path.
+        let proposal: P::Proposal = read(&json)?;
+
+        let mut approval = if !needed {
+            Approval::Unneeded
+        } else if self.host.waived.contains(self.tool.name()) {
+            Approval::Waived
+        } else {
+            let decide = |answer: &Value| Ok(policy.decide(&proposal, P::Answer::read(answer)?));
+            self.put(&policy.question(&proposal), json, earlier, &decide)?
+        };
+        if approval == Approval::Given
+            && let Some(renewed) = policy.recheck(&proposal).await?
+        {
+            let json = written(&renewed)?;
+            self.put_anew(&policy.question(&read(&json)?), json)?;
+            approval = Approval::Outstanding;
+        }
+
+        match self.settle(true, approval) {
+            Ok(()) => Ok(Approved::new(
+                proposal,
+                self.call.interaction_id.clone(),
+                self.grant(approval),
+            )),
+            Err(Halt(Stopped::Refuse(Reason::Declined, _))) => Err(Halt(Stopped::Refuse(
+                Reason::Declined,
+                policy.declined(&proposal),
+            ))),
+            Err(Halt(Stopped::Refuse(Reason::Cancelled, _))) => Err(Halt(Stopped::Refuse(
+                Reason::Cancelled,
+                policy.cancelled(&proposal),
+            ))),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    /// Reads the reply to the approval, if this request brings one, and else adds its form.
+    fn put(
+        &self,
+        message: &str,
+        proposal: Value,
+        earlier: Option<Thread>,
+        decide: Decide<'_>,
+    ) -> Result<Approval, Halt> {
+        let Some(earlier) = earlier else {
+            return self
+                .put_anew(message, proposal)
+                .map(|()| Approval::Outstanding);
+        };
+        let decision = Cell::new(None);
+        let judge = |answer: &Value| match decide(answer)? {
+            Decision::AskAgain(reason) => Err(reason),
+            verdict => {
+                decision.set(Some(verdict));
+                Ok(())
+            }
+        };
+        let (thread, _) = self.pose(
+            &self.subject(message, &judge)?,
+            self.fingerprint(message),
+            Some(earlier),
+        )?;
+
+        let mut ledger = self.ledger();
+        (ledger.progress.approval, ledger.proposal) = (Some(thread), proposal);
+        match decision.take() {
+            Some(Decision::Run) if ledger.dismissal.is_none() => return Ok(Approval::Given),
+            Some(Decision::Decline) => ledger.dismissal = Some(Dismissal::Declined),
+            _ => {}
+        }
+        Ok(Approval::Outstanding)
+    }
+
+    /// Adds the form for a proposal that has not been shown. No reply can count for it.
+    fn put_anew(&self, message: &str, proposal: Value) -> Result<(), Halt> {
+        let mut sheet = Sheet::default();
+        let unanswered = |_: &Value| Err("the approval has not been answered".to_owned());
+        self.advance(&self.subject(message, &unanswered)?, &mut sheet, None)?;
+        let thread = Thread {
+            question: self.fingerprint(message),
+            sheet,
+        };
+        let mut ledger = self.ledger();
+        (ledger.progress.approval, ledger.proposal) = (Some(thread), proposal);
+        Ok(())
+    }
+
+    fn subject<'a>(
+        &'a self,
+        message: &'a str,
+        judge: &'a dyn Fn(&Value) -> Result<(), String>,
+    ) -> Result<Subject<'a>, Halt> {
+        let guard = self
+            .tool
+            .guard
+            .as_ref()
+            .ok_or_else(|| ToolError::new("this tool has no approval"))?;
+        Ok(Subject {
+            form_name: guard.form_name,
+            message,
+            field: &guard.answer,
+            given: None,
+            choices: None,
+            judge: Some(judge),
+        })
+    }
+
+    /// Binds consent to the words that were shown, to every value that the person gave, and to the
+    /// values behind the call's handles.
+    fn fingerprint(&self, message: &str) -> String {
+        let shown = Digest::default()
+            .text(message)
+            .object(&self.ledger().settled);
+        let revisions = self
+            .lease
+            .get()
+            .into_iter()
+            .flat_map(|lease| lease.revisions());
+        revisions
+            .fold(shown, |digest, revision| digest.text(&revision))
+            .finish()
+    }
+
+    fn grant(&self, approval: Approval) -> Grounds {
+        *self.call.grounds.get_or_init(|| match approval {
+            Approval::Given => Grounds::Consent,
+            Approval::Waived => Grounds::Waived,
+            _ => Grounds::Unneeded,
+        })
+    }
+}
+
+fn written(proposal: &impl Serialize) -> Result<Value, ToolError> {
+    json::to_value(proposal).map_err(|error| {
+        ToolError::new(format_args!(
+            "The proposal cannot be written as JSON: {error}"
+        ))
+    })
+}
+
+fn read<P: DeserializeOwned>(json: &Value) -> Result<P, Halt> {
+    json::from_value(json).map_err(|error| {
+        Halt::refuse(
+            Reason::Changed,
+            format_args!("its proposal cannot be read back: {error}"),
+        )
+    })
+}

@@ -1,0 +1,161 @@
+//! Resolves a parameter that the person is asked for.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Ask, Halt, Round};
+use crate::call::continuation::Thread;
+use crate::call::event::Reason;
+use crate::call::tool::Source;
+use crate::error::ToolError;
+use crate::form::{self, Choice, Conditions, Plan, Sheet, Stop, Subject};
+use crate::value::digest::Digest;
+use crate::value::json;
+use crate::value::traits::Elicitation;
+
+/// The parts of a question that are computed afresh in each round.
+#[derive(Debug)]
+pub struct Question {
+    message: Option<String>,
+    choices: Option<Vec<Choice>>,
+}
+
+impl Question {
+    /// A question that is the same in every round.
+    pub const NEW: Self = Self {
+        message: None,
+        choices: None,
+    };
+
+    /// Sets the prompt, with its placeholders filled.
+    #[must_use]
+    pub fn message(self, message: Option<String>) -> Self {
+        Self { message, ..self }
+    }
+
+    /// Sets the choices. A value that comes twice is offered once.
+    #[must_use]
+    pub fn choices(self, choices: impl IntoIterator<Item: Into<Choice>>) -> Self {
+        let mut seen = HashSet::new();
+        let choices = choices
+            .into_iter()
+            .map(Into::into)
+            .filter(|choice: &Choice| seen.insert(choice.value.clone()));
+        Self {
+            choices: Some(choices.collect()),
+            ..self
+        }
+    }
+}
+
+impl Round {
+    /// The value of an asked parameter, or `None` while some of its fields are open.
+    pub fn ask<T: Elicitation>(&self, name: &str, question: Question) -> Result<Option<T>, Halt> {
+        let value = self
+            .resolve(name, question)?
+            .map(|value| json::from_value(&value))
+            .transpose();
+        value.map_err(|error| {
+            Halt::refuse(
+                Reason::WrongAnswers,
+                format_args!("the answers do not make a `{name}`: {error}"),
+            )
+        })
+    }
+
+    /// The style of prompt that the host prefers.
+    pub fn style(&self) -> Option<&str> {
+        self.host.style.as_deref()
+    }
+
+    fn resolve(&self, name: &str, question: Question) -> Result<Option<Value>, Halt> {
+        let param = self.tool.asked().find(|param| param.field.name == name);
+        let param = param
+            .ok_or_else(|| ToolError::new(format_args!("`{name}` is not an asked parameter")))?;
+        if question.choices.as_ref().is_some_and(Vec::is_empty) {
+            return Err(ToolError::new(format_args!(
+                "There is nothing to choose from for `{name}`, so nothing was run."
+            ))
+            .into());
+        }
+        let message = question
+            .message
+            .unwrap_or_else(|| form::message_for(&param.field, self.style()));
+        let subject = Subject {
+            form_name: name,
+            message: &message,
+            field: &param.field,
+            given: (param.source == Source::Both)
+                .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
+            choices: question.choices.as_deref(),
+            judge: None,
+        };
+        let earlier = self.ledger().progress.questions.remove(name);
+        let (thread, value) =
+            self.pose(&subject, Digest::default().text(&message).finish(), earlier)?;
+
+        let mut ledger = self.ledger();
+        ledger.progress.questions.insert(name.to_owned(), thread);
+        ledger
+            .settled
+            .extend(value.clone().map(|value| (name.to_owned(), value)));
+        Ok(value)
+    }
+
+    /// Takes a question one round further. Earlier answers count only if it is the same question.
+    pub(super) fn pose(
+        &self,
+        subject: &Subject<'_>,
+        question: String,
+        earlier: Option<Thread>,
+    ) -> Result<(Thread, Option<Value>), Halt> {
+        let is_open = self.is_open(subject.form_name);
+        let mut sheet = match earlier {
+            Some(earlier) if earlier.question == question => earlier.sheet,
+            Some(_) if is_open => {
+                self.ledger().changed = true;
+                return Err(Halt::PENDING);
+            }
+            _ => Sheet::default(),
+        };
+        let replies = |name: &str| self.replies.get(name)?.answers();
+        self.advance(subject, &mut sheet, is_open.then_some(&replies))
+            .map(|value| (Thread { question, sheet }, value))
+    }
+
+    pub(super) fn advance(
+        &self,
+        subject: &Subject<'_>,
+        sheet: &mut Sheet,
+        replies: Option<form::Replies<'_>>,
+    ) -> Result<Option<Value>, Halt> {
+        let conditions = Conditions {
+            style: self.style(),
+            multi_select: self.abilities.multi_select,
+            limits: &self.host.limits,
+            fields_used: self.ledger().fields_used,
+        };
+        let plan = sheet
+            .advance(subject, conditions, replies)
+            .map_err(|stop| match stop {
+                Stop::Wrong { .. } => Halt::refuse(Reason::WrongAnswers, stop),
+                Stop::TooManyFields(_) | Stop::TooDeep(_) => Halt::refuse(Reason::Limit, stop),
+            })?;
+
+        let mut ledger = self.ledger();
+        ledger.fields_used += sheet.len();
+        Ok(match plan {
+            Plan::Done(value) => Some(value),
+            Plan::Ask(forms) => {
+                ledger.fields_used += forms.iter().map(|form| form.fields.len()).sum::<usize>();
+                ledger.asks.extend(forms.into_iter().map(Ask::Form));
+                None
+            }
+        })
+    }
+
+    pub(super) fn is_open(&self, form_name: &str) -> bool {
+        self.open.iter().any(|open| open == form_name)
+    }
+}

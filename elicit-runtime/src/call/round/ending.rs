@@ -1,0 +1,152 @@
+//! The ways in which a call ends, and the runtime's words for each.
+
+use std::fmt::{Display, Write as _};
+
+use super::Ask;
+use crate::call::event::Reason;
+use crate::call::tool::{Output, Source, Tool};
+use crate::limits::Limits;
+
+#[derive(Debug)]
+pub(crate) enum Ending {
+    Completed(Output),
+    Declined(String),
+    Cancelled(String),
+    Error(String),
+    /// The state is not authentic. Every cause gets the same answer.
+    InvalidState,
+    /// A first round needs a capability that the client did not declare.
+    Undeclared {
+        text: String,
+        forms: bool,
+        urls: bool,
+    },
+}
+
+const AGAIN: &str = "Nothing was run. Call the tool again without requestState to start over.";
+
+/// The text for a refusal that has a particular cause.
+pub(super) fn explain(reason: Reason, cause: impl Display) -> String {
+    match reason {
+        Reason::BadArguments => {
+            format!("Nothing was run. Correct these arguments and call the tool again:\n{cause}")
+        }
+        Reason::WrongAnswers => format!(
+            "Nothing was run: {cause}. Find out from the user what is meant before you call the tool again."
+        ),
+        Reason::Changed => format!("The request can no longer be resumed: {cause}. {AGAIN}"),
+        _ => format!("Nothing was run: {cause}. Ask for less in one call."),
+    }
+}
+
+pub(crate) fn no_reply(cause: &str) -> String {
+    format!(
+        "The user's reply did not arrive: {cause}. Nothing was run. Call the tool again to ask once more."
+    )
+}
+
+/// The text for a refusal that its reason explains.
+pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -> String {
+    let recovery = |what: &str| format!("{what} {AGAIN}");
+    match reason {
+        Reason::StateExpired => recovery("The question expired before it was answered."),
+        Reason::PayloadVersion => recovery(
+            "The question was asked by a version of the server that this one cannot resume.",
+        ),
+        Reason::PolicyId => recovery("The question was asked under a different approval policy."),
+        Reason::PolicyVersion => {
+            recovery("The approval policy has been updated since the question was asked.")
+        }
+        Reason::Tool => recovery("The requestState belongs to a different tool."),
+        Reason::Arguments => {
+            recovery("The arguments differ from those that the question was asked about.")
+        }
+        Reason::Changed => recovery(
+            "The question, or what it is about, has changed since it was shown, so its answer does not count.",
+        ),
+        Reason::UnsupportedContinuation => {
+            "This call was waiting for an answer, but the client can no longer be asked. \
+            Nothing was run. Start again from a client that supports elicitation."
+                .to_owned()
+        }
+        Reason::Declined => {
+            "The request was declined, by the user or by their client without showing it. \
+            Nothing was run. Do not try again unless the user asks."
+                .to_owned()
+        }
+        Reason::Cancelled => "The request was dismissed without an answer. Nothing was run. \
+            Ask the user whether to try again."
+            .to_owned(),
+        Reason::Limit => explain(
+            reason,
+            format_args!(
+                "the questions need more than the limit of {} rounds",
+                limits.rounds
+            ),
+        ),
+        Reason::ServingPath | Reason::OptOut | Reason::Capability => unaskable(reason, tool, asks),
+        _ => format!("Nothing was run ({reason})."),
+    }
+}
+
+/// Whether the model could settle all that is open by sending better arguments.
+pub(super) fn model_can_answer(tool: &Tool, asks: &[Ask]) -> bool {
+    let is_argument = |ask: &Ask| {
+        let name = ask.name().split('.').next();
+        tool.asked()
+            .any(|param| param.source == Source::Both && Some(param.field.name) == name)
+    };
+    asks.iter().all(is_argument)
+}
+
+fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask]) -> String {
+    let needs_url = asks.iter().any(|ask| matches!(ask, Ask::Visit { .. }));
+    let (why, advice) = match reason {
+        Reason::ServingPath => (
+            "this connection cannot carry questions",
+            "Connect with MCP 2026-07-28, or on a session where the server allows live forms.",
+        ),
+        Reason::OptOut => (
+            "questions are turned off for this caller",
+            "Connect with elicitation turned on, or ask the server's operator.",
+        ),
+        _ if needs_url => (
+            "the client has not declared the elicitation modes that it needs",
+            "Use a client that supports URL elicitation, and forms.",
+        ),
+        _ => (
+            "the client has not declared form elicitation",
+            "Use a client that supports form elicitation.",
+        ),
+    };
+    let mut text = format!(
+        "`{}` needs the user's input, but {why} ({reason}). Nothing was run. ",
+        tool.name()
+    );
+    if !model_can_answer(tool, asks) {
+        return text + advice;
+    }
+    text.push_str("Ask the user yourself, and call the tool again with these in its arguments:");
+    for ask in asks {
+        let Ask::Form(form) = ask else { continue };
+        let param = form.name.split('.').next().unwrap_or_default();
+        for field in form
+            .fields
+            .iter()
+            .filter(|field| field.required || field.problem.is_some())
+        {
+            let has_param = field.key.split('.').next() == Some(param);
+            let path = if has_param {
+                field.key.clone()
+            } else {
+                format!("{param}.{}", field.key)
+            };
+            _ = write!(
+                text,
+                "\n- `{path}`: {}",
+                field.problem.as_deref().unwrap_or("required, but missing")
+            );
+        }
+    }
+    text
+}

@@ -1,0 +1,90 @@
+//! What is wrong with a tool that only start-up can tell.
+
+use super::Tool;
+use crate::call::handle::holds_handle;
+use crate::form::{self, Conditions, Plan, Sheet, Subject};
+use crate::limits::Limits;
+use crate::value::escape::escaped;
+use crate::value::shape::{Field, Shape};
+
+const MAX_NAME_LEN: usize = 64;
+
+impl Tool {
+    pub(crate) fn problems(&self) -> Vec<String> {
+        let mut problems = Vec::new();
+        let name = self.name();
+        problems.extend(name_problem(name));
+        problems.extend(
+            self.params
+                .iter()
+                .filter_map(super::Param::validates_handle),
+        );
+        for param in self.asked() {
+            problems.extend(unaskable(&param.field));
+            if param.has_choices && !form::can_offer_choices(param.field.shape()) {
+                problems.push(format!(
+                    "`{}` has `choices`, so it must be a scalar, or a list of scalars",
+                    param.field.name
+                ));
+            }
+        }
+        if let Some(guard) = &self.guard {
+            problems.extend(unaskable(&guard.answer).or_else(|| asks_nothing(&guard.answer)));
+            if let Some(secret) = guard.proposal.and_then(Shape::find_secret) {
+                problems.push(format!(
+                    "its proposal holds the secret `{secret}`, and clients can read proposals"
+                ));
+            }
+        }
+        problems
+            .into_iter()
+            .map(|problem| format!("tool `{}` ({}): {problem}", escaped(name), self.origin))
+            .collect()
+    }
+}
+
+pub(crate) fn name_problem(name: &str) -> Option<String> {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    (name.is_empty() || name.len() > MAX_NAME_LEN || !name.chars().all(allowed)).then(|| {
+        format!("its name must be 1 to {MAX_NAME_LEN} of the characters A-Z, a-z, 0-9, `_` and `-`")
+    })
+}
+
+fn unaskable(field: &Field) -> Option<String> {
+    let secret = if field.secret {
+        Some(field.name.to_owned())
+    } else {
+        field.shape().find_secret()
+    };
+    let leak = secret.map(|secret| {
+        format!("it would ask for the secret `{secret}` in a form; collect secrets with `visit`")
+    });
+    let handle = holds_handle(field.shape()).then(|| {
+        format!(
+            "it would ask a person for a handle, in `{}`; make the handle an argument of its own",
+            field.name
+        )
+    });
+    leak.or(handle).or_else(|| form::audit(field.shape()).err())
+}
+
+fn asks_nothing(field: &Field) -> Option<String> {
+    let subject = Subject {
+        form_name: field.name,
+        message: "",
+        field,
+        given: None,
+        choices: None,
+        judge: None,
+    };
+    let conditions = Conditions {
+        style: None,
+        multi_select: true,
+        limits: &Limits::default(),
+        fields_used: 0,
+    };
+    let plan = Sheet::default().advance(&subject, conditions, None);
+    matches!(plan, Ok(Plan::Done(_))).then(|| {
+        "its policy's `Answer` has no field for the person to fill; use `Consent`".to_owned()
+    })
+}

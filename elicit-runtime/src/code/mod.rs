@@ -1,0 +1,12 @@
+//! Turns values and recorded calls into Rust programs.
+
+mod declared;
+pub(crate) mod descriptor;
+pub(crate) mod emitted;
+pub(crate) mod fragment;
+pub(crate) mod fragments;
+pub(crate) mod manifest;
+mod nesting;
+pub(crate) mod program;
+pub(crate) mod record;
+pub(crate) mod recovery;

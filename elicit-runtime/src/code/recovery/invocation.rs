@@ -1,0 +1,197 @@
+//! What an emitter sees of one call.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde_json::{Map, Value};
+
+use super::journal::Journal;
+use super::site::{Passed, Passing, Site};
+use crate::call::handle::{self, Id, Variable};
+use crate::error::ToolError;
+use crate::value::literal::Code;
+
+/// Writes the code for the calls of a tool, as in `#[elicit(tool, emit = Custom)]`.
+///
+/// On a plugin's `impl` block it serves every method that has no `emit` of its own.
+///
+/// ```
+/// use elicit_runtime::literal::Code;
+/// use elicit_runtime::{EmitCode, Invocation, ToolError, elicit};
+///
+/// #[elicit(tool, emit = CreateDir)]
+/// fn create_dir(path: String) -> std::io::Result<()> { std::fs::create_dir(path) }
+///
+/// struct CreateDir;
+///
+/// impl EmitCode for CreateDir {
+///     fn emit_code(call: &mut Invocation<'_>) -> Result<Code, ToolError> {
+///         Ok(call.literal("path")?.between("std::fs::create_dir(", ")?"))
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot write the code for a call",
+    note = "implement `EmitCode` for it, or write `emit = false` to leave the tool out of recordings"
+)]
+pub trait EmitCode {
+    /// The code that does the call's work, in a `main` where `?` and `.await` may be used.
+    ///
+    /// If the call returns a new handle, this is an expression, and its value goes into the handle's
+    /// variable; for several it is a tuple, in the order of the result. Otherwise it is statements.
+    ///
+    /// This runs just before the tool's body, and counts only if that succeeds. An error does not
+    /// stop the call: recovery reports it.
+    fn emit_code(call: &mut Invocation<'_>) -> Result<Code, ToolError>;
+}
+
+/// A call that is about to run, with its parameters' final values.
+///
+/// Parameters go by their names on the wire. A plugin's state is `self`.
+pub struct Invocation<'a> {
+    pub(super) tool: &'a str,
+    pub(super) site: &'a Site<'a>,
+    pub(super) awaits: bool,
+    pub(super) arguments: &'a Map<String, Value>,
+    pub(super) journal: &'a Journal,
+    /// The variables of the handles among the arguments.
+    pub(super) variables: HashMap<Id, Variable>,
+    pub(super) notes: Notes,
+}
+
+/// What an emitter has asked for, beside its code.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) items: Vec<Code>,
+    /// Parameters, each with a variable and its initializer.
+    pub(super) stand_ins: Vec<(&'static str, String, Code)>,
+    pub(super) uses: BTreeSet<String>,
+    pub(super) changes: BTreeSet<String>,
+
+    /// The source that `automatic` gave.
+    pub(super) automatic: Option<String>,
+}
+
+impl<'a> Invocation<'a> {
+    /// The tool's name, with its plugin's prefix.
+    pub fn tool(&self) -> &'a str {
+        self.tool
+    }
+
+    /// A parameter's value, in its owned type: `String` for `&str`, and `T` for `&mut T` or `Approved<T>`.
+    ///
+    /// Write it into code only through [`ToCodeLiteral`](crate::ToCodeLiteral).
+    ///
+    /// # Errors
+    ///
+    /// Another name or type. Secrets and context are never given.
+    pub fn value<T: 'static>(&self, name: &str) -> Result<&'a T, ToolError> {
+        let param = self.param(name)?;
+        let value = param.value.ok_or_else(|| withheld(name))?;
+        value.downcast_ref().ok_or_else(|| {
+            let (held, asked) = (param.type_name, std::any::type_name::<T>());
+            ToolError::new(format_args!("`{name}` is a `{held}`, and not a `{asked}`"))
+        })
+    }
+
+    /// The expression for a parameter's value. A secret's reads the environment.
+    ///
+    /// # Errors
+    ///
+    /// Another name, context, or a type that cannot be written as code.
+    pub fn literal(&mut self, name: &str) -> Result<Code, ToolError> {
+        let param = self.param(name)?;
+        if matches!(param.passing, Passing::Context | Passing::Runtime) {
+            return Err(withheld(name));
+        }
+        let (literal, named) = handle::naming(self.variables.clone(), || param.literal());
+        self.notes.uses.extend(named);
+        Ok(literal?)
+    }
+
+    /// The variable that holds what the code of a handle's maker gave.
+    ///
+    /// # Errors
+    ///
+    /// A parameter that is no handle, or a handle that no recorded call made.
+    pub fn variable(&mut self, name: &str) -> Result<String, ToolError> {
+        let id = self.id(name)?;
+        let variable = self
+            .variables
+            .get(&id)
+            .map(|variable| variable.name.clone())
+            .ok_or_else(|| {
+                ToolError::new(format_args!(
+                    "`{name}` is a handle, and {}",
+                    handle::UNNAMED
+                ))
+            })?;
+        self.notes.uses.insert(variable.clone());
+        if self.param(name)?.passing == Passing::Mutable {
+            self.notes.changes.insert(variable.clone());
+        }
+        Ok(variable)
+    }
+
+    /// Gives a variable for `self` or a context parameter, which [`automatic`](Self::automatic) then uses.
+    ///
+    /// The program builds it once, from the `initializer` of the first call that succeeds.
+    ///
+    /// # Errors
+    ///
+    /// Any other parameter.
+    pub fn stand_in(&mut self, name: &str, initializer: Code) -> Result<String, ToolError> {
+        let param = self.param(name)?;
+        let variable = match param.passing {
+            Passing::Context => self.journal.stand_in(param.type_name, param.type_name),
+            Passing::State => {
+                // Two instances of one plugin have two states, and differ by their prefixes.
+                let prefix = self.tool.split("__").next().unwrap_or_default();
+                self.journal
+                    .stand_in(&format!("{prefix} {}", param.type_name), prefix)
+            }
+            _ => {
+                return Err(ToolError::new(format_args!(
+                    "`{name}` is neither `self` nor context"
+                )));
+            }
+        };
+        self.notes.uses.insert(variable.clone());
+        self.notes
+            .stand_ins
+            .push((param.name, variable.clone(), initializer));
+        Ok(variable)
+    }
+
+    /// Adds items above `main`, such as imports and functions. The same source is written once.
+    pub fn item(&mut self, items: Code) {
+        self.notes.items.push(items);
+    }
+
+    pub(super) fn id(&self, name: &str) -> Result<Id, ToolError> {
+        let id = self
+            .arguments
+            .get(name)
+            .and_then(Value::as_str)
+            .and_then(Id::parse);
+        id.ok_or_else(|| ToolError::new(format_args!("`{name}` is not a handle")))
+    }
+
+    fn param(&self, name: &str) -> Result<&'a Passed<'a>, ToolError> {
+        let param = self.site.params.iter().find(|param| param.name == name);
+        param.ok_or_else(|| ToolError::new(format_args!("it has no parameter `{name}`")))
+    }
+}
+
+impl std::fmt::Debug for Invocation<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Invocation")
+            .field("tool", &self.tool)
+            .finish_non_exhaustive()
+    }
+}
+
+fn withheld(name: &str) -> ToolError {
+    ToolError::new(format_args!(
+        "`{name}` is a secret or comes from the server, so it is never recorded"
+    ))
+}

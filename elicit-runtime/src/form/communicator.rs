@@ -1,0 +1,158 @@
+//! Anything that can show a form to a person, and the loop that fills a value through one.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use crate::form::{self, Conditions, Form, Plan, Reply, Sheet, Subject};
+use crate::limits::Limits;
+use crate::value::shape::Field;
+
+/// Shows forms to a person. An [`Interview`](crate::Interview), a `Terminal` and a
+/// [`Script`](crate::testing::Script) are all communicators.
+///
+/// A communicator need check nothing: a wrong answer comes back as a new form, with its
+/// [`problem`](form::Field::problem).
+pub trait Communicator: Sync {
+    /// Shows one form and waits for the reply.
+    fn ask(&self, form: &Form) -> impl Future<Output = Result<Reply, ElicitError>> + Send;
+
+    /// Shows forms that do not depend on each other. By default, one after another.
+    fn ask_all(
+        &self,
+        forms: &[Form],
+    ) -> impl Future<Output = Result<Vec<Reply>, ElicitError>> + Send {
+        async move {
+            let mut replies = Vec::new();
+            for form in forms {
+                replies.push(accepted(self.ask(form).await?)?);
+            }
+            Ok(replies)
+        }
+    }
+
+    /// The style of prompt to prefer, such as `terse`.
+    fn style(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether a `secret` field may be asked, because it is masked and goes nowhere else.
+    fn keeps_secrets(&self) -> bool {
+        false
+    }
+
+    /// Whether a multi-select can be drawn. If not, each member becomes a boolean.
+    fn draws_multi_select(&self) -> bool {
+        true
+    }
+
+    /// How much may be asked.
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+}
+
+/// Why [`Elicitation::elicit`](crate::Elicitation::elicit) gave no value.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ElicitError {
+    /// The person said no.
+    Declined,
+    /// The person dismissed the form.
+    Cancelled,
+    /// Asking could not go on, for the reason given: three wrong answers, a limit, a lost terminal.
+    Failed(String),
+}
+
+impl fmt::Display for ElicitError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Declined => "the form was declined",
+            Self::Cancelled => "the form was cancelled",
+            Self::Failed(reason) => reason,
+        })
+    }
+}
+
+impl std::error::Error for ElicitError {}
+
+fn accepted(reply: Reply) -> Result<Reply, ElicitError> {
+    match reply {
+        Reply::Accept(_) => Ok(reply),
+        Reply::Decline => Err(ElicitError::Declined),
+        Reply::Cancel => Err(ElicitError::Cancelled),
+    }
+}
+
+/// Asks round after round until the field has a value.
+pub(crate) async fn fill(
+    communicator: &impl Communicator,
+    field: Field,
+    prompt: Option<&str>,
+) -> Result<Value, ElicitError> {
+    form::audit(field.shape()).map_err(ElicitError::Failed)?;
+    if let Some(secret) = field
+        .shape()
+        .find_secret()
+        .filter(|_| !communicator.keeps_secrets())
+    {
+        return Err(ElicitError::Failed(format!(
+            "`{secret}` is a secret, and cannot be asked for here"
+        )));
+    }
+    let (style, limits) = (communicator.style(), communicator.limits());
+    let conditions = Conditions {
+        style,
+        multi_select: communicator.draws_multi_select(),
+        limits: &limits,
+        fields_used: 0,
+    };
+    let message = prompt.map_or_else(|| form::message_for(&field, style), str::to_owned);
+    let mut sheet = Sheet::default();
+    let mut round = Vec::new();
+    loop {
+        let forms = match step(&mut sheet, &field, &message, conditions, &round)? {
+            Plan::Done(value) => return Ok(value),
+            Plan::Ask(forms) => forms,
+        };
+        let replies = communicator.ask_all(&forms).await?;
+        if replies.len() != forms.len() {
+            return Err(ElicitError::Failed(
+                "the communicator did not give one reply per form".into(),
+            ));
+        }
+        let replies = replies
+            .into_iter()
+            .map(accepted)
+            .collect::<Result<Vec<_>, _>>()?;
+        round = forms
+            .into_iter()
+            .map(|form| form.name)
+            .zip(replies)
+            .collect();
+    }
+}
+
+fn step(
+    sheet: &mut Sheet,
+    field: &Field,
+    message: &str,
+    conditions: Conditions<'_>,
+    round: &[(String, Reply)],
+) -> Result<Plan, ElicitError> {
+    let subject = Subject {
+        form_name: field.name,
+        message,
+        field,
+        given: None,
+        choices: None,
+        judge: None,
+    };
+    let replies = |name: &str| round.iter().find(|(form, _)| form == name)?.1.answers();
+    let plan = sheet.advance(
+        &subject,
+        conditions,
+        (!round.is_empty()).then_some(&replies),
+    );
+    plan.map_err(|stop| ElicitError::Failed(stop.to_string()))
+}

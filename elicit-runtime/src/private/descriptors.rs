@@ -1,0 +1,21 @@
+//! What the expansions of `emit` and `descriptor` on a type call.
+
+pub use crate::code;
+#[cfg(feature = "code")]
+pub use crate::code::descriptor::{Descriptor, Descriptors, Listed, descriptor_tools};
+
+use crate::value::literal::Code;
+
+/// The type of a `code` field that a template names.
+#[diagnostic::on_unimplemented(
+    message = "a template cannot take code from a `{Self}`",
+    note = "make the field a `String`, or write `emit = function`"
+)]
+pub trait Spliced: AsRef<str> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: AsRef<str>> Spliced for T {}
+
+pub fn spliced<T: Spliced>(text: &T) -> Code {
+    Code::fragment(text.as_ref())
+}

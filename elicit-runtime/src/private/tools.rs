@@ -1,0 +1,202 @@
+//! What the expansion of a tool calls.
+//!
+//! A macro cannot see through aliases, so [`Probe`] lets the compiler choose: an inherent method
+//! wins where its bounds hold, and [`Fallback`]'s method of the same name serves every other type.
+
+use std::fmt::Display;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use rmcp::model::CallToolResult;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use crate::call::approval::{Confirm, Retype};
+pub use crate::call::round::{Halt, Question, Round, Visit};
+pub use crate::call::tool::{Declared, Guard, Output, Param, Returns, Run, Tool};
+pub use crate::call::tool::{Plugin, Toolset};
+pub use crate::value::escape::escaped;
+pub use inventory::submit;
+pub use std::borrow::ToOwned;
+pub use std::boxed::Box;
+pub use std::format;
+pub use std::option::Option::{None, Some};
+
+use super::Proxy;
+use crate::call::event::Reason;
+use crate::value::schema::{self, Describe};
+use crate::value::shape::{Field, Shape};
+use crate::value::traits::Elicitation;
+
+/// A type that the model can send.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a tool's argument",
+    label = "the model has no way to send this",
+    note = "put `#[elicit]` on the type, or derive `Deserialize` and `JsonSchema`",
+    note = "for a value that the host supplies, write `#[elicit(context)] name: &Type`"
+)]
+pub trait Argument: DeserializeOwned + JsonSchema + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeserializeOwned + JsonSchema + 'static> Argument for T {}
+
+/// A type that a tool can return.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a tool's result",
+    label = "there is no way to send this to the model",
+    note = "put `#[elicit]` on the type, or derive `Serialize` and `JsonSchema`"
+)]
+pub trait Returned: Serialize + JsonSchema {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + JsonSchema> Returned for T {}
+
+/// Stands for a type, to choose by its traits.
+pub struct Probe<T>(PhantomData<fn() -> T>);
+
+impl<T> Probe<T> {
+    /// The probe of `T`.
+    pub const NEW: Self = Self(PhantomData);
+
+    /// The probe of a value's type.
+    pub fn of(_: &T) -> Self {
+        Self::NEW
+    }
+}
+
+impl<T: Elicitation> Probe<T> {
+    /// The type's shape.
+    pub fn shape(self) -> Option<&'static Shape> {
+        Some(T::SHAPE)
+    }
+
+    /// An argument of this type, with `options` applied to its field.
+    pub fn argument(self, name: &'static str, options: fn(Field) -> Field) -> Param {
+        Param::argument(options(Field::new::<T>(name)), None)
+    }
+
+    /// The value of such an argument.
+    pub fn read(self, round: &Round, name: &str) -> Result<T, Halt> {
+        round.argument(name)
+    }
+}
+
+impl<T, E> Probe<Result<T, E>> {
+    /// The probe of the value on success.
+    pub fn success(self) -> Probe<T> {
+        Probe::NEW
+    }
+
+    /// The value on success. The bound is on the method, so that an error type without `Display`
+    /// is refused, where it would otherwise pass for part of the value.
+    pub fn unwrap(self, result: Result<T, E>) -> Result<T, Halt>
+    where
+        E: Display,
+    {
+        result.map_err(Halt::failed)
+    }
+}
+
+impl Probe<CallToolResult> {
+    /// rmcp's result has no output schema.
+    pub fn returns(self, _: Option<&'static Shape>) -> Returns {
+        Returns::default()
+    }
+
+    /// rmcp's result passes through.
+    pub fn output(self, round: &Round, result: CallToolResult) -> Result<Output, Halt> {
+        Ok(round.raw_output(result))
+    }
+}
+
+/// The methods of [`Probe`], for the types to which the inherent ones do not apply.
+pub trait Fallback<T>: Sized {
+    /// No shape.
+    fn shape(self) -> Option<&'static Shape> {
+        None
+    }
+
+    /// An argument whose shape is worked out from its schema.
+    fn argument(self, name: &'static str, options: fn(Field) -> Field) -> Param
+    where
+        T: Argument,
+    {
+        let describe: Describe = |generator| generator.subschema_for::<T>();
+        Param::argument(
+            options(Field::linked(name, schema::infer(describe))),
+            Some(describe),
+        )
+    }
+
+    /// The value of such an argument.
+    fn read(self, round: &Round, name: &str) -> Result<T, Halt>
+    where
+        T: Argument,
+    {
+        round.argument(name)
+    }
+
+    /// A value that is not a `Result` is a success.
+    fn success(self) -> Probe<T> {
+        Probe::NEW
+    }
+
+    /// A value that is not a `Result` is a success.
+    fn unwrap(self, value: T) -> Result<T, Halt> {
+        Ok(value)
+    }
+
+    /// The value, which has no literal.
+    fn with_literal(self, value: &T) -> (&T, Option<&dyn crate::value::literal::ToCodeLiteral>) {
+        (value, None)
+    }
+
+    /// The type cannot be printed.
+    fn has_debug(self) -> bool {
+        false
+    }
+
+    /// The type is no `Result`.
+    fn can_fail(self) -> bool {
+        false
+    }
+
+    /// The description of a value that goes out as JSON.
+    fn returns(self, shape: Option<&'static Shape>) -> Returns
+    where
+        T: Returned,
+    {
+        Returns {
+            schema: Some(|generator| generator.subschema_for::<T>()),
+            shape,
+            establishes: None,
+        }
+    }
+
+    /// A value that goes out as JSON.
+    fn output(self, round: &Round, value: T) -> Result<Output, Halt>
+    where
+        T: Returned,
+    {
+        round.output(&value)
+    }
+}
+
+impl<T> Fallback<T> for Probe<T> {}
+
+/// The value that the `with` proxy of a parameter stands for.
+pub fn original<V: Proxy<T>, T>(wire: V::Wire, name: &str) -> Result<T, Halt> {
+    V::original(wire)
+        .map_err(|reason| Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {reason}")))
+}
+
+/// The tools of a plugin, around its state.
+pub fn toolset<T: Send + Sync + 'static>(
+    name: &'static str,
+    description: Option<&'static str>,
+    state: T,
+    tools: Vec<Tool>,
+) -> Toolset {
+    Toolset::new(name, description, Arc::new(state), tools)
+}

@@ -1,0 +1,83 @@
+//! What the expansion of a type calls.
+
+mod proxies;
+
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserializer, Serialize};
+use serde_json::Value;
+
+pub use schemars::{Schema, SchemaGenerator};
+pub use std::borrow::Cow;
+pub use std::option::Option;
+pub use std::result::Result;
+pub use std::string::{String, ToString};
+pub use std::vec::Vec;
+
+pub use self::proxies::*;
+pub use crate::__elicit_origin as origin;
+pub use crate::value::constraint::Invalid;
+pub use crate::value::constraint::typed::*;
+pub use crate::value::literal::ToCodeLiteral;
+pub use crate::value::literal::parts::*;
+pub use crate::value::literal::paths::*;
+pub use crate::value::literal::splice::Splices;
+pub use crate::value::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
+pub use crate::value::traits::{Elicitation, Select};
+
+/// The supertraits of `Elicitation`, as one bound.
+pub trait Portable: Serialize + DeserializeOwned + 'static {}
+
+impl<T: Serialize + DeserializeOwned + 'static> Portable for T {}
+
+pub type Name = Cow<'static, str>;
+
+pub fn schema_name<T: Elicitation>() -> Name {
+    T::SHAPE.name.into()
+}
+
+pub fn schema_id<T: Elicitation>() -> Name {
+    (T::SHAPE.rust_type)().into()
+}
+
+pub fn json_schema<T: Elicitation>(generator: &mut SchemaGenerator) -> Schema {
+    crate::value::schema::of_shape(T::SHAPE, generator)
+}
+
+/// A default that serde cannot write becomes `null`, which is then refused like any wrong value.
+pub fn default_json<T: Serialize>(value: T) -> Value {
+    crate::value::json::to_value(&value).unwrap_or_default()
+}
+
+/// Calls a function or a closure, whose argument's type is then known.
+pub fn call_with<T, R>(argument: T, function: impl FnOnce(T) -> R) -> R {
+    function(argument)
+}
+
+/// Compares as `==` does, but only what has `Eq`.
+pub fn equal<T: Eq>(left: &T, right: &T) -> bool {
+    left == right
+}
+
+pub fn from_text<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    struct Text<T>(PhantomData<T>);
+
+    impl<T: FromStr<Err: Display>> de::Visitor<'_> for Text<T> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+            text.parse().map_err(E::custom)
+        }
+    }
+
+    deserializer.deserialize_str(Text(PhantomData))
+}

@@ -1,0 +1,226 @@
+//! Collects tools and settings, and checks them when the server starts.
+
+mod merge;
+mod start;
+
+use std::any::TypeId;
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::{self, Display};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::call::caller::Caller;
+use crate::call::continuation::Key;
+use crate::call::event::Event;
+use crate::call::round::{Gate, Listener, Provider};
+use crate::call::tool::{Plugin, ToolInfo, Toolset};
+use crate::error::ToolError;
+use crate::limits::Limits;
+
+/// The longest that an approval may live.
+const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
+
+type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
+type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
+
+/// An MCP server in the making.
+///
+/// Its setters chain and cannot fail. The method that starts it reports every problem at once.
+///
+/// ```no_run
+/// use elicit_runtime::{Server, elicit};
+///
+/// /// Delete a project.
+/// #[elicit(tool, confirm = "Delete {name} for good?")]
+/// async fn delete_project(name: String) -> String { format!("deleted {name}") }
+///
+/// #[tokio::main]
+/// async fn main() -> Result<(), elicit_runtime::Error> {
+///     Server::new("projects").module(module_path!()).serve_stdio().await
+/// }
+/// ```
+#[must_use = "a server does nothing until it is served"]
+pub struct Server {
+    name: String,
+    modules: BTreeSet<String>,
+    plugins: Vec<Toolset>,
+    context: HashMap<TypeId, Provider>,
+    keys: Vec<Result<Key, String>>,
+    limits: Limits,
+    approval_lifetime: Duration,
+    style: Option<String>,
+    gate: Option<Gate>,
+    listener: Option<Listener>,
+    waived: BTreeSet<String>,
+    pub(crate) front: Front,
+}
+
+/// The settings that only this module reads.
+pub(crate) struct Front {
+    pub(crate) version: String,
+    pub(crate) instructions: Option<String>,
+    pub(crate) filter: Option<Filter>,
+    pub(crate) opt_out: Option<OptOut>,
+    pub(crate) live_forms: bool,
+    #[cfg(feature = "http")]
+    pub(crate) http: crate::server::transport::http::Settings,
+}
+
+impl Server {
+    /// A server without tools. Continuations are bound to its name, so all replicas need the same.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            modules: BTreeSet::new(),
+            plugins: Vec::new(),
+            context: HashMap::new(),
+            keys: Vec::new(),
+            limits: Limits::default(),
+            approval_lifetime: APPROVAL_LIFETIME,
+            style: None,
+            gate: None,
+            listener: None,
+            waived: BTreeSet::new(),
+            front: Front {
+                version: "0.0.0".to_owned(),
+                instructions: None,
+                filter: None,
+                opt_out: None,
+                live_forms: true,
+                #[cfg(feature = "http")]
+                http: crate::server::transport::http::Settings::default(),
+            },
+        }
+    }
+
+    /// Sets the version that clients see.
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.front.version = version.into();
+        self
+    }
+
+    /// Sets what the model is told about the server as a whole.
+    pub fn instructions(mut self, instructions: impl Into<String>) -> Self {
+        self.front.instructions = Some(instructions.into());
+        self
+    }
+
+    /// Serves the tools declared in a module and below it, as in `module(module_path!())`.
+    pub fn module(mut self, path: impl Into<String>) -> Self {
+        self.modules.insert(path.into());
+        self
+    }
+
+    /// Serves a plugin's methods, with the plugin as their `&self`.
+    pub fn plugin(mut self, plugin: impl Plugin) -> Self {
+        self.plugins.push(plugin.into_toolset());
+        self
+    }
+
+    /// Shares a value with every `#[elicit(context)]` parameter of type `&T`.
+    pub fn context<T: Send + Sync + 'static>(mut self, value: T) -> Self {
+        self.context
+            .insert(TypeId::of::<T>(), Provider::Shared(Arc::new(value)));
+        self
+    }
+
+    /// Builds a `T` for each request to a tool that takes one. An error ends that call.
+    pub fn context_from<T: Send + Sync + 'static>(
+        mut self,
+        build: impl Fn(&Caller) -> Result<T, ToolError> + Send + Sync + 'static,
+    ) -> Self {
+        let provider = Provider::PerRequest(Box::new(move |caller| Ok(Arc::new(build(caller)?))));
+        self.context.insert(TypeId::of::<T>(), provider);
+        self
+    }
+
+    /// Adds a key of 32 bytes or more. The first key signs continuations, and all of them verify.
+    pub fn key(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.keys.push(Key::new(bytes.as_ref()));
+        self
+    }
+
+    /// Adds a key that only this process knows, so a flow survives neither a restart nor a move
+    /// to another replica. Stdio does this by itself when it has no key.
+    pub fn random_key(mut self) -> Self {
+        self.keys.push(Key::random());
+        self
+    }
+
+    /// Shortens the time in which an approval can be answered, from 120 seconds.
+    pub fn approval_lifetime(mut self, lifetime: Duration) -> Self {
+        self.approval_lifetime = lifetime;
+        self
+    }
+
+    /// Sets the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Prefers the prompts of this style, as in `prompt(terse = "…")`.
+    pub fn style(mut self, style: impl Into<String>) -> Self {
+        self.style = Some(style.into());
+        self
+    }
+
+    /// Shows a caller only the tools for which `allow` is true. To that caller, the others do not
+    /// exist: not in lists, not for calls, and not for rounds in flight.
+    pub fn filter(
+        mut self,
+        allow: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.front.filter = Some(Arc::new(allow));
+        self
+    }
+
+    /// Sets the kill switch, which is consulted right before every run of a tool with an approval.
+    ///
+    /// An error stops the run and is its text. The same continuation works once the gate reopens.
+    pub fn gate<E: Display>(
+        mut self,
+        gate: impl Fn(&Caller, &ToolInfo) -> Result<(), E> + Send + Sync + 'static,
+    ) -> Self {
+        self.gate = Some(Box::new(move |caller, tool| {
+            gate(caller, tool).map_err(|error| error.to_string())
+        }));
+        self
+    }
+
+    /// Hears of each attempt to call a tool. The same events go to `tracing`, under the target `elicit`.
+    pub fn on_event(mut self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Box::new(listener));
+        self
+    }
+
+    /// Runs this tool without asking for its approval. Its policy still prepares, the gate still
+    /// holds, and both the body and the event show the waiver.
+    pub fn waive(mut self, tool: impl Into<String>) -> Self {
+        self.waived.insert(tool.into());
+        self
+    }
+
+    /// Never asks the callers for whom `opted_out` is true. What needs an answer then does not run.
+    pub fn opt_out(mut self, opted_out: impl Fn(&Caller) -> bool + Send + Sync + 'static) -> Self {
+        self.front.opt_out = Some(Box::new(opted_out));
+        self
+    }
+
+    /// With `false`, never asks clients older than protocol 2026-07-28, so that no question
+    /// depends on a session. Over HTTP they are then served without sessions.
+    pub fn live_forms(mut self, enabled: bool) -> Self {
+        self.front.live_forms = enabled;
+        self
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("name", &self.name)
+            .field("modules", &self.modules)
+            .field("plugins", &self.plugins)
+            .finish_non_exhaustive()
+    }
+}

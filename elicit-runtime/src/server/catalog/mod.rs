@@ -1,0 +1,194 @@
+//! The tools of a started server, and the way from a name to one of them.
+
+pub(crate) mod lazy;
+
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::sync::Arc;
+
+use rmcp::model::{CallToolResult, ErrorData, ToolAnnotations};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use crate::call::caller::Caller;
+use crate::call::decision::Inability;
+use crate::call::round::{self, Abilities, Ending, Host, Replies, Request, Response};
+use crate::call::tool::Tool;
+use crate::server::builder::Front;
+use crate::server::protocol::pace::Pace;
+use crate::server::protocol::wire;
+use crate::value::escape::escaped;
+use crate::value::{convert, schema};
+
+/// The tools of a server that has passed its start-up checks. Clones share them.
+///
+/// Call them in process, or serve them on any rmcp transport: this is an [`rmcp::ServerHandler`].
+#[derive(Clone)]
+pub struct Tools {
+    pub(crate) host: Arc<Host>,
+    pub(crate) catalog: Arc<Catalog>,
+    /// Who calls, where the transport does not say.
+    pub(crate) caller: Caller,
+    pub(crate) opened: lazy::Opened,
+}
+
+pub(crate) struct Catalog {
+    pub(crate) front: Front,
+    /// In the order of their names.
+    pub(crate) served: Vec<Served>,
+    by_name: HashMap<String, usize>,
+}
+
+/// A tool, with what the protocol needs to know of it.
+pub(crate) struct Served {
+    pub(crate) tool: Arc<Tool>,
+    pub(crate) listing: rmcp::model::Tool,
+    /// Whether its value goes under `result`.
+    pub(crate) wrapped: bool,
+    pub(crate) pace: Pace,
+}
+
+impl Served {
+    pub(crate) fn new(tool: Tool) -> Self {
+        let info = &tool.info;
+        let output = tool
+            .returns
+            .schema
+            .map(|describe| schema::output(describe, tool.may_ask()));
+        let hints = ToolAnnotations::from_raw(
+            None,
+            info.read_only.then_some(true),
+            info.destructive,
+            info.idempotent.then_some(true),
+            None,
+        );
+
+        let mut listing = rmcp::model::Tool::new_with_raw(
+            info.name.clone(),
+            tool.description.clone(),
+            tool.input_schema(),
+        );
+        listing.title = tool.title.map(str::to_owned);
+        listing.annotations = (hints != ToolAnnotations::default()).then_some(hints);
+        let wrapped = output.as_ref().is_some_and(|output| output.wrapped);
+        listing.output_schema = output.map(|output| Arc::new(output.schema));
+        Self {
+            tool: Arc::new(tool),
+            listing,
+            wrapped,
+            pace: Pace::default(),
+        }
+    }
+}
+
+impl Tools {
+    pub(crate) fn new(host: Arc<Host>, front: Front, served: Vec<Served>) -> Self {
+        let by_name = served
+            .iter()
+            .enumerate()
+            .map(|(index, served)| (served.tool.name().to_owned(), index))
+            .collect();
+        Self {
+            host,
+            catalog: Arc::new(Catalog {
+                front,
+                served,
+                by_name,
+            }),
+            caller: Caller::default(),
+            opened: lazy::Opened::default(),
+        }
+    }
+
+    /// The tools as `tools/list` gives them, in the order of their names.
+    pub fn list(&self) -> Vec<rmcp::model::Tool> {
+        lazy::listing(self.visible(&self.caller), &BTreeSet::new())
+    }
+
+    /// Calls a tool without a connection. There is nobody to ask, so what needs an answer does
+    /// not run. To answer questions in process, use [`testing::Client`](crate::testing::Client).
+    pub async fn call(&self, name: &str, arguments: Value) -> CallToolResult {
+        let mut arguments = match arguments {
+            Value::Object(arguments) => arguments,
+            Value::Null => serde_json::Map::new(),
+            _ => return wire::error("The arguments must be a JSON object.".to_owned()),
+        };
+        let served = match self.lazy(name, &self.caller) {
+            Some(lazy) => lazy.route(&mut arguments, self.host.limits.depth),
+            None => self
+                .find(name, &self.caller)
+                .map_err(|error| wire::error(error.message.into_owned()).into()),
+        };
+        let served = match served {
+            Ok(served) => served,
+            Err(answer) => return *answer,
+        };
+        let request = self.request(served, self.caller.clone(), arguments);
+        let ending = match round::attempt(&request, None, Replies::new()).await {
+            Response::End(ending) => ending,
+            Response::Ask { .. } => Ending::Error("There is nobody to ask.".to_owned()),
+        };
+        wire::result(ending, served).unwrap_or_else(|error| wire::error(error.message.into_owned()))
+    }
+
+    /// A request from a caller who cannot be asked anything.
+    pub(crate) fn request(
+        &self,
+        served: &Served,
+        caller: Caller,
+        arguments: serde_json::Map<String, Value>,
+    ) -> Request {
+        Request {
+            host: Arc::clone(&self.host),
+            tool: Arc::clone(&served.tool),
+            caller,
+            arguments,
+            abilities: Abilities::none(Inability::ServingPath),
+            cancellation: CancellationToken::new(),
+            reports: None,
+            live: None,
+        }
+    }
+
+    pub(crate) fn visible(&self, caller: &Caller) -> impl Iterator<Item = &Served> {
+        self.catalog
+            .served
+            .iter()
+            .filter(move |served| self.allows(served, caller))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Served> {
+        self.catalog.served.get(*self.catalog.by_name.get(name)?)
+    }
+
+    /// A tool that the filter hides gets the same error as one that does not exist.
+    pub(crate) fn find(&self, name: &str, caller: &Caller) -> Result<&Served, ErrorData> {
+        self.get(name)
+            .filter(|served| self.allows(served, caller))
+            .ok_or_else(|| {
+                let name = escaped(name.chars().take(80).collect::<String>());
+                let nearest =
+                    convert::nearest(&name, self.visible(caller).map(|served| served.tool.name()));
+                let hint = nearest
+                    .map(|nearest| format!(" Did you mean `{nearest}`?"))
+                    .unwrap_or_default();
+                ErrorData::invalid_params(format!("There is no tool named `{name}`.{hint}"), None)
+            })
+    }
+
+    pub(crate) fn allows(&self, served: &Served, caller: &Caller) -> bool {
+        self.catalog
+            .front
+            .filter
+            .as_ref()
+            .is_none_or(|allow| allow(caller, &served.tool.info))
+    }
+}
+
+impl fmt::Debug for Tools {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list()
+            .entries(self.catalog.served.iter().map(|served| served.tool.name()))
+            .finish()
+    }
+}

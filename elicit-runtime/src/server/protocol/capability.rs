@@ -1,0 +1,65 @@
+//! Works out what a client can be asked. Its name never plays a part.
+
+use rmcp::model::{ElicitationCapability, ProtocolVersion};
+
+use crate::call::decision::Inability;
+use crate::call::round::Abilities;
+
+/// The generations of the protocol, as far as asking goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Era {
+    /// Before 2025-06-18: no questions at all.
+    Silent,
+    /// 2025-06-18: live forms, without multi-selects or titled choices.
+    EarlyForms,
+    /// 2025-11-25: live forms and URLs.
+    LiveForms,
+    /// 2026-07-28: `input_required` rounds.
+    Rounds,
+}
+
+impl Era {
+    pub(crate) fn of(version: Option<&ProtocolVersion>) -> Self {
+        // Versions are dates, which compare as text.
+        let since = |date: &str| version.is_some_and(|version| version.as_str() >= date);
+        [
+            ("2026-07-28", Self::Rounds),
+            ("2025-11-25", Self::LiveForms),
+            ("2025-06-18", Self::EarlyForms),
+        ]
+        .into_iter()
+        .find_map(|(date, era)| since(date).then_some(era))
+        .unwrap_or(Self::Silent)
+    }
+}
+
+/// `live` says whether an older client can be reached during a request.
+pub(crate) fn resolve(
+    era: Era,
+    declared: Option<&ElicitationCapability>,
+    live: bool,
+    opted_out: bool,
+) -> Abilities {
+    if era < Era::Rounds && !live {
+        return Abilities::none(Inability::ServingPath);
+    }
+    if opted_out {
+        return Abilities::none(Inability::OptOut);
+    }
+    let Some(declared) = declared.filter(|_| era > Era::Silent) else {
+        return Abilities::none(Inability::Capability);
+    };
+    let able = |able: bool| {
+        if able {
+            Ok(())
+        } else {
+            Err(Inability::Capability)
+        }
+    };
+    Abilities {
+        // A declaration without modes dates from when forms were the only one.
+        forms: able(declared.form.is_some() || declared.url.is_none()),
+        urls: able(declared.url.is_some() && era > Era::EarlyForms),
+        multi_select: era > Era::EarlyForms,
+    }
+}

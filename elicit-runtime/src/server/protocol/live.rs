@@ -1,0 +1,175 @@
+//! Asks an older client on its session, playing the part that a newer client plays itself.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use rmcp::model::{ClientResult, ElicitationAction, ServerRequest};
+use rmcp::service::PeerRequestOptions;
+use rmcp::{Peer, RoleServer, ServiceError};
+use tokio::sync::watch;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::capability::Era;
+use super::handler::Context;
+use super::wire;
+use crate::call::caller::Caller;
+use crate::call::event::{Outcome, Reason};
+use crate::call::round::{self, Ask, Ending, Live, Replies, Request, Response};
+use crate::form::Reply;
+
+/// Answers each round's questions and attempts the call again, until it ends.
+///
+/// `allowed` is the caller's filter, which a newer client would meet again with each round.
+pub(crate) async fn finish(
+    request: &Request,
+    session: &dyn Live,
+    mut response: Response,
+    allowed: impl Fn(&Caller) -> bool,
+) -> Ending {
+    loop {
+        let (asks, state, lifetime, interaction_id) = match response {
+            Response::End(ending) => return ending,
+            Response::Ask {
+                asks,
+                state,
+                lifetime,
+                interaction_id,
+            } => (asks, state, lifetime, interaction_id),
+        };
+        match session.ask(&asks, lifetime).await {
+            Ok(_) if !allowed(&request.caller) => {
+                let name = request.tool.name();
+                return Ending::Error(format!(
+                    "There is no longer a tool named `{name}`. Nothing was run."
+                ));
+            }
+            Ok(replies) => response = round::attempt(request, Some(&state), replies).await,
+            Err(cause) => {
+                request.host.emit(
+                    &request.tool,
+                    Outcome::Refused,
+                    Reason::NoReply,
+                    Some(&interaction_id),
+                );
+                let policy_text = request
+                    .tool
+                    .guard
+                    .and_then(|guard| (guard.refusal)(Reason::NoReply));
+                return Ending::Error(policy_text.unwrap_or_else(|| round::no_reply(&cause)));
+            }
+        }
+    }
+}
+
+/// The way back to the client of one request.
+#[derive(Clone, Default)]
+pub(crate) struct Line {
+    /// Whether there is no session, on which a reply could arrive.
+    pub(crate) sessionless: bool,
+    /// Cancelled when the response's stream is lost or the server stops. That withdraws a
+    /// question, but leaves a running body alone.
+    pub(crate) lost: CancellationToken,
+    /// Held while the call runs, so that a shutdown waits for it.
+    pub(crate) _busy: Option<watch::Receiver<()>>,
+}
+
+pub(crate) struct Session {
+    peer: Peer<RoleServer>,
+    era: Era,
+    cancellation: CancellationToken,
+    lost: CancellationToken,
+}
+
+impl Session {
+    pub(crate) fn new(context: &Context, era: Era, line: &Line) -> Self {
+        Self {
+            peer: context.peer.clone(),
+            era,
+            cancellation: context.ct.clone(),
+            lost: line.lost.clone(),
+        }
+    }
+
+    /// Gives `None` for a result that is not a reply to a form.
+    async fn exchange(
+        &self,
+        ask: &Ask,
+        wait: Duration,
+        time_left: Duration,
+    ) -> Result<Option<Reply>, String> {
+        let id = crate::call::continuation::random_id()?;
+        let request =
+            ServerRequest::ElicitRequest(wire::elicit_request(ask.clone(), self.era, &id));
+        let mut pending = self
+            .peer
+            .send_cancellable_request(request, PeerRequestOptions::no_options())
+            .await
+            .map_err(cause)?;
+        let withdrawn = tokio::select! {
+            biased;
+            () = self.cancellation.cancelled() => "the call was cancelled".to_owned(),
+            () = self.lost.cancelled() => "the connection was lost, or the server is shutting down".to_owned(),
+            () = tokio::time::sleep(time_left) => format!("the limit of {} for an answer has passed", humantime::format_duration(wait)),
+            result = &mut pending.rx => return result.unwrap_or(Err(ServiceError::TransportClosed)).map(reply).map_err(cause),
+        };
+        // A client that has stopped reading must not hold the call up any longer.
+        _ = tokio::time::timeout(
+            Duration::from_secs(1),
+            pending.cancel(Some(withdrawn.clone())),
+        )
+        .await;
+        Err(withdrawn)
+    }
+}
+
+impl Live for Session {
+    fn ask<'a>(
+        &'a self,
+        asks: &'a [Ask],
+        wait: Duration,
+    ) -> BoxFuture<'a, Result<Replies, String>> {
+        Box::pin(async move {
+            let started = Instant::now();
+            let mut replies = Replies::new();
+            for ask in asks {
+                let Some(reply) = self
+                    .exchange(ask, wait, wait.saturating_sub(started.elapsed()))
+                    .await?
+                else {
+                    continue;
+                };
+                let dismissed = reply.answers().is_none();
+                replies.insert(ask.name().to_owned(), reply);
+                if dismissed {
+                    break;
+                }
+            }
+            Ok(replies)
+        })
+    }
+}
+
+fn reply(result: ClientResult) -> Option<Reply> {
+    let ClientResult::ElicitResult(result) = result else {
+        return None;
+    };
+    match result.action {
+        ElicitationAction::Accept => wire::accepted(result.content),
+        ElicitationAction::Decline => Some(Reply::Decline),
+        _ => Some(Reply::Cancel),
+    }
+}
+
+fn cause(error: ServiceError) -> String {
+    match error {
+        ServiceError::McpError(error) => {
+            let message: String = error.message.chars().take(200).collect();
+            format!(
+                "the client answered with the error \"{}\"",
+                crate::value::escape::escaped(message)
+            )
+        }
+        _ => "the connection was closed".to_owned(),
+    }
+}

@@ -1,0 +1,8 @@
+//! Speaks MCP through rmcp, in each protocol version.
+
+pub(super) mod capability;
+pub(super) mod handler;
+pub(super) mod live;
+pub(super) mod loan;
+pub(super) mod pace;
+pub(crate) mod wire;

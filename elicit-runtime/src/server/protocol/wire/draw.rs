@@ -1,0 +1,169 @@
+//! Writes a form as the `elicitation/create` request of a given era.
+
+use std::borrow::Cow;
+use std::fmt::Write as _;
+
+use rmcp::model::{
+    BooleanSchema, ConstTitle, ElicitRequestParams, ElicitationSchema, EnumSchema, IntegerSchema,
+    LegacyEnumSchema, MultiSelectEnumSchema, NumberSchema, PrimitiveSchemaDefinition as Property,
+    SingleSelectEnumSchema, StringFormat, StringSchema, TitledSingleSelectEnumSchema,
+};
+use serde_json::Value;
+
+use crate::form::{Choice, Field, Form, Input};
+use crate::server::protocol::capability::Era;
+use crate::value::shape::Format;
+
+pub(super) fn form(form: Form, era: Era) -> ElicitRequestParams {
+    let message = with_problems(form.message, &form.fields);
+    let order = form.fields.iter().map(|field| field.key.clone()).collect();
+    let required = form
+        .fields
+        .iter()
+        .filter(|field| field.required)
+        .map(|field| field.key.clone())
+        .collect();
+    let properties = form
+        .fields
+        .into_iter()
+        .map(|mut field| (std::mem::take(&mut field.key), property(field, era)));
+    let mut requested_schema = ElicitationSchema::new(properties.collect()).with_required(required);
+    requested_schema.property_order = Some(order);
+    ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message,
+        requested_schema,
+    }
+}
+
+/// The reasons go into the message, which is the one part of a form that every client shows.
+fn with_problems(mut message: String, fields: &[Field]) -> String {
+    // A check of a whole struct gives all of its fields the same problem, which is said once.
+    let mut gap = "\n\n";
+    for group in fields.chunk_by(|left, right| left.problem == right.problem) {
+        if let Some(problem) = &group[0].problem {
+            let titles: Vec<_> = group.iter().map(|field| &*field.title).collect();
+            _ = match titles.len() {
+                len if len > 1 && len == fields.len() => {
+                    write!(message, "{gap}Not accepted: {problem}")
+                }
+                _ => write!(message, "{gap}{}: {problem}", titles.join(", ")),
+            };
+            gap = "\n";
+        }
+    }
+    message
+}
+
+fn property(field: Field, era: Era) -> Property {
+    let Field {
+        title,
+        description,
+        input,
+        default,
+        ..
+    } = field;
+    let (title, description) = (Some(Cow::Owned(title)), description.map(Cow::Owned));
+    let default = default.unwrap_or_default();
+    let text = default.as_str().map(str::to_owned);
+    // rmcp has a type for each input, all with these three fields.
+    macro_rules! described {
+        ($schema:expr, $default:expr $(, $field:ident: $value:expr)*) => {{
+            let mut schema = $schema;
+            (schema.title, schema.description, schema.default) = (title, description, $default);
+            $(schema.$field = $value;)*
+            schema
+        }};
+    }
+    let short = |len: usize| u32::try_from(len).ok();
+
+    match input {
+        Input::Text {
+            min_len,
+            max_len,
+            format,
+        } => Property::String(described!(
+            StringSchema::new(), text,
+            min_length: short(min_len).filter(|min| *min > 0),
+            max_length: max_len.and_then(short),
+            format: format.and_then(string_format)
+        )),
+        Input::Integer { min, max } => Property::Integer(
+            described!(IntegerSchema::new(), default.as_i64(), minimum: min, maximum: max),
+        ),
+        Input::Number { min, max } => Property::Number(
+            described!(NumberSchema::new(), default.as_f64(), minimum: min, maximum: max),
+        ),
+        Input::Boolean => Property::Boolean(described!(BooleanSchema::new(), default.as_bool())),
+        Input::Choice(choices) if has_labels(&choices) && era > Era::EarlyForms => {
+            let titled = choices
+                .into_iter()
+                .map(|choice| ConstTitle::new(choice.value, choice.label));
+            let schema = described!(TitledSingleSelectEnumSchema::new(titled.collect()), text);
+            Property::Enum(EnumSchema::Single(SingleSelectEnumSchema::Titled(schema)))
+        }
+        Input::Choice(choices) => {
+            let (values, labels) = split(choices);
+            Property::Enum(EnumSchema::Legacy(
+                described!(LegacyEnumSchema::new(values), text, enum_names: labels),
+            ))
+        }
+        Input::MultiSelect { choices, min, max } => {
+            let (min, max) = ((min > 0).then_some(min as u64), max.map(|max| max as u64));
+            let default = default.as_array().map(|values| {
+                values
+                    .iter()
+                    .filter_map(Value::as_str)
+                    .map(str::to_owned)
+                    .collect()
+            });
+            Property::Enum(match multi_select(choices) {
+                EnumSchema::Multi(MultiSelectEnumSchema::Titled(schema)) => {
+                    EnumSchema::Multi(MultiSelectEnumSchema::Titled(
+                        described!(schema, default, min_items: min, max_items: max),
+                    ))
+                }
+                EnumSchema::Multi(MultiSelectEnumSchema::Untitled(schema)) => {
+                    EnumSchema::Multi(MultiSelectEnumSchema::Untitled(
+                        described!(schema, default, min_items: min, max_items: max),
+                    ))
+                }
+                other => other,
+            })
+        }
+    }
+}
+
+fn has_labels(choices: &[Choice]) -> bool {
+    choices.iter().any(|choice| choice.label != choice.value)
+}
+
+/// The values, and the labels if they add anything.
+fn split(choices: Vec<Choice>) -> (Vec<String>, Option<Vec<String>>) {
+    let labelled = has_labels(&choices);
+    let (values, labels) = choices
+        .into_iter()
+        .map(|choice| (choice.value, choice.label))
+        .unzip();
+    (values, labelled.then_some(labels))
+}
+
+fn multi_select(choices: Vec<Choice>) -> EnumSchema {
+    let (values, labels) = split(choices);
+    let builder = || EnumSchema::builder(values.clone()).multiselect();
+    labels
+        .and_then(|labels| builder().enum_titles(labels).ok())
+        .unwrap_or_else(builder)
+        .build()
+}
+
+/// Forms know only these four. Clients refuse a form with any other.
+fn string_format(format: Format) -> Option<StringFormat> {
+    match format {
+        Format::Email => Some(StringFormat::Email),
+        Format::Uri => Some(StringFormat::Uri),
+        Format::Date => Some(StringFormat::Date),
+        Format::DateTime => Some(StringFormat::DateTime),
+        _ => None,
+    }
+}

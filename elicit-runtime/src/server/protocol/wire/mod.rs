@@ -1,0 +1,112 @@
+//! Translates between the runtime's terms and the protocol's messages.
+
+mod draw;
+mod parse;
+
+use rmcp::model::{
+    CallToolResult, ClientCapabilities, ContentBlock, ElicitRequest, ElicitRequestParams,
+    ElicitationCapability, ErrorData, InputRequest, InputRequiredResult, InputResponses,
+};
+use serde_json::{Map, Value, json};
+
+pub(crate) use parse::form_from_params;
+
+use super::capability::Era;
+use crate::call::round::{Ask, Ending, Replies};
+use crate::call::tool::Output;
+use crate::form::Reply;
+use crate::server::catalog::Served;
+
+pub(crate) fn input_required(asks: Vec<Ask>, state: String, id: &str) -> InputRequiredResult {
+    let entry = |ask: Ask| {
+        (
+            ask.name().to_owned(),
+            InputRequest::Elicitation(elicit_request(ask, Era::Rounds, id)),
+        )
+    };
+    InputRequiredResult::new(Some(asks.into_iter().map(entry).collect()), Some(state))
+}
+
+pub(crate) fn elicit_request(ask: Ask, era: Era, id: &str) -> ElicitRequest {
+    ElicitRequest::new(match ask {
+        Ask::Form(form) => draw::form(form, era),
+        Ask::Visit { message, url } => ElicitRequestParams::UrlElicitationParams {
+            meta: None,
+            message,
+            url,
+            elicitation_id: id.to_owned(),
+        },
+    })
+}
+
+/// What is not a reply to a form is left out, and so is asked again.
+pub(crate) fn replies(responses: InputResponses) -> Replies {
+    let reply = |mut response: Value| match response.get("action")?.as_str()? {
+        "accept" => accepted(response.get_mut("content").map(Value::take)),
+        "decline" => Some(Reply::Decline),
+        "cancel" => Some(Reply::Cancel),
+        _ => None,
+    };
+    responses
+        .into_iter()
+        .filter_map(|(name, response)| Some((name, reply(response)?)))
+        .collect()
+}
+
+pub(crate) fn accepted(content: Option<Value>) -> Option<Reply> {
+    match content {
+        None | Some(Value::Null) => Some(Reply::Accept(Map::new())),
+        Some(Value::Object(answers)) => Some(Reply::Accept(answers)),
+        Some(_) => None,
+    }
+}
+
+pub(crate) fn result(ending: Ending, served: &Served) -> Result<CallToolResult, ErrorData> {
+    Ok(match ending {
+        Ending::Completed(Output::Raw(result)) => *result,
+        Ending::Completed(Output::Json(value)) => {
+            let text = match &value {
+                Value::String(text) => text.clone(),
+                // A model may read `null` as a failure.
+                Value::Null if served.tool.returns_nothing() => "Done.".to_owned(),
+                value => value.to_string(),
+            };
+            let mut envelope = Map::new();
+            if served.tool.may_ask() {
+                envelope.insert("status".to_owned(), "completed".into());
+            } else if !served.wrapped {
+                return Ok(structured(text, value));
+            }
+            envelope.insert("result".to_owned(), value);
+            structured(text, envelope.into())
+        }
+        Ending::Declined(text) => structured(text, json!({ "status": "declined" })),
+        Ending::Cancelled(text) => structured(text, json!({ "status": "cancelled" })),
+        Ending::Error(text) => error(text),
+        Ending::InvalidState => {
+            return Err(ErrorData::invalid_params(
+                "Invalid requestState. Call the tool again without it.",
+                None,
+            ));
+        }
+        Ending::Undeclared { text, forms, urls } => {
+            let mut modes = ElicitationCapability::new();
+            (modes.form, modes.url) = (forms.then(Default::default), urls.then(Default::default));
+            let mut required = ClientCapabilities::default();
+            required.elicitation = Some(modes);
+            let mut error = ErrorData::missing_required_client_capability(required);
+            error.message = text.into();
+            return Err(error);
+        }
+    })
+}
+
+pub(crate) fn error(text: String) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(text)])
+}
+
+fn structured(text: String, content: Value) -> CallToolResult {
+    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+    result.structured_content = Some(content);
+    result
+}

@@ -1,0 +1,161 @@
+//! Checks each message before rmcp parses it, on every transport.
+//!
+//! rmcp keeps the last of two equal keys, copies a message several times over, and drops one that
+//! it cannot parse, which leaves its sender waiting.
+
+#[cfg(feature = "http")]
+mod body;
+mod call;
+mod direct;
+mod lines;
+mod outline;
+
+use rmcp::model::{ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage, ServerResult};
+use serde_json::{Map, Value};
+
+#[cfg(feature = "http")]
+pub(crate) use body::{admit, reunite};
+pub(crate) use direct::Direct;
+pub(crate) use lines::Lines;
+
+use crate::limits::Limits;
+use crate::server::protocol::wire;
+use crate::value::convert;
+use crate::value::json::{self, Malformed};
+use outline::Outline;
+
+/// The deepest that serde_json goes.
+const PARSER_DEPTH: usize = 127;
+
+/// The levels around an argument: the message, its `params` and its `arguments`.
+const ENVELOPE_DEPTH: usize = 3;
+
+const CALL: &str = "tools/call";
+
+/// Why a message is refused.
+enum Flaw {
+    TooLong(usize),
+    TooManyValues(usize),
+    TooDeep(usize),
+    Malformed(Malformed),
+    NotJsonRpc,
+}
+
+/// What becomes of a refused message.
+enum Refusal {
+    /// Its sender gets this.
+    Answer(Box<ServerJsonRpcMessage>),
+    /// It replied to a live form, so the call that waits gets this in its place.
+    Substitute(Box<ClientJsonRpcMessage>),
+    /// It was a notification, or a reply to nothing.
+    Silence,
+}
+
+impl Outline {
+    /// The limit that the message has passed so far.
+    fn excess(&self, limits: &Limits) -> Option<Flaw> {
+        if self.bytes > limits.request_bytes {
+            Some(Flaw::TooLong(limits.request_bytes))
+        } else if self.deepest > PARSER_DEPTH {
+            Some(Flaw::TooDeep(
+                limits.depth.min(PARSER_DEPTH - ENVELOPE_DEPTH),
+            ))
+        } else if self.values > limits.request_values {
+            Some(Flaw::TooManyValues(limits.request_values))
+        } else {
+            None
+        }
+    }
+
+    /// Parses the text that this is the outline of.
+    fn parse(&self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
+        let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        match self.excess(limits) {
+            Some(flaw) => Err(flaw),
+            None => json::parse(text).map_err(Flaw::Malformed),
+        }
+    }
+
+    fn refuse(&self, flaw: &Flaw) -> Refusal {
+        let (id, reason) = (self.id.clone(), flaw.reason());
+        tracing::warn!(target: "elicit", bytes = self.bytes, "refused a message");
+        let text = format!("Nothing was run: {reason}.");
+        let answer = match (self.method.as_deref(), id, flaw) {
+            (None, Some(id), _) if self.is_reply => {
+                let error = ErrorData::invalid_request(reason, None);
+                return Refusal::Substitute(Box::new(ClientJsonRpcMessage::error(error, Some(id))));
+            }
+            (None, None, _) if self.is_reply => return Refusal::Silence,
+            (Some(method), None, _) if method.starts_with("notifications/") => {
+                return Refusal::Silence;
+            }
+            (_, id, Flaw::Malformed(Malformed::Syntax(_))) => {
+                ServerJsonRpcMessage::error(ErrorData::parse_error(text, None), id)
+            }
+            // The model wrote these, so it is the one to be told.
+            (
+                Some(CALL),
+                Some(id),
+                Flaw::TooManyValues(_) | Flaw::TooDeep(_) | Flaw::Malformed(_),
+            ) => {
+                ServerJsonRpcMessage::response(ServerResult::CallToolResult(wire::error(text)), id)
+            }
+            (_, id, _) => ServerJsonRpcMessage::error(ErrorData::invalid_request(text, None), id),
+        };
+        Refusal::Answer(Box::new(answer))
+    }
+}
+
+impl Flaw {
+    fn reason(&self) -> String {
+        match self {
+            Self::TooLong(limit) => {
+                format!("the message passes the request limit of {limit} bytes")
+            }
+            Self::TooManyValues(limit) => {
+                format!("the message passes the request limit of {limit} values")
+            }
+            Self::TooDeep(limit) => {
+                format!("a value nests deeper than the limit of {limit} levels")
+            }
+            Self::Malformed(Malformed::Syntax(error)) => {
+                format!("the message is not valid JSON: {error}")
+            }
+            Self::Malformed(Malformed::Repeated(keys)) => {
+                let keys = match &keys[..] {
+                    [params, arguments, inner @ ..]
+                        if params == "params" && arguments == "arguments" && !inner.is_empty() =>
+                    {
+                        inner
+                    }
+                    keys => keys,
+                };
+                format!(
+                    "`{}` is given twice; give each key only once",
+                    convert::path(keys)
+                )
+            }
+            Self::NotJsonRpc => {
+                "the message is not a JSON-RPC 2.0 request, notification or response".to_owned()
+            }
+        }
+    }
+}
+
+/// The arguments of a message that calls a tool.
+fn arguments(message: &mut Value) -> Option<&mut Value> {
+    let is_call = message["method"] == CALL;
+    let arguments = message.get_mut("params")?.get_mut("arguments");
+    arguments.filter(|_| is_call)
+}
+
+/// Takes a call's arguments out, so that rmcp does not copy them. They may be `null`, or in a string.
+fn detach(message: &mut Value) -> Option<Map<String, Value>> {
+    let arguments = arguments(message)?;
+    match arguments {
+        Value::Null => *arguments = Map::new().into(),
+        Value::String(_) => *arguments = convert::unquote(arguments).into_owned(),
+        _ => {}
+    }
+    arguments.as_object_mut().map(std::mem::take)
+}

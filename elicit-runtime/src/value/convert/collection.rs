@@ -1,0 +1,192 @@
+//! Reads lists, sets, arrays, tuples and maps.
+
+use std::cmp::Ordering;
+
+use serde_json::{Map, Value};
+
+use super::fault::{Place, length};
+use super::reader::Reader;
+use crate::value::shape::{Bounds, Field, Link};
+
+impl Reader {
+    /// Reads each item of a list whose length lies within `min` and `max`.
+    fn items(
+        &mut self,
+        (min, max): (usize, Option<usize>),
+        value: &Value,
+        at: Place<'_>,
+        mut read: impl FnMut(&mut Self, usize, &Value, Place<'_>) -> Option<Value>,
+    ) -> Option<Vec<Value>> {
+        let value = self.unquote(value, at)?;
+        let Value::Array(items) = &*value else {
+            return self.wrong(at, || at.mismatch("a list", &value));
+        };
+        let at = self.enter(at)?;
+        self.sized(items.len(), (min, max), "item", at)?;
+        let mut output = Some(Vec::new());
+        for (index, item) in items.iter().enumerate() {
+            match (read(self, index, item, at.index(index)), &mut output) {
+                (Some(item), Some(output)) => output.push(item),
+                _ if self.trial.is_some() => return None,
+                _ => output = None,
+            }
+        }
+        output
+    }
+
+    fn sized(
+        &mut self,
+        len: usize,
+        (min, max): (usize, Option<usize>),
+        unit: &str,
+        at: Place<'_>,
+    ) -> Option<()> {
+        if len >= min && max.is_none_or(|max| len <= max) {
+            return Some(());
+        }
+        self.wrong(at, || {
+            format!("expected {}, but got {len}", length(min, max, unit))
+        })
+    }
+
+    pub(super) fn list(
+        &mut self,
+        item: Link,
+        unique: bool,
+        bounds: &Bounds,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let lengths = (bounds.min_len, bounds.max_len);
+        let mut items = self.items(lengths, value, at, |reader, _, value, at| {
+            reader.shape(item.get(), Bounds::NONE, value, at)
+        })?;
+        if unique {
+            self.distinct(&items, at)?;
+            // A foreign set may keep its items in order.
+            if item.declared().is_some() {
+                items.sort_unstable_by(compare);
+            }
+        }
+        Some(items.into())
+    }
+
+    fn distinct(&mut self, items: &[Value], at: Place<'_>) -> Option<()> {
+        let mut order: Vec<_> = (0..items.len()).collect();
+        order.sort_by(|&left, &right| compare(&items[left], &items[right]));
+        let mut outcome = Some(());
+        for equals in order.chunk_by(|&left, &right| items[left] == items[right]) {
+            for &again in &equals[1..] {
+                outcome = self.wrong(at.index(again), || {
+                    format!("repeats item {}; give each item only once", equals[0])
+                });
+            }
+        }
+        outcome
+    }
+
+    pub(super) fn array(
+        &mut self,
+        item: Link,
+        len: usize,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let items = self.items((len, Some(len)), value, at, |reader, _, value, at| {
+            reader.shape(item.get(), Bounds::NONE, value, at)
+        });
+        items.map(Value::from)
+    }
+
+    pub(super) fn tuple(
+        &mut self,
+        fields: &[Field],
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let last_required = fields.iter().rposition(|field| field.default.is_none());
+        let lengths = (last_required.map_or(0, |last| last + 1), Some(fields.len()));
+        let mut items = self.items(lengths, value, at, |reader, index, value, at| {
+            reader.field(fields.get(index)?, Bounds::NONE, value, at)
+        })?;
+        for (index, field) in fields.iter().enumerate().skip(items.len()) {
+            items.push(self.absent(field, at.index(index))?);
+        }
+        Some(items.into())
+    }
+
+    pub(super) fn map(
+        &mut self,
+        (key, value): (Link, Link),
+        bounds: &Bounds,
+        entries: &[(&String, &Value)],
+        at: Place<'_>,
+    ) -> Option<Map<String, Value>> {
+        self.sized(entries.len(), (bounds.min_len, bounds.max_len), "key", at)?;
+        let mut output = Map::new();
+        let mut fits = true;
+        for (name, given) in entries {
+            let at = at.key(name);
+            let name = self.map_key(key, name, at);
+            let given = self.shape(value.get(), Bounds::NONE, given, at);
+            fits &= name.is_some() && given.is_some();
+            if name.is_some_and(|name| output.insert(name, given.unwrap_or_default()).is_some()) {
+                self.wrong::<()>(at, || {
+                    "means the same as an earlier key; give each key only once".into()
+                });
+                fits = false;
+            }
+            if !fits && self.trial.is_some() {
+                break;
+            }
+        }
+        fits.then_some(output)
+    }
+
+    fn map_key(&mut self, key: Link, name: &str, mut at: Place<'_>) -> Option<String> {
+        at.preface = "as a key, ";
+        match self.aside(|reader| reader.shape(key.get(), Bounds::NONE, &name.into(), at))? {
+            Value::String(name) => Some(name),
+            scalar @ (Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
+            _ => self.wrong(at, || "JSON allows only text, a number or a choice".into()),
+        }
+    }
+}
+
+/// A total order that ignores the order of keys.
+fn compare(left: &Value, right: &Value) -> Ordering {
+    fn sorted(object: &Map<String, Value>) -> Vec<(&String, &Value)> {
+        let mut entries: Vec<_> = object.iter().collect();
+        entries.sort_unstable_by_key(|&(key, _)| key);
+        entries
+    }
+    fn first_difference(mut orders: impl Iterator<Item = Ordering>) -> Ordering {
+        (orders.find(|order| order.is_ne())).unwrap_or(Ordering::Equal)
+    }
+    let rank = |value: &Value| match value {
+        Value::Null => 0,
+        Value::Bool(false) => 1,
+        Value::Bool(true) => 2,
+        Value::Number(_) => 3,
+        Value::String(_) => 4,
+        Value::Array(_) => 5,
+        Value::Object(_) => 6,
+    };
+    match (left, right) {
+        (Value::Number(left), Value::Number(right)) => {
+            let key = |number: &serde_json::Number| (number.as_f64(), number.as_i128());
+            (key(left).partial_cmp(&key(right))).unwrap_or(Ordering::Equal)
+        }
+        (Value::String(left), Value::String(right)) => left.cmp(right),
+        (Value::Array(left), Value::Array(right)) => {
+            first_difference(left.iter().zip(right).map(|(a, b)| compare(a, b)))
+                .then(left.len().cmp(&right.len()))
+        }
+        (Value::Object(left), Value::Object(right)) => {
+            let pairs = sorted(left).into_iter().zip(sorted(right));
+            first_difference(pairs.map(|(a, b)| a.0.cmp(b.0).then_with(|| compare(a.1, b.1))))
+                .then(left.len().cmp(&right.len()))
+        }
+        _ => rank(left).cmp(&rank(right)),
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads durations, as people write them or as serde does.
+
+use std::time::Duration;
+
+use humantime::DurationError;
+use serde_json::{Value, json};
+
+use super::fault::Place;
+use super::quoted::looks_like_json;
+use super::reader::Reader;
+use super::scalar::Miss;
+use crate::value::shape::{Bounds, Field, Kind, Link, Shape};
+
+const TOO_LONG: Miss = Miss::Hint("that is too long, or too finely divided, to hold");
+const UNITS: Miss = Miss::Hint("each number needs a unit: ns, us, ms, s, m, h, d or w");
+
+const fn up_to(max: u128) -> Shape {
+    let (min, nonzero) = (0, false);
+    Shape::new::<u64>("u64", Kind::Integer { min, max, nonzero })
+}
+
+/// A `Duration` as serde writes it.
+pub(crate) const DURATION_FIELDS: &[Field] = {
+    const SECS: &Shape = &up_to(u64::MAX as u128);
+    const NANOS: &Shape = &up_to(999_999_999);
+    &[
+        Field::linked("secs", Link::Declared(|| SECS)),
+        Field::linked("nanos", Link::Declared(|| NANOS)),
+    ]
+};
+
+impl Reader {
+    pub(super) fn duration(&mut self, value: &Value, at: Place<'_>) -> Option<Value> {
+        let miss = match value {
+            Value::String(text) if self.converts && !looks_like_json(text) => {
+                match parse_duration(text.trim()) {
+                    Ok(time) => {
+                        return Some(json!({"secs": time.as_secs(), "nanos": time.subsec_nanos()}));
+                    }
+                    Err(miss) => miss,
+                }
+            }
+            Value::String(_) | Value::Object(_) => {
+                return self.object(&Kind::Struct(DURATION_FIELDS), Bounds::NONE, value, at);
+            }
+            Value::Number(_) => Miss::Hint("a number needs a unit"),
+            _ => Miss::Plain,
+        };
+        self.wrong(at, || {
+            miss.reason(&Kind::Duration, &Bounds::NONE, value, at)
+        })
+    }
+}
+
+/// Adds the terms up here, since humantime's own sum panics at exactly 2^64 seconds.
+fn parse_duration(text: &str) -> Result<Duration, Miss> {
+    if text.starts_with('P') {
+        let iso = text.parse::<jiff::SignedDuration>().ok();
+        return iso.and_then(|time| time.try_into().ok()).ok_or(Miss::Plain);
+    }
+    let (mut total, mut rest) = (Duration::ZERO, text);
+    loop {
+        let unit = rest.find(char::is_alphabetic).unwrap_or(rest.len());
+        let next = rest[unit..].find(|character: char| character.is_ascii_digit());
+        let (term, after) = rest.split_at(next.map_or(rest.len(), |next| unit + next));
+        total = total.checked_add(parse_term(term)?).ok_or(TOO_LONG)?;
+        if after.is_empty() {
+            return Ok(total);
+        }
+        rest = after;
+    }
+}
+
+fn parse_term(term: &str) -> Result<Duration, Miss> {
+    let term = term.trim_end().trim_end_matches(',');
+    let number = term.trim_end_matches(char::is_alphabetic);
+    // humantime would read `1 30m` as 130 minutes, and `5M` as five months.
+    if number.trim().contains(char::is_whitespace) {
+        return Err(UNITS);
+    }
+    if &term[number.len()..] == "M" {
+        return Err(Miss::Hint("M is ambiguous, so write min or months"));
+    }
+    humantime::parse_duration(&term.to_lowercase()).map_err(|error| match error {
+        DurationError::NumberOverflow => TOO_LONG,
+        _ => UNITS,
+    })
+}

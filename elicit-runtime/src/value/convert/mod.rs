@@ -1,0 +1,95 @@
+//! The one place where arguments and form answers are converted and checked.
+//!
+//! A value is converted only where nothing is lost, guided by its shape. What comes out is exactly
+//! what serde wants, in one canonical spelling.
+
+mod choice;
+mod collection;
+mod duration;
+mod enumeration;
+mod fault;
+mod number;
+mod quoted;
+mod reader;
+mod record;
+mod scalar;
+mod text;
+mod untagged;
+
+use serde_json::{Map, Value};
+
+pub(crate) use choice::{choose, nearest};
+pub(crate) use duration::DURATION_FIELDS;
+pub(crate) use fault::{Fault, path};
+pub(crate) use quoted::{json_or_text, unquote};
+pub(crate) use record::Omittable;
+pub(crate) use text::admit_text;
+
+use crate::limits::Limits;
+use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
+use fault::Place;
+use reader::Reader;
+
+/// Gives the value exactly as serde wants it, or every fault.
+///
+/// `bounds` is what the enclosing fields and newtypes declared, and `depth` is the levels of
+/// nesting still allowed.
+pub(crate) fn value(
+    kind: &Kind,
+    bounds: Bounds,
+    value: &Value,
+    depth: usize,
+) -> Result<Value, Vec<Fault>> {
+    Reader::new(depth).run(|reader, at| reader.value(kind, bounds, value, at))
+}
+
+/// Reads as [`value`] does, and applies the shape's own rules.
+pub(crate) fn shape(
+    shape: &Shape,
+    bounds: Bounds,
+    value: &Value,
+    depth: usize,
+) -> Result<Value, Vec<Fault>> {
+    Reader::new(depth).run(|reader, at| reader.shape(shape, bounds, value, at))
+}
+
+/// Reads as [`shape`] does, and applies the field's rules. Paths leave out the field's name.
+pub(crate) fn field(field: &Field, value: &Value, limits: &Limits) -> Result<Value, Vec<Fault>> {
+    Reader::within(limits).run(|reader, at| reader.field(field, Bounds::NONE, value, at))
+}
+
+/// Reads a tool's arguments. The object that holds them is no part of any value's nesting.
+pub(crate) fn arguments(
+    fields: &[Field],
+    object: &Map<String, Value>,
+    limits: &Limits,
+) -> Result<Map<String, Value>, Vec<Fault>> {
+    Reader::within(limits).run(|reader, at| reader.record(fields.iter(), object, at))
+}
+
+/// Reads the body of a struct. Each field may nest `depth` levels.
+pub(crate) fn record(
+    fields: &[&Field],
+    object: &Map<String, Value>,
+    depth: usize,
+) -> Result<Map<String, Value>, Vec<Fault>> {
+    Reader::new(depth).run(|reader, at| reader.record(fields.iter().copied(), object, at))
+}
+
+/// The variant that a value means, and its raw payload, even if that is wrong or partial.
+///
+/// A payload that was left out is `null`.
+pub(crate) fn variant(
+    tagging: Tagging,
+    variants: &'static [Variant],
+    exact: bool,
+    value: &Value,
+    depth: usize,
+) -> Option<(&'static Variant, Value)> {
+    let choice = enumeration::Enum {
+        tagging,
+        variants,
+        exact,
+    };
+    Reader::new(depth).meant(choice, value, Place::root(depth))
+}

@@ -1,0 +1,170 @@
+//! Reads numbers exactly, from JSON numbers or from text.
+
+use std::ops::Bound;
+
+use serde_json::Value;
+
+use super::scalar::Miss;
+use super::text::half_width;
+use crate::value::shape::{Bounds, Digits, Kind, Number, Range};
+
+/// From here on a float no longer tells neighbouring whole numbers apart.
+const EXACT: f64 = (1u64 << 53) as f64;
+
+const GROUPED: Miss = Miss::Hint(
+    "that is ambiguous, so write no thousands separator, and a point before any decimals",
+);
+
+pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
+    let range = bounds.range_of(kind);
+    match *kind {
+        Kind::Integer { nonzero: true, .. } if range.contains(0.into()) => {
+            if range.low == Bound::Included(0.into()) {
+                format!("a whole number {}", range.intersect(Range::new(1..)))
+            } else {
+                format!("a whole number {range}, other than 0")
+            }
+        }
+        Kind::Integer { .. } => format!("a whole number {range}"),
+        _ if range == Range::ALL => "a number".into(),
+        _ => format!("a number {range}"),
+    }
+}
+
+pub(super) fn integer(
+    kind: &Kind,
+    bounds: &Bounds,
+    value: &Value,
+    converts: bool,
+) -> Result<Value, Miss> {
+    let range = bounds.range_of(kind);
+    let number: Number = match value {
+        Value::Number(number) => match (number.as_i128(), number.as_f64()) {
+            (Some(whole), _) => whole.into(),
+            (_, Some(float)) if converts && float.fract() == 0.0 && float.abs() < EXACT => {
+                (float as i64).into()
+            }
+            (_, Some(float)) if float.abs() >= EXACT && range.contains(float.into()) => {
+                return Err(Miss::Hint(
+                    "a number this large may have been rounded, so send its digits as a string",
+                ));
+            }
+            _ => return Err(Miss::Plain),
+        },
+        Value::String(text) if converts => match in_ascii(text) {
+            text if may_be_thousands(&text) => return Err(GROUPED),
+            text => whole(&text).ok_or_else(|| unparsed(&text))?,
+        },
+        _ => return Err(Miss::Plain),
+    };
+    let forbidden = matches!(kind, Kind::Integer { nonzero: true, .. }) && number == 0.into();
+    if forbidden || !range.contains(number) {
+        return Err(Miss::Plain);
+    }
+    let narrow = match number.0 {
+        Digits::Signed(whole) => (u64::try_from(whole).map(Value::from))
+            .or_else(|_| i64::try_from(whole).map(Value::from))
+            .ok(),
+        _ => None,
+    };
+    Ok(narrow.unwrap_or_else(|| number.to_string().into()))
+}
+
+/// Undoes what keyboards and pasting do to a number: full width, a true minus, invisible marks.
+fn in_ascii(text: &str) -> String {
+    let is_blank = |c: char| {
+        c.is_whitespace()
+            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{feff}')
+    };
+
+    text.trim_matches(is_blank)
+        .chars()
+        .map(half_width)
+        .collect()
+}
+
+/// In much of the world, `1.000` is a thousand.
+fn may_be_thousands(text: &str) -> bool {
+    let units = text.trim_start_matches(['+', '-']).strip_suffix(".000");
+    units.is_some_and(|units| matches!(units.parse(), Ok(1..=999u16)))
+}
+
+/// Parses `7`, `+7`, `7.0` or `7e3` digit by digit, since a float would round.
+fn whole(text: &str) -> Option<Number> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().ok()?),
+        None => (unsigned, 0),
+    };
+    let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = [units, decimals].concat();
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return Some(0.into());
+    }
+    let shift = i64::from(exponent) + units.len() as i64 - significant.len() as i64;
+    let scale = 10u128.checked_pow(shift.try_into().ok()?)?;
+    let magnitude = significant.parse::<u128>().ok()?.checked_mul(scale)?;
+    if text.starts_with('-') {
+        0i128.checked_sub_unsigned(magnitude).map(Number::from)
+    } else {
+        Some(magnitude.into())
+    }
+}
+
+fn unparsed(text: &str) -> Miss {
+    let groups = |c: char| c.is_whitespace() || ",'’_".contains(c);
+    let numeric = |c: char| c.is_ascii_digit() || "+-.".contains(c) || groups(c);
+    if text.contains(groups) && text.chars().all(numeric) {
+        GROUPED
+    } else {
+        Miss::Plain
+    }
+}
+
+pub(super) fn float(
+    single: bool,
+    bounds: &Bounds,
+    value: &Value,
+    converts: bool,
+) -> Result<Value, Miss> {
+    let (double, is_zero) = match value {
+        Value::Number(number) => {
+            let double = number.as_f64().ok_or(Miss::Plain)?;
+            (double, double == 0.0)
+        }
+        Value::String(text) if converts => {
+            let text = in_ascii(text);
+            let double: f64 = text.parse().map_err(|_| unparsed(&text))?;
+            if !text.contains(|character: char| character.is_ascii_digit()) {
+                return Err(Miss::Hint("it must be finite"));
+            }
+            let mut mantissa = text.bytes().take_while(|byte| !b"eE".contains(byte));
+            (double, !mantissa.any(|byte| matches!(byte, b'1'..=b'9')))
+        }
+        _ => return Err(Miss::Plain),
+    };
+    let number = if single {
+        Number::from(double as f32)
+    } else {
+        Number::from(double)
+    };
+    let held = number.as_f64();
+    if !held.is_finite() {
+        Err(Miss::Hint("that is too large to hold"))
+    } else if held == 0.0 && !is_zero {
+        Err(Miss::Hint("that is too close to 0 to hold"))
+    } else if !bounds.range.contains(number) {
+        Err(Miss::Plain)
+    } else if single {
+        // As serde writes it: 0.1, and not 0.10000000149.
+        let short = number.to_string().parse::<f64>().ok();
+        let short = short.filter(|&short| short as f32 == held as f32);
+        Ok(short.unwrap_or(held).into())
+    } else {
+        Ok(held.into())
+    }
+}

@@ -1,0 +1,308 @@
+//! Walks a value beside its shape, and collects the faults.
+
+use std::collections::HashMap;
+use std::mem;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use super::enumeration::Enum;
+use super::fault::{Fault, Place, count, excerpt};
+use super::untagged::Picks;
+use super::{number, scalar, text};
+use crate::limits::Limits;
+use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
+
+/// Past this many, faults are only counted.
+const MOST_FAULTS: usize = 100;
+
+/// Stops a type that contains itself with no nesting in between, such as `struct A(Option<Box<A>>)`.
+const MOST_HOPS: usize = 32;
+
+/// Each method gives `None` if, and only if, it has noted a fault.
+pub(super) struct Reader {
+    depth: usize,
+    /// How many absent fields may be filled in, since `[{}, {}, …]` is small until then.
+    most_filled: usize,
+    filled: usize,
+    /// The bytes of JSON parsed out of strings.
+    pub(super) quoted: usize,
+    faults: Vec<Fault>,
+    unlisted: usize,
+    unlisted_fatal: bool,
+    /// Off while looking for the untagged variant that serde would take as it is.
+    pub(super) converts: bool,
+    /// Set while an untagged variant is tried, when faults are not reported.
+    pub(super) trial: Option<Trial>,
+    pub(super) memory: Memory,
+}
+
+/// How the try of an untagged variant is going.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trial {
+    Fits,
+    Failed,
+    TooDeep,
+}
+
+/// What is known about parts of the input, by their addresses.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub(super) picks: Picks,
+    /// Parsed strings stay here, so that no address is used twice.
+    pub(super) parsed: HashMap<*const Value, Rc<Value>>,
+}
+
+impl Reader {
+    pub(super) fn new(depth: usize) -> Self {
+        Self {
+            depth,
+            most_filled: usize::MAX,
+            filled: 0,
+            quoted: 0,
+            faults: Vec::new(),
+            unlisted: 0,
+            unlisted_fatal: false,
+            converts: true,
+            trial: None,
+            memory: Memory::default(),
+        }
+    }
+
+    pub(super) fn within(limits: &Limits) -> Self {
+        Self {
+            most_filled: limits.request_values,
+            ..Self::new(limits.depth)
+        }
+    }
+
+    pub(super) fn run<T>(
+        mut self,
+        read: impl FnOnce(&mut Self, Place<'_>) -> Option<T>,
+    ) -> Result<T, Vec<Fault>> {
+        let root = Place::root(self.depth);
+        let value = read(&mut self, root);
+        let overall = |reason, fatal| Fault {
+            path: String::new(),
+            reason,
+            fatal,
+        };
+        if self.filled > self.most_filled {
+            let limit = self.most_filled;
+            let reason = format!("the fields left out pass the limit of {limit} values");
+            return Err(vec![overall(reason, true)]);
+        }
+        if self.unlisted > 0 {
+            let reason = format!("and {}", count(self.unlisted, "more fault"));
+            self.faults.push(overall(reason, self.unlisted_fatal));
+        }
+        value.ok_or(self.faults)
+    }
+
+    /// Counts a field that was left out. Past the limit, the whole reading fails.
+    pub(super) fn fill(&mut self, at: Place<'_>) -> Option<()> {
+        self.filled += 1;
+        if self.filled > self.most_filled {
+            return self.fatal(at, String::new);
+        }
+        Some(())
+    }
+
+    /// Whether the next fault would be put into words.
+    pub(super) fn lists_faults(&self) -> bool {
+        self.trial.is_none() && self.faults.len() < MOST_FAULTS
+    }
+
+    fn note(&mut self, at: Place<'_>, fatal: bool, reason: impl FnOnce() -> String) {
+        match self.trial {
+            Some(Trial::Fits) => self.trial = Some(Trial::Failed),
+            Some(_) => {}
+            None if self.lists_faults() => self.faults.push(Fault {
+                path: at.path(),
+                reason: format!("{}{}", at.preface, reason()),
+                fatal,
+            }),
+            None => {
+                self.unlisted += 1;
+                self.unlisted_fatal |= fatal;
+            }
+        }
+    }
+
+    /// Notes a fault that a better answer would mend.
+    pub(super) fn wrong<T>(&mut self, at: Place<'_>, reason: impl FnOnce() -> String) -> Option<T> {
+        self.note(at, false, reason);
+        None
+    }
+
+    /// Notes a fault that no answer would mend.
+    pub(super) fn fatal<T>(&mut self, at: Place<'_>, reason: impl FnOnce() -> String) -> Option<T> {
+        self.note(at, true, reason);
+        None
+    }
+
+    pub(super) fn too_deep<T>(&mut self, at: Place<'_>) -> Option<T> {
+        self.trial = self.trial.map(|_| Trial::TooDeep);
+        let limit = self.depth;
+        self.fatal(at, || {
+            format!("nests deeper than the limit of {}", count(limit, "level"))
+        })
+    }
+
+    /// Goes into a list or an object.
+    pub(super) fn enter<'a>(&mut self, at: Place<'a>) -> Option<Place<'a>> {
+        let mut inside = at;
+        inside.depth = at.depth.checked_sub(1).or_else(|| self.too_deep(at))?;
+        Some(inside)
+    }
+
+    /// Goes on to another shape for the same value, unless this is a trial that has failed.
+    pub(super) fn hop<'a>(&mut self, mut at: Place<'a>) -> Option<Place<'a>> {
+        at.hops += 1;
+        match self.trial {
+            Some(Trial::Failed | Trial::TooDeep) => None,
+            _ if at.hops > MOST_HOPS => self.too_deep(at),
+            _ => Some(at),
+        }
+    }
+
+    /// Reads a value that is not part of the input, and whose address must not be remembered.
+    pub(super) fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let memory = mem::take(&mut self.memory);
+        let converts = mem::replace(&mut self.converts, true);
+        let value = read(self);
+        (self.memory, self.converts) = (memory, converts);
+        value
+    }
+
+    pub(super) fn field(
+        &mut self,
+        field: &Field,
+        bounds: Bounds,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let is_option = || matches!(field.shape().core(), Kind::Option(_));
+        match field.default {
+            Some(default) if value.is_null() && self.converts && !is_option() => {
+                self.default(field, bounds, default, at)
+            }
+            _ => self.given(field, bounds, value, at),
+        }
+    }
+
+    pub(super) fn default(
+        &mut self,
+        field: &Field,
+        bounds: Bounds,
+        default: fn() -> Value,
+        mut at: Place<'_>,
+    ) -> Option<Value> {
+        at.preface = "is required, as its default does not fit: ";
+        self.aside(|reader| reader.given(field, bounds, &default(), at))
+    }
+
+    fn given(
+        &mut self,
+        field: &Field,
+        bounds: Bounds,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let at = at.hiding(field.secret);
+        let value = self.shape(field.shape(), bounds.and(&field.rules), value, at)?;
+        self.check(&field.rules, value, at)
+    }
+
+    pub(super) fn shape(
+        &mut self,
+        shape: &Shape,
+        bounds: Bounds,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let value = self.value(&shape.kind, bounds.and(&shape.rules), value, at)?;
+        let wraps_secret = matches!(shape.kind, Kind::Newtype(field) if field.secret);
+        self.check(&shape.rules, value, at.hiding(wraps_secret))
+    }
+
+    pub(super) fn check(&mut self, rules: &Rules, value: Value, at: Place<'_>) -> Option<Value> {
+        match rules.check.map_or(Ok(()), |check| check(&value)) {
+            Ok(()) => Some(value),
+            Err(reason) if at.secret && repeats(&reason, &value) => {
+                self.wrong(at, || "is not valid".into())
+            }
+            Err(reason) => self.wrong(at, || excerpt(&reason, 500)),
+        }
+    }
+
+    pub(super) fn value(
+        &mut self,
+        kind: &Kind,
+        bounds: Bounds,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let at = self.hop(at)?;
+        let scalar = match *kind {
+            Kind::Unit => scalar::unit(value, self.converts),
+            Kind::Bool => scalar::boolean(value, self.converts),
+            Kind::Integer { .. } => number::integer(kind, &bounds, value, self.converts),
+            Kind::Float { single } => number::float(single, &bounds, value, self.converts),
+            Kind::String => text::string(&bounds, value, self.converts),
+            Kind::Text(syntax) => text::spelled(syntax, &bounds, value, self.converts),
+            Kind::Duration => return self.duration(value, at),
+            Kind::Any if nests_past(value, at.depth) => return self.too_deep(at),
+            Kind::Any => Ok(value.clone()),
+            Kind::Option(_) if value.is_null() => Ok(Value::Null),
+            Kind::Option(inner) if self.converts && scalar::spells_null(inner.get(), value) => {
+                Ok(Value::Null)
+            }
+            Kind::Option(inner) => return self.shape(inner.get(), bounds, value, at),
+            Kind::Newtype(field) => return self.field(field, bounds, value, at),
+            Kind::List { item, unique } => return self.list(item, unique, &bounds, value, at),
+            Kind::Array { item, len } => return self.array(item, len, value, at),
+            Kind::Tuple(fields) => return self.tuple(fields, value, at),
+            Kind::Map { .. } | Kind::Struct(_) => return self.object(kind, bounds, value, at),
+            Kind::Enum {
+                tagging,
+                variants,
+                exact,
+            } => {
+                let choice = Enum {
+                    tagging,
+                    variants,
+                    exact,
+                };
+                return self.enumeration(choice, value, at);
+            }
+        };
+        match scalar {
+            Ok(value) => Some(value),
+            Err(miss) => self.wrong(at, || miss.reason(kind, &bounds, value, at)),
+        }
+    }
+}
+
+fn nests_past(value: &Value, depth: usize) -> bool {
+    let past = |inner| nests_past(inner, depth - 1);
+    match value {
+        Value::Array(items) => depth == 0 || items.iter().any(past),
+        Value::Object(object) => depth == 0 || object.values().any(past),
+        _ => false,
+    }
+}
+
+/// Whether a reason shows any part of the value.
+fn repeats(reason: &str, value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::String(text) => {
+            let escaped = text.escape_debug().to_string();
+            !text.is_empty() && (reason.contains(text) || reason.contains(&escaped))
+        }
+        Value::Array(items) => items.iter().any(|item| repeats(reason, item)),
+        Value::Object(object) => object.values().any(|inner| repeats(reason, inner)),
+        scalar => reason.contains(&scalar.to_string()),
+    }
+}

@@ -1,0 +1,333 @@
+//! Reads objects, whose keys are shared out among named and flattened fields.
+
+use std::any::type_name;
+use std::collections::BTreeSet;
+use std::iter;
+
+use serde_json::{Map, Value};
+
+use super::choice::nearest;
+use super::enumeration::Enum;
+use super::fault::Place;
+use super::reader::Reader;
+use super::scalar::expected;
+use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging};
+
+/// Names the newtype around a foreign field whose default only serde knows. Left out, it stays out.
+pub(crate) struct Omittable;
+
+/// The keys of one object, each of which goes to the first field that claims it.
+#[derive(Clone)]
+pub(super) struct Keys<'a> {
+    pub(super) object: &'a Map<String, Value>,
+    /// Every name that was looked for, present or not.
+    claimed: BTreeSet<&'a str>,
+    /// A map took whatever was left.
+    drained: bool,
+}
+
+impl<'a> Keys<'a> {
+    pub(super) fn claim(&mut self, name: &'a str) -> Option<&'a Value> {
+        let is_free = self.claimed.insert(name) && !self.drained;
+        self.object.get(name).filter(|_| is_free)
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        !self.drained && !self.claimed.contains(name) && self.object.contains_key(name)
+    }
+
+    pub(super) fn rest(&self) -> impl Iterator<Item = (&'a String, &'a Value)> {
+        let is_free = |key: &str| !self.drained && !self.claimed.contains(key);
+        self.object.iter().filter(move |(key, _)| is_free(key))
+    }
+
+    fn drain(&mut self) -> Vec<(&'a String, &'a Value)> {
+        let rest = self.rest().collect();
+        self.drained = true;
+        rest
+    }
+
+    /// Keeps the keys of a part that could not be read from being called unknown as well.
+    pub(super) fn excuse(&mut self, kind: &Kind) {
+        let names = Names::of(kind);
+        self.claimed.extend(names.known);
+        self.drained |= names.open;
+    }
+}
+
+/// The keys that a type can put into an object.
+#[derive(Default)]
+pub(super) struct Names {
+    pub(super) known: Vec<&'static str>,
+    /// It takes any key.
+    pub(super) open: bool,
+}
+
+impl Names {
+    pub(super) fn of(kind: &Kind) -> Self {
+        let mut names = Self::default();
+        names.add(kind, &mut Vec::new());
+        names
+    }
+
+    fn follow(&mut self, shape: &'static Shape, seen: &mut Vec<*const Shape>) {
+        if !seen.contains(&std::ptr::from_ref(shape)) {
+            seen.push(shape);
+            self.add(&shape.kind, seen);
+        }
+    }
+
+    fn add(&mut self, kind: &Kind, seen: &mut Vec<*const Shape>) {
+        match *kind {
+            Kind::Any | Kind::Map { .. } => self.open = true,
+            Kind::Duration => self.add(&Kind::Struct(super::DURATION_FIELDS), seen),
+            Kind::Option(inner) => self.follow(inner.get(), seen),
+            Kind::Newtype(field) => self.follow(field.shape(), seen),
+            Kind::Struct(fields) => {
+                for field in fields {
+                    if field.flatten {
+                        self.follow(field.shape(), seen);
+                    } else {
+                        self.known.push(field.name);
+                        self.known.extend(field.aliases);
+                    }
+                }
+            }
+            Kind::Enum {
+                tagging, variants, ..
+            } => {
+                for variant in variants {
+                    match tagging {
+                        _ if variant.untagged => self.add(&variant.payload, seen),
+                        Tagging::Untagged => self.add(&variant.payload, seen),
+                        Tagging::External => {
+                            self.known.push(variant.name);
+                            self.known.extend(variant.aliases);
+                        }
+                        Tagging::Internal(tag) => {
+                            self.known.push(tag);
+                            self.add(&variant.payload, seen);
+                        }
+                        Tagging::Adjacent(tag, content) => self.known.extend([tag, content]),
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The entries that a flattened value adds to its parent.
+pub(super) fn entries(value: Value) -> Map<String, Value> {
+    match value {
+        Value::Object(object) => object,
+        Value::String(unit_variant) => Map::from_iter([(unit_variant, Value::Null)]),
+        _ => Map::new(),
+    }
+}
+
+impl Reader {
+    /// Reads a struct or a map.
+    pub(super) fn object(
+        &mut self,
+        kind: &Kind,
+        bounds: Bounds,
+        value: &Value,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let value = self.unquote(value, at)?;
+        let Value::Object(object) = &*value else {
+            return self.wrong(at, || at.mismatch("an object", &value));
+        };
+        let at = self.enter(at)?;
+        self.closed(object, at, |reader, keys| {
+            reader.spread(kind, bounds, keys, at)
+        })
+    }
+
+    /// Reads an object, and refuses each key that `read` leaves unclaimed.
+    pub(super) fn closed<T>(
+        &mut self,
+        object: &Map<String, Value>,
+        at: Place<'_>,
+        read: impl FnOnce(&mut Self, &mut Keys<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let mut keys = Keys {
+            object,
+            claimed: BTreeSet::new(),
+            drained: false,
+        };
+        let mut output = read(self, &mut keys);
+        for (key, _) in keys.rest() {
+            output = self.fatal(at.key(key), || {
+                match nearest(key, keys.claimed.iter().copied()) {
+                    Some(name) => format!("is unknown; the nearest known name is `{name}`"),
+                    None => "is unknown; nothing is expected here".into(),
+                }
+            });
+            if self.trial.is_some() {
+                break;
+            }
+        }
+        output
+    }
+
+    pub(super) fn record<'f>(
+        &mut self,
+        fields: impl Iterator<Item = &'f Field> + Clone,
+        object: &Map<String, Value>,
+        at: Place<'_>,
+    ) -> Option<Map<String, Value>> {
+        self.closed(object, at, |reader, keys| reader.fields(fields, keys, at))
+    }
+
+    pub(super) fn fields<'f>(
+        &mut self,
+        fields: impl Iterator<Item = &'f Field> + Clone,
+        keys: &mut Keys<'_>,
+        at: Place<'_>,
+    ) -> Option<Map<String, Value>> {
+        let mut output = Map::new();
+        let mut fits = true;
+        for field in fields.clone().filter(|field| !field.flatten) {
+            fits &= self.named(field, keys, &mut output, at).is_some();
+        }
+        let mut flattened: Vec<_> = fields.filter(|field| field.flatten).collect();
+        flattened.sort_by_cached_key(|field| Names::of(&field.shape().kind).open);
+        for field in flattened {
+            match self.spread_field(field, Bounds::NONE, keys, at) {
+                Some(value) => output.extend(entries(value)),
+                None => fits = false,
+            }
+        }
+        fits.then_some(output)
+    }
+
+    fn named(
+        &mut self,
+        field: &Field,
+        keys: &mut Keys<'_>,
+        output: &mut Map<String, Value>,
+        at: Place<'_>,
+    ) -> Option<()> {
+        let at = at.name(field.name);
+        let names = iter::once(&field.name).chain(field.aliases);
+        let mut given = names.filter_map(|&name| Some((name, keys.claim(name)?)));
+        let (first, last) = (given.next(), given.last());
+        let shape = field.shape();
+        let omittable = || (shape.rust_type)() == type_name::<Omittable>();
+        let takes_null = || matches!(shape.core(), Kind::Option(_) | Kind::Unit | Kind::Any);
+        let value = match (first, last) {
+            (Some((first, _)), Some((last, _))) => {
+                self.wrong(at, || format!("is given twice, as `{first}` and `{last}`"))
+            }
+            (Some((_, Value::Null)), _) if self.converts && omittable() && !takes_null() => {
+                return Some(());
+            }
+            (Some((_, value)), _) => self.field(field, Bounds::NONE, value, at),
+            (None, _) if omittable() => return Some(()),
+            (None, _) => self.absent(field, at),
+        };
+        output.insert(field.name.to_owned(), value?);
+        Some(())
+    }
+
+    /// What stands in for a field that was left out.
+    pub(super) fn absent(&mut self, field: &Field, at: Place<'_>) -> Option<Value> {
+        self.fill(at)?;
+        match (field.default, field.shape().core()) {
+            (Some(default), _) => self.default(field, Bounds::NONE, default, at),
+            (None, Kind::Option(_)) => self.field(field, Bounds::NONE, &Value::Null, at),
+            _ => self.wrong(at, || {
+                let shape = field.shape();
+                let bounds = Bounds::NONE.and(&field.rules).and(&shape.rules);
+                format!("is required; expected {}", expected(&shape.kind, &bounds))
+            }),
+        }
+    }
+
+    fn spread_field(
+        &mut self,
+        field: &Field,
+        bounds: Bounds,
+        keys: &mut Keys<'_>,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let (shape, at) = (field.shape(), at.hiding(field.secret));
+        if let Some(default) = field.default
+            && !is_present(&shape.kind, keys)
+        {
+            keys.claimed.extend(Names::of(&shape.kind).known);
+            return self.default(field, bounds, default, at);
+        }
+        let value = self.spread_shape(shape, bounds.and(&field.rules), keys, at)?;
+        self.check(&field.rules, value, at)
+    }
+
+    fn spread_shape(
+        &mut self,
+        shape: &Shape,
+        bounds: Bounds,
+        keys: &mut Keys<'_>,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let value = self.spread(&shape.kind, bounds.and(&shape.rules), keys, at)?;
+        self.check(&shape.rules, value, at)
+    }
+
+    /// Reads a value from the keys that it claims, and gives it as serde writes it on its own.
+    pub(super) fn spread(
+        &mut self,
+        kind: &Kind,
+        bounds: Bounds,
+        keys: &mut Keys<'_>,
+        at: Place<'_>,
+    ) -> Option<Value> {
+        let at = self.hop(at)?;
+        match *kind {
+            Kind::Unit => Some(Value::Null),
+            Kind::Struct(fields) => self.fields(fields.iter(), keys, at).map(Value::from),
+            Kind::Duration => self.spread(&Kind::Struct(super::DURATION_FIELDS), bounds, keys, at),
+            Kind::Map { key, value } => {
+                (self.map((key, value), &bounds, &keys.drain(), at)).map(Value::from)
+            }
+            Kind::Any => {
+                let read = keys.drain().into_iter().map(|(key, value)| {
+                    let value = self.value(kind, Bounds::NONE, value, at.key(key))?;
+                    Some((key.clone(), value))
+                });
+                read.collect::<Option<Map<_, _>>>().map(Value::from)
+            }
+            Kind::Newtype(field) => self.spread_field(field, bounds, keys, at),
+            Kind::Option(inner) if is_present(kind, keys) => {
+                self.spread_shape(inner.get(), bounds, keys, at)
+            }
+            Kind::Option(_) => {
+                keys.claimed.extend(Names::of(kind).known);
+                Some(Value::Null)
+            }
+            Kind::Enum {
+                tagging,
+                variants,
+                exact,
+            } => {
+                let choice = Enum {
+                    tagging,
+                    variants,
+                    exact,
+                };
+                self.spread_enum(choice, keys, at)
+            }
+            _ => self.fatal(at, || {
+                let expected = expected(kind, &bounds);
+                format!("the server flattens {expected} into this object, which serde cannot read")
+            }),
+        }
+    }
+}
+
+/// Whether the object holds any key of a flattened part.
+fn is_present(kind: &Kind, keys: &Keys<'_>) -> bool {
+    let names = Names::of(kind);
+    names.known.iter().any(|name| keys.has(name)) || names.open && keys.rest().next().is_some()
+}

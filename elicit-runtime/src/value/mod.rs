@@ -1,0 +1,12 @@
+//! What a type is: its shape, its JSON and its literal. Nothing here does I/O.
+
+pub(crate) mod constraint;
+pub(crate) mod convert;
+pub(crate) mod digest;
+pub(crate) mod escape;
+mod impls;
+pub(crate) mod json;
+pub(crate) mod literal;
+pub(crate) mod schema;
+pub mod shape;
+pub(crate) mod traits;

@@ -1,0 +1,393 @@
+//! Writes the JSON Schema of a shape.
+
+use std::ops::Bound;
+
+use schemars::{Schema, SchemaGenerator};
+use serde_json::{Value, json};
+
+use super::node::{Node, any_of, is_union, merge, node, plain_name, subschemas, text};
+use crate::value::convert::DURATION_FIELDS;
+use crate::value::shape::{Bounds, Field, Kind, Range, Shape, Tagging, Variant};
+
+/// The schema of a shape under the generator's contract. Only recursion needs a `$ref`.
+pub(crate) fn of_shape(shape: &'static Shape, generator: &mut SchemaGenerator) -> Schema {
+    Writer::new(generator).shape(shape, Bounds::NONE).into()
+}
+
+pub(super) struct Writer<'a> {
+    generator: &'a mut SchemaGenerator,
+    /// The types being written, and whether each has been met inside itself.
+    open: Vec<(&'static str, bool)>,
+    /// The types being flattened into the current object.
+    flattening: Vec<&'static str>,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(generator: &'a mut SchemaGenerator) -> Self {
+        Self {
+            generator,
+            open: Vec::new(),
+            flattening: Vec::new(),
+        }
+    }
+
+    fn is_output(&self) -> bool {
+        self.generator.contract().is_serialize()
+    }
+
+    fn shape(&mut self, shape: &'static Shape, bounds: Bounds) -> Node {
+        let can_recur = match shape.kind {
+            Kind::Struct(_) | Kind::Tuple(_) | Kind::Enum { .. } => true,
+            // A definition is shared, so it cannot hold the bounds of one use.
+            Kind::Newtype(_) => bounds.min_len == 0 && bounds.max_len.is_none(),
+            _ => false,
+        };
+        if !can_recur {
+            return self.inline(shape, bounds);
+        }
+        let rust_type = (shape.rust_type)();
+        let name = plain_name(rust_type);
+        if let Some((_, recurs)) = self.open.iter_mut().find(|(open, _)| *open == rust_type) {
+            *recurs = true;
+        } else if !self.generator.definitions().contains_key(&name) {
+            self.open.push((rust_type, false));
+            let schema = self.inline(shape, bounds);
+            if self.open.pop().is_some_and(|(_, recurs)| !recurs) {
+                return schema;
+            }
+            (self.generator.definitions_mut()).insert(name.clone(), schema.into());
+        }
+        let path = self
+            .generator
+            .settings()
+            .definitions_path
+            .trim_matches(['#', '/']);
+        node(json!({"$ref": format!("#/{path}/{name}")}))
+    }
+
+    fn inline(&mut self, shape: &'static Shape, bounds: Bounds) -> Node {
+        let flattening = std::mem::take(&mut self.flattening);
+        let mut schema = self.kind(&shape.kind, bounds.and(&shape.rules));
+        self.flattening = flattening;
+        annotate(&mut schema, "description", shape.prompts.plain);
+        schema
+    }
+
+    pub(super) fn field(&mut self, field: &Field, bounds: Bounds) -> Node {
+        // Nothing holds a value that Rust code builds to its fields' rules, and a client throws
+        // away a result that breaks the schema.
+        let bounds = match self.is_output() {
+            true => bounds,
+            false => bounds.and(&field.rules),
+        };
+        let mut schema = self.shape(field.shape(), bounds);
+        self.label(&mut schema, field);
+        schema
+    }
+
+    /// Adds a field's title, prompt and default.
+    pub(super) fn label(&self, schema: &mut Node, field: &Field) {
+        annotate(schema, "title", field.title);
+        annotate(schema, "description", field.prompts.plain);
+        if self.is_output() {
+            return;
+        }
+        if field.secret {
+            schema.insert("writeOnly".into(), true.into());
+            forget_defaults(schema);
+        } else if let Some(default) = field.default
+            && field.shape().find_secret().is_none()
+        {
+            schema.insert("default".into(), default());
+        }
+    }
+
+    fn kind(&mut self, kind: &Kind, bounds: Bounds) -> Node {
+        let mut schema = node(match *kind {
+            Kind::Unit => json!({"type": "null"}),
+            Kind::Bool => json!({"type": "boolean"}),
+            Kind::Integer { .. } => json!({"type": "integer"}),
+            Kind::Float { .. } => json!({"type": "number"}),
+            Kind::String => json!({"type": "string"}),
+            Kind::Text(syntax) if bounds.format.is_none() => {
+                json!({"type": "string", "description": sentence(syntax.expected)})
+            }
+            Kind::Text(_) => json!({"type": "string"}),
+            Kind::Any => json!({}),
+            Kind::Duration => return self.structure(DURATION_FIELDS),
+            Kind::Struct(fields) => return self.structure(fields),
+            Kind::Newtype(field) => return self.field(field, bounds),
+            Kind::Option(inner) => {
+                let inner = self.shape(inner.get(), bounds);
+                return any_of([inner.into(), json!({"type": "null"})]);
+            }
+            Kind::List { item, unique } => {
+                let mut list =
+                    json!({"type": "array", "items": self.shape(item.get(), Bounds::NONE)});
+                if unique {
+                    list["uniqueItems"] = true.into();
+                }
+                list
+            }
+            Kind::Array { item, len } => {
+                let items = self.shape(item.get(), Bounds::NONE);
+                json!({"type": "array", "items": items, "minItems": len, "maxItems": len})
+            }
+            Kind::Tuple([]) => json!({"type": "array", "maxItems": 0}),
+            Kind::Tuple(fields) => {
+                let last_required = fields.iter().rposition(|field| field.default.is_none());
+                let items = fields.iter().map(|field| self.field(field, Bounds::NONE));
+                json!({
+                    "type": "array",
+                    "prefixItems": items.collect::<Vec<_>>(),
+                    "minItems": last_required.map_or(0, |last| last + 1),
+                    "maxItems": fields.len(),
+                })
+            }
+            Kind::Map { key, value } => {
+                let values = self.shape(value.get(), Bounds::NONE);
+                let mut map = json!({"type": "object", "additionalProperties": values});
+                if let Some(keys) = self.keys(key.get()) {
+                    map["propertyNames"] = keys;
+                }
+                map
+            }
+            Kind::Enum {
+                tagging, variants, ..
+            } => return self.enumeration(tagging, variants, false),
+        });
+        constrain(&mut schema, kind, &bounds);
+        schema
+    }
+
+    /// The schema of a map's keys, which JSON writes as strings.
+    fn keys(&mut self, key: &'static Shape) -> Option<Value> {
+        match *key.core() {
+            Kind::Integer { min: 0.., .. } => Some(json!({"pattern": "^[0-9]+$"})),
+            Kind::Integer { .. } => Some(json!({"pattern": "^-?[0-9]+$"})),
+            Kind::Bool => Some(json!({"enum": ["true", "false"]})),
+            Kind::String
+            | Kind::Text(_)
+            | Kind::Enum {
+                tagging: Tagging::External,
+                ..
+            } => Some(self.shape(key, Bounds::NONE))
+                .filter(|keys| keys.len() > 1 || text(keys, "type").is_none())
+                .map(Value::from),
+            _ => None,
+        }
+    }
+
+    fn structure(&mut self, fields: &[Field]) -> Node {
+        let mut schema = node(json!({"type": "object", "properties": {}}));
+        for field in fields {
+            let part = if field.flatten {
+                self.spread_field(field)
+            } else {
+                // serde may be told to leave a secret out.
+                let required = is_required(field) && !(field.secret && self.is_output());
+                property(field.name, self.field(field, Bounds::NONE), required)
+            };
+            merge(&mut schema, part);
+        }
+        if is_union(&schema) {
+            // It would apply to the keys of the union's branches too.
+            schema.shift_remove("additionalProperties");
+        }
+        schema
+    }
+
+    pub(super) fn spread_field(&mut self, field: &Field) -> Node {
+        let mut schema = self.spread_shape(field.shape());
+        if field.default.is_some() {
+            loosen(&mut schema);
+        }
+        if field.secret {
+            forget_defaults(&mut schema);
+        }
+        schema
+    }
+
+    fn spread_shape(&mut self, shape: &'static Shape) -> Node {
+        let rust_type = (shape.rust_type)();
+        if self.flattening.contains(&rust_type) {
+            return Node::new();
+        }
+        self.flattening.push(rust_type);
+        let schema = self.spread(&shape.kind);
+        self.flattening.pop();
+        schema
+    }
+
+    /// What a flattened value adds to the schema of the object around it.
+    fn spread(&mut self, kind: &Kind) -> Node {
+        match *kind {
+            Kind::Struct(fields) => self.structure(fields),
+            Kind::Duration => self.structure(DURATION_FIELDS),
+            Kind::Newtype(field) => self.spread_field(field),
+            Kind::Option(inner) => {
+                let mut schema = self.spread_shape(inner.get());
+                loosen(&mut schema);
+                schema
+            }
+            Kind::Map { value, .. } => {
+                node(json!({"additionalProperties": self.shape(value.get(), Bounds::NONE)}))
+            }
+            Kind::Any => node(json!({"additionalProperties": {}})),
+            Kind::Enum {
+                tagging, variants, ..
+            } => self.enumeration(tagging, variants, true),
+            _ => Node::new(),
+        }
+    }
+
+    fn enumeration(&mut self, tagging: Tagging, variants: &[Variant], flattened: bool) -> Node {
+        let is_bare_name = |variant: &Variant| {
+            variant.is_unit() && !variant.untagged && variant.label.or(variant.doc).is_none()
+        };
+        if tagging == Tagging::External && !flattened && variants.iter().all(is_bare_name) {
+            let names: Vec<_> = variants.iter().map(|variant| variant.name).collect();
+            return node(json!({"type": "string", "enum": names}));
+        }
+        let branches = variants.iter().map(|variant| {
+            let mut branch = self.variant(tagging, variant, flattened);
+            annotate(&mut branch, "title", variant.label);
+            annotate(&mut branch, "description", variant.doc);
+            Value::from(branch)
+        });
+        match branches.collect::<Vec<_>>() {
+            branches if branches.is_empty() => node(false.into()),
+            branches => node(json!({"anyOf": branches})),
+        }
+    }
+
+    fn variant(&mut self, tagging: Tagging, variant: &Variant, flattened: bool) -> Node {
+        let name = node(json!({"type": "string", "enum": [variant.name]}));
+        let payload = &variant.payload;
+        match if variant.untagged {
+            Tagging::Untagged
+        } else {
+            tagging
+        } {
+            Tagging::Untagged if flattened => self.spread(payload),
+            Tagging::Untagged => self.kind(payload, Bounds::NONE),
+            Tagging::External if variant.is_unit() && !flattened => name,
+            Tagging::External => {
+                let mut schema = property(variant.name, self.kind(payload, Bounds::NONE), true);
+                if !flattened {
+                    schema.insert("additionalProperties".into(), false.into());
+                }
+                schema
+            }
+            Tagging::Internal(tag) => {
+                let mut schema = property(tag, name, true);
+                merge(&mut schema, self.spread(payload));
+                schema
+            }
+            Tagging::Adjacent(tag, content) => {
+                let mut schema = property(tag, name, true);
+                if !variant.is_unit() {
+                    let required = !matches!(payload, Kind::Newtype(field) if !is_required(field));
+                    let payload = self.kind(payload, Bounds::NONE);
+                    merge(&mut schema, property(content, payload, required));
+                }
+                schema
+            }
+        }
+    }
+}
+
+pub(super) fn is_required(field: &Field) -> bool {
+    field.default.is_none() && !matches!(field.shape().core(), Kind::Option(_))
+}
+
+/// An object with one property.
+pub(super) fn property(name: &str, schema: Node, required: bool) -> Node {
+    let mut object = node(json!({"type": "object", "properties": {name: schema}}));
+    if required {
+        object.insert("required".into(), json!([name]));
+    }
+    object
+}
+
+/// Lets a flattened part be left out altogether.
+fn loosen(schema: &mut Node) {
+    schema.shift_remove("required");
+    for (keyword, _, inner) in subschemas(schema) {
+        if let ("anyOf" | "allOf", Value::Object(inner)) = (keyword, inner) {
+            loosen(inner);
+        }
+    }
+}
+
+fn forget_defaults(schema: &mut Node) {
+    schema.shift_remove("default");
+    let inner = subschemas(schema).into_iter();
+    (inner.filter_map(|(_, _, inner)| inner.as_object_mut())).for_each(forget_defaults);
+}
+
+fn annotate(schema: &mut Node, keyword: &str, words: Option<&str>) {
+    schema.extend(words.map(|words| (keyword.to_owned(), words.into())));
+}
+
+fn sentence(phrase: &str) -> String {
+    let mut characters = phrase.chars();
+    let first = characters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(characters).collect()
+}
+
+/// Adds the keywords that state the bounds of a value of this kind.
+pub(super) fn constrain(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
+    let (fewest, most) = match *kind {
+        Kind::Integer { .. } | Kind::Float { .. } => return constrain_number(schema, kind, bounds),
+        Kind::String | Kind::Text(_) => {
+            annotate(
+                schema,
+                "format",
+                bounds.format.map(|format| format.as_str()),
+            );
+            for pattern in &bounds.patterns {
+                merge(schema, node(json!({"pattern": pattern})));
+            }
+            ("minLength", "maxLength")
+        }
+        Kind::List { .. } => ("minItems", "maxItems"),
+        Kind::Map { .. } => ("minProperties", "maxProperties"),
+        _ => return,
+    };
+    if bounds.min_len > 0 {
+        schema.insert(fewest.into(), bounds.min_len.into());
+    }
+    schema.extend(bounds.max_len.map(|max| (most.to_owned(), max.into())));
+}
+
+fn constrain_number(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
+    let mut range = bounds.range_of(kind);
+    if let Kind::Integer { nonzero, .. } = *kind {
+        if nonzero && range.low == Bound::Included(0.into()) {
+            range.low = Bound::Included(1.into());
+        } else if nonzero && range.contains(0.into()) {
+            schema.insert("not".into(), json!({"enum": [0]}));
+        }
+        let narrow = Range::new(i128::from(i64::MIN)..=i128::from(u64::MAX));
+        if range.intersect(narrow) != range {
+            let signed = !matches!(kind, Kind::Integer { min: 0.., .. });
+            annotate(
+                schema,
+                "format",
+                Some(if signed { "int128" } else { "uint128" }),
+            );
+        }
+    }
+    for (end, inclusive, exclusive) in [
+        (range.low, "minimum", "exclusiveMinimum"),
+        (range.high, "maximum", "exclusiveMaximum"),
+    ] {
+        let (keyword, end) = match end {
+            Bound::Included(end) => (inclusive, end),
+            Bound::Excluded(end) => (exclusive, end),
+            Bound::Unbounded => continue,
+        };
+        schema.extend(end.portable().map(|end| (keyword.to_owned(), end.into())));
+    }
+}

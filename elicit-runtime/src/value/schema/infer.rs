@@ -1,0 +1,333 @@
+//! Works out a shape from the schema of a foreign type, so that one reader serves every type.
+//!
+//! What is not understood becomes `Kind::Any`, and is left to serde.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Mutex, OnceLock};
+
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+use super::Describe;
+use super::node::{
+    Node, any_of, is_null, is_union, list, merge, names, node, referent, simplify, take_list,
+    take_object, text, width,
+};
+use crate::lock::locked;
+use crate::value::convert::Omittable;
+use crate::value::shape::{Field, Format, Kind, Link, Shape, Tagging, Variant};
+
+/// The shape of a type that has only a schema. Each distinct schema's shape is kept for good.
+pub(crate) fn infer(describe: Describe) -> Link {
+    static KNOWN: Mutex<BTreeMap<String, Link>> = Mutex::new(BTreeMap::new());
+    let mut generator = SchemaSettings::draft2020_12().into_generator();
+    let schema = Value::from(describe(&mut generator));
+    let definitions = generator.take_definitions(false);
+    let mut known = locked(&KNOWN);
+    let key = json!([schema, definitions]).to_string();
+    *known.entry(key).or_insert_with(|| {
+        let links = HashMap::new();
+        Inference { definitions, links }.link(schema)
+    })
+}
+
+struct Inference {
+    definitions: Node,
+    /// By the text of the schema, which ties the knot of a recursive type.
+    links: HashMap<String, Link>,
+}
+
+fn keep(text: &str) -> &'static str {
+    text.to_owned().leak()
+}
+
+fn keep_one<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
+}
+
+fn newtype(link: Link) -> Kind {
+    Kind::Newtype(keep_one(Field::linked("0", link)))
+}
+
+impl Inference {
+    fn link(&mut self, schema: Value) -> Link {
+        let key = schema.to_string();
+        if let Some(&link) = self.links.get(&key) {
+            return link;
+        }
+        let cell = keep_one(OnceLock::new());
+        self.links.insert(key, Link::Inferred(cell));
+        let shape = self.shape(schema);
+        cell.get_or_init(|| shape);
+        Link::Inferred(cell)
+    }
+
+    fn resolve(&self, schema: Value) -> Node {
+        let mut schema = node(schema);
+        simplify(&mut schema);
+        for _ in 0..self.definitions.len() {
+            let definition = referent(&schema).and_then(|name| self.definitions.get(&name));
+            let Some(definition) = definition else { break };
+            schema.shift_remove("$ref");
+            merge(&mut schema, node(definition.clone()));
+            simplify(&mut schema);
+        }
+        schema
+    }
+
+    fn shape(&mut self, schema: Value) -> Shape {
+        let schema = self.resolve(schema);
+        let mut shape = Shape::new::<Value>("Value", self.kind(schema.clone()));
+        let size = |keyword: &str| usize::try_from(schema.get(keyword)?.as_u64()?).ok();
+        let (fewest, most) = match shape.kind {
+            Kind::String => {
+                let pattern = text(&schema, "pattern");
+                let pattern = pattern.filter(|pattern| regex_lite::Regex::new(pattern).is_ok());
+                shape.rules.pattern = pattern.map(keep);
+                // Other formats are left to the type's own parser, which may know more spellings.
+                let is_date = text(&schema, "format") == Some("date");
+                shape.rules.format = is_date.then_some(Format::Date);
+                ("minLength", "maxLength")
+            }
+            Kind::List { .. } => ("minItems", "maxItems"),
+            Kind::Map { .. } => ("minProperties", "maxProperties"),
+            _ => return shape,
+        };
+        shape.rules.min_len = size(fewest).unwrap_or(0);
+        shape.rules.max_len = size(most);
+        shape
+    }
+
+    fn kind(&mut self, mut schema: Node) -> Kind {
+        if schema.contains_key("$ref") || schema.contains_key("if") {
+            return Kind::Any;
+        }
+        let has_own_keys = [
+            "properties",
+            "additionalProperties",
+            "unevaluatedProperties",
+        ]
+        .iter()
+        .any(|keyword| schema.contains_key(*keyword));
+        match text(&schema, "type") {
+            Some("object") if has_own_keys || !is_union(&schema) => self.object(schema),
+            Some("object") if schema.contains_key("allOf") => self.object(schema),
+            Some("object") | None
+                if schema.contains_key("oneOf") != schema.contains_key("anyOf") =>
+            {
+                let mut branches = take_list(&mut schema, "oneOf");
+                branches.extend(take_list(&mut schema, "anyOf"));
+                self.union(branches)
+            }
+            Some("null") => Kind::Unit,
+            Some("boolean") => Kind::Bool,
+            Some("integer") => integer(&schema),
+            Some("number") => Kind::Float {
+                single: text(&schema, "format") == Some("float"),
+            },
+            Some("string") => match names(&schema) {
+                Some(names) => enumeration(Tagging::External, units(&names, None)),
+                None => Kind::String,
+            },
+            Some("array") => self.array(schema),
+            _ => Kind::Any,
+        }
+    }
+
+    fn array(&mut self, mut schema: Node) -> Kind {
+        let members = take_list(&mut schema, "prefixItems");
+        let len = Some(&Value::from(members.len()));
+        if members.is_empty() {
+            let item = schema.shift_remove("items").unwrap_or(true.into());
+            Kind::List {
+                item: self.link(item),
+                unique: schema.get("uniqueItems") == Some(&true.into()),
+            }
+        } else if schema.get("minItems") == len && schema.get("maxItems") == len {
+            let fields = (members.into_iter().enumerate())
+                .map(|(index, member)| Field::linked(keep(&index.to_string()), self.link(member)));
+            Kind::Tuple(fields.collect::<Vec<_>>().leak())
+        } else {
+            Kind::Any
+        }
+    }
+
+    fn object(&mut self, mut schema: Node) -> Kind {
+        let is_free_form = !schema.contains_key("properties");
+        let properties = take_object(&mut schema, "properties");
+        let format = |name: &str| properties.get(name)?.get("format")?.as_str();
+        if (properties.len(), format("secs"), format("nanos"))
+            == (2, Some("uint64"), Some("uint32"))
+        {
+            return Kind::Duration;
+        }
+        let required = take_list(&mut schema, "required");
+        let mut fields = Vec::new();
+        for (name, property) in properties {
+            let secret = property["writeOnly"] == true;
+            let mut link = self.link(property);
+            if !required.iter().any(|other| *other == name) {
+                let shape = Shape::new::<Omittable>("Value", newtype(link));
+                link = Link::Inferred(keep_one(OnceLock::from(shape)));
+            }
+            let mut field = Field::linked(keep(&name), link);
+            field.secret = secret;
+            fields.push(field);
+        }
+        let mut parts = take_list(&mut schema, "allOf");
+        for keyword in ["oneOf", "anyOf"] {
+            parts.extend(
+                schema
+                    .get(keyword)
+                    .map(|branches| json!({keyword: branches})),
+            );
+        }
+        let is_free_form = is_free_form && parts.is_empty();
+        for part in parts {
+            fields.push(Field::linked("", self.link(part)).flatten());
+        }
+        match self.other_keys(schema, is_free_form) {
+            Some(map) if fields.is_empty() => return map,
+            Some(map) => {
+                let shape = OnceLock::from(Shape::new::<Value>("Value", map));
+                fields.push(Field::linked("", Link::Inferred(keep_one(shape))).flatten());
+            }
+            None => {}
+        }
+        Kind::Struct(fields.leak())
+    }
+
+    /// The map that holds an object's keys beyond its properties, if it may have any.
+    fn other_keys(&mut self, mut schema: Node, is_free_form: bool) -> Option<Kind> {
+        let other = (schema.shift_remove("additionalProperties"))
+            .or_else(|| schema.shift_remove("unevaluatedProperties"));
+        let mut patterns = take_object(&mut schema, "patternProperties").into_iter();
+        let string = json!({"type": "string"});
+        let (key, value) = match (patterns.next(), patterns.next(), other) {
+            (None, _, Some(Value::Bool(false))) => return None,
+            (None, _, None) if !is_free_form => return None,
+            (None, _, value) => (string, value.unwrap_or(true.into())),
+            (Some((pattern, value)), None, Some(Value::Bool(false))) => match pattern.as_str() {
+                r"^\d+$" => (json!({"type": "integer", "format": "uint128"}), value),
+                r"^-?\d+$" => (json!({"type": "integer", "format": "int128"}), value),
+                _ => (json!({"type": "string", "pattern": pattern}), value),
+            },
+            _ => (string, true.into()),
+        };
+        Some(Kind::Map {
+            key: self.link(key),
+            value: self.link(value),
+        })
+    }
+
+    fn union(&mut self, mut branches: Vec<Value>) -> Kind {
+        if branches.iter().any(is_null) {
+            branches.retain(|branch| !is_null(branch));
+            return Kind::Option(self.link(any_of(branches).into()));
+        }
+        let resolved: Vec<_> = (branches.iter().map(|one| self.resolve(one.clone()))).collect();
+        match &resolved[..] {
+            [] => return Kind::Any,
+            // Not a newtype, which could be one of itself.
+            [only] if !is_union(only) => return newtype(self.link(branches.remove(0))),
+            _ => {}
+        }
+        if let Some(tag) = common_tag(&resolved) {
+            let variants = resolved.into_iter().map(|one| self.internal(tag, one));
+            return enumeration(Tagging::Internal(tag), variants.collect());
+        }
+        if (resolved.iter()).all(|one| names(one).is_some() || only_key(one).is_some()) {
+            let mut variants = Vec::new();
+            for branch in &resolved {
+                variants.extend(units(
+                    &names(branch).unwrap_or_default(),
+                    text(branch, "title"),
+                ));
+                if let Some((name, payload)) = only_key(branch) {
+                    variants.push(Variant::new(
+                        keep(name),
+                        newtype(self.link(payload.clone())),
+                    ));
+                }
+            }
+            return enumeration(Tagging::External, variants);
+        }
+        let variants = branches
+            .into_iter()
+            .zip(&resolved)
+            .map(|(branch, resolved)| {
+                let name = text(resolved, "title").map_or("unnamed", keep);
+                Variant::new(name, newtype(self.link(branch)))
+            });
+        enumeration(Tagging::Untagged, variants.collect())
+    }
+
+    /// An adjacently tagged variant is read as one whose only field is the content.
+    fn internal(&mut self, tag: &str, mut branch: Node) -> Variant {
+        let name = keep(&tag_value(&branch, tag).unwrap_or_default());
+        if let Some(Value::Object(properties)) = branch.get_mut("properties") {
+            properties.shift_remove(tag);
+        }
+        Variant::new(name, newtype(self.link(branch.into())))
+    }
+}
+
+fn enumeration(tagging: Tagging, variants: Vec<Variant>) -> Kind {
+    Kind::Enum {
+        tagging,
+        variants: variants.leak(),
+        exact: false,
+    }
+}
+
+fn units(names: &[&str], label: Option<&str>) -> Vec<Variant> {
+    let unit = |name: &&str| Variant {
+        label: label.filter(|_| names.len() == 1).map(keep),
+        ..Variant::unit(keep(name))
+    };
+    names.iter().map(unit).collect()
+}
+
+/// The key and the payload of an externally tagged variant.
+fn only_key(branch: &Node) -> Option<(&str, &Value)> {
+    let properties = branch.get("properties")?.as_object()?;
+    let (name, payload) = properties.iter().next()?;
+    let is_closed = branch.get("additionalProperties") == Some(&false.into());
+    (is_closed && properties.len() == 1 && list(branch, "required") == [name.as_str()])
+        .then_some((name, payload))
+}
+
+fn tag_value(branch: &Node, tag: &str) -> Option<String> {
+    let mut property = node(branch.get("properties")?.get(tag)?.clone());
+    simplify(&mut property);
+    match names(&property)?[..] {
+        [name] if list(branch, "required").contains(&tag.into()) => Some(name.to_owned()),
+        _ => None,
+    }
+}
+
+/// The property that every branch fixes to a name of its own.
+fn common_tag(branches: &[Node]) -> Option<&'static str> {
+    let is_tag = |tag: &&str| {
+        let values = branches.iter().map(|branch| tag_value(branch, tag));
+        (values.collect::<Option<std::collections::HashSet<_>>>())
+            .is_some_and(|values| values.len() == branches.len())
+    };
+    let required = list(branches.first()?, "required").iter();
+    required.filter_map(Value::as_str).find(is_tag).map(keep)
+}
+
+fn integer(schema: &Node) -> Kind {
+    let (min, max) =
+        (text(schema, "format").and_then(width)).unwrap_or((i64::MIN.into(), u64::MAX.into()));
+    let bound = |keyword: &str| schema.get(keyword)?.as_number()?.as_i128();
+    let low = [bound("minimum"), bound("exclusiveMinimum").map(|n| n + 1)];
+    let high = [bound("maximum"), bound("exclusiveMaximum").map(|n| n - 1)];
+    let high = high.into_iter().flatten();
+    let excluded = schema.get("not");
+    Kind::Integer {
+        min: low.into_iter().flatten().fold(min, i128::max),
+        max: (high.map(|high| high.try_into().unwrap_or(0))).fold(max, u128::min),
+        nonzero: excluded.is_some_and(|not| not["const"] == 0 || not["enum"] == json!([0])),
+    }
+}

@@ -1,0 +1,284 @@
+//! Rewrites any schema into the subset of JSON Schema that clients and model providers accept.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::node::{
+    Node, any_of, is_null, list, merge, names, node, plain_name, referent, simplify, split,
+    subschemas, take_list, text, width,
+};
+use crate::value::shape::Number;
+
+/// The formats that JSON Schema defines. A strict validator refuses a schema with any other.
+const FORMATS: &str = "date date-time duration email hostname ipv4 ipv6 json-pointer regex time \
+    uri uri-reference uri-template uuid";
+
+const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum \
+    maxLength maxItems maxProperties";
+
+/// What a schema describes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Input,
+    /// Input of which any part may be left out.
+    Partial,
+    Output,
+}
+
+pub(super) struct Portable {
+    /// The generator's definitions.
+    source: Node,
+    recursive: HashSet<String>,
+    /// The definitions that the rewritten schemas refer to.
+    definitions: Node,
+}
+
+impl Portable {
+    pub(super) fn new(mut source: Node) -> Self {
+        let mut references = Node::new();
+        for (name, schema) in &mut source {
+            let mut found = Vec::new();
+            collect_references(schema, &mut found);
+            references.insert(name.clone(), found.into());
+        }
+        let recurs = |name: &&String| {
+            let mut seen = HashSet::new();
+            let mut next = vec![name.as_str()];
+            while let Some(from) = next.pop() {
+                let targets = list(&references, from).iter().filter_map(Value::as_str);
+                next.extend(targets.filter(|&target| seen.insert(target)));
+            }
+            seen.contains(name.as_str())
+        };
+        Self {
+            recursive: source.keys().filter(recurs).cloned().collect(),
+            source,
+            definitions: Node::new(),
+        }
+    }
+
+    /// Puts a definition in the place of a reference to it, even if it is recursive.
+    pub(super) fn unfold(&self, mut schema: Node) -> Node {
+        // One definition may be no more than a reference to the next.
+        for _ in 0..self.source.len() {
+            let Some(name) = referent(&schema) else { break };
+            self.inline(&mut schema, &name);
+        }
+        schema
+    }
+
+    /// Puts a definition in the place of a reference, in a schema that has been rewritten.
+    pub(super) fn expand(&self, mut schema: Node) -> Node {
+        if let Some(definition) = referent(&schema).and_then(|key| self.definitions.get(&key)) {
+            schema.shift_remove("$ref");
+            merge(&mut schema, node(definition.clone()));
+        }
+        schema
+    }
+
+    fn inline(&self, schema: &mut Node, name: &str) {
+        schema.shift_remove("$ref");
+        let definition = self.source.get(name).cloned().unwrap_or_default();
+        merge(schema, node(definition));
+    }
+
+    /// Adds the definitions that a root needs.
+    pub(super) fn finish(self, mut root: Node) -> Node {
+        if !self.definitions.is_empty() {
+            root.insert("$defs".into(), self.definitions.into());
+        }
+        root
+    }
+
+    /// `omittable` is for a property that need not be given, and so need not offer `null`.
+    pub(super) fn rewrite(&mut self, mut schema: Node, purpose: Purpose, omittable: bool) -> Node {
+        self.settle(&mut schema, omittable && purpose != Purpose::Output);
+        self.refer(&mut schema, purpose);
+        for keyword in ["$schema", "$id", "$defs", "definitions"] {
+            schema.shift_remove(keyword);
+        }
+        let required = list(&schema, "required").to_vec();
+        if purpose == Purpose::Partial || required.is_empty() {
+            schema.shift_remove("required");
+        }
+        for (keyword, name, inner) in subschemas(&mut schema) {
+            let closes = matches!(keyword, "additionalProperties" | "unevaluatedProperties");
+            if closes && *inner == false {
+                continue;
+            }
+            let omittable = keyword == "properties"
+                && name.is_some_and(|name| !required.iter().any(|other| other == name));
+            // In a condition, `required` is a test and not a demand.
+            let purpose = match keyword {
+                "not" | "if" => Purpose::Output,
+                _ => purpose,
+            };
+            *inner = self.rewrite(node(inner.take()), purpose, omittable).into();
+        }
+        fold_names(&mut schema);
+        give_items(&mut schema);
+        state_numbers(&mut schema);
+        schema
+    }
+
+    /// Inlines and unwraps until the schema itself says what it is.
+    fn settle(&self, schema: &mut Node, omittable: bool) {
+        // With another default, `null` is the only way to say `None`.
+        let drops_null = omittable && schema.get("default").is_none_or(Value::is_null);
+        loop {
+            simplify(schema);
+            if let Some(name) = referent(schema).filter(|name| !self.recursive.contains(name)) {
+                self.inline(schema, &name);
+                continue;
+            }
+            // Providers know `anyOf` best, and the branches of a partial value overlap.
+            if let Some(branches) = schema.shift_remove("oneOf") {
+                merge(schema, node(json!({"anyOf": branches})));
+            }
+            let Some(Value::Array(branches)) = schema.get_mut("anyOf") else {
+                break;
+            };
+            if drops_null && !branches.iter().all(is_null) {
+                branches.retain(|branch| !is_null(branch));
+            }
+            if branches.len() != 1 || branches[0].get("enum").is_some() && is_labelled(&branches[0])
+            {
+                break;
+            }
+            for only in take_list(schema, "anyOf") {
+                merge(schema, node(only));
+            }
+        }
+        if drops_null && schema.get("default").is_some_and(Value::is_null) {
+            schema.shift_remove("default");
+        }
+    }
+
+    /// Points a reference at a rewritten definition, or drops one that leads nowhere.
+    fn refer(&mut self, schema: &mut Node, purpose: Purpose) {
+        let Some(name) = referent(schema) else {
+            schema.shift_remove("$ref");
+            return;
+        };
+        let key = self.key(&name, purpose);
+        schema.insert("$ref".into(), format!("#/$defs/{key}").into());
+        if !self.definitions.contains_key(&key) {
+            self.definitions.insert(key.clone(), Value::Null);
+            let definition = node(self.source.get(&name).cloned().unwrap_or_default());
+            let definition = self.rewrite(definition, purpose, false);
+            self.definitions.insert(key, definition.into());
+        }
+    }
+
+    /// A definition's name, without its module where that leaves it unique.
+    fn key(&self, name: &str, purpose: Purpose) -> String {
+        let short = |name: &str| {
+            let name = plain_name(name);
+            let words = name.split('-').filter_map(|path| path.rsplit('.').next());
+            (words.filter(|word| !word.is_empty()).collect::<Vec<_>>()).join("_")
+        };
+        let key = short(name);
+        let namesakes = (self.source.keys())
+            .filter(|other| self.recursive.contains(*other) && short(other) == key);
+        let suffix = match namesakes.take_while(|other| *other != name).count() {
+            0 => String::new(),
+            earlier => format!(".{}", earlier + 1),
+        };
+        match purpose {
+            Purpose::Partial => format!("{key}{suffix}.partial"),
+            _ => format!("{key}{suffix}"),
+        }
+    }
+}
+
+fn collect_references(schema: &mut Value, found: &mut Vec<String>) {
+    if let Value::Object(schema) = schema {
+        found.extend(referent(schema));
+        for (_, _, inner) in subschemas(schema) {
+            collect_references(inner, found);
+        }
+    }
+}
+
+/// Whether a branch is one name with a label, which belongs in a legend.
+fn is_labelled(branch: &Value) -> bool {
+    branch["enum"].as_array().is_some_and(|all| all.len() == 1) && branch.get("title").is_some()
+}
+
+/// Turns a union of names into one `enum`, with their labels and docs in its description.
+pub(super) fn fold_names(schema: &mut Node) {
+    let branches = list(schema, "anyOf").iter();
+    let named = branches.map(|branch| {
+        let branch = branch.as_object()?;
+        Some((branch, names(branch)?))
+    });
+    let Some(named) = named
+        .collect::<Option<Vec<_>>>()
+        .filter(|all| !all.is_empty())
+    else {
+        return;
+    };
+    let mut lines: Vec<_> = (text(schema, "description").into_iter().map(str::to_owned)).collect();
+    let mut all = Vec::new();
+    for (branch, names) in named {
+        let words = ["title", "description"].map(|keyword| text(branch, keyword));
+        let words: Vec<_> = words.into_iter().flatten().collect();
+        if !words.is_empty() {
+            let words = words.join(". ").replace('\n', " ");
+            lines.push(format!("- {}: {words}", names.join(", ")));
+        }
+        for name in names {
+            if !all.contains(&name) {
+                all.push(name);
+            }
+        }
+    }
+    let mut folded = node(json!({"type": "string", "enum": all}));
+    if !lines.is_empty() {
+        folded.insert("description".into(), lines.join("\n").into());
+    }
+    schema.shift_remove("anyOf");
+    schema.extend(folded);
+}
+
+/// Some clients refuse an array without `items`, and older drafts apply it to a tuple's members.
+fn give_items(schema: &mut Node) {
+    if text(schema, "type") == Some("array") && !schema.contains_key("items") {
+        let members = list(schema, "prefixItems");
+        let is_closed = schema.get("maxItems") == Some(&members.len().into());
+        let items = match is_closed && !members.is_empty() {
+            true => any_of(members.iter().cloned()),
+            false => Node::new(),
+        };
+        schema.insert("items".into(), items.into());
+    }
+}
+
+/// States an integer's width as bounds, and drops bounds and formats that clients stumble over.
+fn state_numbers(schema: &mut Node) {
+    let width = text(schema, "format").and_then(width);
+    if text(schema, "format").is_some_and(|format| !FORMATS.split(' ').any(|f| f == format)) {
+        schema.shift_remove("format");
+    }
+    let width = width.filter(|_| text(schema, "type") == Some("integer"));
+    if let Some((min, max)) = width {
+        for (keyword, end) in [("minimum", Number::from(min)), ("maximum", max.into())] {
+            if let Some(end) = end.portable() {
+                schema.entry(keyword).or_insert(end.into());
+            }
+        }
+    }
+    schema.retain(|keyword, value| {
+        let number = (value.as_number().and_then(serde_json::Number::as_i128))
+            .map_or_else(|| value.as_f64().map(Number::from), |n| Some(n.into()));
+        !BOUNDS.split(' ').any(|bound| bound == keyword)
+            || number.is_none_or(|number| number.portable().is_some())
+    });
+    let is_bounded = schema.contains_key("minimum") && schema.contains_key("maximum");
+    if let Some((min, _)) = width.filter(|&(_, max)| max > u64::MAX.into() && !is_bounded) {
+        let digits = if min < 0 { "^-?[0-9]+$" } else { "^[0-9]+$" };
+        let digits = json!({"type": "string", "pattern": digits});
+        split(schema, |integer| any_of([integer.into(), digits]));
+    }
+}

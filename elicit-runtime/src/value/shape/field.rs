@@ -1,0 +1,132 @@
+//! A named place for a value: a field of a type, or a parameter of a tool.
+
+use serde_json::Value;
+
+use super::{Check, Format, Fragment, Link, Prompts, Range, Rules, Shape};
+use crate::value::traits::Elicitation;
+
+/// A field, with the options that apply to it.
+#[derive(Debug, Clone, Copy)]
+pub struct Field {
+    /// serde's name, or the position of an unnamed field.
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) link: Link,
+    pub(crate) title: Option<&'static str>,
+    pub(crate) prompts: Prompts,
+    pub(crate) rules: Rules,
+    pub(crate) default: Option<fn() -> Value>,
+    pub(crate) flatten: bool,
+    pub(crate) secret: bool,
+    pub(crate) code: Option<Fragment>,
+}
+
+impl Field {
+    pub(crate) const fn linked(name: &'static str, link: Link) -> Self {
+        Self {
+            name,
+            aliases: &[],
+            link,
+            title: None,
+            prompts: Prompts::NONE,
+            rules: Rules::NONE,
+            default: None,
+            flatten: false,
+            secret: false,
+            code: None,
+        }
+    }
+
+    /// A field of type `T`, under serde's name for it. An unnamed field goes by its position.
+    pub const fn new<T: Elicitation>(name: &'static str) -> Self {
+        Self::linked(name, Link::to::<T>())
+    }
+
+    /// Sets the other names under which the field is read.
+    pub const fn aliases(mut self, aliases: &'static [&'static str]) -> Self {
+        self.aliases = aliases;
+        self
+    }
+
+    /// Sets the field's label in a form.
+    pub const fn title(mut self, title: &'static str) -> Self {
+        self.title = Some(title);
+        self
+    }
+
+    /// Sets the words that ask for the field.
+    pub const fn prompt(mut self, prompt: &'static str) -> Self {
+        self.prompts.plain = Some(prompt);
+        self
+    }
+
+    /// Sets other prompts, as pairs of a style and its words.
+    pub const fn styles(mut self, prompts: &'static [(&'static str, &'static str)]) -> Self {
+        self.prompts.styled = prompts;
+        self
+    }
+
+    /// Bounds a number.
+    pub const fn range(mut self, range: fn() -> Range) -> Self {
+        self.rules.range = Some(range);
+        self
+    }
+
+    /// Sets the fewest characters of a text, or items of a collection.
+    pub const fn min_len(mut self, min: usize) -> Self {
+        self.rules.min_len = min;
+        self
+    }
+
+    /// Sets the most characters of a text, or items of a collection.
+    pub const fn max_len(mut self, max: usize) -> Self {
+        self.rules.max_len = Some(max);
+        self
+    }
+
+    /// Requires a text to match a regular expression, which is not anchored.
+    pub const fn pattern(mut self, pattern: &'static str) -> Self {
+        self.rules.pattern = Some(pattern);
+        self
+    }
+
+    /// Requires a text to have a well-known format.
+    pub const fn format(mut self, format: Format) -> Self {
+        self.rules.format = Some(format);
+        self
+    }
+
+    /// Adds a check of the field's value.
+    pub const fn check(mut self, check: Check) -> Self {
+        self.rules.check = Some(check);
+        self
+    }
+
+    /// Sets the value, as serde writes it, that stands in when none is given.
+    pub const fn default(mut self, default: fn() -> Value) -> Self {
+        self.default = Some(default);
+        self
+    }
+
+    /// Marks the field as `#[serde(flatten)]`.
+    pub const fn flatten(mut self) -> Self {
+        self.flatten = true;
+        self
+    }
+
+    /// Keeps the field out of MCP forms, proposals, messages and emitted code.
+    pub const fn secret(mut self) -> Self {
+        self.secret = true;
+        self
+    }
+
+    /// Records that the field holds Rust code. Its [`check`](Self::check) does the parsing.
+    pub const fn code(mut self, kind: Fragment) -> Self {
+        self.code = Some(kind);
+        self
+    }
+
+    pub(crate) fn shape(&self) -> &'static Shape {
+        self.link.get()
+    }
+}
