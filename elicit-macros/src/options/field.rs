@@ -284,9 +284,9 @@ impl FieldOptions {
 
     /// `code` and `validate` as one closure over `&ty`.
     fn validator(&self, ty: &Type, private: &TokenStream) -> Option<TokenStream> {
-        let code = self.code.as_deref().map(|Fragment(kind)| {
-            quote!(<#ty as #private::Textual>::parses(__value, #private::Fragment::#kind))
-        });
+        let code = self.code.as_deref().map(
+            |Fragment(kind)| quote!(#private::parses::<#ty>(__value, #private::Fragment::#kind)),
+        );
         let validate = self.validate.as_deref().map(|Function(function)| {
             let span = Span::call_site().located_at(function.span());
             let value = Ident::new("__value", span);

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::Input;
-use super::leaf::{choices_of, is_scalar, pick};
+use super::leaf::{choices_of, is_scalar};
 use super::plan::{Answer, Judge, Planner, Stop, Walk, is_blank, reasons};
 use super::spot::{Given, Spot, suggested};
 use crate::value::convert;
@@ -247,7 +247,7 @@ impl Planner<'_> {
                 field.required = default.is_none();
                 let read = |answer: &Value| {
                     (!is_blank(answer))
-                        .then(|| pick(variants, exact, answer))
+                        .then(|| convert::pick(variants, exact, answer))
                         .transpose()
                 };
                 match self.ask(field, read)? {

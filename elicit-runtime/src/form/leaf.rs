@@ -27,28 +27,6 @@ pub(super) fn choices_of(variants: &[Variant]) -> Vec<Choice> {
         .collect()
 }
 
-/// The variant that an answer names.
-pub(super) fn pick(
-    variants: &'static [Variant],
-    exact: bool,
-    answer: &Value,
-) -> Result<&'static Variant, String> {
-    let names = variants
-        .iter()
-        .map(|variant| (variant.name, variant.shown()));
-    let named = |variant: &&Variant| {
-        answer == variant.name || variant.aliases.iter().any(|alias| answer == alias)
-    };
-    match variants.iter().find(named) {
-        Some(variant) => Ok(variant),
-        None if exact => {
-            let names: Vec<_> = names.map(|(name, _)| format!("`{name}`")).collect();
-            Err(format!("expected exactly {}", names.join(" or ")))
-        }
-        None => convert::choose(names, answer).map(|index| &variants[index]),
-    }
-}
-
 impl Planner<'_> {
     /// The input that asks for a whole value of this kind, if one does.
     pub(super) fn input_for(&self, kind: &Kind, bounds: &Bounds) -> Option<Input> {
@@ -189,7 +167,7 @@ fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Resul
                 exact,
             },
             None,
-        ) => Ok(pick(variants, exact, answer)?.wrap(tagging, Value::Null)),
+        ) => Ok(convert::pick(variants, exact, answer)?.wrap(tagging, Value::Null)),
         (Kind::Any, None) => answer
             .as_str()
             .map_or_else(|| Ok(answer.clone()), convert::json_or_text),

@@ -16,6 +16,12 @@ pub trait Spliced: AsRef<str> {}
 #[diagnostic::do_not_recommend]
 impl<T: AsRef<str>> Spliced for T {}
 
+/// Says why the text of a `code` field is not one fragment of this kind.
+#[cfg(feature = "code")]
+pub fn parses<T: super::Textual + ?Sized>(value: &T, kind: super::Fragment) -> Result<(), String> {
+    (value.text()).map_or(Ok(()), |text| code::fragment::parse(kind, &text))
+}
+
 pub fn spliced<T: Spliced>(text: &T) -> Code {
     Code::fragment(text.as_ref())
 }

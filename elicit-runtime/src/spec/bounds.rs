@@ -2,7 +2,7 @@
 
 use super::Entry;
 use super::metadata::places;
-use crate::value::shape::{Fragment, Kind, Rules, Shape};
+use crate::value::shape::{Fragment, Kind, Lengths, Rules, Shape};
 
 /// One entry for each constraint.
 pub(super) fn entries(shape: &Shape) -> Vec<Entry> {
@@ -21,31 +21,36 @@ pub(super) fn entries(shape: &Shape) -> Vec<Entry> {
 }
 
 fn statements(rules: &Rules, kind: &Kind) -> Vec<String> {
+    let Rules {
+        range,
+        min_len: min,
+        max_len: max,
+        pattern,
+        format,
+        check,
+    } = *rules;
     let statements = [
-        rules.range.map(|range| format!("a number {}", range())),
-        length(rules, kind),
-        rules.pattern.map(|pattern| format!("matches `{pattern}`")),
-        (rules.format).map(|format| format!("has the format `{}`", format.as_str())),
-        (rules.check).map(|_| "passes a check in the server's code".to_owned()),
+        range.map(|range| format!("a number {}", range())),
+        length(Lengths { min, max }, kind),
+        pattern.map(|pattern| format!("matches `{pattern}`")),
+        format.map(|format| format!("has the format `{}`", format.as_str())),
+        check.map(|_| "passes a check in the server's code".to_owned()),
     ];
     statements.into_iter().flatten().collect()
 }
 
-fn length(rules: &Rules, kind: &Kind) -> Option<String> {
-    let unit = match kind {
-        Kind::Option(inner) => return length(rules, inner.get().core()),
-        Kind::String | Kind::Text(_) => "character",
-        _ => "item",
+fn length(lengths: Lengths, kind: &Kind) -> Option<String> {
+    if let Kind::Option(inner) = kind {
+        return length(lengths, inner.get().core());
+    }
+    let is_text = matches!(kind, Kind::String | Kind::Text(_));
+    let words = lengths.in_words(if is_text { "character" } else { "item" });
+    let from = if words.starts_with(char::is_numeric) {
+        "from "
+    } else {
+        ""
     };
-    let (words, count) = match (rules.min_len, rules.max_len) {
-        (0, None) => return None,
-        (min, None) => ("at least".to_owned(), min),
-        (min, Some(max)) if min == max => ("exactly".to_owned(), max),
-        (0, Some(max)) => ("at most".to_owned(), max),
-        (min, Some(max)) => (format!("from {min} to"), max),
-    };
-    let plural = if count == 1 { "" } else { "s" };
-    Some(format!("{words} {count} {unit}{plural}"))
+    (lengths != Lengths::ANY).then(|| format!("{from}{words}"))
 }
 
 fn code(fragment: Fragment) -> &'static str {

@@ -9,9 +9,9 @@ use super::{Category, Entry, Pattern, TypeSpec, graph};
 use crate::call::tool::{Plugin, Toolset};
 use crate::elicit;
 use crate::error::ToolError;
-use crate::value::escape::escaped;
 use crate::value::shape::Shape;
 use crate::value::traits::Elicitation;
+use crate::value::wording::clipped;
 
 /// Serves `list_types`, `describe_type`, `explore_type` and `graph_type`.
 ///
@@ -132,7 +132,7 @@ impl Browser {
             return Err(ToolError::new(format_args!(
                 "`{}` has no category `{}`. It has `{}`.",
                 spec.type_name,
-                escaped(category.chars().take(80).collect::<String>()),
+                clipped(category),
                 known.join("`, `"),
             )));
         }

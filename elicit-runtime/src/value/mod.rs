@@ -10,3 +10,4 @@ pub(crate) mod literal;
 pub(crate) mod schema;
 pub mod shape;
 pub(crate) mod traits;
+pub(crate) mod wording;

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::form::communicator::{self, Communicator, ElicitError};
-use crate::value::json;
 use crate::value::shape::{Field, Shape, Variant};
+use crate::value::{convert, json};
 
 /// A type that a person can be asked for.
 #[diagnostic::on_unimplemented(
@@ -67,7 +67,8 @@ pub trait Select: Elicitation {
 
     /// The option that has exactly this label.
     fn from_label(label: &str) -> Option<Self> {
-        let position = Self::labels().iter().position(|known| *known == label)?;
+        let labels = Self::labels();
+        let position = convert::position(labels.iter().map(|&own| (own, own)), label, false)?;
         Self::options().into_iter().nth(position)
     }
 }

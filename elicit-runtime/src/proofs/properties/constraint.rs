@@ -84,14 +84,14 @@ pub(crate) fn derived(shape: &'static Shape) -> Vec<Harness> {
             max_len,
             pattern,
             format,
-            ..
+            check,
         } = field.rules;
         let measured = min_len > 0 || max_len.is_some();
         let declared = range.is_some() || measured || pattern.is_some() || format.is_some();
         if declared {
             harnesses.push(Harness::answer::<Reader>(shape, position));
         }
-        if field.default.is_some() && (declared || field.rules.check.is_some()) {
+        if field.default.is_some() && (declared || check.is_some()) {
             harnesses.push(Harness::new(plan_default, default).about(shape, position));
         }
     }

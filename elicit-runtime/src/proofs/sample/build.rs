@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::{Integers, Sample, words};
 use crate::proofs::any::Any;
-use crate::value::convert::admit_text;
+use crate::value::constraint::admit_text;
 use crate::value::shape::{Bounds, Field, Kind, Number, Rules, Shape, Tagging, Variant};
 
 /// Stops a recursive type.

@@ -17,6 +17,7 @@ use crate::server::protocol::wire;
 use crate::value::convert;
 use crate::value::escape::escaped;
 use crate::value::shape::Field;
+use crate::value::wording::clipped;
 
 const USAGE: &str = "Call this without arguments to see its tools and their schemas. \
     Then call it with `tool` and `arguments` to run one.";
@@ -147,7 +148,7 @@ impl<'a> Lazy<'a> {
             format!(
                 "`{}` has no tool named `{}`. Did you mean `{}`?",
                 self.meta_tool.name,
-                escaped(name.chars().take(80).collect::<String>()),
+                clipped(name),
                 convert::nearest(name, self.names()).unwrap_or_default(),
             )
         })

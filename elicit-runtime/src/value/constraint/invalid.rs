@@ -1,9 +1,8 @@
 //! Why a typed value was refused.
 
 use std::fmt;
-use std::ops::Bound;
 
-use crate::value::shape::Range;
+use crate::value::shape::{Lengths, Range};
 
 /// A value breaks a constraint of its type.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,15 +13,12 @@ pub struct Invalid {
     pub(crate) reason: Box<Reason>,
 }
 
-/// The facts alone. They become words only when the error is shown.
+/// Holds facts, not words, so that a verifier can follow a failed check without formatting code.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Reason {
     Range(Range),
-    Len {
-        min: Bound<usize>,
-        max: Bound<usize>,
-        unit: &'static str,
-    },
+    /// The lengths allowed, and what they count.
+    Len(Lengths, &'static str),
     Unmirrored(&'static str),
     Stated(String),
 }
@@ -48,21 +44,7 @@ impl fmt::Display for Invalid {
         }
         match &*self.reason {
             Reason::Range(range) => write!(f, "expected a number {range}"),
-            Reason::Len { min, max, unit } => {
-                let (words, last) = match (*min, *max) {
-                    (Bound::Included(min), Bound::Included(max)) if min == max => {
-                        ("exactly".to_owned(), max)
-                    }
-                    (Bound::Included(min @ 1..), Bound::Included(max)) => {
-                        (format!("{min} to"), max)
-                    }
-                    (_, Bound::Included(max)) => ("at most".to_owned(), max),
-                    (Bound::Included(min), _) => ("at least".to_owned(), min),
-                    _ => return f.write_str("expected another length"),
-                };
-                let plural = if last == 1 { "" } else { "s" };
-                write!(f, "expected {words} {last} {unit}{plural}")
-            }
+            Reason::Len(lengths, unit) => write!(f, "expected {}", lengths.in_words(unit)),
             Reason::Unmirrored(original) => {
                 write!(f, "the mirror of `{original}` has no such variant")
             }

@@ -11,8 +11,8 @@ use std::sync::Arc;
 use serde::de::{self, DeserializeOwned};
 use serde_json::Value;
 
-use super::{Invalid, Reason};
-use crate::value::shape::{Bounds, Field, Format, Range};
+use super::{Invalid, Reason, format, pattern};
+use crate::value::shape::{Field, Format, Lengths, Range};
 
 /// A type with constraints. `Deserialize`, `new` and `TryFrom` all go through `admit`.
 pub trait Checked: Sized {
@@ -121,18 +121,11 @@ pub trait Measured {
     fn length(&self) -> Option<usize>;
 
     fn fits(&self, lengths: impl RangeBounds<usize>, field: &'static str) -> Result<(), Invalid> {
-        if self.length().is_none_or(|length| lengths.contains(&length)) {
+        let lengths = Lengths::new(lengths);
+        if self.length().is_none_or(|length| lengths.contains(length)) {
             return Ok(());
         }
-        let (min, max) = (lengths.start_bound().cloned(), lengths.end_bound().cloned());
-        Err(Invalid::new(
-            field,
-            Reason::Len {
-                min,
-                max,
-                unit: Self::UNIT,
-            },
-        ))
+        Err(Invalid::new(field, Reason::Len(lengths, Self::UNIT)))
     }
 }
 
@@ -178,33 +171,18 @@ pub trait Textual {
     fn text(&self) -> Option<Cow<'_, str>>;
 
     fn matches(&self, pattern: &'static str, field: &'static str) -> Result<(), Invalid> {
-        let mut bounds = Bounds::NONE;
-        bounds.patterns.push(pattern);
-        admit_text(self.text(), &bounds, field)
+        let admitted = self.text().map(|text| pattern::admit(pattern, &text));
+        stated(admitted.unwrap_or(VALID), field)
     }
 
     fn spelled(&self, format: Format, field: &'static str) -> Result<(), Invalid> {
-        let mut bounds = Bounds::NONE;
-        bounds.format = Some(format);
-        admit_text(self.text(), &bounds, field)
-    }
-
-    #[cfg(feature = "code")]
-    fn parses(&self, kind: crate::value::shape::Fragment) -> Result<(), String> {
-        self.text()
-            .map_or(Ok(()), |text| crate::code::fragment::parse(kind, &text))
+        let admitted = self.text().map(|text| format::admit(format, &text));
+        stated(admitted.unwrap_or(VALID), field)
     }
 }
 
-fn admit_text(
-    text: Option<Cow<'_, str>>,
-    bounds: &Bounds,
-    field: &'static str,
-) -> Result<(), Invalid> {
-    let admitted = text.map_or(Ok(()), |text| {
-        crate::value::convert::admit_text(bounds, &text)
-    });
-    admitted.map_err(|reason| Invalid::new(field, Reason::Stated(reason)))
+fn stated(verdict: Result<(), String>, field: &'static str) -> Result<(), Invalid> {
+    verdict.map_err(|reason| Invalid::new(field, Reason::Stated(reason)))
 }
 
 macro_rules! texts {
@@ -281,7 +259,7 @@ pub fn check_value<T>(
     validate: fn(&T) -> Result<(), String>,
     field: &'static str,
 ) -> Result<(), Invalid> {
-    validate(value).map_err(|reason| Invalid::new(field, Reason::Stated(reason)))
+    stated(validate(value), field)
 }
 
 pub fn check_json<T: DeserializeOwned>(

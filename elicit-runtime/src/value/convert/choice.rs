@@ -1,9 +1,13 @@
 //! Matches a word to one of several, and finds the name that a misspelling meant.
 
+use std::iter;
+
 use serde_json::Value;
 
-use super::fault::{excerpt, quote};
+use super::fault::quote;
 use super::text::{as_text, half_width};
+use crate::value::shape::Variant;
+use crate::value::wording::clipped;
 
 /// Past this many, choices are only counted.
 const MOST_LISTED: usize = 50;
@@ -14,15 +18,57 @@ pub(crate) fn choose<'a>(
     value: &Value,
 ) -> Result<usize, String> {
     let text = as_text(value, true).ok();
-    text.and_then(|text| position(options.clone(), &text))
+    text.and_then(|text| position(options.clone(), &text, true))
         .ok_or_else(|| format!("expected {}, but got {}", one_of(options), quote(value)))
 }
 
-/// The exact name, else the only option whose name or label it is, spaces and then case aside.
-pub(super) fn position<'a>(
+/// The variant that a form's answer names, whether or not it is tagged. The error lists them.
+pub(crate) fn pick(
+    variants: &'static [Variant],
+    exact: bool,
+    answer: &Value,
+) -> Result<&'static Variant, String> {
+    let name = as_text(answer, !exact).ok();
+    let named = name.and_then(|name| variant(variants.iter(), &name, !exact));
+    named.ok_or_else(|| {
+        if exact {
+            let names = Vec::from_iter(variants.iter().map(|variant| variant.name));
+            return format!("expected exactly `{}`", names.join("` or `"));
+        }
+        let options = variants.iter().map(|one| (one.name, one.shown()));
+        format!("expected {}, but got {}", one_of(options), quote(answer))
+    })
+}
+
+/// The variant with this name or alias. If `loosely`, labels count too, as [`position`] says.
+pub(super) fn variant(
+    variants: impl Iterator<Item = &'static Variant> + Clone,
+    name: &str,
+    loosely: bool,
+) -> Option<&'static Variant> {
+    let by_name = variants.clone().find(|variant| variant.name == name);
+    let by_alias = || (variants.clone()).find(|variant| variant.aliases.contains(&name));
+    by_name.or_else(by_alias).or_else(|| {
+        let mut spellings = variants.clone().flat_map(|variant| {
+            let words = iter::once(variant.shown()).chain(variant.aliases.iter().copied());
+            words.map(move |word| (variant, word))
+        });
+        let options = (spellings.clone()).map(|(variant, word)| (variant.name, word));
+        Some(spellings.nth(position(options, name, loosely)?)?.0)
+    })
+}
+
+/// Finds a text among pairs of a name and a label: the option with exactly that name, else, if
+/// `loosely`, the only one whose name or label it is when spaces, and then case, are ignored.
+pub(crate) fn position<'a>(
     options: impl Iterator<Item = (&'a str, &'a str)> + Clone,
     text: &str,
+    loosely: bool,
 ) -> Option<usize> {
+    let by_name = options.clone().position(|(name, _)| name == text);
+    if by_name.is_some() || !loosely {
+        return by_name;
+    }
     let only = |same: fn(&str, &str) -> bool| {
         let text = text.trim();
         let mut matches = (options.clone().enumerate())
@@ -30,9 +76,7 @@ pub(super) fn position<'a>(
         let (index, (first, _)) = matches.next()?;
         (matches.all(|(_, (name, _))| name == first)).then_some(index)
     };
-    (options.clone().position(|(name, _)| name == text))
-        .or_else(|| only(|left, right| left == right))
-        .or_else(|| only(|left, right| folded(left).eq(folded(right))))
+    only(|left, right| left == right).or_else(|| only(|left, right| folded(left).eq(folded(right))))
 }
 
 /// By way of upper case, which makes `ß` equal `SS`, and `ς` equal `σ`.
@@ -47,9 +91,9 @@ fn folded(text: &str) -> impl Iterator<Item = char> {
 pub(super) fn one_of<'a>(mut options: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let show = |(name, label): (&str, &str)| {
         if name == label {
-            format!("\"{}\"", excerpt(name, 80))
+            format!("\"{}\"", clipped(name))
         } else {
-            format!("\"{}\" ({})", excerpt(name, 80), excerpt(label, 80))
+            format!("\"{}\" ({})", clipped(name), clipped(label))
         }
     };
     let listed: Vec<_> = options.by_ref().take(MOST_LISTED).map(show).collect();

@@ -4,25 +4,26 @@ use std::cmp::Ordering;
 
 use serde_json::{Map, Value};
 
-use super::fault::{Place, length};
+use super::fault::Place;
 use super::reader::Reader;
-use crate::value::shape::{Bounds, Field, Link};
+use crate::value::shape::{Bounds, Field, Lengths, Link};
 
 impl Reader {
-    /// Reads each item of a list whose length lies within `min` and `max`.
+    /// Reads each item of a list that has one of these lengths.
     fn items(
         &mut self,
-        (min, max): (usize, Option<usize>),
+        lengths: Lengths,
         value: &Value,
         at: Place<'_>,
         mut read: impl FnMut(&mut Self, usize, &Value, Place<'_>) -> Option<Value>,
     ) -> Option<Vec<Value>> {
-        let value = self.unquote(value, at)?;
-        let Value::Array(items) = &*value else {
-            return self.wrong(at, || at.mismatch("a list", &value));
+        let parsed = self.unquote(value, at)?;
+        let value = parsed.as_deref().unwrap_or(value);
+        let Value::Array(items) = value else {
+            return self.wrong(at, || at.mismatch("a list", value));
         };
         let at = self.enter(at)?;
-        self.sized(items.len(), (min, max), "item", at)?;
+        self.sized(items.len(), lengths, "item", at)?;
         let mut output = Some(Vec::new());
         for (index, item) in items.iter().enumerate() {
             match (read(self, index, item, at.index(index)), &mut output) {
@@ -34,19 +35,8 @@ impl Reader {
         output
     }
 
-    fn sized(
-        &mut self,
-        len: usize,
-        (min, max): (usize, Option<usize>),
-        unit: &str,
-        at: Place<'_>,
-    ) -> Option<()> {
-        if len >= min && max.is_none_or(|max| len <= max) {
-            return Some(());
-        }
-        self.wrong(at, || {
-            format!("expected {}, but got {len}", length(min, max, unit))
-        })
+    fn sized(&mut self, len: usize, lengths: Lengths, unit: &str, at: Place<'_>) -> Option<()> {
+        (lengths.admit(len, unit)).map_or_else(|reason| self.wrong(at, || reason), Some)
     }
 
     pub(super) fn list(
@@ -57,8 +47,7 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
-        let lengths = (bounds.min_len, bounds.max_len);
-        let mut items = self.items(lengths, value, at, |reader, _, value, at| {
+        let mut items = self.items(bounds.lengths(), value, at, |reader, _, value, at| {
             reader.shape(item.get(), Bounds::NONE, value, at)
         })?;
         if unique {
@@ -92,9 +81,12 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
-        let items = self.items((len, Some(len)), value, at, |reader, _, value, at| {
-            reader.shape(item.get(), Bounds::NONE, value, at)
-        });
+        let items = self.items(
+            Lengths::new(len..=len),
+            value,
+            at,
+            |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at),
+        );
         items.map(Value::from)
     }
 
@@ -105,7 +97,7 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         let last_required = fields.iter().rposition(|field| field.default.is_none());
-        let lengths = (last_required.map_or(0, |last| last + 1), Some(fields.len()));
+        let lengths = Lengths::new(last_required.map_or(0, |last| last + 1)..=fields.len());
         let mut items = self.items(lengths, value, at, |reader, index, value, at| {
             reader.field(fields.get(index)?, Bounds::NONE, value, at)
         })?;
@@ -122,7 +114,7 @@ impl Reader {
         entries: &[(&String, &Value)],
         at: Place<'_>,
     ) -> Option<Map<String, Value>> {
-        self.sized(entries.len(), (bounds.min_len, bounds.max_len), "key", at)?;
+        self.sized(entries.len(), bounds.lengths(), "key", at)?;
         let mut output = Map::new();
         let mut fits = true;
         for (name, given) in entries {
@@ -145,7 +137,7 @@ impl Reader {
 
     fn map_key(&mut self, key: Link, name: &str, mut at: Place<'_>) -> Option<String> {
         at.preface = "as a key, ";
-        match self.aside(|reader| reader.shape(key.get(), Bounds::NONE, &name.into(), at))? {
+        match self.uncached(|reader| reader.shape(key.get(), Bounds::NONE, &name.into(), at))? {
             Value::String(name) => Some(name),
             scalar @ (Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
             _ => self.wrong(at, || "JSON allows only text, a number or a choice".into()),

@@ -1,10 +1,8 @@
 //! Reads enums whose variants are named by a tag.
 
-use std::iter;
-
 use serde_json::{Map, Value};
 
-use super::choice::{one_of, position};
+use super::choice::{self, one_of};
 use super::fault::Place;
 use super::reader::Reader;
 use super::record::{Keys, entries};
@@ -20,6 +18,14 @@ pub(super) struct Enum {
 }
 
 impl Enum {
+    pub(super) fn new(tagging: Tagging, variants: &'static [Variant], exact: bool) -> Self {
+        Self {
+            tagging,
+            variants,
+            exact,
+        }
+    }
+
     pub(super) fn kind(self) -> Kind {
         Kind::Enum {
             tagging: self.tagging,
@@ -29,7 +35,7 @@ impl Enum {
     }
 
     pub(super) fn is_tagged(self, variant: &Variant) -> bool {
-        !variant.untagged && self.tagging != Tagging::Untagged
+        variant.tagging(self.tagging) != Tagging::Untagged
     }
 
     pub(super) fn tagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
@@ -55,23 +61,8 @@ impl Enum {
         }
     }
 
-    /// The tagged variant that goes by a name.
-    pub(super) fn named(self, name: &str, converts: bool) -> Option<&'static Variant> {
-        let by_name = self.tagged().find(|variant| variant.name == name);
-        if by_name.is_some() || self.exact {
-            return by_name;
-        }
-        let by_alias = (self.tagged()).find(|variant| variant.aliases.contains(&name));
-        if by_alias.is_some() || !converts {
-            return by_alias;
-        }
-        let mut spellings = self.tagged().flat_map(|variant| {
-            let words = iter::once(variant.shown()).chain(variant.aliases.iter().copied());
-            words.map(move |word| (variant, word))
-        });
-        let options = (spellings.clone()).map(|(variant, word)| (variant.name, word));
-        let (variant, _) = spellings.nth(position(options, name)?)?;
-        Some(variant)
+    fn named(self, name: &str, converts: bool) -> Option<&'static Variant> {
+        choice::variant(self.tagged(), name, converts && !self.exact)
     }
 
     fn named_by(self, tag: &Value, converts: bool) -> Option<&'static Variant> {
@@ -81,10 +72,9 @@ impl Enum {
     /// The first key that names a variant, with that variant.
     fn keyed<'a>(
         self,
-        keys: impl Iterator<Item = (&'a String, &'a Value)>,
+        mut keys: impl Iterator<Item = (&'a String, &'a Value)>,
         converts: bool,
     ) -> Option<(&'a String, &'static Variant)> {
-        let mut keys = keys;
         keys.find_map(|(key, _)| Some((key, self.named(key, converts)?)))
     }
 
@@ -132,10 +122,11 @@ impl Reader {
         if only_names && (choice.exact || !value.is_object()) {
             return self.wrong(at, || at.mismatch(&choice.names(), value));
         }
-        let value = self.unquote(value, at)?;
-        let object = match &*value {
+        let parsed = self.unquote(value, at)?;
+        let value = parsed.as_deref().unwrap_or(value);
+        let object = match value {
             Value::Object(object) if !external || object.len() == 1 => object,
-            _ => return self.wrong(at, || at.mismatch(&choice.expected_tag(), &value)),
+            _ => return self.wrong(at, || at.mismatch(&choice.expected_tag(), value)),
         };
         if external && choice.keyed(object.iter(), self.converts).is_none() {
             let key = Value::from(object.keys().next().cloned());
@@ -172,8 +163,9 @@ impl Reader {
             (None, Kind::Unit) => Some(Value::Null),
             (None, Kind::Newtype(field)) => self.absent(field, at),
             (None, Kind::Struct(_)) if self.converts => {
-                self.aside(|reader| reader.value(kind, Bounds::NONE, &Map::new().into(), at))
+                self.uncached(|reader| reader.value(kind, Bounds::NONE, &Map::new().into(), at))
             }
+            // A tuple, or a struct that serde must take as it is.
             (None, _) => self.wrong(at, || {
                 let expected = super::scalar::expected(kind, &Bounds::NONE);
                 format!("is required; expected {expected}")
@@ -203,7 +195,7 @@ impl Reader {
                 let found = (choice.keyed(keys.rest(), false))
                     .or_else(|| choice.keyed(keys.rest(), self.converts));
                 let Some((key, variant)) = found else {
-                    keys.excuse(&choice.kind());
+                    keys.claim_all(&choice.kind());
                     return self.wrong(at, || format!("needs a key that is {}", choice.names()));
                 };
                 let given = keys.claim(key);
@@ -224,7 +216,7 @@ impl Reader {
         let given = keys.claim(tag);
         let variant = given.and_then(|given| choice.named_by(given, self.converts));
         variant.or_else(|| {
-            keys.excuse(&choice.kind());
+            keys.claim_all(&choice.kind());
             self.wrong(at.name(tag), || match given {
                 Some(given) => at.mismatch(&choice.names(), given),
                 None => format!("is required; expected {}", choice.names()),

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
+use crate::value::wording::{clipped, excerpt};
+
 /// One thing that is wrong with a value.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Fault {
@@ -24,20 +26,20 @@ impl fmt::Display for Fault {
 }
 
 /// A position in the input. It lives on the stack, and becomes a path only for a fault.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Place<'a> {
-    parent: Option<(&'a Place<'a>, Step<'a>)>,
+    parent: Option<(&'a Place<'a>, Segment<'a>)>,
     /// The levels of nesting still allowed.
     pub(super) depth: usize,
-    /// The shapes followed since the last step into the input.
+    /// How many options, newtypes and variants have been opened at this one position.
     pub(super) hops: usize,
     pub(super) secret: bool,
-    /// Opens each reason, where what is read is not the value at the path.
+    /// Starts each reason while a map's key or a default is read, and not the value at the path.
     pub(super) preface: &'static str,
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum Segment<'a> {
     Key(&'a str),
     Index(usize),
 }
@@ -45,15 +47,12 @@ enum Step<'a> {
 impl<'a> Place<'a> {
     pub(super) fn root(depth: usize) -> Self {
         Self {
-            parent: None,
             depth,
-            hops: 0,
-            secret: false,
-            preface: "",
+            ..Self::default()
         }
     }
 
-    fn step(&'a self, step: Step<'a>) -> Self {
+    fn step(&'a self, step: Segment<'a>) -> Self {
         Self {
             parent: Some((self, step)),
             hops: 0,
@@ -61,18 +60,18 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Steps to a key that the shape declares.
+    /// Segments to a key that the shape declares.
     pub(super) fn name(&'a self, name: &'a str) -> Self {
-        self.step(Step::Key(name))
+        self.step(Segment::Key(name))
     }
 
-    /// Steps to a key that the caller chose, which inside a secret is a secret too.
+    /// Segments to a key that the caller chose, which inside a secret is a secret too.
     pub(super) fn key(&'a self, key: &'a str) -> Self {
         self.name(if self.secret { "*" } else { key })
     }
 
     pub(super) fn index(&'a self, index: usize) -> Self {
-        self.step(Step::Index(index))
+        self.step(Segment::Index(index))
     }
 
     pub(super) fn hiding(mut self, secret: bool) -> Self {
@@ -85,8 +84,8 @@ impl<'a> Place<'a> {
         let mut place = self;
         while let Some((parent, step)) = place.parent {
             steps.push(match step {
-                Step::Key(key) => shown_key(key),
-                Step::Index(index) => index.to_string(),
+                Segment::Key(key) => shown_key(key),
+                Segment::Index(index) => index.to_string(),
             });
             place = parent;
         }
@@ -112,7 +111,7 @@ pub(crate) fn path(keys: &[String]) -> String {
 fn shown_key(key: &str) -> String {
     match key {
         "" => "\"\"".to_owned(),
-        _ => excerpt(key, 80).replace('`', "\\`"),
+        _ => clipped(key).replace('`', "\\`"),
     }
 }
 
@@ -125,32 +124,4 @@ pub(super) fn quote(value: &Value) -> String {
         Value::Object(_) => "an object".into(),
         scalar => scalar.to_string(),
     }
-}
-
-/// The first `most` characters, escaped so that they cannot forge the text around them.
-pub(super) fn excerpt(text: &str, most: usize) -> String {
-    let mut characters = text.chars();
-    let mut shown = String::new();
-    for character in characters.by_ref().take(most) {
-        match character {
-            '"' | '\'' | '\\' => shown.push(character),
-            _ => shown.extend(character.escape_debug()),
-        }
-    }
-    shown.extend(characters.next().map(|_| '…'));
-    shown
-}
-
-/// Completes "expected …" for a length, as in `1 to 3 characters`.
-pub(super) fn length(min: usize, max: Option<usize>, unit: &str) -> String {
-    match max {
-        Some(max) if max == min => format!("exactly {}", count(max, unit)),
-        Some(max) if min == 0 => format!("at most {}", count(max, unit)),
-        Some(max) => format!("{min} to {}", count(max, unit)),
-        None => format!("at least {}", count(min, unit)),
-    }
-}
-
-pub(super) fn count(number: usize, unit: &str) -> String {
-    format!("{number} {unit}{}", if number == 1 { "" } else { "s" })
 }

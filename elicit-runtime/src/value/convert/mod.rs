@@ -18,12 +18,11 @@ mod untagged;
 
 use serde_json::{Map, Value};
 
-pub(crate) use choice::{choose, nearest};
+pub(crate) use choice::{choose, nearest, pick, position};
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
 pub(crate) use quoted::{json_or_text, unquote};
-pub(crate) use record::Omittable;
-pub(crate) use text::admit_text;
+pub(crate) use record::{Names, Omittable};
 
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
@@ -86,10 +85,6 @@ pub(crate) fn variant(
     value: &Value,
     depth: usize,
 ) -> Option<(&'static Variant, Value)> {
-    let choice = enumeration::Enum {
-        tagging,
-        variants,
-        exact,
-    };
-    Reader::new(depth).meant(choice, value, Place::root(depth))
+    let choice = enumeration::Enum::new(tagging, variants, exact);
+    Reader::new(depth).intended(choice, value, Place::root(depth))
 }

@@ -17,17 +17,18 @@ const GROUPED: Miss = Miss::Hint(
 
 pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
     let range = bounds.range_of(kind);
-    match *kind {
-        Kind::Integer { nonzero: true, .. } if range.contains(0.into()) => {
-            if range.low == Bound::Included(0.into()) {
-                format!("a whole number {}", range.intersect(Range::new(1..)))
-            } else {
-                format!("a whole number {range}, other than 0")
-            }
-        }
-        Kind::Integer { .. } => format!("a whole number {range}"),
-        _ if range == Range::ALL => "a number".into(),
-        _ => format!("a number {range}"),
+    let Kind::Integer { nonzero, .. } = *kind else {
+        return match range == Range::ALL {
+            true => "a number".into(),
+            false => format!("a number {range}"),
+        };
+    };
+    if !nonzero || !range.contains(0.into()) {
+        format!("a whole number {range}")
+    } else if range.low == Bound::Included(0.into()) {
+        format!("a whole number {}", range.intersect(Range::new(1..)))
+    } else {
+        format!("a whole number {range}, other than 0")
     }
 }
 

@@ -1,8 +1,6 @@
 //! Lists and objects that arrive as JSON inside a string.
 
 use std::borrow::Cow;
-
-use std::ops::Deref;
 use std::rc::Rc;
 
 use serde_json::Value;
@@ -11,7 +9,7 @@ use super::fault::{Place, path};
 use super::reader::Reader;
 use crate::value::json::{self, Malformed};
 
-/// For all the strings of one value. What they hold is hidden from the limit on a request's values.
+/// The most JSON that all the strings of one value may hold. A request's own limits cannot see it.
 const MOST_BYTES: usize = 256 << 10;
 
 /// A string that holds a JSON object or array, parsed; else the value.
@@ -49,32 +47,16 @@ fn repeated(keys: &[String]) -> String {
     format!("the key `{}` is given twice", path(keys))
 }
 
-/// A value, out of its string if it came in one.
-pub(super) enum Unquoted<'a> {
-    Plain(&'a Value),
-    Parsed(Rc<Value>),
-}
-
-impl Deref for Unquoted<'_> {
-    type Target = Value;
-
-    fn deref(&self) -> &Value {
-        match self {
-            Self::Plain(value) => value,
-            Self::Parsed(value) => value,
-        }
-    }
-}
-
 impl Reader {
-    pub(super) fn unquote<'a>(&mut self, value: &'a Value, at: Place<'_>) -> Option<Unquoted<'a>> {
+    /// Parses a string that holds a list or an object. Any other value gives `Some(None)`.
+    pub(super) fn unquote(&mut self, value: &Value, at: Place<'_>) -> Option<Option<Rc<Value>>> {
         let text = match value {
             Value::String(text) if self.converts && looks_like_json(text) => text,
-            _ => return Some(Unquoted::Plain(value)),
+            _ => return Some(None),
         };
         let address = std::ptr::from_ref(value);
-        if let Some(parsed) = self.memory.parsed.get(&address) {
-            return Some(Unquoted::Parsed(Rc::clone(parsed)));
+        if let Some(parsed) = self.cache.parsed.get(&address) {
+            return Some(Some(Rc::clone(parsed)));
         }
         self.quoted += text.len();
         if self.quoted > MOST_BYTES {
@@ -82,8 +64,8 @@ impl Reader {
         }
         match json::parse(text.as_bytes()).map(Rc::new) {
             Ok(parsed) => {
-                self.memory.parsed.insert(address, Rc::clone(&parsed));
-                Some(Unquoted::Parsed(parsed))
+                self.cache.parsed.insert(address, Rc::clone(&parsed));
+                Some(Some(parsed))
             }
             Err(Malformed::Syntax(error)) if error.to_string().starts_with("recursion limit") => {
                 self.too_deep(at)

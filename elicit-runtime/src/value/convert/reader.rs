@@ -7,11 +7,12 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::enumeration::Enum;
-use super::fault::{Fault, Place, count, excerpt};
+use super::fault::{Fault, Place};
 use super::untagged::Picks;
 use super::{number, scalar, text};
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
+use crate::value::wording::{count, excerpt};
 
 /// Past this many, faults are only counted.
 const MOST_FAULTS: usize = 100;
@@ -20,6 +21,7 @@ const MOST_FAULTS: usize = 100;
 const MOST_HOPS: usize = 32;
 
 /// Each method gives `None` if, and only if, it has noted a fault.
+#[derive(Default)]
 pub(super) struct Reader {
     depth: usize,
     /// How many absent fields may be filled in, since `[{}, {}, …]` is small until then.
@@ -34,7 +36,7 @@ pub(super) struct Reader {
     pub(super) converts: bool,
     /// Set while an untagged variant is tried, when faults are not reported.
     pub(super) trial: Option<Trial>,
-    pub(super) memory: Memory,
+    pub(super) cache: Cache,
 }
 
 /// How the try of an untagged variant is going.
@@ -45,11 +47,11 @@ pub(super) enum Trial {
     TooDeep,
 }
 
-/// What is known about parts of the input, by their addresses.
+/// Work already done on parts of the input, which are told apart by their addresses in RAM.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct Cache {
     pub(super) picks: Picks,
-    /// Parsed strings stay here, so that no address is used twice.
+    /// The JSON found inside strings. Keeping it alive also keeps its addresses from being reused.
     pub(super) parsed: HashMap<*const Value, Rc<Value>>,
 }
 
@@ -58,14 +60,8 @@ impl Reader {
         Self {
             depth,
             most_filled: usize::MAX,
-            filled: 0,
-            quoted: 0,
-            faults: Vec::new(),
-            unlisted: 0,
-            unlisted_fatal: false,
             converts: true,
-            trial: None,
-            memory: Memory::default(),
+            ..Default::default()
         }
     }
 
@@ -156,7 +152,7 @@ impl Reader {
         Some(inside)
     }
 
-    /// Goes on to another shape for the same value, unless this is a trial that has failed.
+    /// Counts one more shape for the same value. Stops a failed trial, and an endless type.
     pub(super) fn hop<'a>(&mut self, mut at: Place<'a>) -> Option<Place<'a>> {
         at.hops += 1;
         match self.trial {
@@ -166,12 +162,12 @@ impl Reader {
         }
     }
 
-    /// Reads a value that is not part of the input, and whose address must not be remembered.
-    pub(super) fn aside<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let memory = mem::take(&mut self.memory);
+    /// Reads a temporary value, such as a default, whose address the cache must not keep.
+    pub(super) fn uncached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let cache = mem::take(&mut self.cache);
         let converts = mem::replace(&mut self.converts, true);
         let value = read(self);
-        (self.memory, self.converts) = (memory, converts);
+        (self.cache, self.converts) = (cache, converts);
         value
     }
 
@@ -199,7 +195,7 @@ impl Reader {
         mut at: Place<'_>,
     ) -> Option<Value> {
         at.preface = "is required, as its default does not fit: ";
-        self.aside(|reader| reader.given(field, bounds, &default(), at))
+        self.uncached(|reader| reader.given(field, bounds, &default(), at))
     }
 
     fn given(
@@ -268,14 +264,7 @@ impl Reader {
                 tagging,
                 variants,
                 exact,
-            } => {
-                let choice = Enum {
-                    tagging,
-                    variants,
-                    exact,
-                };
-                return self.enumeration(choice, value, at);
-            }
+            } => return self.enumeration(Enum::new(tagging, variants, exact), value, at),
         };
         match scalar {
             Ok(value) => Some(value),

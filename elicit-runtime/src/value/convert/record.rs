@@ -11,9 +11,9 @@ use super::enumeration::Enum;
 use super::fault::Place;
 use super::reader::Reader;
 use super::scalar::expected;
-use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging};
+use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, scalars};
 
-/// Names the newtype around a foreign field whose default only serde knows. Left out, it stays out.
+/// Marks an optional field of a plain type. Only serde knows its default, so none is filled in.
 pub(crate) struct Omittable;
 
 /// The keys of one object, each of which goes to the first field that claims it.
@@ -47,8 +47,8 @@ impl<'a> Keys<'a> {
         rest
     }
 
-    /// Keeps the keys of a part that could not be read from being called unknown as well.
-    pub(super) fn excuse(&mut self, kind: &Kind) {
+    /// Claims every key of a part that could not be read, so that none is called unknown as well.
+    pub(super) fn claim_all(&mut self, kind: &Kind) {
         let names = Names::of(kind);
         self.claimed.extend(names.known);
         self.drained |= names.open;
@@ -57,14 +57,14 @@ impl<'a> Keys<'a> {
 
 /// The keys that a type can put into an object.
 #[derive(Default)]
-pub(super) struct Names {
-    pub(super) known: Vec<&'static str>,
+pub(crate) struct Names {
+    pub(crate) known: Vec<&'static str>,
     /// It takes any key.
-    pub(super) open: bool,
+    pub(crate) open: bool,
 }
 
 impl Names {
-    pub(super) fn of(kind: &Kind) -> Self {
+    pub(crate) fn of(kind: &Kind) -> Self {
         let mut names = Self::default();
         names.add(kind, &mut Vec::new());
         names
@@ -97,8 +97,7 @@ impl Names {
                 tagging, variants, ..
             } => {
                 for variant in variants {
-                    match tagging {
-                        _ if variant.untagged => self.add(&variant.payload, seen),
+                    match variant.tagging(tagging) {
                         Tagging::Untagged => self.add(&variant.payload, seen),
                         Tagging::External => {
                             self.known.push(variant.name);
@@ -112,7 +111,7 @@ impl Names {
                     }
                 }
             }
-            _ => {}
+            scalars!() | Kind::Unit | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => {}
         }
     }
 }
@@ -135,9 +134,10 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
-        let value = self.unquote(value, at)?;
-        let Value::Object(object) = &*value else {
-            return self.wrong(at, || at.mismatch("an object", &value));
+        let parsed = self.unquote(value, at)?;
+        let value = parsed.as_deref().unwrap_or(value);
+        let Value::Object(object) = value else {
+            return self.wrong(at, || at.mismatch("an object", value));
         };
         let at = self.enter(at)?;
         self.closed(object, at, |reader, keys| {
@@ -275,7 +275,7 @@ impl Reader {
         self.check(&shape.rules, value, at)
     }
 
-    /// Reads a value from the keys that it claims, and gives it as serde writes it on its own.
+    /// Reads a flattened value from its parent's keys, and gives it as serde would write it alone.
     pub(super) fn spread(
         &mut self,
         kind: &Kind,
@@ -310,18 +310,15 @@ impl Reader {
                 tagging,
                 variants,
                 exact,
-            } => {
-                let choice = Enum {
-                    tagging,
-                    variants,
-                    exact,
-                };
-                self.spread_enum(choice, keys, at)
+            } => self.spread_enum(Enum::new(tagging, variants, exact), keys, at),
+            scalars!() | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => {
+                self.fatal(at, || {
+                    let expected = expected(kind, &bounds);
+                    format!(
+                        "the server flattens {expected} into this object, which serde cannot read"
+                    )
+                })
             }
-            _ => self.fatal(at, || {
-                let expected = expected(kind, &bounds);
-                format!("the server flattens {expected} into this object, which serde cannot read")
-            }),
         }
     }
 }

@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
-use super::fault::{Place, excerpt};
+use super::enumeration::Enum;
+use super::fault::Place;
+use crate::value::constraint::format;
 use crate::value::shape::{Bounds, Kind, Shape};
+use crate::value::wording::excerpt;
 
 /// Why a scalar does not fit. It is put into words only if the fault is listed.
 pub(super) enum Miss {
@@ -34,13 +37,13 @@ pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
     let mut bounds = bounds.clone();
     // Bounded, since a type can wrap itself.
     for _ in 0..16 {
-        let shape = match kind {
-            Kind::Option(inner) => inner.get(),
-            Kind::Newtype(field) => {
-                bounds = bounds.and(&field.rules);
-                field.shape()
-            }
-            _ => break,
+        let shape = if let Kind::Newtype(field) = kind {
+            bounds = bounds.and(&field.rules);
+            field.shape()
+        } else if let Kind::Option(inner) = kind {
+            inner.get()
+        } else {
+            break;
         };
         (kind, bounds) = (&shape.kind, bounds.and(&shape.rules));
     }
@@ -48,7 +51,7 @@ pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
         Kind::Unit => "null".into(),
         Kind::Bool => "true or false".into(),
         Kind::Integer { .. } | Kind::Float { .. } => super::number::expected(kind, &bounds),
-        Kind::String => bounds.format.map_or("text", super::text::expected).into(),
+        Kind::String => bounds.format.map_or("text", format::expected).into(),
         Kind::Text(syntax) => syntax.expected.into(),
         Kind::Duration => "a duration such as 90s or 1h 30m".into(),
         Kind::Any | Kind::Option(_) | Kind::Newtype(_) => "a value".into(),
@@ -58,12 +61,7 @@ pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
             tagging,
             variants,
             exact,
-        } => super::enumeration::Enum {
-            tagging,
-            variants,
-            exact,
-        }
-        .expected(),
+        } => Enum::new(tagging, variants, exact).expected(),
     }
 }
 

@@ -5,13 +5,14 @@ use std::{mem, ptr};
 
 use serde_json::Value;
 
+use super::Names;
 use super::enumeration::Enum;
 use super::fault::Place;
 use super::quoted::looks_like_json;
 use super::reader::{Reader, Trial};
-use super::record::{Keys, Names};
+use super::record::Keys;
 use super::scalar::expected;
-use crate::value::shape::{Bounds, Kind, Variant};
+use crate::value::shape::{Bounds, Kind, Tagging, Variant};
 
 /// One way to read a value.
 #[derive(Clone, Copy)]
@@ -21,17 +22,18 @@ pub(super) enum Reading {
     Untagged(&'static Variant),
 }
 
-/// A part of the input, by its address.
+/// Identifies a part of the input: a value, or the object that an enum is flattened into.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Site {
+pub(super) enum Address {
     Value(*const Value),
     Flattened(*const serde_json::Map<String, Value>),
 }
 
-/// The reading that fitted a site, and whether it converts, by site, enum and leave to convert.
+/// The results of earlier searches. The key is the part of the input, the enum, and whether
+/// conversions were allowed. The value is the reading that fitted, and whether it needed them.
 ///
 /// Without it each variant would search its parts afresh, in time exponential in the depth.
-pub(super) type Picks = HashMap<(Site, *const [Variant], bool), Option<(Reading, bool)>>;
+pub(super) type Picks = HashMap<(Address, *const [Variant], bool), Option<(Reading, bool)>>;
 
 enum Search<T> {
     Found(Reading, T),
@@ -108,29 +110,26 @@ fn core(payload: &Kind) -> &Kind {
     }
 }
 
-/// Does not go into another untagged enum, which may be this one again.
+/// Completes "expected …". An untagged enum inside is only named, as it may be this one again.
 fn expected_payload(variant: &Variant) -> String {
     let mut kind = core(&variant.payload);
     if let Kind::Option(inner) = kind {
         kind = inner.get().core();
     }
-    match kind {
-        Kind::Option(_) => "a value".into(),
-        &Kind::Enum {
-            tagging, variants, ..
-        } if tagging == crate::value::shape::Tagging::Untagged
-            || variants.iter().any(|v| v.untagged) =>
-        {
-            format!("a value of the form `{}`", variant.shown())
-        }
-        Kind::Struct(fields) if !fields.is_empty() => {
-            format!("an object with `{}`", Names::of(kind).known.join("`, `"))
-        }
-        _ => expected(&variant.payload, &Bounds::NONE),
+    if matches!(kind, Kind::Option(_)) {
+        "a value".into()
+    } else if matches!(*kind, Kind::Enum { tagging, variants, .. }
+        if tagging == Tagging::Untagged || variants.iter().any(|inner| inner.untagged))
+    {
+        format!("a value of the form `{}`", variant.shown())
+    } else if matches!(kind, Kind::Struct([_, ..])) {
+        format!("an object with `{}`", Names::of(kind).known.join("`, `"))
+    } else {
+        expected(&variant.payload, &Bounds::NONE)
     }
 }
 
-/// Ranks a known key above being an object at all.
+/// Scores a variant against an object: one for being an object, and one for each key in common.
 fn shared_keys(payload: &Kind, has: impl Fn(&str) -> bool) -> usize {
     let names = Names::of(payload);
     let is_object = names.open || !names.known.is_empty();
@@ -142,11 +141,11 @@ impl Reader {
     fn search<T>(
         &mut self,
         choice: Enum,
-        site: Option<Site>,
+        address: Option<Address>,
         mut read: impl FnMut(&mut Self, Reading) -> Option<T>,
     ) -> Search<T> {
-        let key = site.map(|site| (site, ptr::from_ref(choice.variants), self.converts));
-        let known = key.and_then(|key| self.memory.picks.get(&key).copied());
+        let key = address.map(|at| (at, ptr::from_ref(choice.variants), self.converts));
+        let known = key.and_then(|key| self.cache.picks.get(&key).copied());
         let modes = [false, true]
             .into_iter()
             .take(1 + usize::from(self.converts));
@@ -169,7 +168,7 @@ impl Reader {
         // Only what lies inside another search is ever read twice.
         if let Some(key) = key.filter(|_| self.trial.is_some()) {
             let pick = found.as_ref().map(|&(pick, _)| pick);
-            self.memory.picks.insert(key, pick);
+            self.cache.picks.insert(key, pick);
         }
         found.map_or(Search::Nothing, |((reading, _), output)| {
             Search::Found(reading, output)
@@ -179,8 +178,8 @@ impl Reader {
     fn search_value(&mut self, choice: Enum, value: &Value, at: Place<'_>) -> Search<Value> {
         let nests =
             value.is_array() || value.is_object() || value.as_str().is_some_and(looks_like_json);
-        let site = nests.then_some(Site::Value(value));
-        self.search(choice, site, |reader, reading| match reading {
+        let address = nests.then_some(Address::Value(value));
+        self.search(choice, address, |reader, reading| match reading {
             Reading::Tagged => reader.tagged(choice, value, at),
             Reading::Untagged(variant) => reader.value(&variant.payload, Bounds::NONE, value, at),
         })
@@ -220,8 +219,8 @@ impl Reader {
         if choice.is_all_tagged() {
             return self.spread_tagged(choice, keys, at);
         }
-        let site = Some(Site::Flattened(keys.object));
-        let search = self.search(choice, site, |reader, reading| {
+        let address = Some(Address::Flattened(keys.object));
+        let search = self.search(choice, address, |reader, reading| {
             let mut keys = keys.clone();
             let output = match reading {
                 Reading::Tagged => reader.spread_tagged(choice, &mut keys, at),
@@ -245,12 +244,12 @@ impl Reader {
                 None => self.wrong(at, || format!("expected {}", choice.expected())),
             },
         };
-        keys.excuse(&choice.kind());
+        keys.claim_all(&choice.kind());
         output
     }
 
     /// The variant that a value means, and its raw payload.
-    pub(super) fn meant(
+    pub(super) fn intended(
         &mut self,
         choice: Enum,
         value: &Value,

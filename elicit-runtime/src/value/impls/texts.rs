@@ -22,19 +22,9 @@ fn spelling<T: Elicitation>(value: &T) -> Result<String, String> {
     }
 }
 
-/// Insists on the year first and in full, since chrono reads `03-04-26` as a day in the year 3.
 #[cfg(any(feature = "chrono", feature = "jiff"))]
 fn dated<T: Elicitation>(text: &str) -> Result<String, String> {
-    let digits = text
-        .trim_start()
-        .bytes()
-        .take_while(u8::is_ascii_digit)
-        .count();
-    if (1..4).contains(&digits) {
-        return Err(
-            "the order of day, month and year is ambiguous; write a date as 2026-03-04".to_owned(),
-        );
-    }
+    crate::value::constraint::format::year_first(text)?;
     canonical::<T>(text)
 }
 

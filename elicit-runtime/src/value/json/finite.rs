@@ -10,11 +10,11 @@ pub(super) fn check<T: Serialize + ?Sized>(value: &T) -> Result<(), Error> {
 
 #[derive(Default)]
 struct Search {
-    path: Vec<Step>,
+    path: Vec<Member>,
     nullable: bool,
 }
 
-enum Step {
+enum Member {
     /// Before the first member.
     Start,
     Index(usize),
@@ -24,11 +24,11 @@ enum Step {
 
 impl Search {
     fn open(&mut self) -> Result<&mut Self, Error> {
-        self.path.push(Step::Start);
+        self.path.push(Member::Start);
         Ok(self)
     }
 
-    fn step(&mut self, next: impl FnOnce(&Step) -> Step) -> &mut Self {
+    fn step(&mut self, next: impl FnOnce(&Member) -> Member) -> &mut Self {
         if let Some(last) = self.path.last_mut() {
             *last = next(last);
         }
@@ -38,8 +38,8 @@ impl Search {
 
     fn next_index(&mut self) -> &mut Self {
         self.step(|last| match last {
-            Step::Index(index) => Step::Index(index + 1),
-            _ => Step::Index(0),
+            Member::Index(index) => Member::Index(index + 1),
+            _ => Member::Index(0),
         })
     }
 
@@ -50,11 +50,11 @@ impl Search {
 
     fn place(&self) -> String {
         let steps = self.path.iter().map(|step| match step {
-            Step::Start => String::new(),
-            Step::Index(index) => index.to_string(),
-            Step::Field(name) => (*name).to_owned(),
-            Step::Key(Value::String(key)) => key.clone(),
-            Step::Key(key) => key.to_string(),
+            Member::Start => String::new(),
+            Member::Index(index) => index.to_string(),
+            Member::Field(name) => (*name).to_owned(),
+            Member::Key(Value::String(key)) => key.clone(),
+            Member::Key(key) => key.to_string(),
         });
         match &*Vec::from_iter(steps).join(".") {
             "" => "its result".to_owned(),
@@ -138,7 +138,7 @@ impl Serializer for &mut Search {
         variant: &'static str,
         value: &T,
     ) -> Result<(), Error> {
-        value.serialize(self.open()?.step(|_| Step::Field(variant)))?;
+        value.serialize(self.open()?.step(|_| Member::Field(variant)))?;
         self.close()
     }
 }
@@ -173,7 +173,7 @@ macro_rules! field {
             name: &'static str,
             value: &T,
         ) -> Result<(), Error> {
-            value.serialize(self.step(|_| Step::Field(name)))
+            value.serialize(self.step(|_| Member::Field(name)))
         }
     };
 }
@@ -187,7 +187,7 @@ compound! {
     SerializeStructVariant { field!(); }
     SerializeMap {
         fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-            self.step(|_| Step::Key(serde_json::to_value(key).unwrap_or_default()));
+            self.step(|_| Member::Key(serde_json::to_value(key).unwrap_or_default()));
             Ok(())
         }
 

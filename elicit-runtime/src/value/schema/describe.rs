@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::node::{Node, any_of, is_union, merge, node, plain_name, subschemas, text};
 use crate::value::convert::DURATION_FIELDS;
-use crate::value::shape::{Bounds, Field, Kind, Range, Shape, Tagging, Variant};
+use crate::value::shape::{Bounds, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars};
 
 /// The schema of a shape under the generator's contract. Only recursion needs a `$ref`.
 pub(crate) fn of_shape(shape: &'static Shape, generator: &mut SchemaGenerator) -> Schema {
@@ -39,8 +39,9 @@ impl<'a> Writer<'a> {
         let can_recur = match shape.kind {
             Kind::Struct(_) | Kind::Tuple(_) | Kind::Enum { .. } => true,
             // A definition is shared, so it cannot hold the bounds of one use.
-            Kind::Newtype(_) => bounds.min_len == 0 && bounds.max_len.is_none(),
-            _ => false,
+            Kind::Newtype(_) => bounds.lengths() == Lengths::ANY,
+            Kind::Option(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Map { .. } => false,
+            scalars!() | Kind::Unit | Kind::Duration | Kind::Any => false,
         };
         if !can_recur {
             return self.inline(shape, bounds);
@@ -171,10 +172,13 @@ impl<'a> Writer<'a> {
             | Kind::Enum {
                 tagging: Tagging::External,
                 ..
-            } => Some(self.shape(key, Bounds::NONE))
-                .filter(|keys| keys.len() > 1 || text(keys, "type").is_none())
-                .map(Value::from),
-            _ => None,
+            } => {
+                let keys = self.shape(key, Bounds::NONE);
+                (keys.len() > 1 || text(&keys, "type").is_none()).then(|| keys.into())
+            }
+            Kind::Unit | Kind::Float { .. } | Kind::Duration | Kind::Any | Kind::Option(_) => None,
+            Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => None,
+            Kind::Map { .. } | Kind::Struct(_) | Kind::Enum { .. } => None,
         }
     }
 
@@ -237,7 +241,8 @@ impl<'a> Writer<'a> {
             Kind::Enum {
                 tagging, variants, ..
             } => self.enumeration(tagging, variants, true),
-            _ => Node::new(),
+            scalars!() | Kind::Unit => Node::new(),
+            Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => Node::new(),
         }
     }
 
@@ -264,11 +269,7 @@ impl<'a> Writer<'a> {
     fn variant(&mut self, tagging: Tagging, variant: &Variant, flattened: bool) -> Node {
         let name = node(json!({"type": "string", "enum": [variant.name]}));
         let payload = &variant.payload;
-        match if variant.untagged {
-            Tagging::Untagged
-        } else {
-            tagging
-        } {
+        match variant.tagging(tagging) {
             Tagging::Untagged if flattened => self.spread(payload),
             Tagging::Untagged => self.kind(payload, Bounds::NONE),
             Tagging::External if variant.is_unit() && !flattened => name,
@@ -338,27 +339,26 @@ fn sentence(phrase: &str) -> String {
 
 /// Adds the keywords that state the bounds of a value of this kind.
 pub(super) fn constrain(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
-    let (fewest, most) = match *kind {
-        Kind::Integer { .. } | Kind::Float { .. } => return constrain_number(schema, kind, bounds),
-        Kind::String | Kind::Text(_) => {
-            annotate(
-                schema,
-                "format",
-                bounds.format.map(|format| format.as_str()),
-            );
-            for pattern in &bounds.patterns {
-                merge(schema, node(json!({"pattern": pattern})));
-            }
-            ("minLength", "maxLength")
-        }
-        Kind::List { .. } => ("minItems", "maxItems"),
-        Kind::Map { .. } => ("minProperties", "maxProperties"),
-        _ => return,
-    };
-    if bounds.min_len > 0 {
-        schema.insert(fewest.into(), bounds.min_len.into());
+    let Bounds {
+        range: _,
+        min_len,
+        max_len,
+        patterns,
+        format,
+    } = bounds;
+    if matches!(kind, Kind::Integer { .. } | Kind::Float { .. }) {
+        constrain_number(schema, kind, bounds);
     }
-    schema.extend(bounds.max_len.map(|max| (most.to_owned(), max.into())));
+    if matches!(kind, Kind::String | Kind::Text(_)) {
+        annotate(schema, "format", format.map(|format| format.as_str()));
+        for pattern in patterns {
+            merge(schema, node(json!({"pattern": pattern})));
+        }
+    }
+    if let Some((fewest, most)) = kind.length_keywords() {
+        schema.extend((*min_len > 0).then(|| (fewest.to_owned(), (*min_len).into())));
+        schema.extend(max_len.map(|max| (most.to_owned(), max.into())));
+    }
 }
 
 fn constrain_number(schema: &mut Node, kind: &Kind, bounds: &Bounds) {

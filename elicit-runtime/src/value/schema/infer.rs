@@ -33,7 +33,7 @@ pub(crate) fn infer(describe: Describe) -> Link {
 
 struct Inference {
     definitions: Node,
-    /// By the text of the schema, which ties the knot of a recursive type.
+    /// The shapes made so far, by the text of their schema, so that a recursive type finds itself.
     links: HashMap<String, Link>,
 }
 
@@ -79,22 +79,17 @@ impl Inference {
         let schema = self.resolve(schema);
         let mut shape = Shape::new::<Value>("Value", self.kind(schema.clone()));
         let size = |keyword: &str| usize::try_from(schema.get(keyword)?.as_u64()?).ok();
-        let (fewest, most) = match shape.kind {
-            Kind::String => {
-                let pattern = text(&schema, "pattern");
-                let pattern = pattern.filter(|pattern| regex_lite::Regex::new(pattern).is_ok());
-                shape.rules.pattern = pattern.map(keep);
-                // Other formats are left to the type's own parser, which may know more spellings.
-                let is_date = text(&schema, "format") == Some("date");
-                shape.rules.format = is_date.then_some(Format::Date);
-                ("minLength", "maxLength")
-            }
-            Kind::List { .. } => ("minItems", "maxItems"),
-            Kind::Map { .. } => ("minProperties", "maxProperties"),
-            _ => return shape,
-        };
-        shape.rules.min_len = size(fewest).unwrap_or(0);
-        shape.rules.max_len = size(most);
+        if let Some((fewest, most)) = shape.kind.length_keywords() {
+            (shape.rules.min_len, shape.rules.max_len) = (size(fewest).unwrap_or(0), size(most));
+        }
+        if matches!(shape.kind, Kind::String) {
+            let pattern = text(&schema, "pattern");
+            let pattern = pattern.filter(|pattern| regex_lite::Regex::new(pattern).is_ok());
+            shape.rules.pattern = pattern.map(keep);
+            // Other formats are left to the type's own parser, which may know more spellings.
+            let is_date = text(&schema, "format") == Some("date");
+            shape.rules.format = is_date.then_some(Format::Date);
+        }
         shape
     }
 

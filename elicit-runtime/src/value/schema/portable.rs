@@ -93,7 +93,7 @@ impl Portable {
 
     /// `omittable` is for a property that need not be given, and so need not offer `null`.
     pub(super) fn rewrite(&mut self, mut schema: Node, purpose: Purpose, omittable: bool) -> Node {
-        self.settle(&mut schema, omittable && purpose != Purpose::Output);
+        self.normalize(&mut schema, omittable && purpose != Purpose::Output);
         self.refer(&mut schema, purpose);
         for keyword in ["$schema", "$id", "$defs", "definitions"] {
             schema.shift_remove(keyword);
@@ -123,7 +123,7 @@ impl Portable {
     }
 
     /// Inlines and unwraps until the schema itself says what it is.
-    fn settle(&self, schema: &mut Node, omittable: bool) {
+    fn normalize(&self, schema: &mut Node, omittable: bool) {
         // With another default, `null` is the only way to say `None`.
         let drops_null = omittable && schema.get("default").is_none_or(Value::is_null);
         loop {

@@ -64,25 +64,25 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
 }
 
 fn constrain_foreign(schema: &mut Node, field: &Field) {
-    let kind = match field.shape().core() {
-        Kind::Option(inner) => inner.get().core(),
-        kind => kind,
-    };
+    let mut kind = field.shape().core();
+    if let Kind::Option(inner) = kind {
+        kind = inner.get().core();
+    }
     if field.rules.range.is_some() || !matches!(kind, Kind::Integer { .. }) {
         constrain(schema, kind, &Bounds::NONE.and(&field.rules));
     }
 }
 
-/// Melts unions into one object that admits all that they do, since a root must not be a union.
-fn plain_object(mut schema: Node, portable: &Portable, fuel: usize) -> Node {
-    // The fuel stops a union that has itself as a branch.
-    let melt = |part: Value| match fuel.checked_sub(1) {
-        Some(fuel) => plain_object(portable.expand(node(part)), portable, fuel),
+/// Turns unions into one object that admits whatever a branch does, since a root must not be a union.
+fn plain_object(mut schema: Node, portable: &Portable, depth: usize) -> Node {
+    // The limit on depth stops a union that has itself as a branch.
+    let flatten = |part: Value| match depth.checked_sub(1) {
+        Some(depth) => plain_object(portable.expand(node(part)), portable, depth),
         None => Node::new(),
     };
-    let parts: Vec<_> = (take_list(&mut schema, "allOf").into_iter().map(melt)).collect();
+    let parts: Vec<_> = (take_list(&mut schema, "allOf").into_iter().map(flatten)).collect();
     let branches = take_list(&mut schema, "anyOf").into_iter();
-    let mut branches: Vec<_> = branches.filter(|one| !is_null(one)).map(melt).collect();
+    let mut branches: Vec<_> = branches.filter(|one| !is_null(one)).map(flatten).collect();
     schema.retain(|keyword, value| match keyword.as_str() {
         "properties" | "required" => true,
         "additionalProperties" => *value != false,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Check, Format, Fragment, Link, Prompts, Range, Rules, Shape};
+use super::{Fragment, Link, Prompts, Range, Rules, Shape};
 use crate::value::traits::Elicitation;
 
 /// A field, with the options that apply to it.
@@ -54,51 +54,9 @@ impl Field {
         self
     }
 
-    /// Sets the words that ask for the field.
-    pub const fn prompt(mut self, prompt: &'static str) -> Self {
-        self.prompts.plain = Some(prompt);
-        self
-    }
-
-    /// Sets other prompts, as pairs of a style and its words.
-    pub const fn styles(mut self, prompts: &'static [(&'static str, &'static str)]) -> Self {
-        self.prompts.styled = prompts;
-        self
-    }
-
     /// Bounds a number.
     pub const fn range(mut self, range: fn() -> Range) -> Self {
         self.rules.range = Some(range);
-        self
-    }
-
-    /// Sets the fewest characters of a text, or items of a collection.
-    pub const fn min_len(mut self, min: usize) -> Self {
-        self.rules.min_len = min;
-        self
-    }
-
-    /// Sets the most characters of a text, or items of a collection.
-    pub const fn max_len(mut self, max: usize) -> Self {
-        self.rules.max_len = Some(max);
-        self
-    }
-
-    /// Requires a text to match a regular expression, which is not anchored.
-    pub const fn pattern(mut self, pattern: &'static str) -> Self {
-        self.rules.pattern = Some(pattern);
-        self
-    }
-
-    /// Requires a text to have a well-known format.
-    pub const fn format(mut self, format: Format) -> Self {
-        self.rules.format = Some(format);
-        self
-    }
-
-    /// Adds a check of the field's value.
-    pub const fn check(mut self, check: Check) -> Self {
-        self.rules.check = Some(check);
         self
     }
 

@@ -4,15 +4,18 @@
 //! [`Elicitation`](crate::Elicitation) by hand.
 
 mod field;
+mod lengths;
 mod link;
 mod range;
 mod rules;
+mod setters;
 mod variant;
 
 use std::any::type_name;
 use std::collections::HashSet;
 
 pub use field::Field;
+pub(crate) use lengths::Lengths;
 pub(crate) use link::Link;
 pub(crate) use range::Digits;
 pub use range::{Number, Range};
@@ -80,6 +83,16 @@ pub(crate) enum Kind {
         exact: bool,
     },
 }
+
+/// Matches the kinds that JSON writes as one boolean, number or string.
+///
+/// A `match` on a kind lists the others in full, so that the compiler finds it when one is added.
+macro_rules! scalars {
+    () => {
+        Kind::Bool | Kind::Integer { .. } | Kind::Float { .. } | Kind::String | Kind::Text(_)
+    };
+}
+pub(crate) use scalars;
 
 /// The spelling of a text type.
 #[derive(Debug, Clone, Copy)]
@@ -173,48 +186,6 @@ impl Shape {
         Self::new::<T>(name, Kind::Text(Syntax { expected, parse }))
     }
 
-    /// Sets the words that ask for this type.
-    pub const fn prompt(mut self, prompt: &'static str) -> Self {
-        self.prompts.plain = Some(prompt);
-        self
-    }
-
-    /// Sets other prompts, as pairs of a style and its words.
-    pub const fn styles(mut self, prompts: &'static [(&'static str, &'static str)]) -> Self {
-        self.prompts.styled = prompts;
-        self
-    }
-
-    /// Sets the fewest characters of a text type.
-    pub const fn min_len(mut self, min: usize) -> Self {
-        self.rules.min_len = min;
-        self
-    }
-
-    /// Sets the most characters of a text type.
-    pub const fn max_len(mut self, max: usize) -> Self {
-        self.rules.max_len = Some(max);
-        self
-    }
-
-    /// Requires a text type to match a regular expression, which is not anchored.
-    pub const fn pattern(mut self, pattern: &'static str) -> Self {
-        self.rules.pattern = Some(pattern);
-        self
-    }
-
-    /// Requires a text type to have a well-known format.
-    pub const fn format(mut self, format: Format) -> Self {
-        self.rules.format = Some(format);
-        self
-    }
-
-    /// Adds a check of the whole value.
-    pub const fn check(mut self, check: Check) -> Self {
-        self.rules.check = Some(check);
-        self
-    }
-
     /// Sets what the spec says beyond the structure, as pairs of a category and a statement.
     pub const fn notes(mut self, notes: &'static [(&'static str, &'static str)]) -> Self {
         self.notes = notes;
@@ -261,7 +232,8 @@ impl Kind {
                 .iter()
                 .flat_map(|variant| variant.payload.fields())
                 .collect(),
-            _ => Vec::new(),
+            Self::Option(_) | Self::List { .. } | Self::Array { .. } | Self::Map { .. } => vec![],
+            scalars!() | Self::Unit | Self::Duration | Self::Any => vec![],
         }
     }
 
@@ -270,15 +242,30 @@ impl Kind {
         match *self {
             Self::Option(item) | Self::List { item, .. } | Self::Array { item, .. } => vec![item],
             Self::Map { key, value } => vec![key, value],
-            _ => self.fields().into_iter().map(|field| field.link).collect(),
+            Self::Newtype(_) | Self::Tuple(_) | Self::Struct(_) | Self::Enum { .. } => {
+                self.fields().into_iter().map(|field| field.link).collect()
+            }
+            scalars!() | Self::Unit | Self::Duration | Self::Any => vec![],
+        }
+    }
+
+    /// JSON Schema's keywords for the least and the greatest length, if `len` can bound this kind.
+    pub(crate) fn length_keywords(&self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::String | Self::Text(_) => Some(("minLength", "maxLength")),
+            Self::List { .. } => Some(("minItems", "maxItems")),
+            Self::Map { .. } => Some(("minProperties", "maxProperties")),
+            Self::Unit | Self::Bool | Self::Integer { .. } | Self::Float { .. } | Self::Any => None,
+            Self::Duration | Self::Option(_) | Self::Newtype(_) | Self::Array { .. } => None,
+            Self::Tuple(_) | Self::Struct(_) | Self::Enum { .. } => None,
         }
     }
 
     /// The variants, if none of them holds data.
     pub(crate) fn unit_variants(&self) -> Option<&'static [Variant]> {
-        match *self {
-            Self::Enum { variants, .. } if variants.iter().all(Variant::is_unit) => Some(variants),
-            _ => None,
-        }
+        let Self::Enum { variants, .. } = *self else {
+            return None;
+        };
+        variants.iter().all(Variant::is_unit).then_some(variants)
     }
 }

@@ -1,10 +1,10 @@
 //! The constraints on a value, beyond its type.
 
-use std::ops::Bound;
+use std::ops::Bound::Included;
 
 use serde_json::Value;
 
-use super::{Kind, Range};
+use super::{Kind, Lengths, Range};
 
 /// A check of a value as serde writes it. The error is the reason that a person or a model reads.
 pub type Check = fn(&Value) -> Result<(), String>;
@@ -103,31 +103,37 @@ impl Bounds {
     };
 
     pub(crate) fn and(mut self, rules: &Rules) -> Self {
-        if let Some(range) = rules.range {
-            self.range = self.range.intersect(range());
-        }
-        self.min_len = self.min_len.max(rules.min_len);
-        self.max_len = self.max_len.into_iter().chain(rules.max_len).min();
-        self.patterns.extend(rules.pattern);
-        self.format = self.format.or(rules.format);
+        let Rules {
+            range,
+            min_len,
+            max_len,
+            pattern,
+            format,
+            check: _,
+        } = *rules;
+        self.range = range.map_or(self.range, |range| self.range.intersect(range()));
+        self.min_len = self.min_len.max(min_len);
+        self.max_len = self.max_len.into_iter().chain(max_len).min();
+        self.patterns.extend(pattern);
+        self.format = self.format.or(format);
         self
     }
 
     /// The range, narrowed to what a number of this kind can hold.
     pub(crate) fn range_of(&self, kind: &Kind) -> Range {
-        match *kind {
-            Kind::Integer { min, max, .. } => {
-                let own = Range {
-                    low: Bound::Included(min.into()),
-                    high: Bound::Included(max.into()),
-                };
-                self.range.intersect(own).closed()
-            }
-            _ => self.range,
-        }
+        let Kind::Integer { min, max, .. } = *kind else {
+            return self.range;
+        };
+        let (low, high) = (Included(min.into()), Included(max.into()));
+        self.range.intersect(Range { low, high }).closed()
+    }
+
+    pub(crate) fn lengths(&self) -> Lengths {
+        let (min, max) = (self.min_len, self.max_len);
+        Lengths { min, max }
     }
 
     pub(crate) fn admits_len(&self, len: usize) -> bool {
-        len >= self.min_len && self.max_len.is_none_or(|max| len <= max)
+        self.lengths().contains(len)
     }
 }

@@ -95,14 +95,19 @@ impl Variant {
         matches!(self.payload, Kind::Unit)
     }
 
+    /// How this variant is tagged, in an enum with this tagging.
+    pub(crate) fn tagging(&self, of_enum: Tagging) -> Tagging {
+        if self.untagged {
+            Tagging::Untagged
+        } else {
+            of_enum
+        }
+    }
+
     /// Writes this variant around its payload, as serde would.
     pub(crate) fn wrap(&self, tagging: Tagging, payload: Value) -> Value {
         let entry = |key: &str, value: Value| Map::from_iter([(key.to_owned(), value)]);
-        match if self.untagged {
-            Tagging::Untagged
-        } else {
-            tagging
-        } {
+        match self.tagging(tagging) {
             Tagging::Untagged => payload,
             Tagging::External if self.is_unit() => self.name.into(),
             Tagging::External => entry(self.name, payload).into(),
