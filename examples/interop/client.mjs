@@ -1,41 +1,68 @@
 // Plays scenarios.json with the official TypeScript client. Usage: node client.mjs BINARIES
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-import { NEW, OLD, connect } from "./connect.mjs";
+import { NEW, OLD, call, connect } from "./connect.mjs";
 import { freePorts, start } from "./processes.mjs";
-import scenarios from "./scenarios.json" with { type: "json" };
+
+/** @import { ElicitRequestParams, ElicitResult, Transport } from "@modelcontextprotocol/client" */
+
+/**
+ * @typedef {object} Question
+ * @property {string} says A part of its message.
+ * @property {ElicitResult["content"]} [accept] A value for each of the form's fields.
+ * @property {Record<string, string>} [submit] What is posted to its page.
+ * @property {"decline" | "cancel"} [dismiss]
+ *
+ * @typedef {{ tool: string, arguments: Record<string, unknown>, questions: Question[], gives: unknown }} Call
+ * @typedef {{ program: string, transports: string[], calls: Call[] }} Scenario
+ */
+
+/** @type {Scenario[]} */
+const scenarios = JSON.parse(fs.readFileSync(new URL("scenarios.json", import.meta.url), "utf8"));
 
 const INTERACTION_ID = /[\w-]{24}/g;
 
+/**
+ * @param {Question | undefined} question
+ * @param {ElicitRequestParams} asked
+ * @returns {Promise<ElicitResult>}
+ */
 async function reply(question, asked) {
   assert.ok(question, `a question too many: ${asked.message}`);
   assert.ok(asked.message.includes(question.says), `expected "${question.says}" in "${asked.message}"`);
   if (question.dismiss) return { action: question.dismiss };
-  if (question.submit) {
+  if (asked.mode === "url") {
+    assert.ok(question.submit, `a page in place of a form: ${asked.message}`);
     assert.equal(new URL(asked.url).hostname, "127.0.0.1");
     const page = await fetch(asked.url, { method: "POST", body: new URLSearchParams(question.submit) });
     assert.equal(page.status, 200);
     return { action: "accept" };
   }
+  assert.ok(question.accept, `a form in place of a page: ${asked.message}`);
   assert.deepEqual(Object.keys(asked.requestedSchema.properties), Object.keys(question.accept));
   return { action: "accept", content: question.accept };
 }
 
+/**
+ * @param {Call[]} calls
+ * @param {Transport} transport
+ * @param {string} version
+ */
 async function play(calls, transport, version) {
+  /** @type {Question[]} */
   let questions = [];
   const client = await connect(transport, version, (asked) => reply(questions.shift(), asked));
   // Having the list makes the client check each result against its tool's output schema.
   await client.listTools();
-  for (const call of calls) {
-    questions = [...call.questions];
-    const result = await client.callTool({ name: call.tool, arguments: call.arguments });
-    assert.ok(!result.isError, JSON.stringify(result));
-    const given = JSON.parse(JSON.stringify(result.structuredContent).replace(INTERACTION_ID, "ID"));
-    assert.deepEqual(given, call.gives);
+  for (const expected of calls) {
+    questions = [...expected.questions];
+    const result = await call(client, expected.tool, expected.arguments);
+    assert.deepEqual(JSON.parse(JSON.stringify(result).replace(INTERACTION_ID, "ID")), expected.gives);
     assert.deepEqual(questions, [], "questions were not asked");
   }
   await client.close();

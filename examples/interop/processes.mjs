@@ -5,20 +5,32 @@ import { once } from "node:events";
 import net from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 
+/** @typedef {Awaited<ReturnType<typeof start>>} Server */
+
+/** @type {Set<import("node:child_process").ChildProcess>} */
 const running = new Set();
 process.on("exit", () => running.forEach((child) => child.kill()));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
-/** Ports that differ from each other, and were free a moment ago. */
+/**
+ * Ports that differ from each other, and were free a moment ago.
+ * @param {number} count
+ */
 export async function freePorts(count) {
   const probes = Array.from({ length: count }, () => net.createServer().listen(0, "127.0.0.1"));
   await Promise.all(probes.map((probe) => once(probe, "listening")));
-  const ports = probes.map((probe) => probe.address().port);
+  const ports = probes.map((probe) => /** @type {net.AddressInfo} */ (probe.address()).port);
   await Promise.all(probes.map((probe) => once(probe.close(), "close")));
   return ports;
 }
 
-/** Runs a program until it listens on `port`. It is stopped, at the latest, with this process. */
+/**
+ * Runs a program until it listens on `port`. It is stopped, at the latest, with this process.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {number} port
+ * @param {Record<string, string>} env
+ */
 export async function start(program, args, port, env = {}) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ["ignore", "inherit", "pipe"] });
   running.add(child);
@@ -26,7 +38,10 @@ export async function start(program, args, port, env = {}) {
   const server = {
     pid: child.pid,
     log: "",
-    /** Gives the exit code. */
+    /**
+     * @param {NodeJS.Signals} signal
+     * @returns {Promise<number | null>} The exit code.
+     */
     async stop(signal = "SIGTERM") {
       child.kill(signal);
       return (await ended)[0];
@@ -42,6 +57,7 @@ export async function start(program, args, port, env = {}) {
   return server;
 }
 
+/** @param {number} port */
 function accepts(port) {
   const socket = net.connect(port, "127.0.0.1");
   return once(socket, "connect").then(() => true, () => false).finally(() => socket.destroy());

@@ -6,47 +6,77 @@ import path from "node:path";
 
 import { freePorts, start } from "../processes.mjs";
 
+/** @import { Server } from "../processes.mjs" */
+
 /** Puts every allocation on one tight heap. Else each new thread's arena would pass for growth. */
 const ONE_HEAP = ["arena_max=1", "mmap_max=0", "tcache_count=0", "top_pad=0"].map((it) => `glibc.malloc.${it}`).join(":");
 
 export class Cluster {
-  /** The processes that are serving now. */
+  /** @type {Server[]} The processes that are serving now. */
   replicas = [];
-  /** Every process that has served. */
+  /** @type {Server[]} Every process that has served. */
   history = [];
+  /** @type {Server | undefined} */
+  nginx;
 
+  /**
+   * @param {string} program
+   * @param {Record<string, string>} env
+   * @param {number[]} ports nginx's, then each replica's.
+   */
+  constructor(program, env, [port, ...ports]) {
+    this.program = program;
+    this.env = env;
+    this.ports = ports;
+    this.url = new URL(`http://127.0.0.1:${port}/mcp`);
+  }
+
+  /** @param {{ program: string, directory: string, tokens: string, keys: string[] }} settings */
   static async start({ program, directory, tokens, keys }) {
-    const [port, ...ports] = await freePorts(4);
+    const ports = await freePorts(4);
     const env = { PROJECTS_DATA: path.join(directory, "data"), PROJECTS_TOKENS: tokens, GLIBC_TUNABLES: ONE_HEAP };
-    const cluster = Object.assign(new Cluster(), { program, ports, env, url: new URL(`http://127.0.0.1:${port}/mcp`) });
-    for (const index of ports.keys()) await cluster.#launch(index, keys);
+    const cluster = new Cluster(program, env, ports);
+    for (const index of cluster.ports.keys()) await cluster.#launch(index, keys);
 
-    fs.writeFileSync(path.join(directory, "nginx.conf"), configuration(port, ports));
-    cluster.nginx = await start("nginx", ["-p", directory, "-c", "nginx.conf", "-e", "stderr"], port);
+    fs.writeFileSync(path.join(directory, "nginx.conf"), configuration(ports[0], cluster.ports));
+    cluster.nginx = await start("nginx", ["-p", directory, "-c", "nginx.conf", "-e", "stderr"], ports[0]);
     return cluster;
   }
 
+  /**
+   * @param {number} index
+   * @param {string[]} keys
+   * @param {NodeJS.Signals} signal
+   */
   async restart(index, keys, signal = "SIGTERM") {
     const code = await this.replicas[index].stop(signal);
     if (signal === "SIGTERM") assert.equal(code, 0);
     await this.#launch(index, keys);
   }
 
-  /** Gives each replica these keys, one replica after another. */
+  /**
+   * Gives each replica these keys, one replica after another.
+   * @param {string[]} keys
+   */
   async roll(keys) {
     for (const index of this.ports.keys()) await this.restart(index, keys);
   }
 
   /** The size of the replicas' heaps together, in KiB. */
   heap() {
+    /** @param {Server} replica */
     const of = ({ pid }) => [...fs.readFileSync(`/proc/${pid}/smaps`, "utf8").matchAll(/\[heap\]\nSize:\s*(\d+) kB/g)];
     return this.replicas.flatMap(of).reduce((sum, [, size]) => sum + Number(size), 0);
   }
 
   async stop() {
-    await Promise.all([this.nginx, ...this.replicas].map((server) => server.stop()));
+    await Promise.all([this.nginx, ...this.replicas].map((server) => server?.stop()));
   }
 
+  /**
+   * @param {number} index
+   * @param {string[]} keys
+   */
   async #launch(index, keys) {
     const port = this.ports[index];
     const env = { ...this.env, PROJECTS_KEYS: keys.join(",") };
@@ -55,6 +85,10 @@ export class Cluster {
   }
 }
 
+/**
+ * @param {number} port
+ * @param {number[]} ports
+ */
 function configuration(port, ports) {
   const buffers = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
   return `

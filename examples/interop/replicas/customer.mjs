@@ -3,53 +3,74 @@
 import assert from "node:assert/strict";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 
-import { NEW, connect } from "../connect.mjs";
+import { NEW, call, connect } from "../connect.mjs";
+
+/** @import { Client, ElicitRequestParams, ElicitResult } from "@modelcontextprotocol/client" */
+/** @typedef {{ project: string, reference: string }} Receipt */
 
 const SETTINGS = { host: "site", plan: "pro", backup: true, routes: 0 };
 
 export class Customer {
-  /** The receipt of each project that this customer said yes to. */
+  /** @type {Receipt[]} The receipt of each project that this customer said yes to. */
   approved = [];
   #client;
-  #replicas = [];
-  #decision;
+  #flow;
 
+  /**
+   * @param {Client} client
+   * @param {Flow} flow
+   */
+  constructor(client, flow) {
+    this.#client = client;
+    this.#flow = flow;
+  }
+
+  /**
+   * @param {URL} url
+   * @param {string} token
+   */
   static async connect(url, token) {
-    const customer = new Customer();
+    const flow = new Flow();
     const transport = new StreamableHTTPClientTransport(url, {
       requestInit: { headers: { authorization: `Bearer ${token}` } },
       async fetch(...request) {
         const response = await fetch(...request);
         // nginx lists each replica that it tried, and the last one answered.
-        customer.#replicas.push(response.headers.get("replica").split(", ").at(-1));
+        const replica = response.headers.get("replica")?.split(", ").at(-1);
+        assert.ok(replica);
+        flow.replicas.push(replica);
         return response;
       },
     });
-    customer.#client = await connect(transport, NEW, (asked) => customer.#answer(asked));
-    await customer.#client.listTools();
-    return customer;
+    const client = await connect(transport, NEW, (asked) => ({ action: "accept", content: flow.answer(asked) }));
+    await client.listTools();
+    return new Customer(client, flow);
   }
 
-  #answer({ requestedSchema: { properties } }) {
-    if ("host" in properties) return { action: "accept", content: SETTINGS };
-    if ("backup.hour" in properties) return { action: "accept", content: { "backup.hour": 4 } };
-    return { action: "accept", content: { decision: this.#decision } };
-  }
-
-  /** Goes through two forms and an approval. Gives the replica of each of the four requests. */
+  /**
+   * Goes through two forms and an approval. Gives the replica of each of the four requests.
+   * @param {string} name
+   * @param {"yes" | "no"} decision
+   */
   async create(name, decision) {
-    [this.#decision, this.#replicas] = [decision, []];
-    const result = await this.#client.callTool({ name: "create_project", arguments: { name } });
-    assert.equal(result.structuredContent?.status, decision === "yes" ? "completed" : "declined", JSON.stringify(result));
-    if (decision === "yes") this.approved.push(result.structuredContent.result);
-    assert.equal(this.#replicas.length, 4);
-    return this.#replicas;
+    Object.assign(this.#flow, { decision, replicas: [] });
+    const { status, result } = await call(this.#client, "create_project", { name });
+    assert.equal(status, decision === "yes" ? "completed" : "declined");
+    if (decision === "yes") this.approved.push(result);
+    assert.equal(this.#flow.replicas.length, 4);
+    return this.#flow.replicas;
   }
 
-  /** Goes as far as the price, and gives a function that would say yes to it. */
+  /**
+   * Goes as far as the price, and gives a function that would say yes to it.
+   * @param {string} name
+   * @returns {Promise<() => Promise<Receipt>>}
+   */
   async begin(name) {
+    /** @type {(answered: object) => Promise<any>} */
     const round = (answered) =>
       this.#client.callTool({ name: "create_project", arguments: { name }, ...answered }, { allowInputRequired: true });
+    /** @type {(asked: { requestState: string }, form: string, content: object) => Promise<any>} */
     const accept = ({ requestState }, form, content) =>
       round({ requestState, inputResponses: { [form]: { action: "accept", content } } });
     const priced = await accept(await round({}), "settings", { ...SETTINGS, backup: false });
@@ -59,14 +80,34 @@ export class Customer {
 
   /** Checks that the tenant has what was approved, charged once, and nothing else. */
   async audit() {
-    const list = async (name) => (await this.#client.callTool({ name, arguments: {} })).structuredContent.result;
+    /** @type {(left: Receipt, right: Receipt) => number} */
     const byProject = (left, right) => left.project.localeCompare(right.project);
-    assert.deepEqual((await list("list_receipts")).sort(byProject), this.approved.sort(byProject));
-    const names = (await list("list_projects")).map((project) => project.name);
-    assert.deepEqual(names.sort(), this.approved.map((receipt) => receipt.project).sort());
+    assert.deepEqual((await call(this.#client, "list_receipts")).result.sort(byProject), this.approved.sort(byProject));
+    /** @type {{ name: string }[]} */
+    const projects = (await call(this.#client, "list_projects")).result;
+    assert.deepEqual(projects.map(({ name }) => name).sort(), this.approved.map(({ project }) => project).sort());
   }
 
   close() {
     return this.#client.close();
+  }
+}
+
+/** The creation that a customer is in the middle of. */
+class Flow {
+  decision = "no";
+  /** @type {string[]} */
+  replicas = [];
+
+  /**
+   * @param {ElicitRequestParams} asked
+   * @returns {ElicitResult["content"]}
+   */
+  answer(asked) {
+    assert.ok(asked.mode !== "url");
+    const { properties } = asked.requestedSchema;
+    if ("host" in properties) return SETTINGS;
+    if ("backup.hour" in properties) return { "backup.hour": 4 };
+    return { decision: this.decision };
   }
 }

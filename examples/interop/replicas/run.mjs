@@ -27,13 +27,16 @@ const cluster = await Cluster.start({
 });
 const customers = await Promise.all(tokens.map((token) => Customer.connect(cluster.url, token)));
 
-/** The replicas of each finished flow's requests. */
+/** @type {string[][]} The replicas of each finished flow's requests. */
 const routes = [];
 const inFlight = new Set();
 const progress = new EventEmitter();
 let begun = 0;
 
-/** Does one flow after another, and says no to every fifth price. */
+/**
+ * Does one flow after another, and says no to every fifth price.
+ * @param {Customer} customer
+ */
 async function shop(customer) {
   while (begun < FLOWS) {
     const creation = customer.create(`p${++begun}`, begun % 5 === 0 ? "no" : "yes");
@@ -44,6 +47,11 @@ async function shop(customer) {
   }
 }
 
+/**
+ * @param {number} flows
+ * @param {string} what
+ * @param {() => Promise<void>} change
+ */
 async function after(flows, what, change) {
   while (routes.length < flows) await once(progress, "flow");
   const from = routes.length;
@@ -74,6 +82,7 @@ async function disturb() {
 
 await Promise.all([...customers.map(shop), disturb()]);
 
+/** @param {number} replicas */
 const spanning = (replicas) => routes.filter((route) => new Set(route).size === replicas).length;
 const moved = routes.filter((route) => route[2] !== route[3]).length;
 console.log(`${routes.length} flows from ${CLIENTS} clients completed: ${[1, 2, 3].map((n) => `${spanning(n)} on ${n}`).join(", ")} replicas`);
@@ -83,6 +92,7 @@ assert.ok(spanning(1) < FLOWS / 4 && moved > FLOWS / 3);
 
 // On new processes and one at a time, since the load has left holes in the heaps that would hide a leak.
 await cluster.roll([newKey]);
+/** @param {number} flows */
 async function heapAfterAbandoning(flows) {
   for (let index = 0; index < flows; index++) await customers[0].begin(`abandoned${index}`);
   return cluster.heap();
