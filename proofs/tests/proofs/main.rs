@@ -2,9 +2,7 @@
 
 mod composition;
 mod declarations;
-// Public, so that what it compiles counts as used.
-#[doc(hidden)]
-pub mod emitted;
+mod emitted;
 mod mutants;
 mod report;
 #[cfg(unix)]
