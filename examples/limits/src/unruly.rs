@@ -32,20 +32,6 @@ fn block(call: &Call) {
     WAITING.fetch_sub(1, SeqCst);
 }
 
-/// Block a thread until cancelled, from async code, which should never do so.
-#[elicit(tool)]
-async fn block_async(call: &Call) {
-    block(call);
-}
-
-/// Block in the same way, but only when told to.
-#[elicit(tool)]
-async fn block_rarely(now: bool, call: &Call) {
-    if now {
-        block(call);
-    }
-}
-
 /// Report each of some steps.
 #[elicit(tool)]
 fn steps(steps: u8, call: &Call) {

@@ -1,8 +1,9 @@
 //! Reads a saved log, and turns recorded calls into a project.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
+
+use encoding_rs::{Encoding, UTF_8};
 
 use super::log::{Entry, Header, Step, VERSION};
 use crate::code::program::{Program, Project};
@@ -39,7 +40,10 @@ impl Recording {
     /// A file that is no log, a later version, or a damaged line. A last line that was cut short
     /// is no error: see [`torn_line`](Self::torn_line).
     pub fn read(log: impl AsRef<[u8]>) -> Result<Self, RecoveryError> {
-        Self::parse(&utf8(log.as_ref())).map_err(RecoveryError)
+        let log = log.as_ref();
+        // An editor or a shell may have saved it with a byte order mark, as UTF-8 or UTF-16.
+        let decoded = Encoding::for_bom(log).map(|_| UTF_8.decode(log).0);
+        Self::parse(decoded.as_deref().map_or(log, str::as_bytes)).map_err(RecoveryError)
     }
 
     /// The number of the last line, if it was cut short and so left out.
@@ -86,7 +90,8 @@ impl Recording {
     }
 
     fn parse(log: &[u8]) -> Result<Self, String> {
-        // A crash can leave zeros where the end of a file was to be written.
+        // A crash can leave half a character, or zeros, where the end of a file was to be written.
+        let log = log.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(log);
         let end = log
             .iter()
             .rposition(|&byte| byte != 0 && !byte.is_ascii_whitespace());
@@ -123,18 +128,6 @@ impl Recording {
         }
         Ok(recording)
     }
-}
-
-/// The log without a byte order mark, and in UTF-8 if the mark was UTF-16's.
-fn utf8(log: &[u8]) -> Cow<'_, [u8]> {
-    let (units, unit): (_, fn([u8; 2]) -> u16) = match log {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => return rest.into(),
-        [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return log.into(),
-    };
-    let units: Vec<_> = units.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into_bytes().into()
 }
 
 fn program(package_name: &str, entries: &[Entry]) -> Program {

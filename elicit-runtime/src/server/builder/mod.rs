@@ -52,11 +52,11 @@ pub struct Server {
     gate: Option<Gate>,
     listener: Option<Listener>,
     waived: BTreeSet<String>,
-    pub(crate) front: Front,
+    pub(crate) protocol: ProtocolSettings,
 }
 
-/// The settings that only this module reads.
-pub(crate) struct Front {
+/// The settings that the protocol and the transports read, and a call does not.
+pub(crate) struct ProtocolSettings {
     pub(crate) version: String,
     pub(crate) instructions: Option<String>,
     pub(crate) filter: Option<Filter>,
@@ -81,7 +81,7 @@ impl Server {
             gate: None,
             listener: None,
             waived: BTreeSet::new(),
-            front: Front {
+            protocol: ProtocolSettings {
                 version: "0.0.0".to_owned(),
                 instructions: None,
                 filter: None,
@@ -95,13 +95,13 @@ impl Server {
 
     /// Sets the version that clients see.
     pub fn version(mut self, version: impl Into<String>) -> Self {
-        self.front.version = version.into();
+        self.protocol.version = version.into();
         self
     }
 
     /// Sets what the model is told about the server as a whole.
     pub fn instructions(mut self, instructions: impl Into<String>) -> Self {
-        self.front.instructions = Some(instructions.into());
+        self.protocol.instructions = Some(instructions.into());
         self
     }
 
@@ -171,7 +171,7 @@ impl Server {
         mut self,
         allow: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.front.filter = Some(Arc::new(allow));
+        self.protocol.filter = Some(Arc::new(allow));
         self
     }
 
@@ -203,14 +203,14 @@ impl Server {
 
     /// Never asks the callers for whom `opted_out` is true. What needs an answer then does not run.
     pub fn opt_out(mut self, opted_out: impl Fn(&Caller) -> bool + Send + Sync + 'static) -> Self {
-        self.front.opt_out = Some(Box::new(opted_out));
+        self.protocol.opt_out = Some(Box::new(opted_out));
         self
     }
 
     /// With `false`, never asks clients older than protocol 2026-07-28, so that no question
     /// depends on a session. Over HTTP they are then served without sessions.
     pub fn live_forms(mut self, enabled: bool) -> Self {
-        self.front.live_forms = enabled;
+        self.protocol.live_forms = enabled;
         self
     }
 }

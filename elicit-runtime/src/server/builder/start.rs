@@ -35,7 +35,7 @@ impl Server {
     /// Builds the tools, unless there are `problems` already or more are found.
     pub(crate) fn start(mut self, mut problems: Vec<String>) -> Result<Tools, Error> {
         let tools = self.gather(&mut problems);
-        let filter = self.front.filter.clone();
+        let filter = self.protocol.filter.clone();
         spec::provide_index(&mut self.context, tools.values(), move |caller, tool| {
             filter.as_ref().is_none_or(|allow| allow(caller, tool))
         });
@@ -97,7 +97,7 @@ impl Server {
         };
         Ok(Tools::new(
             Arc::new(host),
-            self.front,
+            self.protocol,
             tools.into_values().map(Served::new).collect(),
         ))
     }

@@ -14,8 +14,7 @@ use crate::call::caller::Caller;
 use crate::call::decision::Inability;
 use crate::call::round::{self, Abilities, Ending, Host, Replies, Request, Response};
 use crate::call::tool::Tool;
-use crate::server::builder::Front;
-use crate::server::protocol::pace::Pace;
+use crate::server::builder::ProtocolSettings;
 use crate::server::protocol::wire;
 use crate::value::escape::escaped;
 use crate::value::{convert, schema};
@@ -33,7 +32,7 @@ pub struct Tools {
 }
 
 pub(crate) struct Catalog {
-    pub(crate) front: Front,
+    pub(crate) protocol: ProtocolSettings,
     /// In the order of their names.
     pub(crate) served: Vec<Served>,
     by_name: HashMap<String, usize>,
@@ -43,9 +42,8 @@ pub(crate) struct Catalog {
 pub(crate) struct Served {
     pub(crate) tool: Arc<Tool>,
     pub(crate) listing: rmcp::model::Tool,
-    /// Whether its value goes under `result`.
+    /// Whether the result is wrapped as `{"result": …}`, since `structuredContent` must be an object.
     pub(crate) wrapped: bool,
-    pub(crate) pace: Pace,
 }
 
 impl Served {
@@ -76,13 +74,12 @@ impl Served {
             tool: Arc::new(tool),
             listing,
             wrapped,
-            pace: Pace::default(),
         }
     }
 }
 
 impl Tools {
-    pub(crate) fn new(host: Arc<Host>, front: Front, served: Vec<Served>) -> Self {
+    pub(crate) fn new(host: Arc<Host>, protocol: ProtocolSettings, served: Vec<Served>) -> Self {
         let by_name = served
             .iter()
             .enumerate()
@@ -91,7 +88,7 @@ impl Tools {
         Self {
             host,
             catalog: Arc::new(Catalog {
-                front,
+                protocol,
                 served,
                 by_name,
             }),
@@ -178,7 +175,7 @@ impl Tools {
 
     pub(crate) fn allows(&self, served: &Served, caller: &Caller) -> bool {
         self.catalog
-            .front
+            .protocol
             .filter
             .as_ref()
             .is_none_or(|allow| allow(caller, &served.tool.info))

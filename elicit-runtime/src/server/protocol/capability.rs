@@ -9,7 +9,7 @@ use crate::call::round::Abilities;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Era {
     /// Before 2025-06-18: no questions at all.
-    Silent,
+    NoForms,
     /// 2025-06-18: live forms, without multi-selects or titled choices.
     EarlyForms,
     /// 2025-11-25: live forms and URLs.
@@ -29,7 +29,7 @@ impl Era {
         ]
         .into_iter()
         .find_map(|(date, era)| since(date).then_some(era))
-        .unwrap_or(Self::Silent)
+        .unwrap_or(Self::NoForms)
     }
 }
 
@@ -46,7 +46,7 @@ pub(crate) fn resolve(
     if opted_out {
         return Abilities::none(Inability::OptOut);
     }
-    let Some(declared) = declared.filter(|_| era > Era::Silent) else {
+    let Some(declared) = declared.filter(|_| era > Era::NoForms) else {
         return Abilities::none(Inability::Capability);
     };
     let able = |able: bool| {

@@ -1,7 +1,6 @@
 //! Answers rmcp's requests: one round at a time for a new client, all rounds for an older one.
 
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
@@ -19,7 +18,7 @@ use super::live::{self, Session};
 use super::wire;
 use crate::call::caller::Caller;
 use crate::call::round::{self, Ending, Replies, Report, Request, Response};
-use crate::server::catalog::{Served, Tools, lazy};
+use crate::server::catalog::{Tools, lazy};
 
 /// How long a client may keep the list of tools. It changes only with a deploy.
 const LIST_TTL_MS: u64 = 60_000;
@@ -31,10 +30,10 @@ pub(crate) type Context = RequestContext<RoleServer>;
 
 impl ServerHandler for Tools {
     fn get_info(&self) -> ServerConfig {
-        let front = &self.catalog.front;
+        let protocol = &self.catalog.protocol;
         let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
-        info.server_info = Implementation::new(&self.host.name, &front.version);
-        info.instructions.clone_from(&front.instructions);
+        info.server_info = Implementation::new(&self.host.name, &protocol.version);
+        info.instructions.clone_from(&protocol.instructions);
         info
     }
 
@@ -65,7 +64,7 @@ impl ServerHandler for Tools {
             }
             let mut list =
                 ListToolsResult::with_all_items(lazy::listing(self.visible(&caller), &opened));
-            let same_for_all = self.catalog.front.filter.is_none()
+            let same_for_all = self.catalog.protocol.filter.is_none()
                 && caller.actor().is_none()
                 && opened.is_empty();
             list.ttl_ms = Some(LIST_TTL_MS);
@@ -88,18 +87,16 @@ impl ServerHandler for Tools {
         params: CallToolRequestParams,
         context: Context,
     ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
-        #[cfg(feature = "http")]
-        let (params, context) = crate::server::transport::intake::reunite(params, context);
         // Boxed, since rmcp moves this future through several layers of its own.
         Box::pin(guarded(self.serve_call(params, context)))
     }
 }
 
 impl Tools {
-    /// The caller, and the way back to it.
+    /// The caller of a request, and the channel on which it can be asked.
     #[cfg(not(feature = "http"))]
-    fn identify(&self, context: &mut Context) -> Result<(Caller, live::Line), ErrorData> {
-        // The host may still serve through rmcp's HTTP, which attaches a type that cannot be named here.
+    fn identify(&self, context: &mut Context) -> Result<(Caller, live::ReturnChannel), ErrorData> {
+        // The author may still serve through rmcp's HTTP, which attaches a type that cannot be named here.
         context
             .extensions
             .remove::<rmcp::model::RequestMetaObject>();
@@ -107,7 +104,7 @@ impl Tools {
             remote: !context.extensions.is_empty(),
             ..self.caller.clone()
         };
-        Ok((caller, live::Line::default()))
+        Ok((caller, live::ReturnChannel::default()))
     }
 
     async fn serve_call(
@@ -115,7 +112,7 @@ impl Tools {
         params: CallToolRequestParams,
         mut context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (caller, line) = self.identify(&mut context)?;
+        let (caller, channel) = self.identify(&mut context)?;
         let era = Era::of(context.protocol_version().as_ref());
         let mut arguments = params.arguments.unwrap_or_default();
         let served = match self.lazy(&params.name, &caller) {
@@ -135,19 +132,20 @@ impl Tools {
         request.cancellation = context.ct.clone();
 
         if served.tool.may_ask() {
-            let front = &self.catalog.front;
-            // An older client is never given state, so any that it sends cannot be taken further.
-            let live = !line.sessionless && front.live_forms && params.request_state.is_none();
+            let protocol = &self.catalog.protocol;
+            // An older client is never given state, so a call that brings some is not asked anything.
+            let live =
+                !channel.sessionless && protocol.live_forms && params.request_state.is_none();
             let declared = context
                 .client_capabilities()
                 .and_then(|declared| declared.elicitation);
-            let opted_out = front
+            let opted_out = protocol
                 .opt_out
                 .as_ref()
                 .is_some_and(|opted_out| opted_out(&request.caller));
             request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
             if era < Era::Rounds {
-                request.live = Some(Arc::new(Session::new(&context, era, &line)));
+                request.live = Some(Arc::new(Session::new(&context, era, &channel)));
             }
         }
         let replies = params
@@ -163,11 +161,11 @@ impl Tools {
             .get_progress_token()
             .filter(|_| served.tool.reports)
         {
-            None => rounds(served, &request, state, replies, allowed).await,
+            None => rounds(&request, state, replies, allowed).await,
             Some(token) => {
                 let (sender, reports) = mpsc::channel(REPORT_QUEUE);
                 request.reports = Some(sender);
-                let call = Box::pin(rounds(served, &request, state, replies, allowed));
+                let call = Box::pin(rounds(&request, state, replies, allowed));
                 Box::pin(with_reports(call, reports, &context.peer, token)).await
             }
         };
@@ -186,27 +184,19 @@ impl Tools {
     }
 }
 
+/// Runs one round for a 2026-07-28 client, and every round for an older one.
 async fn rounds(
-    served: &Served,
     request: &Request,
     state: Option<String>,
     replies: Replies,
     allowed: impl Fn(&Caller) -> bool,
 ) -> Response {
-    let call = pin!(async {
-        let response = round::attempt(request, state.as_deref(), replies).await;
-        match &request.live {
-            Some(session) => {
-                Response::End(Box::pin(live::finish(request, &**session, response, allowed)).await)
-            }
-            None => response,
+    let response = round::attempt(request, state.as_deref(), replies).await;
+    match &request.live {
+        Some(session) => {
+            Response::End(Box::pin(live::finish(request, &**session, response, allowed)).await)
         }
-    });
-    // A function that is not async has a thread of its own already.
-    if served.tool.blocking {
-        call.await
-    } else {
-        served.pace.drive(call).await
+        None => response,
     }
 }
 
@@ -238,9 +228,9 @@ async fn with_reports(
     response
 }
 
-/// Turns a panic in the host's callbacks into an answer. rmcp would leave the request hanging.
+/// Turns a panic in the author's callbacks into an answer. rmcp would leave the request hanging.
 ///
-/// As an `async fn` this would hold `work` twice over.
+/// It is not an `async fn`, whose future would be twice the size of `work`.
 fn guarded<T>(
     work: impl Future<Output = Result<T, ErrorData>>,
 ) -> impl Future<Output = Result<T, ErrorData>> {

@@ -1,4 +1,4 @@
-//! Asks an older client on its session, playing the part that a newer client plays itself.
+//! Asks an older client on its session, and repeats the call with its answers as a newer client would.
 
 use std::time::Duration;
 
@@ -62,9 +62,9 @@ pub(crate) async fn finish(
     }
 }
 
-/// The way back to the client of one request.
+/// The channel on which the client of one request can be asked while the request is open.
 #[derive(Clone, Default)]
-pub(crate) struct Line {
+pub(crate) struct ReturnChannel {
     /// Whether there is no session, on which a reply could arrive.
     pub(crate) sessionless: bool,
     /// Cancelled when the response's stream is lost or the server stops. That withdraws a
@@ -82,12 +82,12 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(context: &Context, era: Era, line: &Line) -> Self {
+    pub(crate) fn new(context: &Context, era: Era, channel: &ReturnChannel) -> Self {
         Self {
             peer: context.peer.clone(),
             era,
             cancellation: context.ct.clone(),
-            lost: line.lost.clone(),
+            lost: channel.lost.clone(),
         }
     }
 

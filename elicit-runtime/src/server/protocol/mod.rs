@@ -3,6 +3,4 @@
 pub(super) mod capability;
 pub(super) mod handler;
 pub(super) mod live;
-pub(super) mod loan;
-pub(super) mod pace;
 pub(crate) mod wire;

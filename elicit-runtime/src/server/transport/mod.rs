@@ -2,5 +2,6 @@
 
 #[cfg(feature = "http")]
 pub(super) mod http;
-pub(super) mod intake;
+mod message;
+mod scanner;
 pub(crate) mod stdio;

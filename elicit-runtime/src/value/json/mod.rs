@@ -11,7 +11,7 @@ use serde::{Serialize, forward_to_deserialize_any};
 use serde_json::ser::Formatter;
 use serde_json::{Error, Value};
 
-pub(crate) use parse::{Malformed, distinct, parse};
+pub(crate) use parse::{Malformed, parse};
 
 pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error> {
     // Through text, which also writes 0.1f32 as 0.1 and not as 0.10000000149.

@@ -23,11 +23,6 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value, Malformed> {
     }
 }
 
-/// The same for a value inside a larger text, without saying which key it was.
-pub(crate) fn distinct<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
-    Distinct(&mut Vec::new()).deserialize(deserializer)
-}
-
 /// Holds the trail from a repeated key outwards, which grows as the error returns.
 struct Distinct<'a>(&'a mut Vec<String>);
 

@@ -14,10 +14,9 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::{Admitted, session};
+use super::{Admitted, body, session};
 use crate::server::catalog::Tools;
-use crate::server::protocol::live::Line;
-use crate::server::transport::intake;
+use crate::server::protocol::live::ReturnChannel;
 
 /// How long calls in progress may take to end at shutdown.
 const GRACE: Duration = Duration::from_secs(30);
@@ -35,12 +34,12 @@ pub(super) struct Endpoint {
 
 impl Endpoint {
     pub(super) fn new(tools: Tools) -> Self {
-        let (front, limits) = (&tools.catalog.front, &tools.host.limits);
+        let (protocol, limits) = (&tools.catalog.protocol, &tools.host.limits);
         let closing = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()
-            .with_allowed_hosts(&front.http.allowed.hosts)
-            .with_allowed_origins(&front.http.allowed.origins)
-            .with_legacy_session_mode(front.live_forms)
+            .with_allowed_hosts(&protocol.http.allowed.hosts)
+            .with_allowed_origins(&protocol.http.allowed.origins)
+            .with_legacy_session_mode(protocol.live_forms)
             .with_json_response(true)
             .with_max_request_body_bytes(limits.request_bytes)
             .with_cancellation_token(closing.clone());
@@ -102,19 +101,19 @@ impl Endpoint {
         if !owner.admit(&mut parts.headers) {
             return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
         }
-        let line = Line {
+        let channel = ReturnChannel {
             lost: self.draining.child_token(),
             _busy: in_progress.clone(),
-            ..Line::default()
+            ..ReturnChannel::default()
         };
-        let until_sent = (in_progress, line.lost.clone().drop_guard());
+        let until_sent = (in_progress, channel.lost.clone().drop_guard());
         parts.extensions.insert(Admitted {
             actor: actor.clone(),
-            line,
+            channel,
         });
 
         let body = match parts.method {
-            Method::POST => match intake::admit(&mut parts, body, &self.tools).await {
+            Method::POST => match body::read(body, &self.tools.host.limits).await {
                 Ok(body) => body,
                 Err(refusal) => return *refusal,
             },

@@ -1,6 +1,7 @@
 //! Serves over streamable HTTP, alone or as a route of an axum router.
 
 mod allowed;
+mod body;
 mod endpoint;
 mod session;
 
@@ -23,7 +24,7 @@ use crate::error::Error;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 use crate::server::protocol::handler::Context;
-use crate::server::protocol::live::Line;
+use crate::server::protocol::live::ReturnChannel;
 
 /// How long connections may take to close, once the last call has ended.
 const LINGER: Duration = Duration::from_secs(2);
@@ -44,27 +45,48 @@ impl Server {
     ///
     /// For authentication that must await, do it in axum middleware, and read what that put in
     /// [`Parts::extensions`] here.
+    ///
+    /// ```
+    /// use elicit_runtime::{Actor, Server};
+    ///
+    /// # fn account_of(_token: &[u8]) -> Option<String> { None }
+    /// let server = Server::new("projects").actor(|request| {
+    ///     let token = request.headers.get("authorization").ok_or("Send a token.")?;
+    ///     account_of(token.as_bytes()).map(Actor::new).ok_or("The token is unknown.")
+    /// });
+    /// ```
     pub fn actor<E: Display>(
         mut self,
         actor: impl Fn(&Parts) -> Result<Actor, E> + Send + Sync + 'static,
     ) -> Self {
-        self.front.http.authenticate = Some(Box::new(move |parts| {
+        self.protocol.http.authenticate = Some(Box::new(move |parts| {
             actor(parts).map_err(|error| error.to_string())
         }));
         self
     }
 
     /// Accepts requests for this `Host`, as in `mcp.example.com`, beside the loopback names.
+    ///
+    /// Any other gets status 403, which keeps a web page from reaching a local server by DNS
+    /// rebinding. Any port matches, unless `host` names one.
+    ///
+    /// ```
+    /// let server = elicit_runtime::Server::new("projects").allow_host("mcp.example.com");
+    /// ```
     pub fn allow_host(mut self, host: impl Into<String>) -> Self {
-        self.front.http.allowed.host(host.into());
+        self.protocol.http.allowed.host(host.into());
         self
     }
 
     /// Accepts browsers from this `Origin`, as in `https://app.example.com`, beside loopback ones.
     ///
-    /// The port must match too, unless it is written as `:*`.
+    /// The port must match too, unless it is written as `:*`. Any other origin gets status 403.
+    ///
+    /// ```
+    /// let server = elicit_runtime::Server::new("projects").allow_origin("https://app.example.com");
+    /// ```
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
-        self.front.http.allowed.origin(origin.into());
+        self.protocol.http.allowed.origin(origin.into());
         self
     }
 
@@ -72,12 +94,30 @@ impl Server {
     /// withdrawn, running tools get 30 seconds to end, and then all sessions close.
     ///
     /// Without this, [`serve_http`](Self::serve_http) waits for Ctrl-C or SIGTERM.
+    ///
+    /// ```
+    /// let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
+    /// let server = elicit_runtime::Server::new("projects").shutdown_on(async { _ = stopped.await });
+    /// ```
     pub fn shutdown_on(mut self, signal: impl Future<Output = ()> + Send + 'static) -> Self {
-        self.front.http.shutdown = Mutex::new(Some(signal.boxed()));
+        self.protocol.http.shutdown = Mutex::new(Some(signal.boxed()));
         self
     }
 
     /// Serves at the path `/mcp` of this address, until it is shut down.
+    ///
+    /// It speaks plain HTTP/1.1, so leave TLS to a proxy. All replicas need the same key.
+    ///
+    /// ```no_run
+    /// # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
+    /// elicit_runtime::Server::new("projects")
+    ///     .module(module_path!())
+    ///     .key(std::env::var("SIGNING_KEY")?)
+    ///     .serve_http("127.0.0.1:8080")
+    ///     .await?;
+    /// # Ok(())
+    /// # }
+    /// ```
     ///
     /// # Errors
     ///
@@ -89,11 +129,20 @@ impl Server {
         serve(endpoint, bind(address).await?, signal).await
     }
 
-    /// The same as [`serve_http`](Self::serve_http), on a socket that is bound already.
+    /// Serves as [`serve_http`](Self::serve_http) does, on a socket that is bound already.
+    ///
+    /// ```no_run
+    /// # async fn serve(server: elicit_runtime::Server) -> Result<(), Box<dyn std::error::Error>> {
+    /// let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+    /// println!("http://{}/mcp", listener.local_addr()?);
+    /// server.random_key().serve_listener(listener).await?;
+    /// # Ok(())
+    /// # }
+    /// ```
     ///
     /// # Errors
     ///
-    /// The same, less the address.
+    /// Every start-up problem, and having no key.
     pub async fn serve_listener(mut self, listener: TcpListener) -> Result<(), Error> {
         let signal = self.take_shutdown();
         serve(self.endpoint()?, listener, signal).await
@@ -101,9 +150,21 @@ impl Server {
 
     /// Gives the endpoint as a route, for `Router::route("/mcp", …)`. Call it on a tokio runtime.
     ///
+    /// ```no_run
+    /// use elicit_runtime::axum::{self, Router, routing::get};
+    ///
+    /// # async fn serve(server: elicit_runtime::Server) -> Result<(), Box<dyn std::error::Error>> {
+    /// let app = Router::new()
+    ///     .route("/health", get(async || "ok"))
+    ///     .route("/mcp", server.random_key().into_route()?);
+    /// axum::serve(tokio::net::TcpListener::bind("127.0.0.1:8080").await?, app).await?;
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
     /// # Errors
     ///
-    /// The same as [`serve_http`](Self::serve_http), less the address.
+    /// Every start-up problem, and having no key.
     pub fn into_route<S: Clone + Send + Sync + 'static>(
         mut self,
     ) -> Result<MethodRouter<S>, Error> {
@@ -117,11 +178,11 @@ impl Server {
     }
 
     fn take_shutdown(&mut self) -> Option<Signal> {
-        self.front.http.shutdown.get_mut().ok()?.take()
+        self.protocol.http.shutdown.get_mut().ok()?.take()
     }
 
     fn endpoint(self) -> Result<Arc<Endpoint>, Error> {
-        let mut problems = self.front.http.allowed.problems.clone();
+        let mut problems = self.protocol.http.allowed.problems.clone();
         problems.extend(self.unkeyed());
         Ok(Arc::new(Endpoint::new(self.start(problems)?)))
     }
@@ -131,33 +192,36 @@ impl Server {
 #[derive(Clone)]
 struct Admitted {
     actor: Option<Actor>,
-    line: Line,
+    channel: ReturnChannel,
 }
 
 impl Tools {
-    /// The caller, and the way back to it.
-    pub(crate) fn identify(&self, context: &mut Context) -> Result<(Caller, Line), ErrorData> {
+    /// The caller of a request, and the channel on which it can be asked.
+    pub(crate) fn identify(
+        &self,
+        context: &mut Context,
+    ) -> Result<(Caller, ReturnChannel), ErrorData> {
         let Some(mut parts) = context.extensions.remove::<Parts>() else {
-            return Ok((self.caller.clone(), Line::default()));
+            return Ok((self.caller.clone(), ReturnChannel::default()));
         };
-        let (actor, mut line) = match parts.extensions.remove() {
-            Some(Admitted { actor, line }) => (actor, line),
+        let (actor, mut channel) = match parts.extensions.remove() {
+            Some(Admitted { actor, channel }) => (actor, channel),
             // The tools are merged into a router that is served by rmcp alone.
             None => {
                 let actor = self
                     .authenticate(&parts)
                     .map_err(|text| ErrorData::invalid_request(text, None))?;
-                (actor, Line::default())
+                (actor, ReturnChannel::default())
             }
         };
-        line.sessionless = !parts.headers.contains_key(session::HEADER);
+        channel.sessionless = !parts.headers.contains_key(session::HEADER);
         let http = Some(Arc::new(parts));
-        Ok((Caller { actor, http }, line))
+        Ok((Caller { actor, http }, channel))
     }
 
     fn authenticate(&self, parts: &Parts) -> Result<Option<Actor>, String> {
         self.catalog
-            .front
+            .protocol
             .http
             .authenticate
             .as_ref()

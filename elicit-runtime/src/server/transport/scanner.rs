@@ -2,30 +2,30 @@
 
 use rmcp::model::RequestId;
 
-/// No key of the envelope, and no sensible id or method, is longer.
+/// How much of a top-level key or value is kept. No sensible id or method is longer.
 const MOST_KEPT: usize = 1024;
 
 /// What is known of a message without parsing it. Its own size is bounded.
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct Scanner {
     pub(super) bytes: usize,
     /// The values and keys, give or take one for each empty list or object.
     pub(super) values: usize,
     pub(super) deepest: usize,
     pub(super) id: Option<RequestId>,
     pub(super) method: Option<String>,
-    /// It has a `result` or an `error`.
+    /// Whether it has a `result` or an `error`.
     pub(super) is_reply: bool,
     depth: usize,
     in_string: bool,
     escaping: bool,
-    /// The key of the envelope whose value is going by.
+    /// The top-level key whose value is being scanned.
     key: Option<String>,
-    /// The start of that key or value.
+    /// The first bytes of the current top-level key or value.
     token: Vec<u8>,
 }
 
-impl Outline {
+impl Scanner {
     pub(super) fn feed(&mut self, mut bytes: &[u8]) {
         self.bytes = self.bytes.saturating_add(bytes.len());
         while let [byte, rest @ ..] = bytes {

@@ -1,14 +1,14 @@
 //! Serves one client on the process's standard streams.
 
+mod lines;
+
 use std::io;
-use std::sync::Arc;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-
 use tokio::io::{AsyncRead, AsyncWrite};
 
-use super::intake::{Direct, Lines};
+use self::lines::Lines;
 use crate::error::Error;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
@@ -37,13 +37,9 @@ where
     R: AsyncRead + Send + Unpin + 'static,
     W: AsyncWrite + Send + Unpin + 'static,
 {
-    let direct = Direct::new(tools.clone(), output);
-    let transport = Lines::new(input, Arc::clone(&direct), tools.host.limits);
+    let transport = Lines::new(input, output, tools.host.limits);
     match tools.serve(transport).await {
-        Ok(service) => {
-            direct.begin(service.peer().clone());
-            service.waiting().await.map(drop).map_err(Error::new)
-        }
+        Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(Error::new(error)),
     }

@@ -1,28 +1,16 @@
 //! Checks each message before rmcp parses it, on every transport.
 //!
-//! rmcp keeps the last of two equal keys, copies a message several times over, and drops one that
-//! it cannot parse, which leaves its sender waiting.
-
-#[cfg(feature = "http")]
-mod body;
-mod call;
-mod direct;
-mod lines;
-mod outline;
+//! rmcp has no limit on the values in a message, keeps the last of two equal keys, and drops a
+//! message that it cannot parse, which leaves its sender waiting.
 
 use rmcp::model::{ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage, ServerResult};
 use serde_json::{Map, Value};
 
-#[cfg(feature = "http")]
-pub(crate) use body::{admit, reunite};
-pub(crate) use direct::Direct;
-pub(crate) use lines::Lines;
-
+use super::scanner::Scanner;
 use crate::limits::Limits;
 use crate::server::protocol::wire;
 use crate::value::convert;
 use crate::value::json::{self, Malformed};
-use outline::Outline;
 
 /// The deepest that serde_json goes.
 const PARSER_DEPTH: usize = 127;
@@ -33,7 +21,7 @@ const ENVELOPE_DEPTH: usize = 3;
 const CALL: &str = "tools/call";
 
 /// Why a message is refused.
-enum Flaw {
+pub(super) enum Flaw {
     TooLong(usize),
     TooManyValues(usize),
     TooDeep(usize),
@@ -42,7 +30,7 @@ enum Flaw {
 }
 
 /// What becomes of a refused message.
-enum Refusal {
+pub(super) enum Refusal {
     /// Its sender gets this.
     Answer(Box<ServerJsonRpcMessage>),
     /// It replied to a live form, so the call that waits gets this in its place.
@@ -51,9 +39,9 @@ enum Refusal {
     Silence,
 }
 
-impl Outline {
+impl Scanner {
     /// The limit that the message has passed so far.
-    fn excess(&self, limits: &Limits) -> Option<Flaw> {
+    pub(super) fn excess(&self, limits: &Limits) -> Option<Flaw> {
         if self.bytes > limits.request_bytes {
             Some(Flaw::TooLong(limits.request_bytes))
         } else if self.deepest > PARSER_DEPTH {
@@ -67,8 +55,8 @@ impl Outline {
         }
     }
 
-    /// Parses the text that this is the outline of.
-    fn parse(&self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
+    /// Parses the text that was scanned.
+    pub(super) fn parse(&self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         match self.excess(limits) {
             Some(flaw) => Err(flaw),
@@ -76,7 +64,7 @@ impl Outline {
         }
     }
 
-    fn refuse(&self, flaw: &Flaw) -> Refusal {
+    pub(super) fn refuse(&self, flaw: &Flaw) -> Refusal {
         let (id, reason) = (self.id.clone(), flaw.reason());
         tracing::warn!(target: "elicit", bytes = self.bytes, "refused a message");
         let text = format!("Nothing was run: {reason}.");
@@ -92,7 +80,7 @@ impl Outline {
             (_, id, Flaw::Malformed(Malformed::Syntax(_))) => {
                 ServerJsonRpcMessage::error(ErrorData::parse_error(text, None), id)
             }
-            // The model wrote these, so it is the one to be told.
+            // The model wrote the arguments, and it sees a tool's result but not a JSON-RPC error.
             (
                 Some(CALL),
                 Some(id),
@@ -107,7 +95,7 @@ impl Outline {
 }
 
 impl Flaw {
-    fn reason(&self) -> String {
+    pub(super) fn reason(&self) -> String {
         match self {
             Self::TooLong(limit) => {
                 format!("the message passes the request limit of {limit} bytes")
@@ -143,19 +131,22 @@ impl Flaw {
 }
 
 /// The arguments of a message that calls a tool.
-fn arguments(message: &mut Value) -> Option<&mut Value> {
+pub(super) fn arguments(message: &mut Value) -> Option<&mut Value> {
     let is_call = message["method"] == CALL;
     let arguments = message.get_mut("params")?.get_mut("arguments");
     arguments.filter(|_| is_call)
 }
 
-/// Takes a call's arguments out, so that rmcp does not copy them. They may be `null`, or in a string.
-fn detach(message: &mut Value) -> Option<Map<String, Value>> {
-    let arguments = arguments(message)?;
+/// Turns arguments that are `null`, or an object in a string, into the object that rmcp requires.
+/// Gives `true` if they were not an object.
+pub(super) fn normalize_arguments(message: &mut Value) -> bool {
+    let Some(arguments) = arguments(message) else {
+        return false;
+    };
     match arguments {
         Value::Null => *arguments = Map::new().into(),
         Value::String(_) => *arguments = convert::unquote(arguments).into_owned(),
-        _ => {}
+        _ => return false,
     }
-    arguments.as_object_mut().map(std::mem::take)
+    true
 }
