@@ -1,7 +1,8 @@
-//! The one bound for everything that `#[elicit]` gives.
+//! The traits that gather all that `#[elicit]` gives a type or a proposition, add-ons included.
 
 use schemars::JsonSchema;
 
+use crate::call::proposition::{Prop, Proposition};
 use crate::spec::{ElicitIntrospect, ElicitSpec};
 use crate::value::literal::ToCodeLiteral;
 use crate::value::traits::Elicitation;
@@ -37,3 +38,31 @@ pub trait ElicitComplete:
 
 #[diagnostic::do_not_recommend]
 impl<T: Elicitation + JsonSchema + ToCodeLiteral + Send + Sync> ElicitComplete for T {}
+
+/// Holds for every proposition, however it is composed.
+pub trait VerifiedWorkflow: Prop {
+    /// The declared propositions that make up this one, once each, from left to right.
+    fn propositions() -> Vec<&'static Proposition> {
+        Self::PROPOSITION.atoms()
+    }
+
+    /// The Kani harnesses for this proposition and its parts, once each.
+    #[cfg(feature = "proofs")]
+    fn kani_proof() -> String {
+        crate::proofs::Verifier::Kani.for_atoms(&Self::propositions())
+    }
+
+    /// The Verus source for this proposition and its parts, once each.
+    #[cfg(feature = "proofs")]
+    fn verus_proof() -> String {
+        crate::proofs::Verifier::Verus.for_atoms(&Self::propositions())
+    }
+
+    /// The Creusot source for this proposition and its parts, once each.
+    #[cfg(feature = "proofs")]
+    fn creusot_proof() -> String {
+        crate::proofs::Verifier::Creusot.for_atoms(&Self::propositions())
+    }
+}
+
+impl<P: Prop> VerifiedWorkflow for P {}

@@ -1,6 +1,8 @@
 //! The error of a server that cannot start, and the error of a tool.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::io::{self, Write as _};
 
 /// Why a server did not start, or stopped. It lists every problem that was found.
 pub struct Error {
@@ -13,12 +15,25 @@ impl Error {
             problems: vec![problem.to_string()],
         }
     }
+}
 
-    pub(crate) fn check(problems: Vec<String>) -> Result<(), Self> {
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(Self { problems })
+/// What the start-up checks have found.
+#[derive(Default)]
+pub(crate) struct Diagnostics {
+    pub(crate) errors: Vec<String>,
+    /// For what is wrong but starts all the same, because an earlier release let it.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Diagnostics {
+    /// Prints each warning once, and fails if there is an error.
+    pub(crate) fn finish(self) -> Result<(), Error> {
+        for warning in BTreeSet::from_iter(self.warnings) {
+            _ = writeln!(io::stderr(), "elicit: warning: {warning}");
+        }
+        match self.errors {
+            problems if problems.is_empty() => Ok(()),
+            problems => Err(Error { problems }),
         }
     }
 }

@@ -76,10 +76,11 @@ pub mod literal {
 
 pub use call::approval::{Answer, Approved, Consent, Decision, Grounds, Policy, Prepared};
 pub use call::caller::{Actor, Caller};
+pub use call::current::Call;
 pub use call::event::{Event, Outcome, Reason};
 pub use call::handle::{AnyHandle, Handle, Handles};
-pub use call::proposition::{And, Established, Prop, Proposition, VerifiedWorkflow, both};
-pub use call::round::{Call, Interview, Visited};
+pub use call::proposition::{And, Established, Prop, Proposition, both};
+pub use call::round::{Interview, Visited};
 pub use call::tool::{Plugin, ToolInfo, Toolset};
 #[cfg(feature = "code")]
 pub use code::{
@@ -87,7 +88,7 @@ pub use code::{
     fragments::Fragments,
     recovery::{EmitCode, Invocation, Recorder, Recording, RecoveryError},
 };
-pub use complete::ElicitComplete;
+pub use complete::{ElicitComplete, VerifiedWorkflow};
 pub use elicit_macros::{Elicit, elicit};
 pub use error::{Error, ToolError};
 pub use form::communicator::{Communicator, ElicitError};

@@ -19,7 +19,7 @@ const _: () = {
                 _elicit::Vec::from([
                     {
                         let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
-                            let __self = __round.state::<Self>()?;
+                            let __self = __round.plugin::<Self>()?;
                             let item = _elicit::Probe::<T>::NEW.read(&__round, "item")?;
                             __round.begin()?;
                             _elicit::record!(

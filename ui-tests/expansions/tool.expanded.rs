@@ -26,7 +26,7 @@ const _: () = {
                             )?
                     };
                     let (_elicit::Some(branch),) = (branch,) else {
-                        return _elicit::Result::Err(_elicit::Halt::PENDING);
+                        return _elicit::Result::Err(_elicit::Halt::Pending);
                     };
                     __round
                         .approve(_elicit::Confirm {
@@ -67,7 +67,7 @@ const _: () = {
                         _elicit::Param::ask(_elicit::Field::new::<String>("branch"))
                             .choices(),
                     )
-                    .guard(_elicit::Guard::new::<_elicit::Confirm>("confirm", "confirm"))
+                    .approval(_elicit::ApprovalSpec::new::<_elicit::Confirm>("confirm", "confirm"))
                     .returns(
                         _elicit::Probe::<Result<Deployment, GitError>>::NEW
                             .success()

@@ -120,21 +120,21 @@ fn guard(tool: &Tool<'_>, index: usize) -> TokenStream {
     let span = policy.span();
     let policy = policy.map(scope::expression);
     let build = quote!(|| async { #(#bindings)* _elicit::Result::Ok(#policy) });
-    let guard = quote_spanned!(span=> _elicit::Guard::of(#name, _elicit::Probe::<#proposal>::NEW.shape(), #build));
-    quote!(.guard(#guard))
+    let spec = quote_spanned!(span=> _elicit::ApprovalSpec::of(#name, _elicit::Probe::<#proposal>::NEW.shape(), #build));
+    quote!(.approval(#spec))
 }
 
 fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
-    let guard = match &tool.options.confirm.as_ref()?.retype {
+    let spec = match &tool.options.confirm.as_ref()?.retype {
         Some(retype) => {
             let key = retype.unraw().to_string();
-            quote!(_elicit::Guard::new::<_elicit::Retype>("confirm", #key))
+            quote!(_elicit::ApprovalSpec::new::<_elicit::Retype>("confirm", #key))
         }
-        None => quote!(_elicit::Guard::new::<_elicit::Confirm>(
+        None => quote!(_elicit::ApprovalSpec::new::<_elicit::Confirm>(
             "confirm", "confirm"
         )),
     };
-    Some(quote!(.guard(#guard)))
+    Some(quote!(.approval(#spec)))
 }
 
 fn returns(tool: &Tool<'_>) -> TokenStream {

@@ -24,7 +24,7 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let all_final = (!pending.is_empty()).then(|| {
         quote! {
             let (#(_elicit::Some(#pending),)*) = (#(#pending,)*) else {
-                return _elicit::Result::Err(_elicit::Halt::PENDING);
+                return _elicit::Result::Err(_elicit::Halt::Pending);
             };
         }
     });
@@ -68,7 +68,7 @@ fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
             let ty = param.referent();
             quote_spanned!(span=> #round.context::<#ty>()?)
         }
-        Role::State => quote!(#round.state::<Self>()?),
+        Role::State => quote!(#round.plugin::<Self>()?),
         Role::Call => quote!(#round.call()),
         Role::Interview => quote!(#round.interview()),
         Role::Handle(_) | Role::Handles => return handle::resolve(param, &round),

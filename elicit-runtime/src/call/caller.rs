@@ -1,8 +1,11 @@
 //! Who a request comes from.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use crate::error::ToolError;
 
-/// A stable identity that the host derives from a request.
+/// A stable identity that the server derives from a request.
 ///
 /// Continuations, sessions, handles and recordings each belong to one actor.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -52,11 +55,8 @@ pub(crate) enum Owner {
 #[derive(Clone, Default)]
 pub struct Caller {
     pub(crate) actor: Option<Actor>,
-    /// Whether the transport attached something to the request, as HTTP does and stdio does not.
-    #[cfg(not(feature = "http"))]
-    pub(crate) remote: bool,
-    #[cfg(feature = "http")]
-    pub(crate) http: Option<std::sync::Arc<http::request::Parts>>,
+    /// What a remote transport knows of the request. Stdio has nothing to say.
+    pub(crate) remote: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Caller {
@@ -66,13 +66,9 @@ impl Caller {
     }
 
     pub(crate) fn owner(&self) -> Owner {
-        #[cfg(feature = "http")]
-        let is_remote = self.http.is_some();
-        #[cfg(not(feature = "http"))]
-        let is_remote = self.remote;
         match &self.actor {
             Some(actor) => Owner::Actor(actor.clone()),
-            None if is_remote => Owner::Anonymous,
+            None if self.remote.is_some() => Owner::Anonymous,
             None => Owner::Local,
         }
     }
@@ -86,12 +82,6 @@ impl Caller {
             )),
             owner => Ok(owner),
         }
-    }
-
-    /// The URI, headers and extensions of the request, if it came over HTTP.
-    #[cfg(feature = "http")]
-    pub fn http(&self) -> Option<&http::request::Parts> {
-        self.http.as_deref()
     }
 }
 

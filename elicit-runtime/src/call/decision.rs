@@ -4,7 +4,7 @@ use crate::call::event::Reason;
 
 /// What the request's continuation turned out to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum StateStatus {
     Absent,
     Invalid,
     Expired,
@@ -46,7 +46,7 @@ pub(crate) enum Approval {
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Facts {
-    pub(crate) standing: Standing,
+    pub(crate) status: StateStatus,
     /// A question that the continuation left open now reads differently.
     pub(crate) changed: bool,
     /// The client can still show what the continuation left open.
@@ -62,13 +62,13 @@ pub(crate) struct Facts {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum Action {
     Ask,
     Run,
     Refuse(Reason),
 }
 
-impl Standing {
+impl StateStatus {
     /// The refusal that needs no other fact, and so comes before any of the tool's code.
     pub(crate) const fn refusal(self) -> Option<Reason> {
         Some(match self {
@@ -84,11 +84,11 @@ impl Standing {
     }
 }
 
-pub(crate) const fn decide(facts: Facts) -> Step {
-    if let Some(reason) = facts.standing.refusal() {
-        return Step::Refuse(reason);
+pub(crate) const fn decide(facts: Facts) -> Action {
+    if let Some(reason) = facts.status.refusal() {
+        return Action::Refuse(reason);
     }
-    let resumed = matches!(facts.standing, Standing::Current);
+    let resumed = matches!(facts.status, StateStatus::Current);
     let protected = !matches!(facts.approval, Approval::Unprotected);
     let cleared = match facts.approval {
         Approval::Unprotected | Approval::Unneeded | Approval::Waived => true,
@@ -98,7 +98,7 @@ pub(crate) const fn decide(facts: Facts) -> Step {
     };
     let ready = facts.complete && cleared;
 
-    Step::Refuse(match facts {
+    Action::Refuse(match facts {
         Facts { changed: true, .. } => Reason::Changed,
         Facts {
             resumable: false, ..
@@ -114,7 +114,7 @@ pub(crate) const fn decide(facts: Facts) -> Step {
             dismissal: Some(Dismissal::Cancelled),
             ..
         } => Reason::Cancelled,
-        _ if ready => return Step::Run,
+        _ if ready => return Action::Run,
         Facts {
             inability: Some(Inability::ServingPath),
             ..
@@ -130,7 +130,7 @@ pub(crate) const fn decide(facts: Facts) -> Step {
         Facts {
             rounds_left: false, ..
         } => Reason::Limit,
-        _ => return Step::Ask,
+        _ => return Action::Ask,
     })
 }
 

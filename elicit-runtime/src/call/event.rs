@@ -95,7 +95,7 @@ named! {
         Waived = "waived",
         /// Nothing can be asked on the way by which this client is served.
         ServingPath = "serving_path",
-        /// The host turned questions off for this caller.
+        /// The server turned questions off for this caller.
         OptOut = "opt_out",
         /// The client did not declare that it can show the question.
         Capability = "capability",

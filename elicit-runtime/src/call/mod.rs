@@ -3,12 +3,19 @@
 //! Nothing here knows a transport or a protocol version.
 
 pub(crate) mod approval;
+pub(crate) mod ask;
 pub(crate) mod caller;
 pub(crate) mod clock;
 pub(crate) mod continuation;
+pub(crate) mod current;
 pub(crate) mod decision;
 pub(crate) mod event;
 pub(crate) mod handle;
+pub(crate) mod hook;
 pub(crate) mod proposition;
+pub(crate) mod request;
+pub(crate) mod response;
 pub(crate) mod round;
+pub(crate) mod runtime;
+pub(crate) mod settings;
 pub(crate) mod tool;

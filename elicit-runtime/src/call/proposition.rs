@@ -4,6 +4,8 @@ use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::tool::is_within;
+
 /// A fact that a step of a workflow can establish: a unit struct under `#[elicit(prop)]`, or an [`And`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a proposition",
@@ -17,34 +19,6 @@ pub trait Prop: 'static {
     #[doc(hidden)]
     type Seal;
 }
-
-/// Holds for every proposition, however it is composed.
-pub trait VerifiedWorkflow: Prop {
-    /// The declared propositions that make up this one, once each, from left to right.
-    fn propositions() -> Vec<&'static Proposition> {
-        Self::PROPOSITION.atoms()
-    }
-
-    /// The Kani harnesses for this proposition and its parts, once each.
-    #[cfg(feature = "proofs")]
-    fn kani_proof() -> String {
-        crate::proofs::Verifier::Kani.for_atoms(&Self::propositions())
-    }
-
-    /// The Verus source for this proposition and its parts, once each.
-    #[cfg(feature = "proofs")]
-    fn verus_proof() -> String {
-        crate::proofs::Verifier::Verus.for_atoms(&Self::propositions())
-    }
-
-    /// The Creusot source for this proposition and its parts, once each.
-    #[cfg(feature = "proofs")]
-    fn creusot_proof() -> String {
-        crate::proofs::Verifier::Creusot.for_atoms(&Self::propositions())
-    }
-}
-
-impl<P: Prop> VerifiedWorkflow for P {}
 
 /// The proposition that both `P` and `Q` hold.
 pub struct And<P, Q>(PhantomData<fn() -> (P, Q)>);
@@ -150,10 +124,7 @@ impl Proposition {
 
     /// The propositions declared in a module and below it, in the order of their paths.
     pub fn declared_in(module: &str) -> Vec<&'static Self> {
-        let is_inside = |declared: &&Self| {
-            let rest = declared.module.strip_prefix(module);
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
-        };
+        let is_inside = |declared: &&Self| is_within(declared.module, module);
         let mut found: Vec<_> = inventory::iter::<Self>().filter(is_inside).collect();
         found.sort_by_key(|declared| declared.rust_type());
         found
@@ -179,7 +150,8 @@ impl Proposition {
         self.parts
     }
 
-    fn atoms(&'static self) -> Vec<&'static Self> {
+    /// The declared propositions within it, once each.
+    pub(crate) fn atoms(&'static self) -> Vec<&'static Self> {
         if self.parts.is_empty() {
             return vec![self];
         }

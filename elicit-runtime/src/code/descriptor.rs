@@ -44,7 +44,7 @@ pub trait Descriptor: ElicitComplete {
     fn tools() -> Toolset {
         let mut tools = Descriptors::<Self>(PhantomData).into_toolset();
         let about = Self::SHAPE.prompts.plain;
-        for tool in tools.own_tools() {
+        for tool in &mut tools.tools {
             specialize(tool, about, type_name::<Self>());
         }
         let tools = tools.named(Self::NAME);

@@ -8,5 +8,5 @@ pub(crate) mod fragments;
 pub(crate) mod manifest;
 mod nesting;
 pub(crate) mod program;
-pub(crate) mod record;
+mod record;
 pub(crate) mod recovery;

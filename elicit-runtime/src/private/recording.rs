@@ -5,7 +5,7 @@ use std::fmt::Debug;
 pub use crate::code::recovery::{Callee, Passed, Passing, Site};
 
 use super::{Probe, ToCodeLiteral, Tool};
-use crate::code::recovery::EmitCode;
+use crate::code::recovery::{EmitCode, Emitter};
 
 /// Drafts the code for a call, if it is recorded.
 #[doc(hidden)]
@@ -35,7 +35,7 @@ impl Tool {
     /// Has `E` write the code for its calls.
     #[must_use]
     pub fn emit<E: EmitCode>(mut self) -> Self {
-        self.emitter = Some(E::emit_code);
+        self.extensions.insert::<Emitter>(E::emit_code);
         self
     }
 }

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 
 pub use crate::call::approval::{Confirm, Retype};
 pub use crate::call::round::{Halt, Question, Round, Visit};
-pub use crate::call::tool::{Declared, Guard, Output, Param, Returns, Run, Tool};
+pub use crate::call::tool::{ApprovalSpec, Declared, Output, Param, Returns, Run, Tool};
 pub use crate::call::tool::{Plugin, Toolset};
 pub use crate::value::escape::escaped;
 pub use inventory::submit;

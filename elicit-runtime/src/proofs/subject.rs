@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use super::harness::{Harness, Plan, Proven};
 use super::properties::flow::Flow;
 use super::properties::{constraint, standard};
-use crate::call::proposition::{Established, Prop, Proposition, VerifiedWorkflow};
+use crate::call::proposition::{Established, Prop, Proposition};
+use crate::complete::VerifiedWorkflow;
 use crate::value::shape::{Kind, Shape};
 use crate::value::traits::Elicitation;
 

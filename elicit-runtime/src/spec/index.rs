@@ -1,13 +1,13 @@
 //! The types that one caller's tools take, ask for and give.
 
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::names::{Names, is_declared, without_paths};
-use crate::call::caller::Caller;
-use crate::call::round::Provider;
-use crate::call::tool::{Tool, ToolInfo};
+use crate::call::hook::StartHook;
+use crate::call::settings::{Provider, ServerSettings};
+use crate::call::tool::Tool;
 use crate::error::ToolError;
 use crate::value::convert;
 use crate::value::escape::escaped;
@@ -19,31 +19,39 @@ const SUGGESTIONS: usize = 3;
 /// The types at the surface of the tools that the caller may use.
 pub(super) struct Roots(pub(super) Vec<&'static Shape>);
 
+inventory::submit!(StartHook(|tools, settings, _| provide_roots(
+    tools, settings
+)));
+
 /// Supplies [`Roots`] as a context, if one of the tools takes it.
-pub(crate) fn provide_index<'a>(
-    context: &mut HashMap<TypeId, Provider>,
-    tools: impl Iterator<Item = &'a Tool> + Clone,
-    allows: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
-) {
+fn provide_roots(tools: &[Tool], settings: &mut ServerSettings) {
     let id = TypeId::of::<Roots>();
-    let mut taken = tools.clone().flat_map(|tool| &tool.context);
+    let mut taken = tools.iter().flat_map(|tool| &tool.context);
     if !taken.any(|(taken, _)| *taken == id) {
         return;
     }
-    let tools: Vec<_> = tools.map(|tool| (tool.info.clone(), roots(tool))).collect();
+    let tools: Vec<_> = (tools.iter())
+        .map(|tool| (tool.info.clone(), roots(tool)))
+        .collect();
+    let filter = settings.filter.clone();
     let provider = Provider::PerRequest(Box::new(move |caller| {
-        let allowed = tools.iter().filter(|(tool, _)| allows(caller, tool));
+        let allowed = (tools.iter())
+            .filter(|(tool, _)| filter.as_ref().is_none_or(|allow| allow(caller, tool)));
         let shapes = allowed.flat_map(|(_, shapes)| shapes).copied();
         Ok(Arc::new(Roots(shapes.collect())))
     }));
-    context.insert(id, provider);
+    settings.context.insert(id, provider);
 }
 
 fn roots(tool: &Tool) -> Vec<&'static Shape> {
     let fields = tool.params.iter().map(|param| &param.field);
-    let fields = fields.chain(tool.guard.iter().map(|guard| &guard.answer));
+    let fields = fields.chain(tool.approval.iter().map(|approval| &approval.answer));
     (fields.filter_map(|field| field.link.declared()))
-        .chain(tool.guard.iter().filter_map(|guard| guard.proposal))
+        .chain(
+            tool.approval
+                .iter()
+                .filter_map(|approval| approval.proposal),
+        )
         .chain(tool.returns.shape)
         .collect()
 }

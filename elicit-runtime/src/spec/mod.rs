@@ -25,7 +25,6 @@ mod names;
 mod plugin;
 
 pub use categories::{Category, Entry, TypeSpec};
-pub(crate) use index::provide_index;
 pub use metadata::{FieldMetadata, Pattern, TypeMetadata, VariantMetadata};
 pub use plugin::SpecPlugin;
 

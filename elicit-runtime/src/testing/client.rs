@@ -206,13 +206,13 @@ impl Client {
 
     /// Moves the server's clock forward, and stops it there.
     pub fn advance(&self, by: Duration) {
-        self.set_time(self.tools.host.clock.now() + by);
+        self.set_time(self.tools.runtime.clock.now() + by);
     }
 
     /// Sets the server's clock, and stops it there. Handles that expire are dropped at once.
     pub fn set_time(&self, time: SystemTime) {
-        self.tools.host.clock.set(time);
-        self.tools.host.handles.sweep();
+        self.tools.runtime.clock.set(time);
+        self.tools.runtime.handles.sweep();
     }
 
     async fn exchange(

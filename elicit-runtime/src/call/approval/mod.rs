@@ -17,7 +17,35 @@ use crate::error::ToolError;
 /// The rule by which a person approves a run of a tool.
 ///
 /// The policy owns the proposal, the question and the meaning of the answer. The runtime owns
-/// integrity, lifetime and the form of the result.
+/// integrity, lifetime and the form of the result. Write one where `confirm = "…"` is not enough:
+/// when what is approved must be worked out first, as a price is, or the answer is more than a yes.
+///
+/// ```
+/// use elicit_runtime::{Approved, Consent, Decision, Policy, Prepared, ToolError, elicit};
+///
+/// struct Price { seats: u32 }
+///
+/// impl Policy for Price {
+///     const ID: &'static str = "price";
+///     const VERSION: u32 = 1;
+///     type Proposal = u64;
+///     type Answer = Consent;
+///
+///     async fn prepare(&self) -> Result<Prepared<u64>, ToolError> {
+///         Ok(Prepared::Ask(12 * u64::from(self.seats)))
+///     }
+///
+///     fn question(&self, euros: &u64) -> String { format!("Pay {euros} euros a month?") }
+///
+///     fn decide(&self, _: &u64, answer: Consent) -> Decision { answer.into() }
+/// }
+///
+/// /// Buy seats.
+/// #[elicit(tool)]
+/// fn buy(seats: u32, #[elicit(policy = Price { seats: *seats })] euros: Approved<u64>) -> String {
+///     format!("{seats} seats for {} euros", *euros)
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a policy",
     note = "implement `Policy` for it, or write `confirm = \"…\"` on the tool for a plain yes or no"
@@ -108,7 +136,10 @@ pub enum Grounds {
     Waived,
 }
 
-/// A proposal that may be carried out. Only the runtime makes one.
+/// A proposal that may be carried out.
+///
+/// The runtime makes one, and so does [`testing::approved`](crate::testing::approved) for tests that
+/// call a tool's function directly.
 #[derive(Debug)]
 pub struct Approved<P> {
     proposal: P,

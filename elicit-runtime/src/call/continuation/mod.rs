@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use keys::{Binding, Key, KeyRing};
-pub(crate) use progress::{Progress, Thread, Turn};
+pub(crate) use progress::{Progress, QuestionState, Turn};
 
-use crate::call::decision::{self, Standing};
+use crate::call::decision::{self, StateStatus};
 
 const VERSION: u32 = 1;
 
@@ -40,7 +40,7 @@ pub(crate) struct Sealed {
 }
 
 pub(crate) struct Opened {
-    pub(crate) standing: Standing,
+    pub(crate) status: StateStatus,
     /// Present whenever the state is authentic.
     pub(crate) interaction_id: Option<String>,
     /// Empty unless the state is current.
@@ -118,13 +118,13 @@ impl Codec<'_> {
 
     /// Checks all but the arguments, since reading those can run the tool's own validators.
     pub(crate) fn open(&self, state: &str, purpose: Purpose<'_>) -> Opened {
-        let failed = |standing, interaction_id| Opened {
-            standing,
+        let failed = |status, interaction_id| Opened {
+            status,
             interaction_id,
             contents: Contents::default(),
         };
         let Some((key, json)) = self.authenticate(state) else {
-            return failed(Standing::Invalid, None);
+            return failed(StateStatus::Invalid, None);
         };
 
         let Some(payload) = serde_json::from_slice::<Payload>(&json)
@@ -136,20 +136,20 @@ impl Codec<'_> {
                     let alive = decision::is_alive(iat, exp, self.now);
                     failed(
                         if alive {
-                            Standing::OtherFormat
+                            StateStatus::OtherFormat
                         } else {
-                            Standing::Expired
+                            StateStatus::Expired
                         },
                         Some(key.interaction_id(&jti)),
                     )
                 }
-                _ => failed(Standing::Invalid, None),
+                _ => failed(StateStatus::Invalid, None),
             };
         };
         let interaction_id = Some(key.interaction_id(&payload.jti));
-        match payload.standing(purpose, self.now) {
-            Standing::Current => Opened {
-                standing: Standing::Current,
+        match payload.status(purpose, self.now) {
+            StateStatus::Current => Opened {
+                status: StateStatus::Current,
                 interaction_id,
                 contents: Contents {
                     args_digest: payload.args_digest,
@@ -157,7 +157,7 @@ impl Codec<'_> {
                     progress: payload.answers,
                 },
             },
-            standing => failed(standing, interaction_id),
+            status => failed(status, interaction_id),
         }
     }
 
@@ -180,17 +180,17 @@ impl Codec<'_> {
 }
 
 impl Payload {
-    fn standing(&self, purpose: Purpose<'_>, now: u64) -> Standing {
+    fn status(&self, purpose: Purpose<'_>, now: u64) -> StateStatus {
         if !decision::is_alive(self.iat, self.exp, now) {
-            Standing::Expired
+            StateStatus::Expired
         } else if self.policy.as_deref() != purpose.policy {
-            Standing::OtherPolicy
+            StateStatus::OtherPolicy
         } else if self.policy_version != purpose.policy_version {
-            Standing::OtherPolicyVersion
+            StateStatus::OtherPolicyVersion
         } else if self.tool != purpose.tool {
-            Standing::OtherTool
+            StateStatus::OtherTool
         } else {
-            Standing::Current
+            StateStatus::Current
         }
     }
 }

@@ -20,10 +20,10 @@ pub(crate) struct Progress {
     pub(crate) visit: bool,
     /// The asked parameters, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) questions: BTreeMap<String, Thread>,
+    pub(crate) questions: BTreeMap<String, QuestionState>,
     /// The approval, once it has been asked. The payload's proposal goes with it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) approval: Option<Thread>,
+    pub(crate) approval: Option<QuestionState>,
     /// The rounds of an interview, of which the last may be unanswered.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) interview: Vec<Turn>,
@@ -31,7 +31,7 @@ pub(crate) struct Progress {
 
 /// One question and its answers so far.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Thread {
+pub(crate) struct QuestionState {
     /// A digest of the question as it was shown.
     pub(crate) question: String,
     #[serde(flatten)]

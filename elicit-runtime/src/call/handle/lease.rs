@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::{OwnedRwLockReadGuard, OwnedRwLockWriteGuard};
 
-use super::{AnyHandle, Handle, Handles, Id, Store};
+use super::{AnyHandle, Handle, HandleStore, Handles, Id};
 use crate::call::caller::Owner;
 use crate::lock::locked;
 
@@ -42,7 +42,7 @@ enum Hold {
 }
 
 pub(crate) struct Lease {
-    store: Arc<Store>,
+    store: Arc<HandleStore>,
     owner: Owner,
     named: HashSet<Id>,
     /// Oldest first.
@@ -52,7 +52,11 @@ pub(crate) struct Lease {
 
 impl Lease {
     /// Waits until the wanted handles are free. An id that the owner does not hold is left out.
-    pub(crate) async fn acquire(store: &Arc<Store>, owner: Owner, wanted: Wanted<'_>) -> Self {
+    pub(crate) async fn acquire(
+        store: &Arc<HandleStore>,
+        owner: Owner,
+        wanted: Wanted<'_>,
+    ) -> Self {
         let (mut order, mut holds) = (Vec::new(), HashMap::new());
         for (id, slot) in store.find(&owner, &wanted).into_values() {
             let hold = match wanted.sole.contains(&id) {

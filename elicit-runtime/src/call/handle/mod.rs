@@ -2,9 +2,9 @@
 
 mod id;
 mod lease;
-mod naming;
+pub(crate) mod naming;
 mod store;
-mod wire;
+pub(crate) mod wire;
 
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
@@ -14,9 +14,7 @@ use std::sync::Arc;
 pub(crate) use id::Id;
 pub use lease::Claim;
 pub(crate) use lease::{Lease, Wanted};
-#[cfg(feature = "code")]
-pub(crate) use naming::{UNNAMED, Variable, naming, pointers};
-pub(crate) use store::Store;
+pub(crate) use store::HandleStore;
 pub(crate) use wire::{collecting, holds_handle, reading};
 
 /// A value that stays on the server. On the wire it is a string that cannot be guessed.
@@ -118,7 +116,7 @@ impl<T: fmt::Display> fmt::Display for Handle<T> {
 /// as a [`Handle`] of the value's own type.
 #[derive(Clone)]
 pub struct AnyHandle {
-    id: Id,
+    pub(crate) id: Id,
     type_name: &'static str,
     value: Arc<dyn Any + Send + Sync>,
 }
@@ -170,11 +168,6 @@ impl AnyHandle {
         let (json, handles) = collecting(|| crate::value::json::to_value(value));
         let id = Id::parse(json.ok()?.pointer(pointer)?.as_str()?)?;
         handles.into_iter().find(|handle| handle.id == id)
-    }
-
-    #[cfg(feature = "code")]
-    pub(crate) fn key(&self) -> Id {
-        self.id
     }
 
     /// The same as `downcast`, with the reason for the caller.

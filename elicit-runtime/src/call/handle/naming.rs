@@ -20,43 +20,7 @@ pub(crate) struct Variable {
 type Naming = (HashMap<Id, Variable>, Vec<String>);
 
 thread_local! {
-    static NAMING: RefCell<Option<Naming>> = const { RefCell::new(None) };
-}
-
-/// Lets the literals that `write` makes use `variables`, and also gives the names that they use.
-#[cfg(feature = "code")]
-pub(crate) fn naming<R>(
-    variables: HashMap<Id, Variable>,
-    write: impl FnOnce() -> R,
-) -> (R, Vec<String>) {
-    let _lent = super::wire::Lent::new(&NAMING, (variables, Vec::new()));
-    (write(), NAMING.take().unwrap_or_default().1)
-}
-
-/// The JSON pointer to each id in a value.
-#[cfg(feature = "code")]
-pub(crate) fn pointers(value: &serde_json::Value) -> HashMap<Id, String> {
-    use serde_json::Value;
-
-    let (mut found, mut pending) = (HashMap::new(), vec![(String::new(), value)]);
-    while let Some((pointer, value)) = pending.pop() {
-        let below = |key: &str| format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
-        match value {
-            Value::String(text) => found.extend(Id::parse(text).map(|id| (id, pointer))),
-            Value::Array(items) => {
-                pending.extend(
-                    (0..)
-                        .zip(items)
-                        .map(|(index, item): (usize, _)| (below(&index.to_string()), item)),
-                );
-            }
-            Value::Object(object) => {
-                pending.extend(object.iter().map(|(key, item)| (below(key), item)))
-            }
-            _ => {}
-        }
-    }
-    found
+    pub(crate) static NAMING: RefCell<Option<Naming>> = const { RefCell::new(None) };
 }
 
 fn variable(id: Id) -> Result<Variable, NoLiteral> {

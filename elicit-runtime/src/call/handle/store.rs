@@ -18,7 +18,7 @@ use crate::lock::locked;
 /// Empty while its value is claimed, and for good once that is taken.
 pub(super) type Slot = Arc<RwLock<Option<AnyHandle>>>;
 
-pub(crate) struct Store {
+pub(crate) struct HandleStore {
     clock: Arc<Clock>,
     limit: usize,
     idle: Duration,
@@ -27,13 +27,13 @@ pub(crate) struct Store {
 
 #[derive(Default)]
 struct Table {
-    owners: HashMap<Owner, HashMap<Id, Entry>>,
+    owners: HashMap<Owner, HashMap<Id, Held>>,
     kept_so_far: u64,
     /// Runs for as long as there are handles.
     reaper: Option<JoinHandle<()>>,
 }
 
-struct Entry {
+struct Held {
     slot: Slot,
     value_type: TypeId,
     order: u64,
@@ -42,7 +42,7 @@ struct Entry {
     last_used: SystemTime,
 }
 
-impl Store {
+impl HandleStore {
     pub(crate) fn new(clock: Arc<Clock>, limits: &Limits) -> Arc<Self> {
         Arc::new(Self {
             clock,
@@ -75,7 +75,7 @@ impl Store {
         let held = table.owners.entry(owner.clone()).or_default();
         for handle in handles {
             table.kept_so_far += 1;
-            held.entry(handle.id).or_insert_with(|| Entry {
+            held.entry(handle.id).or_insert_with(|| Held {
                 slot: Arc::new(RwLock::new(Some(handle.clone()))),
                 value_type: handle.value_type(),
                 order: table.kept_so_far,
@@ -109,14 +109,6 @@ impl Store {
             .collect()
     }
 
-    #[cfg(feature = "code")]
-    pub(crate) fn holds(&self, owner: &Owner, id: Id) -> bool {
-        self.table()
-            .owners
-            .get(owner)
-            .is_some_and(|held| held.contains_key(&id))
-    }
-
     pub(super) fn touch(&self, owner: &Owner, ids: impl Iterator<Item = Id>) {
         let now = self.clock.now();
         if let Some(held) = self.table().owners.get_mut(owner) {
@@ -126,7 +118,7 @@ impl Store {
         }
     }
 
-    pub(super) fn revision(&self, owner: &Owner, id: Id) -> Option<u64> {
+    pub(crate) fn revision(&self, owner: &Owner, id: Id) -> Option<u64> {
         Some(self.table().owners.get(owner)?.get(&id)?.revision)
     }
 
@@ -172,7 +164,7 @@ impl Store {
         soonest.map(|soonest| soonest.max(pause))
     }
 
-    fn time_left(&self, entry: &Entry, now: SystemTime) -> Duration {
+    fn time_left(&self, entry: &Held, now: SystemTime) -> Duration {
         let in_use = Arc::strong_count(&entry.slot) > 1;
         let unused = now.duration_since(entry.last_used).ok().filter(|_| !in_use);
         self.idle.saturating_sub(unused.unwrap_or_default())
@@ -194,7 +186,7 @@ impl Store {
     }
 }
 
-impl Drop for Store {
+impl Drop for HandleStore {
     fn drop(&mut self) {
         if let Some(reaper) = self.table().reaper.take() {
             reaper.abort();
@@ -203,8 +195,8 @@ impl Drop for Store {
 }
 
 /// Drops expired values without waiting for another request.
-async fn reap(store: Weak<Store>) {
-    let sweep = |store: Arc<Store>| {
+async fn reap(store: Weak<HandleStore>) {
+    let sweep = |store: Arc<HandleStore>| {
         store.sweep();
         store.next_sweep()
     };

@@ -28,10 +28,10 @@ thread_local! {
 }
 
 /// Gives a thread-local back its earlier value, even after a panic.
-pub(super) struct Lent<T: 'static>(&'static LocalKey<RefCell<Option<T>>>, Option<T>);
+pub(crate) struct Lent<T: 'static>(&'static LocalKey<RefCell<Option<T>>>, Option<T>);
 
 impl<T> Lent<T> {
-    pub(super) fn new(key: &'static LocalKey<RefCell<Option<T>>>, value: T) -> Self {
+    pub(crate) fn new(key: &'static LocalKey<RefCell<Option<T>>>, value: T) -> Self {
         Self(key, key.replace(Some(value)))
     }
 }

@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Halt, Round, Stopped};
+use super::{Halt, Round};
 use crate::call::approval::{Answer, Approved, Decision, Grounds, Policy, Prepared};
-use crate::call::continuation::Thread;
+use crate::call::continuation::QuestionState;
 use crate::call::decision::{Approval, Dismissal};
 use crate::call::event::Reason;
 use crate::error::ToolError;
@@ -22,9 +22,9 @@ type Decide<'a> = &'a dyn Fn(&Value) -> Result<Decision, String>;
 impl Round {
     /// Gives the approved proposal, or halts the round to ask or to refuse.
     pub async fn approve<P: Policy>(&self, policy: P) -> Result<Approved<P::Proposal>, Halt> {
-        let signed = self.ledger().signed.take();
+        let signed = self.state().signed.take();
         let (earlier, json, needed) = match signed {
-            Some((thread, json)) => (Some(thread), json, true),
+            Some((asked, json)) => (Some(asked), json, true),
             None => match policy.prepare().await? {
                 Prepared::Ask(proposal) => (None, written(&proposal)?, true),
                 Prepared::Proceed(proposal) => (None, written(&proposal)?, false),
@@ -35,49 +35,47 @@ impl Round {
 
         let mut approval = if !needed {
             Approval::Unneeded
-        } else if self.host.waived.contains(self.tool.name()) {
+        } else if self.settings().waived.contains(self.tool().name()) {
             Approval::Waived
         } else {
             let decide = |answer: &Value| Ok(policy.decide(&proposal, P::Answer::read(answer)?));
-            self.put(&policy.question(&proposal), json, earlier, &decide)?
+            self.read_reply(&policy.question(&proposal), json, earlier, &decide)?
         };
         if approval == Approval::Given
             && let Some(renewed) = policy.recheck(&proposal).await?
         {
             let json = written(&renewed)?;
-            self.put_anew(&policy.question(&read(&json)?), json)?;
+            self.ask_first_time(&policy.question(&read(&json)?), json)?;
             approval = Approval::Outstanding;
         }
 
-        match self.settle(true, approval) {
+        match self.decide(true, approval) {
             Ok(()) => Ok(Approved::new(
                 proposal,
                 self.call.interaction_id.clone(),
                 self.grant(approval),
             )),
-            Err(Halt(Stopped::Refuse(Reason::Declined, _))) => Err(Halt(Stopped::Refuse(
-                Reason::Declined,
-                policy.declined(&proposal),
-            ))),
-            Err(Halt(Stopped::Refuse(Reason::Cancelled, _))) => Err(Halt(Stopped::Refuse(
-                Reason::Cancelled,
-                policy.cancelled(&proposal),
-            ))),
+            Err(Halt::Refuse(Reason::Declined, _)) => {
+                Err(Halt::Refuse(Reason::Declined, policy.declined(&proposal)))
+            }
+            Err(Halt::Refuse(Reason::Cancelled, _)) => {
+                Err(Halt::Refuse(Reason::Cancelled, policy.cancelled(&proposal)))
+            }
             Err(halt) => Err(halt),
         }
     }
 
     /// Reads the reply to the approval, if this request brings one, and else adds its form.
-    fn put(
+    fn read_reply(
         &self,
         message: &str,
         proposal: Value,
-        earlier: Option<Thread>,
+        earlier: Option<QuestionState>,
         decide: Decide<'_>,
     ) -> Result<Approval, Halt> {
         let Some(earlier) = earlier else {
             return self
-                .put_anew(message, proposal)
+                .ask_first_time(message, proposal)
                 .map(|()| Approval::Outstanding);
         };
         let decision = Cell::new(None);
@@ -88,33 +86,33 @@ impl Round {
                 Ok(())
             }
         };
-        let (thread, _) = self.pose(
+        let (asked, _) = self.pose(
             &self.subject(message, &judge)?,
             self.fingerprint(message),
             Some(earlier),
         )?;
 
-        let mut ledger = self.ledger();
-        (ledger.progress.approval, ledger.proposal) = (Some(thread), proposal);
+        let mut state = self.state();
+        (state.progress.approval, state.proposal) = (Some(asked), proposal);
         match decision.take() {
-            Some(Decision::Run) if ledger.dismissal.is_none() => return Ok(Approval::Given),
-            Some(Decision::Decline) => ledger.dismissal = Some(Dismissal::Declined),
+            Some(Decision::Run) if state.dismissal.is_none() => return Ok(Approval::Given),
+            Some(Decision::Decline) => state.dismissal = Some(Dismissal::Declined),
             _ => {}
         }
         Ok(Approval::Outstanding)
     }
 
     /// Adds the form for a proposal that has not been shown. No reply can count for it.
-    fn put_anew(&self, message: &str, proposal: Value) -> Result<(), Halt> {
+    fn ask_first_time(&self, message: &str, proposal: Value) -> Result<(), Halt> {
         let mut sheet = Sheet::default();
         let unanswered = |_: &Value| Err("the approval has not been answered".to_owned());
         self.advance(&self.subject(message, &unanswered)?, &mut sheet, None)?;
-        let thread = Thread {
+        let asked = QuestionState {
             question: self.fingerprint(message),
             sheet,
         };
-        let mut ledger = self.ledger();
-        (ledger.progress.approval, ledger.proposal) = (Some(thread), proposal);
+        let mut state = self.state();
+        (state.progress.approval, state.proposal) = (Some(asked), proposal);
         Ok(())
     }
 
@@ -123,15 +121,15 @@ impl Round {
         message: &'a str,
         judge: &'a dyn Fn(&Value) -> Result<(), String>,
     ) -> Result<Subject<'a>, Halt> {
-        let guard = self
-            .tool
-            .guard
+        let approval = self
+            .tool()
+            .approval
             .as_ref()
             .ok_or_else(|| ToolError::new("this tool has no approval"))?;
         Ok(Subject {
-            form_name: guard.form_name,
+            form_name: approval.form_name,
             message,
-            field: &guard.answer,
+            field: &approval.answer,
             given: None,
             choices: None,
             judge: Some(judge),
@@ -143,7 +141,7 @@ impl Round {
     fn fingerprint(&self, message: &str) -> String {
         let shown = Digest::default()
             .text(message)
-            .object(&self.ledger().settled);
+            .object(&self.state().answered);
         let revisions = self
             .lease
             .get()

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Ask, Halt, Round};
-use crate::call::continuation::Thread;
+use super::{Halt, Round};
+use crate::call::ask::Ask;
+use crate::call::continuation::QuestionState;
 use crate::call::event::Reason;
-use crate::call::tool::Source;
+use crate::call::tool::FilledBy;
 use crate::error::ToolError;
 use crate::form::{self, Choice, Conditions, Plan, Sheet, Stop, Subject};
 use crate::value::digest::Digest;
@@ -64,13 +65,13 @@ impl Round {
         })
     }
 
-    /// The style of prompt that the host prefers.
+    /// The style of prompt that the server prefers.
     pub fn style(&self) -> Option<&str> {
-        self.host.style.as_deref()
+        self.settings().style.as_deref()
     }
 
     fn resolve(&self, name: &str, question: Question) -> Result<Option<Value>, Halt> {
-        let param = self.tool.asked().find(|param| param.field.name == name);
+        let param = self.tool().asked().find(|param| param.field.name == name);
         let param = param
             .ok_or_else(|| ToolError::new(format_args!("`{name}` is not an asked parameter")))?;
         if question.choices.as_ref().is_some_and(Vec::is_empty) {
@@ -86,19 +87,19 @@ impl Round {
             form_name: name,
             message: &message,
             field: &param.field,
-            given: (param.source == Source::Both)
+            given: (param.filled_by == FilledBy::Both)
                 .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
             choices: question.choices.as_deref(),
             judge: None,
         };
-        let earlier = self.ledger().progress.questions.remove(name);
-        let (thread, value) =
+        let earlier = self.state().progress.questions.remove(name);
+        let (asked, value) =
             self.pose(&subject, Digest::default().text(&message).finish(), earlier)?;
 
-        let mut ledger = self.ledger();
-        ledger.progress.questions.insert(name.to_owned(), thread);
-        ledger
-            .settled
+        let mut state = self.state();
+        state.progress.questions.insert(name.to_owned(), asked);
+        state
+            .answered
             .extend(value.clone().map(|value| (name.to_owned(), value)));
         Ok(value)
     }
@@ -108,20 +109,20 @@ impl Round {
         &self,
         subject: &Subject<'_>,
         question: String,
-        earlier: Option<Thread>,
-    ) -> Result<(Thread, Option<Value>), Halt> {
-        let is_open = self.is_open(subject.form_name);
+        earlier: Option<QuestionState>,
+    ) -> Result<(QuestionState, Option<Value>), Halt> {
+        let is_open = self.incoming.is_open(subject.form_name);
         let mut sheet = match earlier {
             Some(earlier) if earlier.question == question => earlier.sheet,
             Some(_) if is_open => {
-                self.ledger().changed = true;
-                return Err(Halt::PENDING);
+                self.state().changed = true;
+                return Err(Halt::Pending);
             }
             _ => Sheet::default(),
         };
-        let replies = |name: &str| self.replies.get(name)?.answers();
+        let replies = |name: &str| self.incoming.replies.get(name)?.answers();
         self.advance(subject, &mut sheet, is_open.then_some(&replies))
-            .map(|value| (Thread { question, sheet }, value))
+            .map(|value| (QuestionState { question, sheet }, value))
     }
 
     pub(super) fn advance(
@@ -132,9 +133,9 @@ impl Round {
     ) -> Result<Option<Value>, Halt> {
         let conditions = Conditions {
             style: self.style(),
-            multi_select: self.abilities.multi_select,
-            limits: &self.host.limits,
-            fields_used: self.ledger().fields_used,
+            multi_select: self.request.abilities.multi_select,
+            limits: &self.settings().limits,
+            fields_used: self.state().fields_used,
         };
         let plan = sheet
             .advance(subject, conditions, replies)
@@ -143,19 +144,15 @@ impl Round {
                 Stop::TooManyFields(_) | Stop::TooDeep(_) => Halt::refuse(Reason::Limit, stop),
             })?;
 
-        let mut ledger = self.ledger();
-        ledger.fields_used += sheet.len();
+        let mut state = self.state();
+        state.fields_used += sheet.len();
         Ok(match plan {
             Plan::Done(value) => Some(value),
             Plan::Ask(forms) => {
-                ledger.fields_used += forms.iter().map(|form| form.fields.len()).sum::<usize>();
-                ledger.asks.extend(forms.into_iter().map(Ask::Form));
+                state.fields_used += forms.iter().map(|form| form.fields.len()).sum::<usize>();
+                state.asks.extend(forms.into_iter().map(Ask::Form));
                 None
             }
         })
-    }
-
-    pub(super) fn is_open(&self, form_name: &str) -> bool {
-        self.open.iter().any(|open| open == form_name)
     }
 }

@@ -7,7 +7,7 @@ use rmcp::model::CallToolResult;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Halt, Round, Stopped};
+use super::{Halt, Round};
 use crate::call::event::Reason;
 use crate::call::handle::{self, AnyHandle, Claim, Handles, Id, Lease, Wanted};
 use crate::call::tool::Output;
@@ -17,19 +17,18 @@ use crate::value::json;
 impl Round {
     /// Waits until the call's handles are free, and holds them until the round ends.
     pub(super) async fn lease_handles(&self) -> Result<(), Halt> {
-        let (uses, store) = (&self.tool.handles, &self.host.handles);
+        let (uses, store) = (&self.tool().handles, &self.request.runtime.handles);
         if uses.gives && !uses.takes && uses.lists.is_empty() {
-            store.has_room(&self.call.caller.owner()).map_err(|cause| {
-                Halt(Stopped::Refuse(
-                    Reason::Limit,
-                    Some(format!("Nothing was run: {cause}.")),
-                ))
-            })?;
+            store
+                .has_room(&self.request.caller.owner())
+                .map_err(|cause| {
+                    Halt::Refuse(Reason::Limit, Some(format!("Nothing was run: {cause}.")))
+                })?;
         }
         let owner = match (uses.reads, uses.lists.is_empty()) {
             (false, true) => return Ok(()),
-            (true, true) => self.call.caller.owner(),
-            (_, false) => self.call.caller.known_owner()?,
+            (true, true) => self.request.caller.owner(),
+            (_, false) => self.request.caller.known_owner()?,
         };
         let (mut named, mut sole) = (Vec::new(), Vec::new());
         for (name, value) in &self.arguments {
@@ -52,7 +51,7 @@ impl Round {
         tokio::select! {
             biased;
             lease = lease => drop(self.lease.set(Arc::new(lease))),
-            () = Box::pin(self.call.cancelled()) => return Err(Halt::PENDING),
+            () = Box::pin(self.call.cancelled()) => return Err(Halt::Pending),
         }
         Ok(())
     }
@@ -86,27 +85,34 @@ impl Round {
     ) -> Result<Output, Halt> {
         let json = json.map_err(Halt::failed)?;
         if !handles.is_empty() {
-            let kept = self.host.handles.keep(&self.call.caller.owner(), handles);
+            let kept = self
+                .request
+                .runtime
+                .handles
+                .keep(&self.request.caller.owner(), handles);
             kept.map_err(|cause| {
                 Halt::failed(format!(
                     "The tool ran, but its result was dropped: {cause}."
                 ))
             })?;
         }
-        self.enter(&json, handles, type_name);
+        self.succeeded(&json, handles, type_name);
         Ok(Output::Json(json))
     }
 
     /// Passes rmcp's own result through.
     pub(crate) fn raw_output(&self, result: CallToolResult) -> Output {
         if result.is_error != Some(true) {
-            self.enter(&Value::Null, &[], type_name::<CallToolResult>());
+            self.succeeded(&Value::Null, &[], type_name::<CallToolResult>());
         }
         Output::Raw(Box::new(result))
     }
 
-    #[cfg(not(feature = "code"))]
-    fn enter(&self, _: &Value, _: &[AnyHandle], _: &str) {}
+    fn succeeded(&self, json: &Value, handles: &[AnyHandle], type_name: &'static str) {
+        if let Some(observation) = &self.observation {
+            observation.succeeded(self, json, handles, type_name);
+        }
+    }
 
     fn leased(&self) -> Result<&Arc<Lease>, ToolError> {
         let lease = self.lease.get();

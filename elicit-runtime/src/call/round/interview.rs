@@ -1,17 +1,21 @@
 //! Free-form dialogue from inside a tool's body.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Map, Value};
+use tokio::sync::Notify;
 
-use super::{Ask, Halt, Live, Replies, Round, Stopped, dismissal_in, no_reply};
+use super::{Halt, Round};
+use crate::call::ask::{Ask, Channel, Delivery, Replies, dismissal_in};
 use crate::call::continuation::Turn;
 use crate::call::decision::Approval;
 use crate::call::event::Reason;
 use crate::form::communicator::{Communicator, ElicitError};
 use crate::form::{Form, Input, Reply};
 use crate::limits::Limits;
+use crate::lock::locked;
 use crate::value::digest::Digest;
 
 /// Lets a tool's body ask questions as it goes, with `T::elicit(interview)`.
@@ -23,9 +27,46 @@ use crate::value::digest::Digest;
 /// An `elicit` that is not answered never returns: the body is dropped there, and the call goes
 /// on in the next round, or ends as declined or cancelled. Each answer is bound to its question.
 /// Where a replay asks something else, that answer and all later ones are dropped.
+///
+/// ```
+/// use elicit_runtime::{ElicitError, Elicitation, Interview, elicit};
+///
+/// /// Collect a shopping list.
+/// #[elicit(tool)]
+/// async fn shop(interview: &Interview) -> Result<Vec<String>, ElicitError> {
+///     let mut items = Vec::new();
+///     while bool::elicit_with(interview, "Add an item?").await? {
+///         items.push(String::elicit_with(interview, "Which?").await?);
+///     }
+///     Ok(items)
+/// }
+/// ```
 pub struct Interview(Arc<Round>);
 
 type Answers = Vec<Map<String, Value>>;
+
+/// How far a round's interview has come.
+#[derive(Default)]
+pub(super) struct Dialogue {
+    turns_replayed: AtomicUsize,
+    /// Why it can go no further.
+    halt: Mutex<Option<Halt>>,
+    halted: Notify,
+}
+
+impl Dialogue {
+    /// Ends the round from inside the body, which is dropped where it stands.
+    async fn suspend<T>(&self, halt: Halt) -> T {
+        locked(&self.halt).get_or_insert(halt);
+        self.halted.notify_one();
+        std::future::pending().await
+    }
+
+    pub(super) async fn suspended(&self) -> Halt {
+        self.halted.notified().await;
+        locked(&self.halt).take().unwrap_or(Halt::Pending)
+    }
+}
 
 impl Round {
     /// The interview of this round.
@@ -36,9 +77,9 @@ impl Round {
     /// The answers that the continuation or this request holds for the next turn.
     fn replay(&self, forms: &[Form]) -> Option<Answers> {
         let question = fingerprint(forms);
-        let mut ledger = self.ledger();
-        let index = ledger.turn;
-        let turns = &mut ledger.progress.interview;
+        let mut state = self.state();
+        let index = self.dialogue.turns_replayed.load(Ordering::Relaxed);
+        let turns = &mut state.progress.interview;
         let Some(turn) = turns
             .get_mut(index)
             .filter(|turn| turn.question == question)
@@ -51,39 +92,31 @@ impl Round {
             return None;
         };
         if turn.replies.is_none() {
-            turn.replies = answers_to(forms, &self.replies);
+            turn.replies = answers_to(forms, &self.incoming.replies);
         }
         let answers = turn.replies.clone()?;
-        ledger.turn += 1;
+        self.dialogue.turns_replayed.fetch_add(1, Ordering::Relaxed);
         Some(answers)
     }
 
-    async fn ask_live(&self, live: &dyn Live, forms: &[Form]) -> Result<Answers, Halt> {
+    async fn ask_live(&self, channel: &dyn Channel, forms: &[Form]) -> Result<Answers, Halt> {
         loop {
-            self.ledger().asks = forms.iter().cloned().map(Ask::Form).collect();
-            match self.settle(false, Approval::Unprotected) {
-                Err(Halt(Stopped::Ask)) | Ok(()) => {}
+            self.state().asks = forms.iter().cloned().map(Ask::Form).collect();
+            match self.decide(false, Approval::Unprotected) {
+                Err(Halt::Ask) | Ok(()) => {}
                 Err(halt) => return Err(halt),
             }
-            let asks = std::mem::take(&mut self.ledger().asks);
-            let replies = live.ask(&asks, self.host.limits.answer_wait).await;
-            let replies = replies
-                .map_err(|cause| Halt(Stopped::Refuse(Reason::NoReply, Some(no_reply(&cause)))))?;
+            let asks = std::mem::take(&mut self.state().asks);
+            let replies = channel.ask(&asks, self.settings().limits.answer_wait).await;
+            let replies = replies.map_err(|cause| Halt::refuse(Reason::NoReply, cause))?;
 
-            let mut ledger = self.ledger();
-            ledger.progress.round += 1;
-            ledger.dismissal = dismissal_in(&replies);
+            let mut state = self.state();
+            state.progress.round += 1;
+            state.dismissal = dismissal_in(&replies);
             if let Some(answers) = answers_to(forms, &replies) {
                 return Ok(answers);
             }
         }
-    }
-
-    /// Ends the attempt from inside the body, which is dropped where it stands.
-    async fn suspend<T>(&self, halt: Halt) -> T {
-        self.ledger().halt.get_or_insert(halt);
-        self.suspended.notify_one();
-        std::future::pending().await
     }
 }
 
@@ -96,22 +129,22 @@ impl Communicator for Interview {
     async fn ask_all(&self, forms: &[Form]) -> Result<Vec<Reply>, ElicitError> {
         let round = &*self.0;
         // Two questions awaited together take turns, so the second waits for a later round.
-        if round.ledger().halt.is_some() {
+        if locked(&round.dialogue.halt).is_some() {
             return std::future::pending().await;
         }
-        let answers = match &round.live {
-            Some(live) => round.ask_live(&**live, forms).await,
-            None => round.replay(forms).ok_or_else(|| {
+        let answers = match &round.request.delivery {
+            Delivery::Live(channel) => round.ask_live(&**channel, forms).await,
+            Delivery::InResponse => round.replay(forms).ok_or_else(|| {
                 round
-                    .ledger()
+                    .state()
                     .asks
                     .extend(forms.iter().cloned().map(Ask::Form));
-                Halt::PENDING
+                Halt::Pending
             }),
         };
         match answers {
             Ok(answers) => Ok(answers.into_iter().map(Reply::Accept).collect()),
-            Err(halt) => round.suspend(halt).await,
+            Err(halt) => round.dialogue.suspend(halt).await,
         }
     }
 
@@ -120,11 +153,11 @@ impl Communicator for Interview {
     }
 
     fn draws_multi_select(&self) -> bool {
-        self.0.abilities.multi_select
+        self.0.request.abilities.multi_select
     }
 
     fn limits(&self) -> Limits {
-        self.0.host.limits
+        self.0.settings().limits
     }
 }
 

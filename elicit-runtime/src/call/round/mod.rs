@@ -1,191 +1,154 @@
-//! One attempt at a tool call: gathers the facts, lets the flow decide, and runs the body.
+//! One round of a call: gathers the facts, has [`decision::decide`] weigh them, and runs the body.
 //!
-//! Nothing here knows a transport or a protocol version. An older client's live session is a
-//! series of these same attempts, with the server holding the continuation in between.
+//! A tool's expansion drives the round, with one method call for each parameter.
 
 mod approve;
 mod ask;
-mod attempt;
-mod call;
-mod ending;
+mod halt;
 mod handles;
-mod host;
+mod incoming;
 mod interview;
 mod visit;
 
 use std::any::{TypeId, type_name};
-use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
-use std::time::Duration;
 
-use futures_util::future::BoxFuture;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use tokio::sync::Notify;
 
 pub use ask::Question;
-pub(crate) use attempt::{Request, Response, attempt};
-pub use call::Call;
-pub(crate) use call::Report;
-pub(crate) use ending::{Ending, no_reply};
-pub(crate) use host::{Gate, Host, Listener, Provider};
+pub use halt::Halt;
 pub use interview::Interview;
 pub use visit::{Visit, Visited};
 
-use crate::call::continuation::{Progress, Thread};
-use crate::call::decision::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
+use self::incoming::Incoming;
+use self::interview::Dialogue;
+use crate::call::ask::{Ask, Replies, dismissal_in};
+use crate::call::continuation::{Opened, Progress, QuestionState};
+use crate::call::current::Call;
+use crate::call::decision::{self, Action, Approval, Dismissal, Facts, StateStatus};
 use crate::call::event::Reason;
 use crate::call::handle::{self, Lease};
-use crate::call::tool::{Shared, Tool, VISIT};
+use crate::call::hook::Observation;
+use crate::call::request::Request;
+use crate::call::settings::ServerSettings;
+use crate::call::tool::{Output, Shared, Tool};
 use crate::error::ToolError;
-use crate::form::{Form, Reply};
+use crate::limits::DEPTH;
 use crate::lock::locked;
 use crate::value::json;
 
-/// Something to put to the person.
-#[derive(Debug, Clone)]
-pub(crate) enum Ask {
-    Form(Form),
-    Visit { message: String, url: String },
-}
-
-impl Ask {
-    pub(crate) fn name(&self) -> &str {
-        match self {
-            Self::Form(form) => &form.name,
-            Self::Visit { .. } => VISIT,
-        }
-    }
-}
-
-/// Replies, by the name of what was asked.
-pub(crate) type Replies = BTreeMap<String, Reply>;
-
-/// A session on which the person can be asked without ending the request.
-pub(crate) trait Live: Send + Sync {
-    /// Gives the replies, or why none will come.
-    fn ask<'a>(&'a self, asks: &'a [Ask], wait: Duration)
-    -> BoxFuture<'a, Result<Replies, String>>;
-}
-
-/// What the client can show, and for what it cannot, why.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Abilities {
-    pub(crate) forms: Result<(), Inability>,
-    pub(crate) urls: Result<(), Inability>,
-    pub(crate) multi_select: bool,
-}
-
-impl Abilities {
-    pub(crate) const fn none(why: Inability) -> Self {
-        Self {
-            forms: Err(why),
-            urls: Err(why),
-            multi_select: false,
-        }
-    }
-
-    fn lacking(&self, ask: &Ask) -> Option<Inability> {
-        match ask {
-            Ask::Form(_) => self.forms.err(),
-            Ask::Visit { .. } => self.urls.err(),
-        }
-    }
-}
-
-/// Why a round stopped short of a value.
-#[derive(Debug)]
-pub struct Halt(pub(crate) Stopped);
-
-#[derive(Debug)]
-pub(crate) enum Stopped {
-    /// Something is open, and the flow has yet to say whether it can be asked.
-    Pending,
-    Ask,
-    /// With the text, where there is a better one than the reason's own.
-    Refuse(Reason, Option<String>),
-    /// The body ran and failed.
-    Failed(String),
-}
-
-impl Halt {
-    /// Some parameter has no value yet.
-    pub const PENDING: Self = Self(Stopped::Pending);
-
-    pub(crate) fn refuse(reason: Reason, cause: impl Display) -> Self {
-        Self(Stopped::Refuse(
-            reason,
-            Some(ending::explain(reason, cause)),
-        ))
-    }
-
-    pub(crate) fn failed(error: impl Display) -> Self {
-        Self(Stopped::Failed(error.to_string()))
-    }
-}
-
-/// Lets `?` work in the expressions of options such as `choices`.
-impl<E> From<E> for Halt
-where
-    ToolError: From<E>,
-{
-    fn from(error: E) -> Self {
-        Self(Stopped::Refuse(
-            Reason::Error,
-            Some(ToolError::from(error).to_string()),
-        ))
-    }
-}
-
 /// What the expansion of a tool resolves its parameters against.
 pub struct Round {
-    pub(crate) host: Arc<Host>,
-    pub(crate) tool: Arc<Tool>,
-    pub(crate) call: Call,
+    pub(crate) request: Arc<Request>,
+    pub(crate) incoming: Incoming,
+    /// The request's arguments, converted.
     pub(crate) arguments: Map<String, Value>,
-    /// The context that was built for this request.
+    pub(super) args_digest: String,
+    pub(crate) observation: Option<Box<dyn Observation>>,
+    call: Call,
     context: Vec<(TypeId, Shared)>,
-    standing: Standing,
-    abilities: Abilities,
-    resumable: bool,
-    /// The names of the forms whose replies count.
-    open: Vec<String>,
-    replies: Replies,
-    live: Option<Arc<dyn Live>>,
-    ledger: Mutex<Ledger>,
     lease: OnceLock<Arc<Lease>>,
-    #[cfg(feature = "code")]
-    pub(crate) record: Option<Box<crate::code::record::Record>>,
-    /// Wakes the attempt when an interview can go no further.
-    suspended: Notify,
+    dialogue: Dialogue,
+    state: Mutex<RoundState>,
 }
 
 /// What the round has found so far.
 #[derive(Default)]
-struct Ledger {
-    progress: Progress,
+pub(super) struct RoundState {
+    pub(super) progress: Progress,
+    pub(super) proposal: Value,
+    pub(super) asks: Vec<Ask>,
+    /// Once the body has been entered, the reason that its event will give.
+    pub(super) ran: Option<Reason>,
     /// The approval and the proposal that came with the request. They go on only if asked again.
-    signed: Option<(Thread, Value)>,
-    proposal: Value,
-    asks: Vec<Ask>,
-    /// The values that the person has settled, to which an approval is bound.
-    settled: Map<String, Value>,
+    signed: Option<(QuestionState, Value)>,
+    /// The values that the person has finished, to which an approval is bound.
+    answered: Map<String, Value>,
     fields_used: usize,
+    /// Whether a question that was open now reads differently.
     changed: bool,
     dismissal: Option<Dismissal>,
-    /// The number of interview rounds replayed.
-    turn: usize,
-    /// Whether the body has been entered.
-    started: bool,
-    /// Why an interview stopped.
-    halt: Option<Halt>,
 }
 
 impl Round {
+    /// Checks the state and the arguments, and builds the context.
+    pub(super) fn new(
+        request: &Arc<Request>,
+        opened: Opened,
+        replies: Replies,
+    ) -> Result<Arc<Self>, Halt> {
+        let (status, mut contents) = (opened.status, opened.contents);
+        incoming::admit(status)?;
+        let signed_digest = (status != StateStatus::Absent).then_some(&contents.args_digest);
+        let (arguments, args_digest) = incoming::arguments(request, signed_digest)?;
+        let incoming = Incoming::new(request, status, &mut contents.progress, replies);
+        let no_id = || ToolError::new("The system gave no random bytes, so nothing was run.");
+        let settings = request.settings();
+        let approval = contents.progress.approval.take();
+        Ok(Arc::new(Self {
+            call: Call::new(request, opened.interaction_id.ok_or_else(no_id)?),
+            context: settings.context_for(&request.tool, &request.caller)?,
+            observation: match &settings.observer {
+                Some(observer) => observer.observe(request)?,
+                None => None,
+            },
+            state: Mutex::new(RoundState {
+                progress: contents.progress,
+                signed: approval.map(|approval| (approval, contents.proposal)),
+                dismissal: dismissal_in(&incoming.replies),
+                ..RoundState::default()
+            }),
+            request: Arc::clone(request),
+            incoming,
+            arguments,
+            args_digest,
+            lease: OnceLock::new(),
+            dialogue: Dialogue::default(),
+        }))
+    }
+
+    /// Gives the body's value, or what was decided in its place.
+    pub(super) async fn run(self: Arc<Self>) -> Result<Output, Halt> {
+        match self.run_expansion().await {
+            Err(Halt::Pending) => self
+                .decide(false, self.unapproved())
+                .and(Err(Halt::Pending)),
+            result => result,
+        }
+    }
+
+    /// Runs the tool's expansion, which resolves the parameters and may reach the body.
+    async fn run_expansion(self: &Arc<Self>) -> Result<Output, Halt> {
+        let ends_at_once = {
+            let state = self.state();
+            // An approval is rendered again first, since a changed question outranks its reply.
+            (state.dismissal.is_some() || !self.incoming.resumable) && state.signed.is_none()
+        };
+        if ends_at_once {
+            return Err(Halt::Pending);
+        }
+        self.lease_handles().await?;
+        let tool = self.tool();
+        let run = DEPTH.scope(self.settings().limits.depth, (tool.run)(Arc::clone(self)));
+        if tool.blocking {
+            let runtime = tokio::runtime::Handle::current();
+            let thread = tokio::task::spawn_blocking(move || runtime.block_on(run));
+            thread.await.unwrap_or_else(|_| Err(Halt::panicked()))
+        } else if tool.interviews {
+            tokio::select! {
+                biased;
+                halt = self.dialogue.suspended() => Err(halt),
+                result = run => result,
+            }
+        } else {
+            run.await
+        }
+    }
+
     /// The value of an argument. A flattened one, which is then the only one, is made of them all.
     pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
-        let spread = matches!(&*self.tool.params, [only] if only.field.flatten);
+        let spread = matches!(&*self.tool().params, [only] if only.field.flatten);
         let whole = spread.then(|| Value::Object(self.arguments.clone()));
         let given = whole
             .as_ref()
@@ -197,27 +160,15 @@ impl Round {
         })
     }
 
-    /// A value from the host.
+    /// A value from the server's context.
     pub fn context<T: 'static>(&self) -> Result<&T, Halt> {
-        let id = TypeId::of::<T>();
-        let built = self
-            .context
-            .iter()
-            .find(|(built, _)| *built == id)
-            .map(|(_, value)| value);
-        let value = built.or_else(|| self.host.shared(id));
-        value
-            .and_then(|value| value.downcast_ref())
-            .ok_or_else(missing::<T>)
+        let found = self.context.iter().find(|(id, _)| *id == TypeId::of::<T>());
+        downcast(found.map(|(_, value)| value))
     }
 
     /// The `self` of a plugin's method.
-    pub fn state<T: 'static>(&self) -> Result<&T, Halt> {
-        self.tool
-            .state
-            .as_ref()
-            .and_then(|state| state.downcast_ref())
-            .ok_or_else(missing::<T>)
+    pub fn plugin<T: 'static>(&self) -> Result<&T, Halt> {
+        downcast(self.tool().state.as_ref())
     }
 
     /// The call that this round belongs to.
@@ -225,81 +176,92 @@ impl Round {
         &self.call
     }
 
-    /// Asks the flow for leave to run the body of a tool that has no approval.
+    /// Has it decided whether the body of a tool without an approval may run.
     pub fn begin(&self) -> Result<(), Halt> {
-        self.settle(true, self.unapproved())
+        self.decide(true, self.unapproved())
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        locked(&self.ledger)
+    pub(crate) fn tool(&self) -> &Tool {
+        &self.request.tool
+    }
+
+    fn settings(&self) -> &ServerSettings {
+        self.request.settings()
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, RoundState> {
+        locked(&self.state)
     }
 
     fn unapproved(&self) -> Approval {
-        if self.tool.guard.is_some() {
-            Approval::Outstanding
-        } else {
-            Approval::Unprotected
+        match self.tool().approval {
+            Some(_) => Approval::Outstanding,
+            None => Approval::Unprotected,
         }
     }
 
-    /// Puts the facts to the flow. This is the only way to a tool's body.
-    fn settle(&self, complete: bool, approval: Approval) -> Result<(), Halt> {
-        let ledger = self.ledger();
+    /// Puts the facts to [`decision::decide`]. This is the only way to a tool's body.
+    fn decide(&self, complete: bool, approval: Approval) -> Result<(), Halt> {
+        let state = self.state();
+        let cancelled = self.call.is_cancelled().then_some(Dismissal::Cancelled);
         let facts = Facts {
-            standing: self.standing,
-            changed: ledger.changed,
-            resumable: self.resumable,
+            status: self.incoming.status,
+            changed: state.changed,
+            resumable: self.incoming.resumable,
             gate_open: true,
-            dismissal: ledger
-                .dismissal
-                .or(self.call.is_cancelled().then_some(Dismissal::Cancelled)),
+            dismissal: state.dismissal.or(cancelled),
             complete,
             approval,
-            inability: ledger
-                .asks
-                .iter()
-                .find_map(|ask| self.abilities.lacking(ask)),
-            rounds_left: ledger.progress.round < self.host.limits.rounds,
+            inability: (state.asks.iter()).find_map(|ask| self.request.abilities.lacking(ask)),
+            rounds_left: state.progress.round < self.settings().limits.rounds,
         };
-        drop(ledger);
+        drop(state);
 
-        let step = decision::decide(facts);
-        // The gate is the host's code, so it is consulted only when its word matters.
-        if let Step::Refuse(reason) = decision::decide(Facts {
-            gate_open: false,
-            ..facts
-        }) && step != Step::Refuse(reason)
-            && let Err(text) = self.host.consult_gate(self.call.caller(), &self.tool.info)
+        let action = decision::decide(facts);
+        // The gate is the author's code, so it is consulted only when its answer matters.
+        if let Some(gate) = &self.settings().gate
+            && let Action::Refuse(reason) = decision::decide(Facts {
+                gate_open: false,
+                ..facts
+            })
+            && action != Action::Refuse(reason)
+            && let Err(text) = gate(self.call.caller(), &self.tool().info)
         {
-            return Err(Halt(Stopped::Refuse(reason, Some(text))));
+            return Err(Halt::Refuse(reason, Some(text)));
         }
-        match step {
-            Step::Run => {
-                self.ledger().started = true;
+        match action {
+            Action::Run => {
+                self.state().ran = Some(match approval {
+                    Approval::Waived => Reason::Waived,
+                    _ => Reason::Executed,
+                });
                 if let Some(lease) = self.lease.get() {
                     lease.revise_claimed();
                 }
                 Ok(())
             }
-            Step::Ask => Err(Halt(Stopped::Ask)),
-            Step::Refuse(reason) => Err(Halt(Stopped::Refuse(reason, None))),
+            Action::Ask => Err(Halt::Ask),
+            Action::Refuse(reason) => Err(Halt::Refuse(reason, None)),
         }
+    }
+
+    /// Whether something that was open is being asked again, for want of a good answer.
+    pub(super) fn repeats(&self, asks: &[Ask]) -> bool {
+        let incoming = &self.incoming;
+        let mut open = asks.iter().filter(|ask| incoming.is_open(ask.name()));
+        open.any(|ask| match ask {
+            Ask::Form(form) => {
+                !incoming.replies.contains_key(&form.name)
+                    || form.fields.iter().any(|field| field.problem.is_some())
+            }
+            Ask::Visit { .. } => true,
+        })
     }
 }
 
-fn missing<T>() -> Halt {
-    ToolError::new(format_args!(
-        "the server has no `{}` for this tool",
-        type_name::<T>()
-    ))
-    .into()
-}
-
-/// The first refusal among some replies.
-fn dismissal_in(replies: &Replies) -> Option<Dismissal> {
-    replies.values().find_map(|reply| match reply {
-        Reply::Accept(_) => None,
-        Reply::Decline => Some(Dismissal::Declined),
-        Reply::Cancel => Some(Dismissal::Cancelled),
-    })
+fn downcast<T: 'static>(value: Option<&Shared>) -> Result<&T, Halt> {
+    let missing = || format!("the server has no `{}` for this tool", type_name::<T>());
+    Ok(value
+        .and_then(|value| value.downcast_ref())
+        .ok_or_else(missing)?)
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Ask, Halt, Round};
+use super::{Halt, Round};
+use crate::call::ask::Ask;
 use crate::call::tool::VISIT;
 use crate::error::ToolError;
 use crate::value::escape::without_bidi;
@@ -42,12 +43,13 @@ impl Visit<'_> {
     pub async fn wait(&self) -> bool {
         let round = self.round;
         let agreed = round
+            .incoming
             .replies
             .get(VISIT)
             .is_some_and(|reply| reply.answers().is_some());
         let waits = agreed
             && !round.call.is_cancelled()
-            && self.started.elapsed() < round.host.limits.visit_wait;
+            && self.started.elapsed() < round.settings().limits.visit_wait;
         if waits {
             tokio::time::sleep(POLL).await;
         }
@@ -67,7 +69,7 @@ impl Visit<'_> {
             )
             .into());
         }
-        self.round.ledger().asks.push(Ask::Visit {
+        self.round.state().asks.push(Ask::Visit {
             message: without_bidi(&message).into_owned(),
             url,
         });

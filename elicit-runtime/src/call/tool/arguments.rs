@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Param, Source, Tool};
+use super::{FilledBy, Param, Tool};
 use crate::limits::Limits;
 use crate::value::convert::{self, Fault};
 use crate::value::schema;
@@ -12,14 +12,14 @@ impl Tool {
     fn arguments(&self) -> impl Iterator<Item = &Param> {
         self.params
             .iter()
-            .filter(|param| param.source != Source::Person)
+            .filter(|param| param.filled_by != FilledBy::Person)
     }
 
     pub(crate) fn input_schema(&self) -> Map<String, Value> {
         let inputs = self.arguments().map(|param| schema::Input {
             field: &param.field,
             foreign: param.foreign,
-            partial: param.source == Source::Both,
+            partial: param.filled_by == FilledBy::Both,
         });
         schema::input(&inputs.collect::<Vec<_>>())
     }
@@ -30,8 +30,8 @@ impl Tool {
         given: &Map<String, Value>,
         limits: &Limits,
     ) -> Result<Map<String, Value>, Vec<Fault>> {
-        let as_read = |param: &Param| match param.source {
-            Source::Both => Field::new::<Option<Value>>(param.field.name),
+        let as_read = |param: &Param| match param.filled_by {
+            FilledBy::Both => Field::new::<Option<Value>>(param.field.name),
             _ => param.field,
         };
         let fields: Vec<Field> = self.arguments().map(as_read).collect();
@@ -40,7 +40,7 @@ impl Tool {
         for fault in result.as_mut().err().into_iter().flatten() {
             if self
                 .asked()
-                .any(|param| param.source == Source::Person && param.field.name == fault.path)
+                .any(|param| param.filled_by == FilledBy::Person && param.field.name == fault.path)
             {
                 fault.reason = "the user is asked for this; leave it out".to_owned();
             }
@@ -48,7 +48,7 @@ impl Tool {
 
         for Param { field, .. } in self
             .arguments()
-            .filter(|param| param.source == Source::Both)
+            .filter(|param| param.filled_by == FilledBy::Both)
         {
             let Some(value) = given.get(field.name).filter(|value| !value.is_null()) else {
                 continue;

@@ -2,6 +2,8 @@
 
 use super::Tool;
 use crate::call::handle::holds_handle;
+use crate::call::settings::ServerSettings;
+use crate::error::Diagnostics;
 use crate::form::{self, Conditions, Plan, Sheet, Subject};
 use crate::limits::Limits;
 use crate::value::escape::escaped;
@@ -10,10 +12,20 @@ use crate::value::shape::{Field, Shape};
 const MAX_NAME_LEN: usize = 64;
 
 impl Tool {
-    pub(crate) fn problems(&self) -> Vec<String> {
-        let mut problems = Vec::new();
-        let name = self.name();
-        problems.extend(name_problem(name));
+    pub(crate) fn audit(&self, settings: &ServerSettings, diagnostics: &mut Diagnostics) {
+        let name = escaped(self.name());
+        let of_tool = |problem| format!("tool `{name}` ({}): {problem}", self.origin);
+        diagnostics
+            .errors
+            .extend(self.problems().into_iter().map(of_tool));
+        let missing = (self.context.iter()).filter(|(id, _)| !settings.context.contains_key(id));
+        diagnostics.errors.extend(missing.map(|(_, context)| {
+            format!("tool `{name}` takes the context `{context}`: supply exactly that type, with `.context(…)` or `.context_from(…)`")
+        }));
+    }
+
+    fn problems(&self) -> Vec<String> {
+        let mut problems = Vec::from_iter(name_problem(self.name()));
         problems.extend(
             self.params
                 .iter()
@@ -28,18 +40,15 @@ impl Tool {
                 ));
             }
         }
-        if let Some(guard) = &self.guard {
-            problems.extend(unaskable(&guard.answer).or_else(|| asks_nothing(&guard.answer)));
-            if let Some(secret) = guard.proposal.and_then(Shape::find_secret) {
+        if let Some(approval) = &self.approval {
+            problems.extend(unaskable(&approval.answer).or_else(|| asks_nothing(&approval.answer)));
+            if let Some(secret) = approval.proposal.and_then(Shape::find_secret) {
                 problems.push(format!(
                     "its proposal holds the secret `{secret}`, and clients can read proposals"
                 ));
             }
         }
         problems
-            .into_iter()
-            .map(|problem| format!("tool `{}` ({}): {problem}", escaped(name), self.origin))
-            .collect()
     }
 }
 

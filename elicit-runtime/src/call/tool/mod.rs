@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
-use rmcp::model::CallToolResult;
+use rmcp::model::{CallToolResult, Extensions};
 use serde_json::Value;
 
 pub(crate) use audit::name_problem;
@@ -29,12 +29,12 @@ use crate::value::shape::{Field, Shape};
 /// The name of the form that asks for a visit.
 pub(crate) const VISIT: &str = "visit";
 
-/// Resolves the parameters of one round and, if the flow allows it, runs the body.
+/// Resolves the parameters of one round and, if the decision allows it, runs the body.
 pub type Run = fn(Arc<Round>) -> BoxFuture<'static, Result<Output, Halt>>;
 
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 
-/// What a host may decide on, in [`Server::filter`](crate::Server::filter) and
+/// What a server may decide on, in [`Server::filter`](crate::Server::filter) and
 /// [`Server::gate`](crate::Server::gate).
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,15 +57,15 @@ pub struct Tool {
     pub(crate) title: Option<&'static str>,
     pub(crate) description: Option<Cow<'static, str>>,
     pub(crate) params: Vec<Param>,
-    /// The types that it takes from the host, with their names.
+    /// The types that it takes from the context, with their names.
     pub(crate) context: Vec<(TypeId, &'static str)>,
     pub(crate) returns: Returns,
-    pub(crate) guard: Option<Guard>,
+    pub(crate) approval: Option<ApprovalSpec>,
     pub(crate) handles: HandleUse,
     /// Whether its calls go into a recording.
     pub(crate) recorded: bool,
-    #[cfg(feature = "code")]
-    pub(crate) emitter: Option<crate::code::recovery::Emitter>,
+    /// What add-ons know of it, by type.
+    pub extensions: Extensions,
     pub(crate) visits: bool,
     pub(crate) interviews: bool,
     /// Whether it takes `&Call`, and so may report progress.
@@ -75,13 +75,13 @@ pub struct Tool {
     /// The `self` of a plugin's method.
     pub(crate) state: Option<Shared>,
     /// What is listed in its place, if its plugin is lazy.
-    pub(crate) behind: Option<Arc<MetaTool>>,
+    pub(crate) meta_tool: Option<Arc<MetaTool>>,
     pub(crate) run: Run,
 }
 
 /// Who gives a parameter its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum FilledBy {
     Model,
     Person,
     /// The model, and the person for the rest.
@@ -92,7 +92,7 @@ pub(crate) enum Source {
 #[derive(Clone, Copy)]
 pub struct Param {
     pub(crate) field: Field,
-    pub(crate) source: Source,
+    pub(crate) filled_by: FilledBy,
     /// The schema of a type that has no shape of its own.
     pub(crate) foreign: Option<Describe>,
     pub(crate) has_choices: bool,
@@ -118,7 +118,7 @@ pub enum Output {
 
 /// What is known of a tool's approval before its policy is built.
 #[derive(Clone, Copy)]
-pub struct Guard {
+pub struct ApprovalSpec {
     pub(crate) policy: &'static str,
     pub(crate) version: u32,
     pub(crate) form_name: &'static str,
@@ -127,8 +127,8 @@ pub struct Guard {
     pub(crate) refusal: fn(Reason) -> Option<String>,
 }
 
-impl Guard {
-    /// The guard of policy `P`, whose form has this name. A scalar answer goes under `key`.
+impl ApprovalSpec {
+    /// The spec of policy `P`, whose form has this name. A scalar answer goes under `key`.
     pub fn new<P: Policy>(form_name: &'static str, key: &'static str) -> Self {
         Self {
             policy: P::ID,
@@ -140,7 +140,7 @@ impl Guard {
         }
     }
 
-    /// The guard of the policy that `build` would give. It is never called: it only names the type.
+    /// The spec of the policy that `build` would give. It is never called: it only names the type.
     pub fn of<P: Policy, F>(
         name: &'static str,
         proposal: Option<&'static Shape>,
@@ -161,7 +161,7 @@ impl Param {
     pub fn argument(field: Field, foreign: Option<Describe>) -> Self {
         Self {
             field,
-            source: Source::Model,
+            filled_by: FilledBy::Model,
             foreign,
             has_choices: false,
         }
@@ -170,7 +170,7 @@ impl Param {
     /// A parameter marked `ask`.
     pub fn ask(field: Field) -> Self {
         Self {
-            source: Source::Person,
+            filled_by: FilledBy::Person,
             ..Self::argument(field, None)
         }
     }
@@ -178,7 +178,7 @@ impl Param {
     /// A parameter marked `ask_missing`.
     pub fn ask_missing(field: Field) -> Self {
         Self {
-            source: Source::Both,
+            filled_by: FilledBy::Both,
             ..Self::argument(field, None)
         }
     }
@@ -221,17 +221,16 @@ impl Tool {
             params: Vec::new(),
             context: Vec::new(),
             returns: Returns::default(),
-            guard: None,
+            approval: None,
             handles: HandleUse::default(),
             recorded: true,
-            #[cfg(feature = "code")]
-            emitter: None,
+            extensions: Extensions::new(),
             visits: false,
             interviews: false,
             reports: false,
             blocking: false,
             state: None,
-            behind: None,
+            meta_tool: None,
             run,
         }
     }
@@ -254,7 +253,7 @@ impl Tool {
         }
 
         /// Puts an approval in front of it.
-        fn guard(tool, guard: Guard) { tool.guard = Some(guard) }
+        fn approval(tool, approval: ApprovalSpec) { tool.approval = Some(approval) }
         /// Says that it has a `visit` parameter.
         fn visits(tool) { tool.visits = true }
         /// Says that it takes `&Interview`.
@@ -280,7 +279,7 @@ impl Tool {
         Self { returns, ..self }
     }
 
-    /// Says that it takes a `T` from the host.
+    /// Says that it takes a `T` from the context.
     #[must_use]
     pub fn context<T: Send + Sync + 'static>(mut self) -> Self {
         self.context.push((TypeId::of::<T>(), type_name::<T>()));
@@ -295,7 +294,7 @@ impl Tool {
     pub(crate) fn asked(&self) -> impl Iterator<Item = &Param> {
         self.params
             .iter()
-            .filter(|param| param.source != Source::Model)
+            .filter(|param| param.filled_by != FilledBy::Model)
     }
 
     pub(crate) fn returns_nothing(&self) -> bool {
@@ -304,8 +303,13 @@ impl Tool {
             .is_some_and(|shape| matches!(shape.kind, crate::value::shape::Kind::Unit))
     }
 
+    /// Its policy's own words for a refusal.
+    pub(crate) fn refusal_text(&self, reason: Reason) -> Option<String> {
+        (self.approval?.refusal)(reason)
+    }
+
     pub(crate) fn may_ask(&self) -> bool {
-        self.guard.is_some() || self.visits || self.interviews || self.asked().next().is_some()
+        self.approval.is_some() || self.visits || self.interviews || self.asked().next().is_some()
     }
 }
 
@@ -321,10 +325,11 @@ inventory::collect!(Declared);
 
 /// The tools declared in a module and below it, in no particular order.
 pub(crate) fn declared_in(module: &str) -> impl Iterator<Item = &'static Declared> {
-    inventory::iter::<Declared>().filter(move |declared| {
-        declared
-            .module
-            .strip_prefix(module)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
-    })
+    inventory::iter::<Declared>().filter(move |declared| is_within(declared.module, module))
+}
+
+/// Whether `path` is that of `module`, or of a module below it.
+pub(crate) fn is_within(path: &str, module: &str) -> bool {
+    let rest = path.strip_prefix(module);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
 }

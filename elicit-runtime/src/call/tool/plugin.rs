@@ -28,7 +28,7 @@ pub trait Plugin: Sized {
 
     /// The same tools behind one meta-tool, which has the plugin's name, and lists and calls them.
     ///
-    /// They ask, seek approval and pass the host's filter under their own names, as ever. On a
+    /// They ask, seek approval and pass the server's filter under their own names, as ever. On a
     /// session older than protocol 2026-07-28, calling the meta-tool also adds them to the list.
     fn lazy(self) -> Toolset {
         Toolset {
@@ -43,7 +43,7 @@ pub trait Plugin: Sized {
 pub struct Toolset {
     name: Cow<'static, str>,
     description: Option<Cow<'static, str>>,
-    tools: Vec<Tool>,
+    pub(crate) tools: Vec<Tool>,
     members: Vec<Toolset>,
     modules: Vec<String>,
     prefixed: bool,
@@ -133,11 +133,6 @@ impl Toolset {
         self.modules.iter().chain(inner).collect()
     }
 
-    #[cfg(feature = "code")]
-    pub(crate) fn own_tools(&mut self) -> &mut [Tool] {
-        &mut self.tools
-    }
-
     /// The tools, each named `prefix__method`.
     pub(crate) fn into_tools(self) -> Vec<Tool> {
         let (name, description, mut tools) = (self.name, self.description, self.tools);
@@ -149,7 +144,7 @@ impl Toolset {
         if self.lazy {
             let meta_tool = Arc::new(MetaTool { name, description });
             for tool in &mut tools {
-                tool.behind = Some(Arc::clone(&meta_tool));
+                tool.meta_tool = Some(Arc::clone(&meta_tool));
             }
         }
         tools

@@ -6,7 +6,9 @@ use serde_json::{Map, Value};
 
 use super::journal::Journal;
 use super::site::{Passed, Passing, Site};
-use crate::call::handle::{self, Id, Variable};
+use super::variables;
+use crate::call::handle::Id;
+use crate::call::handle::naming::{UNNAMED, Variable};
 use crate::error::ToolError;
 use crate::value::literal::Code;
 
@@ -103,7 +105,7 @@ impl<'a> Invocation<'a> {
         if matches!(param.passing, Passing::Context | Passing::Runtime) {
             return Err(withheld(name));
         }
-        let (literal, named) = handle::naming(self.variables.clone(), || param.literal());
+        let (literal, named) = variables::naming(self.variables.clone(), || param.literal());
         self.notes.uses.extend(named);
         Ok(literal?)
     }
@@ -119,12 +121,7 @@ impl<'a> Invocation<'a> {
             .variables
             .get(&id)
             .map(|variable| variable.name.clone())
-            .ok_or_else(|| {
-                ToolError::new(format_args!(
-                    "`{name}` is a handle, and {}",
-                    handle::UNNAMED
-                ))
-            })?;
+            .ok_or_else(|| ToolError::new(format_args!("`{name}` is a handle, and {}", UNNAMED)))?;
         self.notes.uses.insert(variable.clone());
         if self.param(name)?.passing == Passing::Mutable {
             self.notes.changes.insert(variable.clone());

@@ -14,7 +14,8 @@ use super::names::{Names, RESULT};
 use super::saving::LogFile;
 use super::site::{Passing, Site};
 use super::{Emitter, Recording};
-use crate::call::handle::{self, AnyHandle, Handle, Id, Variable};
+use crate::call::handle::naming::Variable;
+use crate::call::handle::{AnyHandle, Handle, Id};
 use crate::error::ToolError;
 use crate::lock::locked;
 use crate::value::literal::{Code, Dependency, Source};
@@ -253,9 +254,9 @@ impl Pages {
             return vec![call];
         }
 
-        let pointers = handle::pointers(given.json);
+        let pointers = super::variables::pointers(given.json);
         let pick = |handle: &AnyHandle| {
-            let pointer = pointers.get(&handle.key())?;
+            let pointer = pointers.get(&handle.id)?;
             let code = format!(
                 "elicit_runtime::AnyHandle::within(&{RESULT}, {pointer:?}).ok_or(\"no such handle\")?"
             );
@@ -284,7 +285,7 @@ impl Pages {
 
     /// A variable for a handle that has none.
     fn bind(&mut self, handle: &AnyHandle, erased: bool) -> Option<String> {
-        if self.variables.contains_key(&handle.key()) {
+        if self.variables.contains_key(&handle.id) {
             return None;
         }
         let name = self.names.fresh(&handle.type_name());
@@ -295,7 +296,7 @@ impl Pages {
                 erased,
             },
         );
-        self.variables.insert(handle.key(), (born, variable));
+        self.variables.insert(handle.id, (born, variable));
         Some(name)
     }
 }

@@ -9,6 +9,7 @@ mod recorder;
 mod recording;
 mod saving;
 mod site;
+mod variables;
 
 pub use invocation::{EmitCode, Invocation};
 pub(crate) use journal::{Draft, Given, Journal};

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::Journal;
 use super::saving::LogFile;
 use crate::call::caller::Owner;
-use crate::call::round::Call;
+use crate::call::current::Call;
 use crate::call::tool::Tool;
 use crate::code::program::Project;
 use crate::elicit;
-use crate::error::ToolError;
+use crate::error::{Diagnostics, ToolError};
 use crate::lock::locked;
 
 /// Records each caller's successful calls, and serves `code__recover` and `code__reset`.
@@ -41,19 +41,18 @@ impl Recorder {
     }
 
     /// The recorder that serves some of these tools, with its directory made.
-    pub(crate) fn among<'a>(
-        tools: impl Iterator<Item = &'a Tool>,
-        problems: &mut Vec<String>,
-    ) -> Option<Arc<Self>> {
-        let mut all = tools.filter_map(|tool| tool.state.clone()?.downcast::<Self>().ok());
+    pub(crate) fn among(tools: &[Tool], diagnostics: &mut Diagnostics) -> Option<Arc<Self>> {
+        let mut all = (tools.iter()).filter_map(|tool| tool.state.clone()?.downcast::<Self>().ok());
         let recorder = all.next()?;
         if all.any(|other| !Arc::ptr_eq(&other, &recorder)) {
-            problems.push("a server has at most one `Recorder`; remove the others".to_owned());
+            diagnostics
+                .errors
+                .push("a server has at most one `Recorder`; remove the others".to_owned());
         }
         if let Some(directory) = &recorder.directory
             && let Err(error) = std::fs::create_dir_all(directory)
         {
-            problems.push(format!(
+            diagnostics.errors.push(format!(
                 "recordings cannot be saved in {}: {error}",
                 directory.display()
             ));

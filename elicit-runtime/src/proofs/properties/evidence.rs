@@ -1,6 +1,7 @@
 //! A proposition's evidence has no size, and `And` carries the proofs of both its parts.
 
-use crate::call::proposition::{Prop, Proposition, VerifiedWorkflow};
+use crate::call::proposition::{Prop, Proposition};
+use crate::complete::VerifiedWorkflow;
 use crate::proofs::any::{Any, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::source::{Model, Verifier, write};

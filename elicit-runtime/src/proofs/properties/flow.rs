@@ -2,7 +2,7 @@
 //!
 //! Both are private, so their mutants live here too.
 
-use crate::call::decision::{self, Approval, Dismissal, Facts, Inability, Standing, Step};
+use crate::call::decision::{self, Action, Approval, Dismissal, Facts, Inability, StateStatus};
 use crate::call::event::Reason;
 use crate::proofs::any::{Any, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
@@ -61,7 +61,7 @@ macro_rules! any_variant {
 
 fn facts(any: &mut Any<'_>) -> Facts {
     Facts {
-        standing: any_variant!(any, Standing:
+        status: any_variant!(any, StateStatus:
             Absent Invalid Expired OtherFormat OtherPolicy OtherPolicyVersion OtherTool
             OtherArguments Current),
         changed: any.bool(),
@@ -81,13 +81,13 @@ fn facts(any: &mut Any<'_>) -> Facts {
 
 /// The oracle: each way for a tool to run, spelled out. There is no other.
 fn may_run(facts: Facts) -> bool {
-    use {Approval::*, Standing::*};
+    use {Approval::*, StateStatus::*};
     let settled = facts.complete && !facts.changed && facts.dismissal.is_none();
     settled
         && matches!(
             (
                 facts.approval,
-                facts.standing,
+                facts.status,
                 facts.resumable,
                 facts.gate_open
             ),
@@ -98,10 +98,10 @@ fn may_run(facts: Facts) -> bool {
         )
 }
 
-fn approved_only(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
+fn approved_only(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
     let facts = facts(any);
-    let step = decide(facts);
-    let (runs, may) = (step == Step::Run, may_run(facts));
+    let action = decide(facts);
+    let (runs, may) = (action == Action::Run, may_run(facts));
     claim(may || !runs, "the tool runs without its approval")?;
     claim(runs || !may, "an approved tool does not run")?;
     let given = facts.approval == Approval::Given;
@@ -111,22 +111,22 @@ fn approved_only(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
             "consent that runs nothing",
             "a question",
         ],
-        [runs && given, !runs && given, step == Step::Ask],
+        [runs && given, !runs && given, action == Action::Ask],
     )
 }
 
 /// The oracle is the manual's table of checks, from the top.
-fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
+fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
     let facts = facts(any);
-    let is = |standing| facts.standing == standing;
+    let is = |status| facts.status == status;
     let table = [
-        (is(Standing::Invalid), Reason::InvalidState),
-        (is(Standing::Expired), Reason::StateExpired),
-        (is(Standing::OtherFormat), Reason::PayloadVersion),
-        (is(Standing::OtherPolicy), Reason::PolicyId),
-        (is(Standing::OtherPolicyVersion), Reason::PolicyVersion),
-        (is(Standing::OtherTool), Reason::Tool),
-        (is(Standing::OtherArguments), Reason::Arguments),
+        (is(StateStatus::Invalid), Reason::InvalidState),
+        (is(StateStatus::Expired), Reason::StateExpired),
+        (is(StateStatus::OtherFormat), Reason::PayloadVersion),
+        (is(StateStatus::OtherPolicy), Reason::PolicyId),
+        (is(StateStatus::OtherPolicyVersion), Reason::PolicyVersion),
+        (is(StateStatus::OtherTool), Reason::Tool),
+        (is(StateStatus::OtherArguments), Reason::Arguments),
         (facts.changed, Reason::Changed),
         (!facts.resumable, Reason::UnsupportedContinuation),
         (
@@ -145,8 +145,8 @@ fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Step) -> Verdict {
     // The table is for a request that carries state.
     let first = table
         .iter()
-        .find(|(fails, _)| *fails && !is(Standing::Absent));
-    let in_order = first.is_none_or(|&(_, reason)| decide(facts) == Step::Refuse(reason));
+        .find(|(fails, _)| *fails && !is(StateStatus::Absent));
+    let in_order = first.is_none_or(|&(_, reason)| decide(facts) == Action::Refuse(reason));
     claim(
         in_order,
         "the refusal is not that of the first check that fails",
@@ -165,8 +165,8 @@ pub fn flow_mutants() -> Vec<Subject> {
         })
     });
     const UNSIGNED_CONSENT: Harness = Harness::new(plan_approved, |_, any| {
-        approved_only(any, |facts| match (facts.approval, facts.standing) {
-            (Approval::Given, Standing::Absent) => decision::decide(Facts {
+        approved_only(any, |facts| match (facts.approval, facts.status) {
+            (Approval::Given, StateStatus::Absent) => decision::decide(Facts {
                 approval: Approval::Waived,
                 ..facts
             }),

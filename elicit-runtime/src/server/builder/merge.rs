@@ -9,7 +9,7 @@ use rmcp::handler::server::tool::ToolCallContext;
 use rmcp::model::CallToolRequestParams;
 
 use super::Server;
-use crate::error::Error;
+use crate::error::{Diagnostics, Error};
 use crate::server::catalog::lazy;
 
 impl Server {
@@ -38,7 +38,12 @@ impl Server {
             format!("the router has a tool named `{name}` already; rename it, or {origin}")
         };
         let taken = names.filter(|name| router.map.contains_key(*name));
-        Error::check(taken.map(clash).collect())?;
+        let errors = taken.map(clash).collect();
+        Diagnostics {
+            errors,
+            ..Diagnostics::default()
+        }
+        .finish()?;
 
         for listing in listings {
             let tools = tools.clone();

@@ -4,7 +4,7 @@ mod merge;
 mod start;
 
 use std::any::TypeId;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,15 +12,11 @@ use std::time::Duration;
 use crate::call::caller::Caller;
 use crate::call::continuation::Key;
 use crate::call::event::Event;
-use crate::call::round::{Gate, Listener, Provider};
+use crate::call::settings::{APPROVAL_LIFETIME, Provider, ServerSettings};
 use crate::call::tool::{Plugin, ToolInfo, Toolset};
 use crate::error::ToolError;
 use crate::limits::Limits;
 
-/// The longest that an approval may live.
-const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
-
-type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
 type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
 
 /// An MCP server in the making.
@@ -41,17 +37,10 @@ type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
 /// ```
 #[must_use = "a server does nothing until it is served"]
 pub struct Server {
-    name: String,
     modules: BTreeSet<String>,
     plugins: Vec<Toolset>,
-    context: HashMap<TypeId, Provider>,
     keys: Vec<Result<Key, String>>,
-    limits: Limits,
-    approval_lifetime: Duration,
-    style: Option<String>,
-    gate: Option<Gate>,
-    listener: Option<Listener>,
-    waived: BTreeSet<String>,
+    pub(crate) settings: ServerSettings,
     pub(crate) protocol: ProtocolSettings,
 }
 
@@ -59,7 +48,6 @@ pub struct Server {
 pub(crate) struct ProtocolSettings {
     pub(crate) version: String,
     pub(crate) instructions: Option<String>,
-    pub(crate) filter: Option<Filter>,
     pub(crate) opt_out: Option<OptOut>,
     pub(crate) live_forms: bool,
     #[cfg(feature = "http")]
@@ -70,21 +58,17 @@ impl Server {
     /// A server without tools. Continuations are bound to its name, so all replicas need the same.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
-            name: name.into(),
             modules: BTreeSet::new(),
             plugins: Vec::new(),
-            context: HashMap::new(),
             keys: Vec::new(),
-            limits: Limits::default(),
-            approval_lifetime: APPROVAL_LIFETIME,
-            style: None,
-            gate: None,
-            listener: None,
-            waived: BTreeSet::new(),
+            settings: ServerSettings {
+                name: name.into(),
+                approval_lifetime: APPROVAL_LIFETIME,
+                ..ServerSettings::default()
+            },
             protocol: ProtocolSettings {
                 version: "0.0.0".to_owned(),
                 instructions: None,
-                filter: None,
                 opt_out: None,
                 live_forms: true,
                 #[cfg(feature = "http")]
@@ -119,7 +103,8 @@ impl Server {
 
     /// Shares a value with every `#[elicit(context)]` parameter of type `&T`.
     pub fn context<T: Send + Sync + 'static>(mut self, value: T) -> Self {
-        self.context
+        self.settings
+            .context
             .insert(TypeId::of::<T>(), Provider::Shared(Arc::new(value)));
         self
     }
@@ -130,7 +115,7 @@ impl Server {
         build: impl Fn(&Caller) -> Result<T, ToolError> + Send + Sync + 'static,
     ) -> Self {
         let provider = Provider::PerRequest(Box::new(move |caller| Ok(Arc::new(build(caller)?))));
-        self.context.insert(TypeId::of::<T>(), provider);
+        self.settings.context.insert(TypeId::of::<T>(), provider);
         self
     }
 
@@ -149,19 +134,19 @@ impl Server {
 
     /// Shortens the time in which an approval can be answered, from 120 seconds.
     pub fn approval_lifetime(mut self, lifetime: Duration) -> Self {
-        self.approval_lifetime = lifetime;
+        self.settings.approval_lifetime = lifetime;
         self
     }
 
     /// Sets the limits.
     pub fn limits(mut self, limits: Limits) -> Self {
-        self.limits = limits;
+        self.settings.limits = limits;
         self
     }
 
     /// Prefers the prompts of this style, as in `prompt(terse = "…")`.
     pub fn style(mut self, style: impl Into<String>) -> Self {
-        self.style = Some(style.into());
+        self.settings.style = Some(style.into());
         self
     }
 
@@ -171,7 +156,7 @@ impl Server {
         mut self,
         allow: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.protocol.filter = Some(Arc::new(allow));
+        self.settings.filter = Some(Arc::new(allow));
         self
     }
 
@@ -182,7 +167,7 @@ impl Server {
         mut self,
         gate: impl Fn(&Caller, &ToolInfo) -> Result<(), E> + Send + Sync + 'static,
     ) -> Self {
-        self.gate = Some(Box::new(move |caller, tool| {
+        self.settings.gate = Some(Box::new(move |caller, tool| {
             gate(caller, tool).map_err(|error| error.to_string())
         }));
         self
@@ -190,14 +175,14 @@ impl Server {
 
     /// Hears of each attempt to call a tool. The same events go to `tracing`, under the target `elicit`.
     pub fn on_event(mut self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
-        self.listener = Some(Box::new(listener));
+        self.settings.listener = Some(Box::new(listener));
         self
     }
 
     /// Runs this tool without asking for its approval. Its policy still prepares, the gate still
     /// holds, and both the body and the event show the waiver.
     pub fn waive(mut self, tool: impl Into<String>) -> Self {
-        self.waived.insert(tool.into());
+        self.settings.waived.insert(tool.into());
         self
     }
 
@@ -218,7 +203,7 @@ impl Server {
 impl fmt::Debug for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Server")
-            .field("name", &self.name)
+            .field("name", &self.settings.name)
             .field("modules", &self.modules)
             .field("plugins", &self.plugins)
             .finish_non_exhaustive()

@@ -5,15 +5,14 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{APPROVAL_LIFETIME, Server};
-use crate::call::clock::Clock;
+use super::Server;
 use crate::call::continuation::{Key, KeyRing};
-use crate::call::handle::Store;
-use crate::call::round::Host;
+use crate::call::hook::StartHook;
+use crate::call::runtime::Runtime;
+use crate::call::settings::APPROVAL_LIFETIME;
 use crate::call::tool::{self, Tool, Toolset};
-use crate::error::Error;
+use crate::error::{Diagnostics, Error};
 use crate::server::catalog::{Served, Tools, lazy};
-use crate::spec;
 
 impl Server {
     /// Checks the server and gives its tools, to call in process or to serve on any rmcp transport.
@@ -32,43 +31,24 @@ impl Server {
         self.keys.is_empty().then(|| advice.to_owned())
     }
 
-    /// Builds the tools, unless there are `problems` already or more are found.
-    pub(crate) fn start(mut self, mut problems: Vec<String>) -> Result<Tools, Error> {
-        let tools = self.gather(&mut problems);
-        let filter = self.protocol.filter.clone();
-        spec::provide_index(&mut self.context, tools.values(), move |caller, tool| {
-            filter.as_ref().is_none_or(|allow| allow(caller, tool))
-        });
-        for tool in tools.values() {
-            problems.extend(tool.problems());
-            let missing = tool
-                .context
-                .iter()
-                .filter(|(id, _)| !self.context.contains_key(id));
-            problems.extend(missing.map(|(_, name)| {
-                format!("tool `{}` takes the context `{name}`: supply exactly that type, with `.context(…)` or `.context_from(…)`", tool.name())
-            }));
+    /// Builds the tools, unless there are `errors` already or more are found.
+    pub(crate) fn start(mut self, errors: Vec<String>) -> Result<Tools, Error> {
+        let mut diagnostics = Diagnostics {
+            errors,
+            ..Diagnostics::default()
+        };
+        let by_name = self.gather(&mut diagnostics.errors);
+        diagnostics.errors.extend(lazy::problems(&by_name));
+        let tools: Vec<Tool> = by_name.into_values().collect();
+        for StartHook(hook) in inventory::iter::<StartHook>() {
+            hook(&tools, &mut self.settings, &mut diagnostics);
         }
-        problems.extend(lazy::problems(&tools));
-        for name in &self.waived {
-            if tools.get(name).is_none_or(|tool| tool.guard.is_none()) {
-                problems.push(format!(
-                    "`waive({name:?})` names no tool that has an approval"
-                ));
-            }
+        for tool in &tools {
+            tool.audit(&self.settings, &mut diagnostics);
         }
-        if !(Duration::from_secs(1)..=APPROVAL_LIFETIME).contains(&self.approval_lifetime) {
-            problems.push(format!(
-                "the approval lifetime is {:?}, and must be from 1s to {APPROVAL_LIFETIME:?}",
-                self.approval_lifetime
-            ));
-        }
-        #[cfg(feature = "code")]
-        let recorder = crate::code::recovery::Recorder::among(tools.values(), &mut problems);
-        let mut keys = self
-            .keys
-            .into_iter()
-            .filter_map(|key| key.map_err(|problem| problems.push(problem)).ok());
+        self.check_approvals(&tools, &mut diagnostics.errors);
+        let mut keys = (self.keys.into_iter())
+            .filter_map(|key| key.map_err(|problem| diagnostics.errors.push(problem)).ok());
         let first = keys
             .next()
             .map_or_else(Key::random, Ok)
@@ -77,29 +57,29 @@ impl Server {
             first,
             others: keys.collect(),
         };
-        Error::check(problems)?;
+        diagnostics.finish()?;
 
-        let clock = Arc::<Clock>::default();
-        let host = Host {
-            #[cfg(feature = "code")]
-            recorder,
-            name: self.name,
-            keys,
-            handles: Store::new(Arc::clone(&clock), &self.limits),
-            clock,
-            limits: self.limits,
-            approval_lifetime: self.approval_lifetime,
-            style: self.style,
-            context: self.context,
-            gate: self.gate,
-            listener: self.listener,
-            waived: self.waived.into_iter().collect(),
-        };
         Ok(Tools::new(
-            Arc::new(host),
+            Arc::new(Runtime::new(self.settings, keys)),
             self.protocol,
-            tools.into_values().map(Served::new).collect(),
+            tools.into_iter().map(Served::new).collect(),
         ))
+    }
+
+    fn check_approvals(&self, tools: &[Tool], errors: &mut Vec<String>) {
+        for name in &self.settings.waived {
+            if !(tools.iter()).any(|tool| tool.name() == name && tool.approval.is_some()) {
+                errors.push(format!(
+                    "`waive({name:?})` names no tool that has an approval"
+                ));
+            }
+        }
+        let lifetime = self.settings.approval_lifetime;
+        if !(Duration::from_secs(1)..=APPROVAL_LIFETIME).contains(&lifetime) {
+            errors.push(format!(
+                "the approval lifetime is {lifetime:?}, and must be from 1s to {APPROVAL_LIFETIME:?}"
+            ));
+        }
     }
 
     /// The tools of all modules and plugins, by name.

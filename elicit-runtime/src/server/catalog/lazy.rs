@@ -70,7 +70,7 @@ pub(crate) fn problems(tools: &BTreeMap<String, Tool>) -> BTreeSet<String> {
         })?;
         Some(format!("lazy plugin `{}`: {problem}", escaped(name)))
     };
-    let meta_tools = tools.values().filter_map(|tool| tool.behind.as_ref());
+    let meta_tools = tools.values().filter_map(|tool| tool.meta_tool.as_ref());
     meta_tools.filter_map(problem).collect()
 }
 
@@ -81,7 +81,7 @@ pub(crate) fn listing<'a>(
 ) -> Vec<rmcp::model::Tool> {
     let (mut list, mut lazies) = (Vec::new(), BTreeMap::new());
     for served in served {
-        let behind = served.tool.behind.as_deref();
+        let behind = served.tool.meta_tool.as_deref();
         if let Some(meta_tool) = behind {
             let members = Vec::new();
             let lazy = lazies.entry(&meta_tool.name);
@@ -104,16 +104,16 @@ impl Tools {
             return None;
         }
         let is_member = |served: &&Served| {
-            (served.tool.behind.as_ref()).is_some_and(|meta_tool| meta_tool.name == name)
+            (served.tool.meta_tool.as_ref()).is_some_and(|meta_tool| meta_tool.name == name)
         };
         let members: Vec<_> = self.visible(caller).filter(is_member).collect();
-        let meta_tool = members.first()?.tool.behind.as_deref()?;
+        let meta_tool = members.first()?.tool.meta_tool.as_deref()?;
         Some(Lazy { meta_tool, members })
     }
 
     pub(crate) fn has_lazy_plugins(&self) -> bool {
         let mut served = self.catalog.served.iter();
-        served.any(|served| served.tool.behind.is_some())
+        served.any(|served| served.tool.meta_tool.is_some())
     }
 }
 

@@ -10,9 +10,11 @@ use rmcp::model::{CallToolResult, ErrorData, ToolAnnotations};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use crate::call::ask::{Abilities, Delivery, Replies};
 use crate::call::caller::Caller;
 use crate::call::decision::Inability;
-use crate::call::round::{self, Abilities, Ending, Host, Replies, Request, Response};
+use crate::call::request::Request;
+use crate::call::runtime::Runtime;
 use crate::call::tool::Tool;
 use crate::server::builder::ProtocolSettings;
 use crate::server::protocol::wire;
@@ -24,7 +26,7 @@ use crate::value::{convert, schema};
 /// Call them in process, or serve them on any rmcp transport: this is an [`rmcp::ServerHandler`].
 #[derive(Clone)]
 pub struct Tools {
-    pub(crate) host: Arc<Host>,
+    pub(crate) runtime: Arc<Runtime>,
     pub(crate) catalog: Arc<Catalog>,
     /// Who calls, where the transport does not say.
     pub(crate) caller: Caller,
@@ -79,14 +81,18 @@ impl Served {
 }
 
 impl Tools {
-    pub(crate) fn new(host: Arc<Host>, protocol: ProtocolSettings, served: Vec<Served>) -> Self {
+    pub(crate) fn new(
+        runtime: Arc<Runtime>,
+        protocol: ProtocolSettings,
+        served: Vec<Served>,
+    ) -> Self {
         let by_name = served
             .iter()
             .enumerate()
             .map(|(index, served)| (served.tool.name().to_owned(), index))
             .collect();
         Self {
-            host,
+            runtime,
             catalog: Arc::new(Catalog {
                 protocol,
                 served,
@@ -111,7 +117,7 @@ impl Tools {
             _ => return wire::error("The arguments must be a JSON object.".to_owned()),
         };
         let served = match self.lazy(name, &self.caller) {
-            Some(lazy) => lazy.route(&mut arguments, self.host.limits.depth),
+            Some(lazy) => lazy.route(&mut arguments, self.runtime.settings.limits.depth),
             None => self
                 .find(name, &self.caller)
                 .map_err(|error| wire::error(error.message.into_owned()).into()),
@@ -121,11 +127,9 @@ impl Tools {
             Err(answer) => return *answer,
         };
         let request = self.request(served, self.caller.clone(), arguments);
-        let ending = match round::attempt(&request, None, Replies::new()).await {
-            Response::End(ending) => ending,
-            Response::Ask { .. } => Ending::Error("There is nobody to ask.".to_owned()),
-        };
-        wire::result(ending, served).unwrap_or_else(|error| wire::error(error.message.into_owned()))
+        let response = request.serve(None, Replies::new()).await;
+        wire::result(response, served)
+            .unwrap_or_else(|error| wire::error(error.message.into_owned()))
     }
 
     /// A request from a caller who cannot be asked anything.
@@ -136,14 +140,15 @@ impl Tools {
         arguments: serde_json::Map<String, Value>,
     ) -> Request {
         Request {
-            host: Arc::clone(&self.host),
+            runtime: Arc::clone(&self.runtime),
+            method: "tools/call",
             tool: Arc::clone(&served.tool),
             caller,
             arguments,
             abilities: Abilities::none(Inability::ServingPath),
             cancellation: CancellationToken::new(),
             reports: None,
-            live: None,
+            delivery: Delivery::InResponse,
         }
     }
 
@@ -174,11 +179,7 @@ impl Tools {
     }
 
     pub(crate) fn allows(&self, served: &Served, caller: &Caller) -> bool {
-        self.catalog
-            .protocol
-            .filter
-            .as_ref()
-            .is_none_or(|allow| allow(caller, &served.tool.info))
+        self.runtime.settings.allows(caller, &served.tool.info)
     }
 }
 

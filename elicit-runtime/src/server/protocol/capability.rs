@@ -2,8 +2,8 @@
 
 use rmcp::model::{ElicitationCapability, ProtocolVersion};
 
+use crate::call::ask::Abilities;
 use crate::call::decision::Inability;
-use crate::call::round::Abilities;
 
 /// The generations of the protocol, as far as asking goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

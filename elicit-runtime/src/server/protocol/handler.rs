@@ -14,10 +14,11 @@ use rmcp::{Peer, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
 use super::capability::{self, Era};
-use super::live::{self, Session};
+use super::live::Session;
 use super::wire;
-use crate::call::caller::Caller;
-use crate::call::round::{self, Ending, Replies, Report, Request, Response};
+use crate::call::ask::Delivery;
+use crate::call::current::ProgressReport;
+use crate::call::response::Response;
 use crate::server::catalog::{Tools, lazy};
 
 /// How long a client may keep the list of tools. It changes only with a deploy.
@@ -32,7 +33,7 @@ impl ServerHandler for Tools {
     fn get_info(&self) -> ServerConfig {
         let protocol = &self.catalog.protocol;
         let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
-        info.server_info = Implementation::new(&self.host.name, &protocol.version);
+        info.server_info = Implementation::new(&self.runtime.settings.name, &protocol.version);
         info.instructions.clone_from(&protocol.instructions);
         info
     }
@@ -64,7 +65,7 @@ impl ServerHandler for Tools {
             }
             let mut list =
                 ListToolsResult::with_all_items(lazy::listing(self.visible(&caller), &opened));
-            let same_for_all = self.catalog.protocol.filter.is_none()
+            let same_for_all = self.runtime.settings.filter.is_none()
                 && caller.actor().is_none()
                 && opened.is_empty();
             list.ttl_ms = Some(LIST_TTL_MS);
@@ -95,16 +96,19 @@ impl ServerHandler for Tools {
 impl Tools {
     /// The caller of a request, and the channel on which it can be asked.
     #[cfg(not(feature = "http"))]
-    fn identify(&self, context: &mut Context) -> Result<(Caller, live::ReturnChannel), ErrorData> {
+    fn identify(
+        &self,
+        context: &mut Context,
+    ) -> Result<(crate::call::caller::Caller, super::live::ReturnChannel), ErrorData> {
         // The author may still serve through rmcp's HTTP, which attaches a type that cannot be named here.
         context
             .extensions
             .remove::<rmcp::model::RequestMetaObject>();
-        let caller = Caller {
-            remote: !context.extensions.is_empty(),
+        let caller = crate::call::caller::Caller {
+            remote: (!context.extensions.is_empty()).then(|| Arc::new(()) as _),
             ..self.caller.clone()
         };
-        Ok((caller, live::ReturnChannel::default()))
+        Ok((caller, super::live::ReturnChannel::default()))
     }
 
     async fn serve_call(
@@ -122,7 +126,7 @@ impl Tools {
                     // A client that misses this can still reach every tool through the meta-tool.
                     _ = Box::pin(context.peer.notify_tool_list_changed()).await;
                 }
-                match lazy.route(&mut arguments, self.host.limits.depth) {
+                match lazy.route(&mut arguments, self.runtime.settings.limits.depth) {
                     Ok(served) => served,
                     Err(answer) => return Ok((*answer).into()),
                 }
@@ -145,7 +149,7 @@ impl Tools {
                 .is_some_and(|opted_out| opted_out(&request.caller));
             request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
             if era < Era::Rounds {
-                request.live = Some(Arc::new(Session::new(&context, era, &channel)));
+                request.delivery = Delivery::Live(Arc::new(Session::new(&context, era, &channel)));
             }
         }
         let replies = params
@@ -154,60 +158,36 @@ impl Tools {
             .map(wire::replies)
             .unwrap_or_default();
         let state = params.request_state;
-        let allowed = |caller: &Caller| self.allows(served, caller);
 
         let response = match context
             .meta
             .get_progress_token()
             .filter(|_| served.tool.reports)
         {
-            None => rounds(&request, state, replies, allowed).await,
+            None => request.serve(state, replies).await,
             Some(token) => {
                 let (sender, reports) = mpsc::channel(REPORT_QUEUE);
                 request.reports = Some(sender);
-                let call = Box::pin(rounds(&request, state, replies, allowed));
+                let call = Box::pin(request.serve(state, replies));
                 Box::pin(with_reports(call, reports, &context.peer, token)).await
             }
         };
         match response {
-            Response::Ask {
-                asks,
-                state,
-                interaction_id,
-                ..
-            } => Ok(wire::input_required(asks, state, &interaction_id).into()),
-            Response::End(Ending::Undeclared { text, .. }) if era < Era::Rounds => {
-                Ok(wire::error(text).into())
-            }
-            Response::End(ending) => wire::result(ending, served).map(Into::into),
+            Response::Ask(asking) => Ok(wire::input_required(asking).into()),
+            Response::Undeclared { text, .. } if era < Era::Rounds => Ok(wire::error(text).into()),
+            response => wire::result(response, served).map(Into::into),
         }
-    }
-}
-
-/// Runs one round for a 2026-07-28 client, and every round for an older one.
-async fn rounds(
-    request: &Request,
-    state: Option<String>,
-    replies: Replies,
-    allowed: impl Fn(&Caller) -> bool,
-) -> Response {
-    let response = round::attempt(request, state.as_deref(), replies).await;
-    match &request.live {
-        Some(session) => {
-            Response::End(Box::pin(live::finish(request, &**session, response, allowed)).await)
-        }
-        None => response,
     }
 }
 
 /// Sends a call's reports of progress while it runs, and all of them before its result.
 async fn with_reports(
     mut call: impl Future<Output = Response> + Unpin,
-    mut reports: mpsc::Receiver<Report>,
+    mut reports: mpsc::Receiver<ProgressReport>,
     peer: &Peer<RoleServer>,
     token: ProgressToken,
 ) -> Response {
-    let send = |Report {
+    let send = |ProgressReport {
                     done,
                     total,
                     message,

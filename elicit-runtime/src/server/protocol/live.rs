@@ -13,54 +13,8 @@ use tokio_util::sync::CancellationToken;
 use super::capability::Era;
 use super::handler::Context;
 use super::wire;
-use crate::call::caller::Caller;
-use crate::call::event::{Outcome, Reason};
-use crate::call::round::{self, Ask, Ending, Live, Replies, Request, Response};
+use crate::call::ask::{Ask, Channel, Replies};
 use crate::form::Reply;
-
-/// Answers each round's questions and attempts the call again, until it ends.
-///
-/// `allowed` is the caller's filter, which a newer client would meet again with each round.
-pub(crate) async fn finish(
-    request: &Request,
-    session: &dyn Live,
-    mut response: Response,
-    allowed: impl Fn(&Caller) -> bool,
-) -> Ending {
-    loop {
-        let (asks, state, lifetime, interaction_id) = match response {
-            Response::End(ending) => return ending,
-            Response::Ask {
-                asks,
-                state,
-                lifetime,
-                interaction_id,
-            } => (asks, state, lifetime, interaction_id),
-        };
-        match session.ask(&asks, lifetime).await {
-            Ok(_) if !allowed(&request.caller) => {
-                let name = request.tool.name();
-                return Ending::Error(format!(
-                    "There is no longer a tool named `{name}`. Nothing was run."
-                ));
-            }
-            Ok(replies) => response = round::attempt(request, Some(&state), replies).await,
-            Err(cause) => {
-                request.host.emit(
-                    &request.tool,
-                    Outcome::Refused,
-                    Reason::NoReply,
-                    Some(&interaction_id),
-                );
-                let policy_text = request
-                    .tool
-                    .guard
-                    .and_then(|guard| (guard.refusal)(Reason::NoReply));
-                return Ending::Error(policy_text.unwrap_or_else(|| round::no_reply(&cause)));
-            }
-        }
-    }
-}
 
 /// The channel on which the client of one request can be asked while the request is open.
 #[derive(Clone, Default)]
@@ -123,7 +77,7 @@ impl Session {
     }
 }
 
-impl Live for Session {
+impl Channel for Session {
     fn ask<'a>(
         &'a self,
         asks: &'a [Ask],

@@ -12,16 +12,23 @@ use serde_json::{Map, Value, json};
 pub(crate) use parse::form_from_params;
 
 use super::capability::Era;
-use crate::call::round::{Ask, Ending, Replies};
+use crate::call::ask::{Ask, Replies};
+use crate::call::response::{Asking, Response};
 use crate::call::tool::Output;
 use crate::form::Reply;
 use crate::server::catalog::Served;
 
-pub(crate) fn input_required(asks: Vec<Ask>, state: String, id: &str) -> InputRequiredResult {
+pub(crate) fn input_required(asking: Asking) -> InputRequiredResult {
+    let Asking {
+        asks,
+        state,
+        interaction_id: id,
+        ..
+    } = asking;
     let entry = |ask: Ask| {
         (
             ask.name().to_owned(),
-            InputRequest::Elicitation(elicit_request(ask, Era::Rounds, id)),
+            InputRequest::Elicitation(elicit_request(ask, Era::Rounds, &id)),
         )
     };
     InputRequiredResult::new(Some(asks.into_iter().map(entry).collect()), Some(state))
@@ -61,10 +68,12 @@ pub(crate) fn accepted(content: Option<Value>) -> Option<Reply> {
     }
 }
 
-pub(crate) fn result(ending: Ending, served: &Served) -> Result<CallToolResult, ErrorData> {
-    Ok(match ending {
-        Ending::Completed(Output::Raw(result)) => *result,
-        Ending::Completed(Output::Json(value)) => {
+/// The result of a call that asks nothing more of the client.
+pub(crate) fn result(response: Response, served: &Served) -> Result<CallToolResult, ErrorData> {
+    Ok(match response {
+        Response::Ask(_) => error("There is nobody to ask.".to_owned()),
+        Response::Completed(Output::Raw(result)) => *result,
+        Response::Completed(Output::Json(value)) => {
             let text = match &value {
                 Value::String(text) => text.clone(),
                 // A model may read `null` as a failure.
@@ -80,16 +89,16 @@ pub(crate) fn result(ending: Ending, served: &Served) -> Result<CallToolResult, 
             envelope.insert("result".to_owned(), value);
             structured(text, envelope.into())
         }
-        Ending::Declined(text) => structured(text, json!({ "status": "declined" })),
-        Ending::Cancelled(text) => structured(text, json!({ "status": "cancelled" })),
-        Ending::Error(text) => error(text),
-        Ending::InvalidState => {
+        Response::Declined(text) => structured(text, json!({ "status": "declined" })),
+        Response::Cancelled(text) => structured(text, json!({ "status": "cancelled" })),
+        Response::Error(text) => error(text),
+        Response::InvalidState => {
             return Err(ErrorData::invalid_params(
                 "Invalid requestState. Call the tool again without it.",
                 None,
             ));
         }
-        Ending::Undeclared { text, forms, urls } => {
+        Response::Undeclared { text, forms, urls } => {
             let mut modes = ElicitationCapability::new();
             (modes.form, modes.url) = (forms.then(Default::default), urls.then(Default::default));
             let mut required = ClientCapabilities::default();

@@ -34,7 +34,7 @@ pub(super) struct Endpoint {
 
 impl Endpoint {
     pub(super) fn new(tools: Tools) -> Self {
-        let (protocol, limits) = (&tools.catalog.protocol, &tools.host.limits);
+        let (protocol, limits) = (&tools.catalog.protocol, &tools.runtime.settings.limits);
         let closing = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()
             .with_allowed_hosts(&protocol.http.allowed.hosts)
@@ -95,7 +95,7 @@ impl Endpoint {
             }
         };
         let owner = session::Owner {
-            host: &self.tools.host,
+            runtime: &self.tools.runtime,
             actor: actor.as_ref(),
         };
         if !owner.admit(&mut parts.headers) {
@@ -113,7 +113,7 @@ impl Endpoint {
         });
 
         let body = match parts.method {
-            Method::POST => match body::read(body, &self.tools.host.limits).await {
+            Method::POST => match body::read(body, &self.tools.runtime.settings.limits).await {
                 Ok(body) => body,
                 Err(refusal) => return *refusal,
             },

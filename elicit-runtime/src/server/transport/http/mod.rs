@@ -195,6 +195,13 @@ struct Admitted {
     channel: ReturnChannel,
 }
 
+impl Caller {
+    /// The URI, headers and extensions of the request, if it came over HTTP.
+    pub fn http(&self) -> Option<&Parts> {
+        self.remote.as_ref()?.downcast_ref()
+    }
+}
+
 impl Tools {
     /// The caller of a request, and the channel on which it can be asked.
     pub(crate) fn identify(
@@ -215,8 +222,8 @@ impl Tools {
             }
         };
         channel.sessionless = !parts.headers.contains_key(session::HEADER);
-        let http = Some(Arc::new(parts));
-        Ok((Caller { actor, http }, channel))
+        let remote = Some(Arc::new(parts) as _);
+        Ok((Caller { actor, remote }, channel))
     }
 
     fn authenticate(&self, parts: &Parts) -> Result<Option<Actor>, String> {

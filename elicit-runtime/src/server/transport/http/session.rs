@@ -8,12 +8,12 @@ use http::{HeaderMap, HeaderValue};
 
 use crate::call::caller::Actor;
 use crate::call::continuation::Binding;
-use crate::call::round::Host;
+use crate::call::runtime::Runtime;
 
 pub(super) const HEADER: &str = "mcp-session-id";
 
 pub(super) struct Owner<'a> {
-    pub(super) host: &'a Host,
+    pub(super) runtime: &'a Runtime,
     pub(super) actor: Option<&'a Actor>,
 }
 
@@ -23,7 +23,7 @@ impl Owner<'_> {
         let Some(id) = headers.get(HEADER).and_then(|id| id.to_str().ok()) else {
             return;
         };
-        let mac = BASE64.encode(self.host.keys.signing().sign(&self.binding(), id));
+        let mac = BASE64.encode(self.runtime.keys.signing().sign(&self.binding(), id));
         if let Ok(stamped) = HeaderValue::try_from(format!("{id}.{mac}")) {
             headers.insert(HEADER, stamped);
         }
@@ -41,7 +41,7 @@ impl Owner<'_> {
 
     fn unstamped(&self, stamped: &HeaderValue) -> Option<HeaderValue> {
         let (id, mac) = stamped.to_str().ok()?.rsplit_once('.')?;
-        self.host
+        self.runtime
             .keys
             .signer_of(&self.binding(), id, &BASE64.decode(mac).ok()?)?;
         id.try_into().ok()
@@ -49,7 +49,7 @@ impl Owner<'_> {
 
     fn binding(&self) -> Binding<'_> {
         Binding {
-            server: &self.host.name,
+            server: &self.runtime.settings.name,
             actor: self.actor,
             method: "initialize",
         }

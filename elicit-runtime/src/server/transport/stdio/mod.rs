@@ -37,7 +37,7 @@ where
     R: AsyncRead + Send + Unpin + 'static,
     W: AsyncWrite + Send + Unpin + 'static,
 {
-    let transport = Lines::new(input, output, tools.host.limits);
+    let transport = Lines::new(input, output, tools.runtime.settings.limits);
     match tools.serve(transport).await {
         Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

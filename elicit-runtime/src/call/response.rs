@@ -1,14 +1,15 @@
-//! The ways in which a call ends, and the runtime's words for each.
+//! The answer to a request, and the runtime's words for each refusal.
 
 use std::fmt::{Display, Write as _};
+use std::time::Duration;
 
-use super::Ask;
-use crate::call::event::Reason;
-use crate::call::tool::{Output, Source, Tool};
+use super::ask::Ask;
+use crate::call::event::{Outcome, Reason};
+use crate::call::tool::{FilledBy, Output, Tool};
 use crate::limits::Limits;
 
-#[derive(Debug)]
-pub(crate) enum Ending {
+pub(crate) enum Response {
+    Ask(Asking),
     Completed(Output),
     Declined(String),
     Cancelled(String),
@@ -23,6 +24,26 @@ pub(crate) enum Ending {
     },
 }
 
+/// The questions of one round, with the state that their replies must bring.
+pub(crate) struct Asking {
+    pub(crate) asks: Vec<Ask>,
+    pub(crate) state: String,
+    pub(crate) lifetime: Duration,
+    pub(crate) interaction_id: String,
+}
+
+impl Response {
+    pub(super) fn outcome(&self, reason: Reason) -> Outcome {
+        match (self, reason) {
+            (Self::Ask(_), _) => Outcome::Asked,
+            (Self::Completed(Output::Raw(raw)), _) if raw.is_error == Some(true) => Outcome::Failed,
+            (Self::Completed(_), _) => Outcome::Completed,
+            (_, Reason::Executed | Reason::Waived) => Outcome::Failed,
+            _ => Outcome::Refused,
+        }
+    }
+}
+
 const AGAIN: &str = "Nothing was run. Call the tool again without requestState to start over.";
 
 /// The text for a refusal that has a particular cause.
@@ -35,14 +56,11 @@ pub(super) fn explain(reason: Reason, cause: impl Display) -> String {
             "Nothing was run: {cause}. Find out from the user what is meant before you call the tool again."
         ),
         Reason::Changed => format!("The request can no longer be resumed: {cause}. {AGAIN}"),
+        Reason::NoReply => format!(
+            "The user's reply did not arrive: {cause}. Nothing was run. Call the tool again to ask once more."
+        ),
         _ => format!("Nothing was run: {cause}. Ask for less in one call."),
     }
-}
-
-pub(crate) fn no_reply(cause: &str) -> String {
-    format!(
-        "The user's reply did not arrive: {cause}. Nothing was run. Call the tool again to ask once more."
-    )
 }
 
 /// The text for a refusal that its reason explains.
@@ -94,7 +112,7 @@ pub(super) fn model_can_answer(tool: &Tool, asks: &[Ask]) -> bool {
     let is_argument = |ask: &Ask| {
         let name = ask.name().split('.').next();
         tool.asked()
-            .any(|param| param.source == Source::Both && Some(param.field.name) == name)
+            .any(|param| param.filled_by == FilledBy::Both && Some(param.field.name) == name)
     };
     asks.iter().all(is_argument)
 }

@@ -7,26 +7,55 @@ use tokio_util::sync::CancellationToken;
 
 use crate::call::approval::Grounds;
 use crate::call::caller::{Actor, Caller};
+use crate::call::request::Request;
 
 /// The call in progress. A tool gets it by taking `&Call`.
+///
+/// Take it to report progress, to learn who calls, or to stop long work early. A cancelled call's
+/// body is never stopped from outside, since it may be halfway through a change.
+///
+/// ```
+/// use elicit_runtime::{Call, elicit};
+///
+/// /// Rebuild the index.
+/// #[elicit(tool)]
+/// fn reindex(pages: u32, call: &Call) -> u32 {
+///     let mut done = 0;
+///     while done < pages && !call.is_cancelled() {
+///         done += 1;
+///         call.progress(done, Some(pages.into()));
+///     }
+///     done
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Call {
-    pub(super) caller: Caller,
+    caller: Caller,
     pub(super) interaction_id: String,
     pub(super) grounds: OnceLock<Grounds>,
-    pub(super) cancellation: CancellationToken,
-    pub(super) reports: Option<mpsc::Sender<Report>>,
+    cancellation: CancellationToken,
+    reports: Option<mpsc::Sender<ProgressReport>>,
 }
 
 /// A report of progress, on its way to the client.
 #[derive(Debug)]
-pub(crate) struct Report {
+pub(crate) struct ProgressReport {
     pub(crate) done: f64,
     pub(crate) total: Option<f64>,
     pub(crate) message: Option<String>,
 }
 
 impl Call {
+    pub(super) fn new(request: &Request, interaction_id: String) -> Self {
+        Self {
+            caller: request.caller.clone(),
+            interaction_id,
+            grounds: OnceLock::new(),
+            cancellation: request.cancellation.clone(),
+            reports: request.reports.clone(),
+        }
+    }
+
     /// The sender of the request.
     pub fn caller(&self) -> &Caller {
         &self.caller
@@ -51,7 +80,7 @@ impl Call {
     ///
     /// This never waits. Reports that come faster than the client reads them are dropped.
     pub fn progress(&self, done: impl Into<f64>, total: Option<f64>) {
-        self.report(Report {
+        self.report(ProgressReport {
             done: done.into(),
             total,
             message: None,
@@ -65,7 +94,7 @@ impl Call {
         total: Option<f64>,
         message: impl Into<String>,
     ) {
-        self.report(Report {
+        self.report(ProgressReport {
             done: done.into(),
             total,
             message: Some(message.into()),
@@ -82,7 +111,7 @@ impl Call {
         self.cancellation.cancelled().await;
     }
 
-    fn report(&self, report: Report) {
+    fn report(&self, report: ProgressReport) {
         if let Some(reports) = &self.reports {
             _ = reports.try_send(report);
         }

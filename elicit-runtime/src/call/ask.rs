@@ -1,0 +1,79 @@
+//! What is put to the person, and the ways in which it reaches them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+
+use super::decision::{Dismissal, Inability};
+use super::tool::VISIT;
+use crate::form::{Form, Reply};
+
+/// Something to put to the person.
+#[derive(Debug, Clone)]
+pub(crate) enum Ask {
+    Form(Form),
+    Visit { message: String, url: String },
+}
+
+impl Ask {
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Form(form) => &form.name,
+            Self::Visit { .. } => VISIT,
+        }
+    }
+}
+
+/// Replies, by the name of what was asked.
+pub(crate) type Replies = BTreeMap<String, Reply>;
+
+/// The first decline or cancel among some replies.
+pub(super) fn dismissal_in(replies: &Replies) -> Option<Dismissal> {
+    replies.values().find_map(|reply| match reply {
+        Reply::Accept(_) => None,
+        Reply::Decline => Some(Dismissal::Declined),
+        Reply::Cancel => Some(Dismissal::Cancelled),
+    })
+}
+
+/// How questions go out and replies come back.
+pub(crate) enum Delivery {
+    /// The response holds the questions and the state, and a later request brings the replies.
+    InResponse,
+    /// The request stays open and keeps the state, while the questions go over this channel.
+    Live(Arc<dyn Channel>),
+}
+
+/// A way to ask the person without ending the request.
+pub(crate) trait Channel: Send + Sync {
+    /// Gives the replies, or why none will come.
+    fn ask<'a>(&'a self, asks: &'a [Ask], wait: Duration)
+    -> BoxFuture<'a, Result<Replies, String>>;
+}
+
+/// What the client can show, and for what it cannot, why.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Abilities {
+    pub(crate) forms: Result<(), Inability>,
+    pub(crate) urls: Result<(), Inability>,
+    pub(crate) multi_select: bool,
+}
+
+impl Abilities {
+    pub(crate) const fn none(why: Inability) -> Self {
+        Self {
+            forms: Err(why),
+            urls: Err(why),
+            multi_select: false,
+        }
+    }
+
+    pub(super) fn lacking(&self, ask: &Ask) -> Option<Inability> {
+        match ask {
+            Ask::Form(_) => self.forms.err(),
+            Ask::Visit { .. } => self.urls.err(),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What the author of a server has decided about its calls.
+
+use std::any::TypeId;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::caller::Caller;
+use super::event::Event;
+use super::hook::Observer;
+use super::tool::{Shared, Tool, ToolInfo};
+use crate::error::ToolError;
+use crate::limits::Limits;
+
+/// The longest that an approval may live.
+pub(crate) const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
+
+type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
+type Gate = Box<dyn Fn(&Caller, &ToolInfo) -> Result<(), String> + Send + Sync>;
+type Listener = Box<dyn Fn(&Event) + Send + Sync>;
+type Build = Box<dyn Fn(&Caller) -> Result<Shared, ToolError> + Send + Sync>;
+
+/// The source of one type of context.
+pub(crate) enum Provider {
+    Shared(Shared),
+    PerRequest(Build),
+}
+
+#[derive(Default)]
+pub(crate) struct ServerSettings {
+    pub(crate) name: String,
+    pub(crate) limits: Limits,
+    pub(crate) approval_lifetime: Duration,
+    pub(crate) style: Option<String>,
+    pub(crate) context: HashMap<TypeId, Provider>,
+    pub(crate) filter: Option<Filter>,
+    pub(crate) gate: Option<Gate>,
+    pub(crate) listener: Option<Listener>,
+    pub(crate) waived: BTreeSet<String>,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
+}
+
+impl ServerSettings {
+    pub(crate) fn allows(&self, caller: &Caller, tool: &ToolInfo) -> bool {
+        self.filter.as_ref().is_none_or(|allow| allow(caller, tool))
+    }
+
+    /// The context that this tool takes. What it does not take is not built.
+    pub(super) fn context_for(
+        &self,
+        tool: &Tool,
+        caller: &Caller,
+    ) -> Result<Vec<(TypeId, Shared)>, ToolError> {
+        let provide = |&(id, _): &(TypeId, _)| {
+            Some(match self.context.get(&id)? {
+                Provider::Shared(value) => Ok((id, Arc::clone(value))),
+                Provider::PerRequest(build) => build(caller).map(|value| (id, value)),
+            })
+        };
+        tool.context.iter().filter_map(provide).collect()
+    }
+}
