@@ -1,6 +1,5 @@
 //! What is put to the person, and the ways in which it reaches them.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,6 +7,7 @@ use futures_util::future::BoxFuture;
 
 use super::decision::{Dismissal, Inability};
 use super::tool::VISIT;
+pub(crate) use crate::form::Replies;
 use crate::form::{Form, Reply};
 
 /// Something to put to the person.
@@ -25,9 +25,6 @@ impl Ask {
         }
     }
 }
-
-/// Replies, by the name of what was asked.
-pub(crate) type Replies = BTreeMap<String, Reply>;
 
 /// The first decline or cancel among some replies.
 pub(super) fn dismissal_in(replies: &Replies) -> Option<Dismissal> {

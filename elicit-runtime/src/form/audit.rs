@@ -9,27 +9,24 @@ use crate::value::shape::{Field, Kind, Shape};
 pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {
     for shape in shape.reachable() {
         let name = shape.name;
-        match shape.kind {
-            Kind::Struct(fields) => distinct_keys(name, fields)?,
-            Kind::Enum { variants: [], .. } => {
+        if let Kind::Struct(fields) = shape.kind {
+            distinct_keys(name, fields)?;
+        } else if let Kind::Enum { variants, .. } = shape.kind {
+            if variants.is_empty() {
                 return Err(format!("`{name}` has no variant to choose"));
             }
-            Kind::Enum { variants, .. } => {
-                for variant in variants {
-                    if let Kind::Struct(fields) = variant.payload {
-                        distinct_keys(name, fields)?;
-                    }
+            for variant in variants {
+                if let Kind::Struct(fields) = variant.payload {
+                    distinct_keys(name, fields)?;
                 }
             }
-            Kind::Map { key, .. }
-                if !is_scalar(key.get().core()) || matches!(key.get().core(), Kind::Duration) =>
-            {
-                let key = key.get().name;
-                return Err(format!(
-                    "`{key}` cannot be the key of a JSON object; use a list of pairs"
-                ));
-            }
-            _ => {}
+        } else if let Kind::Map { key, .. } = shape.kind
+            && (!is_scalar(key.get().core()) || matches!(key.get().core(), Kind::Duration))
+        {
+            let key = key.get().name;
+            return Err(format!(
+                "`{key}` cannot be the key of a JSON object; use a list of pairs"
+            ));
         }
     }
     Ok(())
@@ -46,7 +43,7 @@ pub(crate) fn can_offer_choices(shape: &Shape) -> bool {
 
 fn distinct_keys(type_name: &str, fields: &'static [Field]) -> Result<(), String> {
     let mut members = Vec::new();
-    spread(fields, &mut members);
+    flatten_into(fields, &mut members);
     let mut seen = HashSet::new();
     for field in &members {
         let shadows = |other: &&&Field| {
@@ -67,17 +64,18 @@ fn distinct_keys(type_name: &str, fields: &'static [Field]) -> Result<(), String
 }
 
 /// Lists the fields that share one level of keys.
-fn spread(fields: &'static [Field], members: &mut Vec<&'static Field>) {
+fn flatten_into(fields: &'static [Field], members: &mut Vec<&'static Field>) {
     // A struct that flattens itself in a `Box` has no end, and surely repeats a key.
     const ENDLESS: usize = 4_096;
     for field in fields {
-        match *field.shape().core() {
-            Kind::Struct(inner)
-                if field.flatten && !std::ptr::eq(inner, fields) && members.len() < ENDLESS =>
-            {
-                spread(inner, members)
-            }
-            _ => members.push(field),
+        if let Kind::Struct(inner) = *field.shape().core()
+            && field.flatten
+            && !std::ptr::eq(inner, fields)
+            && members.len() < ENDLESS
+        {
+            flatten_into(inner, members);
+        } else {
+            members.push(field);
         }
     }
 }
@@ -89,6 +87,6 @@ fn has_key(kind: &Kind, key: &str) -> bool {
             .iter()
             .any(|field| field.flatten || key.starts_with(field.name)),
         Kind::Option(inner) => !is_scalar(inner.get().core()),
-        _ => !is_scalar(kind),
+        kind => !is_scalar(&kind),
     }
 }

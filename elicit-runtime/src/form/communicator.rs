@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::form::{self, Conditions, Form, Plan, Reply, Sheet, Subject};
+use crate::form::{self, Answers, Form, FormSettings, Plan, Reply, Subject};
 use crate::limits::Limits;
 use crate::value::shape::Field;
 
@@ -13,6 +13,26 @@ use crate::value::shape::Field;
 ///
 /// A communicator need check nothing: a wrong answer comes back as a new form, with its
 /// [`problem`](form::Field::problem).
+///
+/// ```
+/// use elicit_runtime::form::{Form, Reply};
+/// use elicit_runtime::{Communicator, ElicitError, Elicitation};
+///
+/// /// Types the same text into every field.
+/// struct Always(&'static str);
+///
+/// impl Communicator for Always {
+///     async fn ask(&self, form: &Form) -> Result<Reply, ElicitError> {
+///         let answers = form.fields.iter().map(|field| (field.key.clone(), self.0.into()));
+///         Ok(Reply::Accept(answers.collect()))
+///     }
+/// }
+///
+/// # #[tokio::main] async fn main() {
+/// assert_eq!(<(u8, String)>::elicit(&Always("7")).await, Ok((7, "7".to_owned())));
+/// assert!(u8::elicit(&Always("seven")).await.is_err());
+/// # }
+/// ```
 pub trait Communicator: Sync {
     /// Shows one form and waits for the reply.
     fn ask(&self, form: &Form) -> impl Future<Output = Result<Reply, ElicitError>> + Send;
@@ -101,58 +121,32 @@ pub(crate) async fn fill(
         )));
     }
     let (style, limits) = (communicator.style(), communicator.limits());
-    let conditions = Conditions {
+    let settings = FormSettings {
         style,
         multi_select: communicator.draws_multi_select(),
         limits: &limits,
         fields_used: 0,
     };
     let message = prompt.map_or_else(|| form::message_for(&field, style), str::to_owned);
-    let mut sheet = Sheet::default();
-    let mut round = Vec::new();
+    let (mut answers, mut replies) = (Answers::default(), None);
     loop {
-        let forms = match step(&mut sheet, &field, &message, conditions, &round)? {
+        let plan = answers.advance(&Subject::new(&field, &message), settings, replies.as_ref());
+        let forms = match plan.map_err(|error| ElicitError::Failed(error.to_string()))? {
             Plan::Done(value) => return Ok(value),
             Plan::Ask(forms) => forms,
         };
-        let replies = communicator.ask_all(&forms).await?;
-        if replies.len() != forms.len() {
-            return Err(ElicitError::Failed(
-                "the communicator did not give one reply per form".into(),
-            ));
+        let given = communicator.ask_all(&forms).await?;
+        if given.len() != forms.len() {
+            let reason = "the communicator did not give one reply per form";
+            return Err(ElicitError::Failed(reason.into()));
         }
-        let replies = replies
-            .into_iter()
-            .map(accepted)
-            .collect::<Result<Vec<_>, _>>()?;
-        round = forms
-            .into_iter()
-            .map(|form| form.name)
-            .zip(replies)
-            .collect();
+        let named = |(form, reply): (Form, Reply)| Ok((form.name, accepted(reply)?));
+        replies = Some(
+            forms
+                .into_iter()
+                .zip(given)
+                .map(named)
+                .collect::<Result<_, _>>()?,
+        );
     }
-}
-
-fn step(
-    sheet: &mut Sheet,
-    field: &Field,
-    message: &str,
-    conditions: Conditions<'_>,
-    round: &[(String, Reply)],
-) -> Result<Plan, ElicitError> {
-    let subject = Subject {
-        form_name: field.name,
-        message,
-        field,
-        given: None,
-        choices: None,
-        judge: None,
-    };
-    let replies = |name: &str| round.iter().find(|(form, _)| form == name)?.1.answers();
-    let plan = sheet.advance(
-        &subject,
-        conditions,
-        (!round.is_empty()).then_some(&replies),
-    );
-    plan.map_err(|stop| ElicitError::Failed(stop.to_string()))
 }

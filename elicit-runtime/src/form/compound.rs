@@ -7,25 +7,25 @@ use serde_json::{Map, Value};
 
 use super::Input;
 use super::leaf::{choices_of, is_scalar};
-use super::plan::{Answer, Judge, Planner, Stop, Walk, is_blank, reasons};
-use super::spot::{Given, Spot, suggested};
+use super::plan::{FieldState, PlanError, Planned, Planner, Validator, is_blank, reasons};
+use super::position::{Argument, Position, refused_argument};
 use crate::value::convert;
 use crate::value::digest::Digest;
 use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
 
 impl Planner<'_> {
-    pub(super) fn structure(&mut self, fields: &[Field], mut spot: Spot) -> Walk {
-        let given = match spot.given {
-            Given::Absent => Some(Map::new()),
-            _ => spot.take_given("an object", |given| given.as_object().cloned()),
+    pub(super) fn structure(&mut self, fields: &[Field], mut at: Position) -> Planned {
+        let given = match at.argument {
+            Argument::Omitted => Some(Map::new()),
+            _ => at.read_argument("an object", |given| given.as_object().cloned()),
         };
         let mut object = Some(Map::new());
         for field in fields {
-            let mut member = spot.member(field);
-            let default = spot.default.as_ref().and_then(Value::as_object);
-            member.default = default.and_then(|default| share_of(field, fields, default));
+            let mut member = at.member(field);
+            let default = at.default.as_ref().and_then(Value::as_object);
+            member.default = default.and_then(|default| part_for(field, fields, default));
             if let Some(given) = &given {
-                member.given = Given::of(share_of(field, fields, given).as_ref());
+                member.argument = Argument::of(part_for(field, fields, given).as_ref());
             }
             match (self.field(field, member)?, &mut object) {
                 (Some(Value::Object(inner)), Some(object)) if field.flatten => object.extend(inner),
@@ -46,97 +46,93 @@ impl Planner<'_> {
     pub(super) fn tuple(
         &mut self,
         len: usize,
-        mut spot: Spot,
-        walk: &dyn Fn(&mut Self, usize, Spot) -> Walk,
-    ) -> Walk {
-        let given = spot.take_given(&format!("a list of {len}"), |given| {
+        mut at: Position,
+        walk: &dyn Fn(&mut Self, usize, Position) -> Planned,
+    ) -> Planned {
+        let given = at.read_argument(&format!("a list of {len}"), |given| {
             given.as_array().filter(|items| items.len() == len).cloned()
         });
-        self.items(len, given.as_deref(), &spot, walk)
+        self.items(len, given.as_deref(), &at, walk)
     }
 
     fn items(
         &mut self,
         len: usize,
         given: Option<&[Value]>,
-        spot: &Spot,
-        walk: &dyn Fn(&mut Self, usize, Spot) -> Walk,
-    ) -> Walk {
+        at: &Position,
+        walk: &dyn Fn(&mut Self, usize, Position) -> Planned,
+    ) -> Planned {
         let mut items = Vec::new();
         for index in 0..len {
-            let mut item = spot.item(index);
-            item.default = spot
+            let mut item = at.item(index);
+            item.default = at
                 .default
                 .as_ref()
                 .and_then(|default| default.get(index))
                 .cloned();
             if let Some(given) = given {
-                item.given = Given::of(given.get(index));
+                item.argument = Argument::of(given.get(index));
             }
             items.push(walk(self, index, item)?);
         }
         Ok(items.into_iter().collect())
     }
 
-    pub(super) fn list(&mut self, item: &Shape, unique: bool, mut spot: Spot) -> Walk {
-        let bounds = spot.bounds.clone();
-        let given = spot.take_given("a list of an allowed length", |given| {
+    pub(super) fn list(&mut self, item: &Shape, unique: bool, mut at: Position) -> Planned {
+        let bounds = at.bounds.clone();
+        let given = at.read_argument("a list of an allowed length", |given| {
             given
                 .as_array()
-                .filter(|items| bounds.admits_len(items.len()))
+                .filter(|items| bounds.lengths().contains(items.len()))
                 .cloned()
         });
-        let default_len = spot
-            .default
-            .as_ref()
-            .and_then(Value::as_array)
-            .map(Vec::len);
-        let len = match self.count(given.as_ref().map(Vec::len), default_len, &spot)? {
-            Answer::Open => return Ok(None),
-            Answer::Blank => return Ok(spot.default),
-            Answer::Read(len) => len,
+        let default_len = at.default.as_ref().and_then(Value::as_array).map(Vec::len);
+        let len = match self.count(given.as_ref().map(Vec::len), default_len, &at)? {
+            FieldState::Open => return Ok(None),
+            FieldState::Blank => return Ok(at.default),
+            FieldState::Answered(len) => len,
         };
         let distinct = distinct("an earlier item is the same");
-        let judge = unique.then_some(&distinct as Judge<'_>);
-        self.items(len, given.as_deref(), &spot, &|planner, _, spot| {
-            planner.judged(judge, spot, &|planner, spot| planner.shape(item, spot))
+        let validator = unique.then_some(&distinct as Validator<'_>);
+        self.items(len, given.as_deref(), &at, &|planner, _, at| {
+            planner.validated(validator, at, &|planner, at| planner.shape(item, at))
         })
     }
 
-    pub(super) fn map(&mut self, key: &Shape, value: &Shape, mut spot: Spot) -> Walk {
-        let bounds = spot.bounds.clone();
-        let given = spot.take_given("an object of an allowed size", |given| {
+    pub(super) fn map(&mut self, key: &Shape, value: &Shape, mut at: Position) -> Planned {
+        let bounds = at.bounds.clone();
+        let given = at.read_argument("an object of an allowed size", |given| {
             given
                 .as_object()
-                .filter(|map| bounds.admits_len(map.len()))
+                .filter(|map| bounds.lengths().contains(map.len()))
                 .cloned()
         });
-        let default = spot.default.as_ref().and_then(Value::as_object);
-        let len = match self.count(given.as_ref().map(Map::len), default.map(Map::len), &spot)? {
-            Answer::Open => return Ok(None),
-            Answer::Blank => return Ok(spot.default),
-            Answer::Read(len) => len,
+        let default = at.default.as_ref().and_then(Value::as_object);
+        let len = match self.count(given.as_ref().map(Map::len), default.map(Map::len), &at)? {
+            FieldState::Open => return Ok(None),
+            FieldState::Blank => return Ok(at.default),
+            FieldState::Answered(len) => len,
         };
         let distinct = distinct("an earlier entry has the same key");
         let (mut givens, mut defaults) =
             (given.into_iter().flatten(), default.into_iter().flatten());
         let mut entries = Vec::new();
         for index in 0..len {
-            let entry = spot.item(index);
-            let (mut key_spot, mut value_spot) = (entry.part("key"), entry.part("value"));
+            let entry = at.item(index);
+            let (mut key_at, mut value_at) = (entry.part("key"), entry.part("value"));
             if let Some((key, value)) = defaults.next() {
-                (key_spot.default, value_spot.default) =
+                (key_at.default, value_at.default) =
                     (Some(key.as_str().into()), Some(value.clone()));
             }
             if let Some((key, value)) = givens.next() {
-                (key_spot.given, value_spot.given) =
-                    (Given::Value(key.into()), Given::of(Some(&value)));
+                (key_at.argument, value_at.argument) =
+                    (Argument::Sent(key.into()), Argument::of(Some(&value)));
             }
-            let key = self.judged(Some(&distinct), key_spot, &|planner, spot| {
-                planner.shape(key, spot)
+            let key = self.validated(Some(&distinct), key_at, &|planner, at| {
+                planner.shape(key, at)
             })?;
             let key = key.map(|key| key.as_str().map_or_else(|| key.to_string(), str::to_owned));
-            entries.push(key.zip(self.shape(value, value_spot)?));
+            entries.push(key.zip(self.shape(value, value_at)?));
         }
         Ok(entries
             .into_iter()
@@ -149,26 +145,26 @@ impl Planner<'_> {
         &mut self,
         given: Option<usize>,
         default: Option<usize>,
-        spot: &Spot,
-    ) -> Result<Answer<usize>, Stop> {
+        at: &Position,
+    ) -> Result<FieldState<usize>, PlanError> {
         if let Some(len) = given {
-            return Ok(Answer::Read(len));
+            return Ok(FieldState::Answered(len));
         }
-        let min = spot.bounds.min_len;
-        let max = spot
+        let min = at.bounds.min_len;
+        let max = at
             .bounds
             .max_len
-            .unwrap_or(self.conditions.limits.items.max(min));
+            .unwrap_or(self.settings.limits.items.max(min));
         let input = Input::Integer {
             min: i64::try_from(min).ok(),
             max: crate::value::shape::Number::from(max)
                 .portable()
                 .and_then(|max| max.as_i64()),
         };
-        let mut field = self.field_at(spot, input);
+        let mut field = self.field_at(at, input);
         field.title.push_str(" (how many?)");
         field.default = default
-            .filter(|len| spot.bounds.admits_len(*len))
+            .filter(|len| at.bounds.lengths().contains(*len))
             .map(Value::from);
         field.required = field.default.is_none();
 
@@ -177,7 +173,7 @@ impl Planner<'_> {
             max: max as u128,
             nonzero: false,
         };
-        let limit = if spot.bounds.max_len.is_none() {
+        let limit = if at.bounds.max_len.is_none() {
             format!(" (the limit is {max} items)")
         } else {
             String::new()
@@ -189,43 +185,41 @@ impl Planner<'_> {
                 Err(faults) => Err(reasons(faults) + &limit),
             }
         })?;
-        if let Answer::Read(len) = answer {
+        if let FieldState::Answered(len) = answer {
             self.reserve(len)?;
         }
         Ok(answer)
     }
 
-    pub(super) fn option(&mut self, inner: &Shape, mut spot: Spot) -> Walk {
-        if matches!(spot.given, Given::Absent) {
+    pub(super) fn option(&mut self, inner: &Shape, mut at: Position) -> Planned {
+        if matches!(at.argument, Argument::Omitted) {
             return Ok(Some(Value::Null));
         }
         let core = inner.core();
         if is_scalar(core) || self.subject.choices.is_some() {
-            spot.optional = true;
-            return self.shape(inner, spot);
+            at.optional = true;
+            return self.shape(inner, at);
         }
-        if matches!(spot.given, Given::NoSay) {
-            spot.prompt = spot
-                .prompt
-                .or(inner.prompts.in_style(self.conditions.style));
-            let mut field = self.field_at(&spot, Input::Boolean);
+        if matches!(at.argument, Argument::Unused) {
+            at.prompt = at.prompt.or(inner.prompts.in_style(self.settings.style));
+            let mut field = self.field_at(&at, Input::Boolean);
             field.title.push_str(" (include?)");
             field.required = false;
-            field.default = spot
+            field.default = at
                 .default
                 .as_ref()
                 .map(|default| (!default.is_null()).into());
             match self.ask(field, read_boolean)? {
-                Answer::Open => return Ok(None),
-                Answer::Blank => return Ok(Some(spot.default.unwrap_or_default())),
-                Answer::Read(false) => return Ok(Some(Value::Null)),
-                Answer::Read(true) => {}
+                FieldState::Open => return Ok(None),
+                FieldState::Blank => return Ok(Some(at.default.unwrap_or_default())),
+                FieldState::Answered(false) => return Ok(Some(Value::Null)),
+                FieldState::Answered(true) => {}
             }
         }
         let spreads = matches!(core, Kind::Struct(_) | Kind::Tuple(_) | Kind::Array { .. });
-        let mut content = spot.content((!spreads).then_some("value"));
-        content.default = spot.default.filter(|default| !default.is_null());
-        (content.bounds, content.given) = (spot.bounds, spot.given);
+        let mut content = at.content((!spreads).then_some("value"));
+        content.default = at.default.filter(|default| !default.is_null());
+        (content.bounds, content.argument) = (at.bounds, at.argument);
         self.shape(inner, content)
     }
 
@@ -234,15 +228,15 @@ impl Planner<'_> {
         tagging: Tagging,
         variants: &'static [Variant],
         exact: bool,
-        mut spot: Spot,
-    ) -> Walk {
-        let depth = self.depth_left(&spot);
+        mut at: Position,
+    ) -> Planned {
+        let depth = self.depth_left(&at);
         let split = |value: &Value| convert::variant(tagging, variants, exact, value, depth);
-        let default = spot.default.as_ref().and_then(split);
-        let (variant, given) = match spot.take_given(&one_of(variants), split) {
-            Some((variant, payload)) => (variant, Given::of(Some(&payload))),
+        let default = at.default.as_ref().and_then(split);
+        let (variant, given) = match at.read_argument(&one_of(variants), split) {
+            Some((variant, payload)) => (variant, Argument::of(Some(&payload))),
             None => {
-                let mut field = self.field_at(&spot, Input::Choice(choices_of(variants)));
+                let mut field = self.field_at(&at, Input::Choice(choices_of(variants)));
                 field.default = default.as_ref().map(|(variant, _)| variant.name.into());
                 field.required = default.is_none();
                 let read = |answer: &Value| {
@@ -251,37 +245,37 @@ impl Planner<'_> {
                         .transpose()
                 };
                 match self.ask(field, read)? {
-                    Answer::Open => return Ok(None),
-                    Answer::Blank => return Ok(spot.default),
-                    Answer::Read(variant) => (variant, Given::NoSay),
+                    FieldState::Open => return Ok(None),
+                    FieldState::Blank => return Ok(at.default),
+                    FieldState::Answered(variant) => (variant, Argument::Unused),
                 }
             }
         };
-        let mut content = spot.content(matches!(variant.payload, Kind::Newtype(_)).then_some("0"));
+        let mut content = at.content(matches!(variant.payload, Kind::Newtype(_)).then_some("0"));
         content.outer_prompt = variant.doc;
         content.default = default
             .filter(|(default, _)| default.name == variant.name)
             .map(|(_, payload)| payload);
-        content.given = given;
+        content.argument = given;
         Ok(self
             .kind(&variant.payload, content)?
             .map(|payload| variant.wrap(tagging, payload)))
     }
 }
 
-impl Spot {
-    /// Opens what the model gave. If it is of the wrong sort, the person is told so and asked.
-    fn take_given<T>(
+impl Position {
+    /// Takes apart what the model sent. If `open` cannot, the person is told what was expected.
+    fn read_argument<T>(
         &mut self,
         expected: &str,
         open: impl FnOnce(&Value) -> Option<T>,
     ) -> Option<T> {
-        let Given::Value(given) = &self.given else {
+        let Argument::Sent(given) = &self.argument else {
             return None;
         };
         let opened = open(&convert::unquote(given));
         if opened.is_none() {
-            self.problem = Some(suggested(&format!("expected {expected}")));
+            self.problem = Some(refused_argument(&format!("expected {expected}")));
         }
         opened
     }
@@ -302,7 +296,7 @@ pub(super) fn read_boolean(answer: &Value) -> Result<Option<bool>, String> {
 }
 
 /// The part of a struct's object that belongs to one field.
-fn share_of(field: &Field, fields: &[Field], object: &Map<String, Value>) -> Option<Value> {
+fn part_for(field: &Field, fields: &[Field], object: &Map<String, Value>) -> Option<Value> {
     let names = |field: &Field, key: &str| {
         !field.flatten && (field.name == key || field.aliases.contains(&key))
     };
@@ -323,7 +317,7 @@ fn share_of(field: &Field, fields: &[Field], object: &Map<String, Value>) -> Opt
     }
 }
 
-/// A judge that refuses any value that it has seen before.
+/// A validator that refuses any value that it has seen before.
 fn distinct(reason: &'static str) -> impl Fn(&Value) -> Result<(), String> {
     let seen = RefCell::new(HashSet::new());
     move |value| {

@@ -10,16 +10,20 @@ const FIELDS_PER_FORM: usize = 25;
 
 /// Which inputs beyond text, booleans and choices may be used.
 #[derive(Clone, Copy)]
-pub(super) struct Palette {
+pub(super) struct SupportedInputs {
     pub(super) numbers: bool,
     pub(super) multi_select: bool,
 }
 
-pub(super) fn forms(subject: &Subject<'_>, open: &[Field], palette: Palette) -> Vec<Form> {
+pub(super) fn forms(
+    subject: &Subject<'_>,
+    open: &[Field],
+    supported: SupportedInputs,
+) -> Vec<Form> {
     let mut fields = open
         .iter()
-        .flat_map(|field| drawn(field, palette))
-        .map(made_safe);
+        .flat_map(|field| for_client(field, supported))
+        .map(with_safe_text);
     let form = |(index, fields): (usize, Vec<Field>)| Form {
         name: match index {
             0 => subject.form_name.to_owned(),
@@ -45,9 +49,9 @@ pub(super) fn is_ticked_by_default(field: &Field, choice: &Choice) -> bool {
     default.is_some_and(|default| default.iter().any(|value| *value == *choice.value))
 }
 
-fn drawn(field: &Field, palette: Palette) -> Vec<Field> {
+fn for_client(field: &Field, supported: SupportedInputs) -> Vec<Field> {
     match &field.input {
-        Input::MultiSelect { choices, .. } if !palette.multi_select => {
+        Input::MultiSelect { choices, .. } if !supported.multi_select => {
             let member = |choice: &Choice| Field {
                 key: member_key(field, choice),
                 title: format!("{}: {}", field.title, choice.label),
@@ -60,10 +64,10 @@ fn drawn(field: &Field, palette: Palette) -> Vec<Field> {
             };
             choices.iter().map(member).collect()
         }
-        Input::Integer { min, max } if !palette.numbers => {
+        Input::Integer { min, max } if !supported.numbers => {
             vec![as_text(field, "A whole number", *min, *max)]
         }
-        Input::Number { min, max } if !palette.numbers => {
+        Input::Number { min, max } if !supported.numbers => {
             vec![as_text(field, "A number", *min, *max)]
         }
         _ => vec![field.clone()],
@@ -94,7 +98,7 @@ fn as_text<N: std::fmt::Display>(
     text
 }
 
-fn made_safe(mut field: Field) -> Field {
+fn with_safe_text(mut field: Field) -> Field {
     for text in [
         Some(&mut field.title),
         field.description.as_mut(),

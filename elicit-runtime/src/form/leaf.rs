@@ -5,19 +5,20 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::plan::{Answer, Planner, Walk, is_blank, reasons};
-use super::spot::{Given, Spot, suggested};
+use super::plan::{FieldState, Planned, Planner, is_blank, reasons};
+use super::position::{Argument, Position, refused_argument};
 use super::{Choice, Field, Input};
-use crate::value::shape::{Bounds, Kind, Number, Variant};
+use crate::value::shape::{Bounds, Kind, Number, Variant, scalars};
 use crate::value::{convert, json};
 
 /// Whether a value of this kind is one field that holds one value.
 pub(super) fn is_scalar(kind: &Kind) -> bool {
-    use Kind::{Any, Bool, Duration, Float, Integer, String, Text};
-    matches!(
-        kind,
-        Bool | Integer { .. } | Float { .. } | String | Text(_) | Duration | Any
-    ) || kind.unit_variants().is_some()
+    match kind {
+        scalars!() | Kind::Duration | Kind::Any => true,
+        Kind::Enum { .. } => kind.unit_variants().is_some(),
+        Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } => false,
+        Kind::Array { .. } | Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => false,
+    }
 }
 
 pub(super) fn choices_of(variants: &[Variant]) -> Vec<Choice> {
@@ -27,53 +28,48 @@ pub(super) fn choices_of(variants: &[Variant]) -> Vec<Choice> {
         .collect()
 }
 
-impl Planner<'_> {
-    /// The input that asks for a whole value of this kind, if one does.
-    pub(super) fn input_for(&self, kind: &Kind, bounds: &Bounds) -> Option<Input> {
-        let offered = self.subject.choices.map(<[Choice]>::to_vec);
-        if let Kind::List { item, .. } = kind {
-            let choices = offered.or_else(|| item.get().core().unit_variants().map(choices_of))?;
-            return Some(Input::MultiSelect {
-                choices,
-                min: bounds.min_len,
-                max: bounds.max_len,
-            });
+/// The input for a scalar, or for a list of choices. `offered` takes the place of an enum's own.
+fn input_for(kind: &Kind, bounds: &Bounds, offered: Option<&[Choice]>) -> Input {
+    let (min, max) = (bounds.min_len, bounds.max_len);
+    let choices = |kind: &Kind| {
+        let offered = offered.map(<[Choice]>::to_vec);
+        offered.or_else(|| kind.unit_variants().map(choices_of))
+    };
+    let range = bounds.range_of(kind);
+    let [low, high] = [range.low, range.high].map(|bound| match bound {
+        Bound::Included(end) | Bound::Excluded(end) => Number::portable(end),
+        Bound::Unbounded => None,
+    });
+    if let Kind::List { item, .. } = kind {
+        let choices = choices(item.get().core()).unwrap_or_default();
+        Input::MultiSelect { choices, min, max }
+    } else if let Some(choices) = choices(kind) {
+        Input::Choice(choices)
+    } else if let Kind::Bool = kind {
+        Input::Boolean
+    } else if matches!(*kind, Kind::Integer { max, .. } if max <= u64::MAX.into()) {
+        let [min, max] = [low, high].map(|end| end?.as_i64());
+        Input::Integer { min, max }
+    } else if let Kind::Float { .. } = kind {
+        let [min, max] = [low, high].map(|end| end?.as_f64());
+        Input::Number { min, max }
+    } else {
+        // Any other scalar can be typed, a 128-bit integer included.
+        Input::Text {
+            min_len: min,
+            max_len: max,
+            format: bounds.format,
         }
-        if !is_scalar(kind) {
-            return None;
-        }
-        if let Some(choices) = offered.or_else(|| kind.unit_variants().map(choices_of)) {
-            return Some(Input::Choice(choices));
-        }
-        let range = bounds.range_of(kind);
-        let end = |bound| match bound {
-            Bound::Included(end) | Bound::Excluded(end) => Number::portable(end),
-            Bound::Unbounded => None,
-        };
-        let (min, max) = (end(range.low), end(range.high));
-        Some(match kind {
-            Kind::Bool => Input::Boolean,
-            Kind::Integer { .. } if !is_wide(kind) => Input::Integer {
-                min: min.and_then(|n| n.as_i64()),
-                max: max.and_then(|n| n.as_i64()),
-            },
-            Kind::Float { .. } => Input::Number {
-                min: min.and_then(|n| n.as_f64()),
-                max: max.and_then(|n| n.as_f64()),
-            },
-            _ => Input::Text {
-                min_len: bounds.min_len,
-                max_len: bounds.max_len,
-                format: bounds.format,
-            },
-        })
     }
+}
 
-    pub(super) fn leaf(&mut self, kind: &Kind, input: Input, spot: Spot) -> Walk {
-        let (depth, offered) = (self.depth_left(&spot), self.subject.choices);
+impl Planner<'_> {
+    /// Plans a value that is asked as one field.
+    pub(super) fn leaf(&mut self, kind: &Kind, at: Position) -> Planned {
+        let (depth, offered) = (self.depth_left(&at), self.subject.choices);
         let read_value = |value: &Value| {
-            convert::value(kind, spot.bounds.clone(), value, depth).map_err(|faults| {
-                if spot.secret {
+            convert::value(kind, at.bounds.clone(), value, depth).map_err(|faults| {
+                if at.secret {
                     "this value is not accepted".to_owned()
                 } else {
                     reasons(faults)
@@ -82,25 +78,25 @@ impl Planner<'_> {
         };
         let read_answer = |answer: &Value| read_value(&from_answer(kind, offered, answer)?);
 
-        let mut field = self.field_at(&spot, input);
-        if let Given::Value(given) = &spot.given {
+        let mut field = self.field_at(&at, input_for(kind, &at.bounds, offered));
+        if let Argument::Sent(given) = &at.argument {
             match if offered.is_some() {
                 read_answer(given)
             } else {
                 read_value(given)
             } {
                 Ok(value) => return Ok(Some(value)),
-                Err(reason) => field.problem = Some(suggested(&reason)),
+                Err(reason) => field.problem = Some(refused_argument(&reason)),
             }
         }
-        let default = spot.default.as_ref().filter(|default| !default.is_null());
+        let default = at.default.as_ref().filter(|default| !default.is_null());
         let default = default
             .and_then(|default| to_answer(kind, &field.input, &read_value(default).ok()?, depth));
         let default = default.filter(|default| read_answer(default).is_ok());
-        field.required = default.is_none() && !spot.optional;
-        field.default = default.clone().filter(|_| !spot.secret);
-        field.secret = spot.secret;
-        add_hint(&mut field, kind, &spot.bounds);
+        field.required = default.is_none() && !at.optional;
+        field.default = default.clone().filter(|_| !at.secret);
+        field.secret = at.secret;
+        add_hint(&mut field, kind, &at.bounds);
 
         let (key, required) = (field.key.clone(), field.required);
         let is_list = matches!(kind, Kind::List { .. });
@@ -123,60 +119,54 @@ impl Planner<'_> {
             _ => read_answer(answer).map(Some),
         })?;
         Ok(match (answer, default) {
-            (Answer::Open, _) => None,
-            (Answer::Read(value), _) => Some(value),
-            (Answer::Blank, None) => Some(Value::Null),
-            (Answer::Blank, Some(default)) => {
+            (FieldState::Open, _) => None,
+            (FieldState::Answered(value), _) => Some(value),
+            (FieldState::Blank, None) => Some(Value::Null),
+            (FieldState::Blank, Some(default)) => {
                 let value = read_answer(&default).ok();
                 // Kept as the answer, so that a later round cannot compute another default.
-                self.sheet.answers.insert(key, default);
+                self.answers.by_key.insert(key, default);
                 value
             }
         })
     }
 }
 
-fn is_wide(kind: &Kind) -> bool {
-    matches!(*kind, Kind::Integer { max, .. } if max > u64::MAX.into())
-}
-
 /// Rewrites an answer in serde's terms, where a form has terms of its own.
 fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Result<Value, String> {
-    match (*kind, offered) {
-        (Kind::List { item, .. }, _) => {
-            let one = |answer| from_answer(item.get().core(), offered, answer);
-            match &*convert::unquote(answer) {
-                Value::Array(answers) => answers.iter().map(one).collect(),
-                answer => Ok(Value::Array(vec![one(answer)?])),
-            }
+    if let Kind::List { item, .. } = kind {
+        let one = |answer| from_answer(item.get().core(), offered, answer);
+        match &*convert::unquote(answer) {
+            Value::Array(answers) => answers.iter().map(one).collect(),
+            answer => Ok(Value::Array(vec![one(answer)?])),
         }
-        (_, Some(offered)) => {
-            let text = answer
-                .as_str()
-                .map_or_else(|| answer.to_string(), str::to_owned);
-            let names = offered
-                .iter()
-                .map(|choice| (&*choice.value, &*choice.label));
-            let chosen = &offered[convert::choose(names, &text.into())?];
-            from_answer(kind, None, &chosen.value.as_str().into())
-        }
-        (
-            Kind::Enum {
-                tagging,
-                variants,
-                exact,
-            },
-            None,
-        ) => Ok(convert::pick(variants, exact, answer)?.wrap(tagging, Value::Null)),
-        (Kind::Any, None) => answer
+    } else if let Some(offered) = offered {
+        let text = answer
             .as_str()
-            .map_or_else(|| Ok(answer.clone()), convert::json_or_text),
-        _ => Ok(answer.clone()),
+            .map_or_else(|| answer.to_string(), str::to_owned);
+        let names = offered.iter().map(|one| (&*one.value, &*one.label));
+        let chosen = &offered[convert::choose(names, &text.into())?];
+        from_answer(kind, None, &chosen.value.as_str().into())
+    } else if let Kind::Enum {
+        tagging,
+        variants,
+        exact,
+    } = *kind
+    {
+        Ok(convert::pick(variants, exact, answer)?.wrap(tagging, Value::Null))
+    } else if let (Kind::Any, Some(text)) = (kind, answer.as_str()) {
+        convert::json_or_text(text)
+    } else {
+        Ok(answer.clone())
     }
 }
 
 /// Writes a value as a person would answer it.
 fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize) -> Option<Value> {
+    let takes_text = !matches!(
+        input,
+        Input::Boolean | Input::Integer { .. } | Input::Number { .. }
+    );
     Some(match *kind {
         Kind::List { item, .. } => {
             let items = value.as_array()?.iter();
@@ -196,15 +186,10 @@ fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize) -> Option<
             .to_string()
             .into(),
         Kind::Any => value.to_string().into(),
-        _ if value.is_string()
-            || matches!(
-                input,
-                Input::Boolean | Input::Integer { .. } | Input::Number { .. }
-            ) =>
-        {
-            value.clone()
-        }
-        _ => value.to_string().into(),
+        scalars!() if value.is_string() || !takes_text => value.clone(),
+        scalars!() => value.to_string().into(),
+        Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::Array { .. } => return None,
+        Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => return None,
     })
 }
 
@@ -220,7 +205,9 @@ fn add_hint(field: &mut Field, kind: &Kind, bounds: &Bounds) {
         }
         Kind::Text(syntax) => field.describe(&format!("Enter {}.", syntax.expected)),
         Kind::Any => field.describe("JSON, or plain text."),
-        _ => {}
+        Kind::Unit | Kind::Bool | Kind::Float { .. } | Kind::String | Kind::Enum { .. } => {}
+        Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } => {}
+        Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => {}
     }
     for pattern in &bounds.patterns {
         field.describe(&format!("Must match {pattern}"));

@@ -2,25 +2,26 @@
 //!
 //! Planning is pure: a shape and the answers so far give the next forms, or the value.
 
+mod answers;
 mod audit;
 pub(crate) mod communicator;
 mod compound;
 mod layout;
 mod leaf;
 mod plan;
-mod sheet;
-mod spot;
+mod position;
 #[cfg(feature = "terminal")]
 pub(crate) mod terminal;
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde_json::{Map, Value};
 
+pub(crate) use answers::{Answers, Plan};
 pub(crate) use audit::{audit, can_offer_choices};
-pub(crate) use plan::{Conditions, Stop, Subject};
-pub(crate) use sheet::{Plan, Replies, Sheet};
-pub(crate) use spot::message_for;
+pub(crate) use plan::{FormSettings, PlanError, Subject};
+pub(crate) use position::message_for;
 
 use crate::value::shape::Format;
 
@@ -110,6 +111,11 @@ impl Input {
         max_len: None,
         format: None,
     };
+
+    /// Whether every client with forms can draw it.
+    fn is_plain(&self) -> bool {
+        matches!(self, Self::Text { .. } | Self::Boolean | Self::Choice(_))
+    }
 }
 
 /// One of the things that a person can pick.
@@ -139,6 +145,9 @@ impl<T: Display> From<T> for Choice {
         Self::new(&value, &value)
     }
 }
+
+/// Replies, by the name of the form that each is for.
+pub(crate) type Replies = BTreeMap<String, Reply>;
 
 /// What a person did with a form.
 #[derive(Debug, Clone, PartialEq)]

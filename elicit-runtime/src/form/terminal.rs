@@ -218,15 +218,12 @@ fn labels(choices: &[Choice]) -> Vec<String> {
 fn validator(field: &Field) -> impl StringValidator + 'static {
     let field = field.clone();
     move |text: &str| {
-        Ok(
-            objection(&field, text)
-                .map_or(Validation::Valid, |why| Validation::Invalid(why.into())),
-        )
+        Ok(refusal(&field, text).map_or(Validation::Valid, |why| Validation::Invalid(why.into())))
     }
 }
 
 /// What the form alone shows to be wrong, said at once. Whoever asked checks the rest.
-fn objection(field: &Field, text: &str) -> Option<String> {
+fn refusal(field: &Field, text: &str) -> Option<String> {
     match field.input {
         _ if text.is_empty() && !field.required => None,
         Input::Text {
@@ -325,13 +322,13 @@ mod tests {
                 secret: false,
             };
             for text in fitting {
-                assert_eq!(objection(&field, text), None, "{text:?}");
+                assert_eq!(refusal(&field, text), None, "{text:?}");
             }
             for text in unfit {
-                assert!(objection(&field, text).is_some(), "{text:?}");
+                assert!(refusal(&field, text).is_some(), "{text:?}");
             }
             field.required = false;
-            assert_eq!(objection(&field, ""), None);
+            assert_eq!(refusal(&field, ""), None);
         }
     }
 }

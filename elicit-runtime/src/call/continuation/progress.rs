@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::form::Sheet;
+use crate::form::Answers;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -35,7 +35,7 @@ pub(crate) struct QuestionState {
     /// A digest of the question as it was shown.
     pub(crate) question: String,
     #[serde(flatten)]
-    pub(crate) sheet: Sheet,
+    pub(crate) answers: Answers,
 }
 
 /// One round of an interview.

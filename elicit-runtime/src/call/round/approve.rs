@@ -12,7 +12,7 @@ use crate::call::continuation::QuestionState;
 use crate::call::decision::{Approval, Dismissal};
 use crate::call::event::Reason;
 use crate::error::ToolError;
-use crate::form::{Sheet, Subject};
+use crate::form::{Answers, Subject};
 use crate::value::digest::Digest;
 use crate::value::json;
 
@@ -79,15 +79,15 @@ impl Round {
                 .map(|()| Approval::Outstanding);
         };
         let decision = Cell::new(None);
-        let judge = |answer: &Value| match decide(answer)? {
+        let validator = |answer: &Value| match decide(answer)? {
             Decision::AskAgain(reason) => Err(reason),
             verdict => {
                 decision.set(Some(verdict));
                 Ok(())
             }
         };
-        let (asked, _) = self.pose(
-            &self.subject(message, &judge)?,
+        let (asked, _) = self.resume(
+            &self.subject(message, &validator)?,
             self.fingerprint(message),
             Some(earlier),
         )?;
@@ -104,12 +104,12 @@ impl Round {
 
     /// Adds the form for a proposal that has not been shown. No reply can count for it.
     fn ask_first_time(&self, message: &str, proposal: Value) -> Result<(), Halt> {
-        let mut sheet = Sheet::default();
+        let mut answers = Answers::default();
         let unanswered = |_: &Value| Err("the approval has not been answered".to_owned());
-        self.advance(&self.subject(message, &unanswered)?, &mut sheet, None)?;
+        self.advance(&self.subject(message, &unanswered)?, &mut answers, None)?;
         let asked = QuestionState {
             question: self.fingerprint(message),
-            sheet,
+            answers,
         };
         let mut state = self.state();
         (state.progress.approval, state.proposal) = (Some(asked), proposal);
@@ -119,7 +119,7 @@ impl Round {
     fn subject<'a>(
         &'a self,
         message: &'a str,
-        judge: &'a dyn Fn(&Value) -> Result<(), String>,
+        validator: &'a dyn Fn(&Value) -> Result<(), String>,
     ) -> Result<Subject<'a>, Halt> {
         let approval = self
             .tool()
@@ -128,11 +128,8 @@ impl Round {
             .ok_or_else(|| ToolError::new("this tool has no approval"))?;
         Ok(Subject {
             form_name: approval.form_name,
-            message,
-            field: &approval.answer,
-            given: None,
-            choices: None,
-            judge: Some(judge),
+            validator: Some(validator),
+            ..Subject::new(&approval.answer, message)
         })
     }
 

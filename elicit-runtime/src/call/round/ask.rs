@@ -10,7 +10,7 @@ use crate::call::continuation::QuestionState;
 use crate::call::event::Reason;
 use crate::call::tool::FilledBy;
 use crate::error::ToolError;
-use crate::form::{self, Choice, Conditions, Plan, Sheet, Stop, Subject};
+use crate::form::{self, Answers, Choice, FormSettings, Plan, PlanError, Subject};
 use crate::value::digest::Digest;
 use crate::value::json;
 use crate::value::traits::Elicitation;
@@ -84,17 +84,14 @@ impl Round {
             .message
             .unwrap_or_else(|| form::message_for(&param.field, self.style()));
         let subject = Subject {
-            form_name: name,
-            message: &message,
-            field: &param.field,
-            given: (param.filled_by == FilledBy::Both)
+            argument: (param.filled_by == FilledBy::Both)
                 .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
             choices: question.choices.as_deref(),
-            judge: None,
+            ..Subject::new(&param.field, &message)
         };
         let earlier = self.state().progress.questions.remove(name);
         let (asked, value) =
-            self.pose(&subject, Digest::default().text(&message).finish(), earlier)?;
+            self.resume(&subject, Digest::default().text(&message).finish(), earlier)?;
 
         let mut state = self.state();
         state.progress.questions.insert(name.to_owned(), asked);
@@ -105,47 +102,53 @@ impl Round {
     }
 
     /// Takes a question one round further. Earlier answers count only if it is the same question.
-    pub(super) fn pose(
+    pub(super) fn resume(
         &self,
         subject: &Subject<'_>,
         question: String,
         earlier: Option<QuestionState>,
     ) -> Result<(QuestionState, Option<Value>), Halt> {
         let is_open = self.incoming.is_open(subject.form_name);
-        let mut sheet = match earlier {
-            Some(earlier) if earlier.question == question => earlier.sheet,
+        let mut answers = match earlier {
+            Some(earlier) if earlier.question == question => earlier.answers,
             Some(_) if is_open => {
                 self.state().changed = true;
                 return Err(Halt::Pending);
             }
-            _ => Sheet::default(),
+            _ => Answers::default(),
         };
-        let replies = |name: &str| self.incoming.replies.get(name)?.answers();
-        self.advance(subject, &mut sheet, is_open.then_some(&replies))
-            .map(|value| (QuestionState { question, sheet }, value))
+        self.advance(
+            subject,
+            &mut answers,
+            is_open.then_some(&self.incoming.replies),
+        )
+        .map(|value| (QuestionState { question, answers }, value))
     }
 
+    /// Gives the value if it is complete, and else adds the next forms to this round.
     pub(super) fn advance(
         &self,
         subject: &Subject<'_>,
-        sheet: &mut Sheet,
-        replies: Option<form::Replies<'_>>,
+        answers: &mut Answers,
+        replies: Option<&form::Replies>,
     ) -> Result<Option<Value>, Halt> {
-        let conditions = Conditions {
+        let settings = FormSettings {
             style: self.style(),
             multi_select: self.request.abilities.multi_select,
             limits: &self.settings().limits,
             fields_used: self.state().fields_used,
         };
-        let plan = sheet
-            .advance(subject, conditions, replies)
-            .map_err(|stop| match stop {
-                Stop::Wrong { .. } => Halt::refuse(Reason::WrongAnswers, stop),
-                Stop::TooManyFields(_) | Stop::TooDeep(_) => Halt::refuse(Reason::Limit, stop),
+        let plan = answers
+            .advance(subject, settings, replies)
+            .map_err(|error| match error {
+                PlanError::Wrong { .. } => Halt::refuse(Reason::WrongAnswers, error),
+                PlanError::TooManyFields(_) | PlanError::TooDeep(_) => {
+                    Halt::refuse(Reason::Limit, error)
+                }
             })?;
 
         let mut state = self.state();
-        state.fields_used += sheet.len();
+        state.fields_used += answers.len();
         Ok(match plan {
             Plan::Done(value) => Some(value),
             Plan::Ask(forms) => {

@@ -4,7 +4,7 @@ use super::Tool;
 use crate::call::handle::holds_handle;
 use crate::call::settings::ServerSettings;
 use crate::error::Diagnostics;
-use crate::form::{self, Conditions, Plan, Sheet, Subject};
+use crate::form::{self, Answers, FormSettings, Plan, Subject};
 use crate::limits::Limits;
 use crate::value::escape::escaped;
 use crate::value::shape::{Field, Shape};
@@ -78,21 +78,13 @@ fn unaskable(field: &Field) -> Option<String> {
 }
 
 fn asks_nothing(field: &Field) -> Option<String> {
-    let subject = Subject {
-        form_name: field.name,
-        message: "",
-        field,
-        given: None,
-        choices: None,
-        judge: None,
-    };
-    let conditions = Conditions {
+    let settings = FormSettings {
         style: None,
         multi_select: true,
         limits: &Limits::default(),
         fields_used: 0,
     };
-    let plan = Sheet::default().advance(&subject, conditions, None);
+    let plan = Answers::default().advance(&Subject::new(field, ""), settings, None);
     matches!(plan, Ok(Plan::Done(_))).then(|| {
         "its policy's `Answer` has no field for the person to fill; use `Consent`".to_owned()
     })

@@ -132,8 +132,4 @@ impl Bounds {
         let (min, max) = (self.min_len, self.max_len);
         Lengths { min, max }
     }
-
-    pub(crate) fn admits_len(&self, len: usize) -> bool {
-        self.lengths().contains(len)
-    }
 }

@@ -3,69 +3,68 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::compound::read_boolean;
-use super::layout::{self, Palette};
-use super::plan::{Conditions, Planner, Stop, Subject, is_blank};
-use super::{Field, Form, Input};
+use super::layout::{self, SupportedInputs};
+use super::plan::{FormSettings, PlanError, Planner, Subject, is_blank};
+use super::{Field, Form, Input, Replies, Reply};
 
 pub(super) const REQUIRED: &str = "an answer is required";
 
 /// This many wrong answers in a row to one field end the asking.
-const STRIKES: u8 = 3;
+const MAX_WRONG_ANSWERS: u8 = 3;
 
-/// Gives the answers that came back for a form, by its name.
-pub(crate) type Replies<'a> = &'a dyn Fn(&str) -> Option<&'a Map<String, Value>>;
-
-/// Part of a continuation, so its serialized form is fixed.
+/// What a person has answered so far. It travels in continuations, so its serde names are fixed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Sheet {
+pub(crate) struct Answers {
     /// The good answers as they were given, by key. `null` is a field left blank.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) answers: BTreeMap<String, Value>,
-    /// The places where the model's value failed a check, and the person decides instead.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub(super) overruled: BTreeSet<String>,
-    /// The values of several fields that failed a check, by place. Each is its place's default from then on.
+    #[serde(rename = "answers", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) by_key: BTreeMap<String, Value>,
+    /// The ids of the positions where the model's value failed a check, so the person is asked.
+    #[serde(rename = "overruled", skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) refused_arguments: BTreeSet<String>,
+    /// Structs and lists that failed a check, by position id. They are shown again for editing.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) drafts: BTreeMap<String, Value>,
     /// Wrong answers in a row, by key.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    strikes: BTreeMap<String, u8>,
+    #[serde(rename = "strikes", skip_serializing_if = "BTreeMap::is_empty")]
+    wrong_answers: BTreeMap<String, u8>,
     /// The client seems unable to draw numbers and multi-selects.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    plain: bool,
+    #[serde(rename = "plain", skip_serializing_if = "std::ops::Not::not")]
+    plain_inputs: bool,
 }
 
+/// What follows from the answers so far.
 pub(crate) enum Plan {
     Ask(Vec<Form>),
     Done(Value),
 }
 
-impl Sheet {
-    /// Takes the replies to the forms that are open, if any came, and says what follows.
+impl Answers {
+    /// Stores the replies to the last forms, if any came, and gives the next forms or the value.
+    /// Every way of asking, in a server or outside one, repeats this step.
     pub(crate) fn advance(
         &mut self,
         subject: &Subject<'_>,
-        conditions: Conditions<'_>,
-        replies: Option<Replies<'_>>,
-    ) -> Result<Plan, Stop> {
+        settings: FormSettings<'_>,
+        replies: Option<&Replies>,
+    ) -> Result<Plan, PlanError> {
         let mut faults = Vec::new();
         if let Some(replies) = replies {
             // Planning again, without the replies, tells which fields were asked. No other is read.
-            let mut planner = Planner::new(subject, conditions, self);
+            let mut planner = Planner::new(subject, settings, self);
             if let Some(value) = planner.root()? {
                 return Ok(Plan::Done(value));
             }
             let asked = planner.open;
-            faults = self.record(subject, &asked, self.palette(conditions), replies);
+            faults = self.record(subject, &asked, self.supported(settings), replies);
         }
 
-        let mut planner = Planner::new(subject, conditions, self);
+        let mut planner = Planner::new(subject, settings, self);
         if let Some(value) = planner.root()? {
-            self.strikes.clear();
+            self.wrong_answers.clear();
             return Ok(Plan::Done(value));
         }
         let Planner {
@@ -80,23 +79,20 @@ impl Sheet {
             }
         }
         faults.append(&mut refused);
-        self.count_strikes(faults)?;
-        Ok(Plan::Ask(layout::forms(
-            subject,
-            &open,
-            self.palette(conditions),
-        )))
+        self.count_wrong_answers(faults)?;
+        let supported = self.supported(settings);
+        Ok(Plan::Ask(layout::forms(subject, &open, supported)))
     }
 
     /// How many fields have been answered.
     pub(crate) fn len(&self) -> usize {
-        self.answers.len()
+        self.by_key.len()
     }
 
-    fn palette(&self, conditions: Conditions<'_>) -> Palette {
-        Palette {
-            numbers: !self.plain,
-            multi_select: conditions.multi_select && !self.plain,
+    fn supported(&self, settings: FormSettings<'_>) -> SupportedInputs {
+        SupportedInputs {
+            numbers: !self.plain_inputs,
+            multi_select: settings.multi_select && !self.plain_inputs,
         }
     }
 
@@ -105,30 +101,26 @@ impl Sheet {
         &mut self,
         subject: &Subject<'_>,
         asked: &[Field],
-        palette: Palette,
-        replies: Replies<'_>,
+        supported: SupportedInputs,
+        replies: &Replies,
     ) -> Vec<(String, String)> {
         let mut faults = Vec::new();
         let mut received = HashMap::new();
-        for form in layout::forms(subject, asked, palette) {
-            let Some(answers) = replies(&form.name) else {
+        for form in layout::forms(subject, asked, supported) {
+            let Some(answers) = replies.get(&form.name).and_then(Reply::answers) else {
                 continue;
             };
-            let needs_more = |field: &Field| {
-                matches!(
-                    field.input,
-                    Input::Integer { .. } | Input::Number { .. } | Input::MultiSelect { .. }
-                )
-            };
-            let undrawn = answers.is_empty() && form.fields.iter().any(needs_more);
-            let is_approval = subject.judge.is_some();
+            // Some clients accept with no answers when they cannot draw one of the inputs.
+            let undrawn =
+                answers.is_empty() && form.fields.iter().any(|field| !field.input.is_plain());
+            let is_approval = subject.validator.is_some();
             let is_silent = form
                 .fields
                 .iter()
                 .all(|field| answers.get(&field.key).is_none_or(is_blank));
             if is_silent && is_approval || undrawn && form.fields.iter().any(|field| field.required)
             {
-                self.plain |= undrawn;
+                self.plain_inputs |= undrawn;
                 let missed = form
                     .fields
                     .into_iter()
@@ -143,14 +135,14 @@ impl Sheet {
         }
         for field in asked {
             let answer = match &field.input {
-                Input::MultiSelect { choices, .. } if !palette.multi_select => {
+                Input::MultiSelect { choices, .. } if !supported.multi_select => {
                     ticked(field, choices, &received)
                 }
                 _ => Ok(received.get(&field.key).map(|&answer| answer.clone())),
             };
             match answer {
                 Ok(answer) => self
-                    .answers
+                    .by_key
                     .extend(answer.map(|answer| (field.key.clone(), answer))),
                 Err(reason) => faults.push((field.key.clone(), reason)),
             }
@@ -158,16 +150,14 @@ impl Sheet {
         faults
     }
 
-    fn count_strikes(&mut self, faults: Vec<(String, String)>) -> Result<(), Stop> {
-        let earlier = std::mem::take(&mut self.strikes);
+    fn count_wrong_answers(&mut self, faults: Vec<(String, String)>) -> Result<(), PlanError> {
+        let earlier = std::mem::take(&mut self.wrong_answers);
         for (key, reason) in faults {
-            let strikes = earlier
-                .get(&key)
-                .map_or(1, |strikes| strikes.saturating_add(1));
-            if strikes >= STRIKES {
-                return Err(Stop::Wrong { key, reason });
+            let count = earlier.get(&key).map_or(1, |count| count.saturating_add(1));
+            if count >= MAX_WRONG_ANSWERS {
+                return Err(PlanError::Wrong { key, reason });
             }
-            self.strikes.insert(key, strikes);
+            self.wrong_answers.insert(key, count);
         }
         Ok(())
     }

@@ -1,31 +1,32 @@
-//! A place in a value: its key, its words, and what is known of it before anyone is asked.
+//! A position inside a value: its key and title in a form, and what the enclosing types say of it.
 
 use serde_json::Value;
 
-use crate::value::shape::{Bounds, Field};
+use crate::value::shape::{Bounds, Field, Kind};
 
-/// What the model has said about a place.
+/// What the model sent for a position, under `ask_missing`.
 #[derive(Debug, Clone)]
-pub(super) enum Given {
-    /// It has no say, so the person is asked for everything.
-    NoSay,
-    /// It left the place out, so the person is asked only for what is required.
-    Absent,
-    Value(Value),
+pub(super) enum Argument {
+    /// The model is not consulted, so the person is asked for everything.
+    Unused,
+    /// The model left it out, so the person is asked only for what is required.
+    Omitted,
+    Sent(Value),
 }
 
-impl Given {
+impl Argument {
     pub(super) fn of(value: Option<&Value>) -> Self {
         match value {
-            None | Some(Value::Null) => Self::Absent,
-            Some(value) => Self::Value(value.clone()),
+            None | Some(Value::Null) => Self::Omitted,
+            Some(value) => Self::Sent(value.clone()),
         }
     }
 }
 
+/// The planner hands one down as it descends, from the whole value to each scalar.
 #[derive(Debug, Clone)]
-pub(super) struct Spot {
-    /// The key of the one field that stands for this place: a scalar, a count or a choice.
+pub(super) struct Position {
+    /// The key of the one field that stands for this position: a scalar, a count or a choice.
     pub(super) key: String,
     /// What the keys of a struct's fields start with here.
     pub(super) prefix: String,
@@ -33,20 +34,22 @@ pub(super) struct Spot {
     /// What the titles of a struct's fields start with here.
     pub(super) heading: String,
     pub(super) prompt: Option<&'static str>,
-    /// The prompt of the enclosing value, for a place that has none.
+    /// The prompt of the enclosing value, for a position that has none.
     pub(super) outer_prompt: Option<&'static str>,
+    /// The rules of the fields and newtypes around it.
     pub(super) bounds: Bounds,
     pub(super) default: Option<Value>,
-    pub(super) given: Given,
+    pub(super) argument: Argument,
     /// Inside an `Option` that is asked as one field, where a blank is `None`.
     pub(super) optional: bool,
     pub(super) secret: bool,
+    /// Why a value that includes this position was refused.
     pub(super) problem: Option<String>,
     pub(super) depth: usize,
 }
 
-impl Spot {
-    pub(super) fn root(field: &Field, given: Given) -> Self {
+impl Position {
+    pub(super) fn root(field: &Field, argument: Argument) -> Self {
         Self {
             key: field.name.to_owned(),
             prefix: String::new(),
@@ -56,7 +59,7 @@ impl Spot {
             outer_prompt: None,
             bounds: Bounds::NONE,
             default: None,
-            given,
+            argument,
             optional: false,
             secret: false,
             problem: None,
@@ -74,7 +77,7 @@ impl Spot {
             outer_prompt: self.prompt.or(self.outer_prompt),
             bounds: Bounds::NONE,
             default: None,
-            given: Given::NoSay,
+            argument: Argument::Unused,
             optional: false,
             secret: self.secret,
             problem: self.problem.clone(),
@@ -82,7 +85,7 @@ impl Spot {
         }
     }
 
-    /// The place of a struct's field.
+    /// The position of a struct's field.
     pub(super) fn member(&self, field: &Field) -> Self {
         let title = format!("{}{}", self.heading, title_of(field));
         let mut member = self.inside(format!("{}{}", self.prefix, field.name), title);
@@ -93,7 +96,7 @@ impl Spot {
         member
     }
 
-    /// The place of an item of a tuple or a collection. People count from one.
+    /// The position of an item of a tuple or a collection. People count from one.
     pub(super) fn item(&self, index: usize) -> Self {
         self.inside(
             format!("{}.{index}", self.key),
@@ -101,7 +104,7 @@ impl Spot {
         )
     }
 
-    /// The place of the key or the value of a map's entry.
+    /// The position of the key or the value of a map's entry.
     pub(super) fn part(&self, name: &str) -> Self {
         self.inside(
             format!("{}.{name}", self.key),
@@ -109,7 +112,7 @@ impl Spot {
         )
     }
 
-    /// The place of what an `Option` or a variant holds. A struct's fields go right under this key.
+    /// The position of what an `Option` or a variant holds. A struct's fields go right under this key.
     pub(super) fn content(&self, suffix: Option<&str>) -> Self {
         let mut content = self.inside(self.key.clone(), self.title.clone());
         if let Some(suffix) = suffix {
@@ -118,21 +121,20 @@ impl Spot {
         content
     }
 
-    /// Tells apart an `Option` and its content, which may share a key.
+    /// Names the position in stored answers. The key alone will not do, as an `Option` and its
+    /// content may share one.
     pub(super) fn id(&self) -> String {
         format!("{}@{}", self.key, self.depth)
     }
 }
 
 /// The problem with a value that the model gave, for a person who has not seen it.
-pub(super) fn suggested(reason: &str) -> String {
+pub(super) fn refused_argument(reason: &str) -> String {
     format!("the model's value was refused ({reason})")
 }
 
 /// The parameter's prompt, else its type's, else one made from its name.
 pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
-    use crate::value::shape::Kind;
-
     let mut shape = field.shape();
     let mut prompt = field
         .prompts
@@ -142,15 +144,8 @@ pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
         shape = inner.get();
         prompt = shape.prompts.in_style(style);
     }
-    prompt.map_or_else(
-        || {
-            format!(
-                "Please provide the {}.",
-                readable(field.name).to_lowercase()
-            )
-        },
-        str::to_owned,
-    )
+    let name = readable(field.name).to_lowercase();
+    prompt.map_or_else(|| format!("Please provide the {name}."), str::to_owned)
 }
 
 fn title_of(field: &Field) -> String {
