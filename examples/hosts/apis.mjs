@@ -1,0 +1,47 @@
+// As much of each provider's format as it takes to call a tool.
+
+/** @import { Api } from "./model.mjs" */
+
+/** What the model says at the end of each turn. */
+const DONE = "Done.";
+
+/**
+ * @param {{ tools?: { name?: string, tools?: { name: string }[] }[] }} request
+ * @param {string} tool
+ */
+const namespaceOf = (request, tool) => request.tools?.find((group) => group.tools?.some(({ name }) => name === tool))?.name;
+
+/** @type {Api} OpenAI's Responses API, with a server's tools in a namespace. */
+export const RESPONSES = {
+  offers: (request, tool) => namespaceOf(request, tool) !== undefined,
+  outputOf: (/** @type {{ input: { call_id?: string, output?: unknown }[] }} */ request, call) =>
+    request.input.findLast((item) => item.call_id === call.id)?.output,
+  reply(request, call) {
+    const item = call
+      ? { type: "function_call", call_id: call.id, namespace: namespaceOf(request, call.tool), name: call.tool, arguments: JSON.stringify(call.args) }
+      : { type: "message", role: "assistant", content: [{ type: "output_text", text: DONE }] };
+    return [
+      { type: "response.output_item.done", item },
+      { type: "response.completed", response: { id: "response" } },
+    ];
+  },
+};
+
+/**
+ * @param {{ tools?: { function?: { name: string } }[] }} request
+ * @param {string} tool
+ */
+const prefixed = (request, tool) => request.tools?.map((it) => it.function?.name).find((name) => name?.endsWith(tool));
+
+/** @type {Api} OpenAI's Chat Completions API, with the server's name in front of each tool's. */
+export const CHAT = {
+  offers: (request, tool) => prefixed(request, tool) !== undefined,
+  outputOf: (/** @type {{ messages: { tool_call_id?: string, content: unknown }[] }} */ request, call) =>
+    request.messages.find((message) => message.tool_call_id === call.id)?.content,
+  reply(request, call) {
+    const called = call && { name: prefixed(request, call.tool), arguments: JSON.stringify(call.args) };
+    const delta = call ? { tool_calls: [{ index: 0, id: call.id, type: "function", function: called }] } : { content: DONE };
+    const choice = { index: 0, delta: { role: "assistant", ...delta }, finish_reason: call ? "tool_calls" : "stop" };
+    return [{ id: "completion", object: "chat.completion.chunk", created: 0, model: request.model, choices: [choice] }];
+  },
+};

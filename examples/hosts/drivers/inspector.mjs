@@ -1,0 +1,92 @@
+// The MCP Inspector, in Chromium. It has no model: the person fills in a tool's arguments too.
+
+import { chromium } from "playwright-core";
+
+import { start } from "../../interop/processes.mjs";
+import { PATIENCE } from "../host.mjs";
+
+/** @import { Locator } from "playwright-core" */
+/** @import { Question, Session, Setup } from "../host.mjs" */
+
+export const variants = ["modern", "legacy"];
+
+const PORT = 6274;
+const TOKEN = "dummy";
+
+/**
+ * @param {Setup} setup
+ * @returns {Promise<Session>}
+ */
+export async function open({ variant, server, nextScreen }) {
+  const inspector = await start("mcp-inspector", ["--web", "--protocol-era", variant, server.command, ...server.args], PORT, {
+    MCP_AUTO_OPEN_ENABLED: "false",
+    MCP_INSPECTOR_API_TOKEN: TOKEN,
+    MCP_INSPECTOR_SECRET_STORE: "memory",
+  });
+  const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 1000 }, reducedMotion: "reduce" });
+  page.setDefaultTimeout(PATIENCE);
+  const main = page.getByRole("main");
+  const capture = async () => void (await page.screenshot({ path: nextScreen("png"), animations: "disabled" }));
+
+  await page.goto(`http://127.0.0.1:${PORT}/?MCP_INSPECTOR_API_TOKEN=${TOKEN}`);
+  await page.getByRole("switch", { name: "Connect or disconnect" }).press("Space");
+  await page.getByRole("banner").getByText("Tools", { exact: true }).click();
+  await page.getByRole("button", { name: "Close monitoring sidebar" }).click();
+
+  return {
+    async call(tool, args) {
+      for (const earlier of await main.getByRole("button", { name: "Close results" }).all()) await earlier.click();
+      await main.getByRole("button", { name: tool }).click();
+      await fill(main, args);
+      await main.getByRole("button", { name: "Execute Tool" }).click();
+    },
+    async answer({ says, enter }) {
+      const dialog = page.getByRole("dialog").filter({ hasText: says });
+      // Two forms in a row may have one message, and differ only in their fields.
+      for (const title of Object.keys(enter)) await field(dialog, title).waitFor();
+      await capture();
+      await fill(dialog, enter);
+      await dialog.getByRole("button", { name: "Submit" }).click();
+    },
+    async result() {
+      await main.getByRole("heading", { name: "Results" }).waitFor();
+      // JSON is shown in editors, which draw their text a frame after they appear.
+      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+      await main.locator(".ace_text-layer", { hasNotText: /\S/ }).first().waitFor({ state: "detached" });
+      return main.innerText();
+    },
+    capture,
+    async close() {
+      await browser.close();
+      await inspector.stop();
+    },
+  };
+}
+
+/**
+ * @param {Locator} form
+ * @param {string} title
+ */
+function field(form, title) {
+  const named = { name: title, exact: true };
+  return form.getByRole("textbox", named).or(form.getByRole("checkbox", named));
+}
+
+/**
+ * @param {Locator} form
+ * @param {Question["enter"]} values
+ */
+async function fill(form, values) {
+  for (const [title, value] of Object.entries(values)) {
+    const input = field(form, title);
+    if (typeof value === "boolean") {
+      await input.setChecked(value);
+    } else if ((await input.getAttribute("aria-haspopup")) === "listbox") {
+      await input.click();
+      await form.page().getByRole("option", { name: value, exact: true }).click();
+    } else {
+      await input.fill(value);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+// A model on loopback that makes the one call that it is told to, and reports what came back.
+
+import { once } from "node:events";
+import http from "node:http";
+import { json } from "node:stream/consumers";
+
+/** @import { AddressInfo } from "node:net" */
+
+/**
+ * @typedef {{ id: string, tool: string, args: Record<string, string> }} Call
+ *
+ * @typedef {object} Api A provider's format.
+ * @property {(request: any, tool: string) => boolean} offers
+ * @property {(request: any, call: Call) => unknown} outputOf The call's result, if the request has it.
+ * @property {(request: any, call?: Call) => object[]} reply The events that make the call, or end the turn.
+ */
+
+export class Model {
+  url = "";
+  /** @type {string | undefined} What the host gave back for the latest call. */
+  output;
+  /** @type {Call | undefined} */
+  #call;
+  #isMade = false;
+  #count = 0;
+  #server = http.createServer();
+
+  /** @param {Api} api */
+  static async start(api) {
+    const model = new Model();
+    model.#server.on("request", async (request, response) => {
+      if (request.method !== "POST") return void response.writeHead(404).end();
+      const events = model.#reply(api, await json(request));
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
+    });
+    await once(model.#server.listen(0, "127.0.0.1"), "listening");
+    model.url = `http://127.0.0.1:${/** @type {AddressInfo} */ (model.#server.address()).port}`;
+    return model;
+  }
+
+  /**
+   * Makes this call at the next prompt.
+   * @param {string} tool
+   * @param {Record<string, string>} args
+   */
+  plan(tool, args) {
+    [this.#call, this.#isMade, this.output] = [{ id: `call_${++this.#count}`, tool, args }, false, undefined];
+  }
+
+  /**
+   * @param {Api} api
+   * @param {unknown} request
+   */
+  #reply(api, request) {
+    const call = this.#call;
+    // A host also asks for other things, such as a title for the conversation.
+    if (!call || !api.offers(request, call.tool)) return api.reply(request);
+    if (!this.#isMade) {
+      this.#isMade = true;
+      return api.reply(request, call);
+    }
+    const output = api.outputOf(request, call);
+    this.output ??= typeof output === "string" ? output : JSON.stringify(output);
+    return api.reply(request);
+  }
+
+  close() {
+    this.#server.close().closeAllConnections();
+  }
+}

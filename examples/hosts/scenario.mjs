@@ -1,0 +1,32 @@
+// The calls that every host is put through, with what the person enters.
+
+/** @import { Question } from "./host.mjs" */
+
+/** @type {{ tool: string, args: Record<string, string>, questions: Question[], gives: string[] }[]} */
+export const SCENARIO = [
+  {
+    tool: "create_project",
+    args: { name: "blog" },
+    questions: [
+      {
+        says: "How should blog run?",
+        enter: { Host: "blog", Plan: "Pro, $25 a month", "Backup (include?)": true, "Routes (how many?)": "1" },
+      },
+      { says: "How should blog run?", enter: { "Routes #1 / Path": "/api", "Routes #1 / Port": "8080" } },
+      { says: "Create blog for $28.00 a month?", enter: { Decision: "yes" } },
+    ],
+    gives: ['"monthly_cents":2800'],
+  },
+  {
+    tool: "list_projects",
+    args: {},
+    questions: [],
+    gives: ['"replicas":2', '"hour":3', '"keep_days":7', '"path":"/api"', '"port":8080'],
+  },
+  {
+    tool: "delete_project",
+    args: { name: "blog" },
+    questions: [{ says: "Delete blog and its backups for good?", enter: { Name: "blog" } }],
+    gives: ["deleted blog"],
+  },
+];
