@@ -45,3 +45,22 @@ export const CHAT = {
     return [{ id: "completion", object: "chat.completion.chunk", created: 0, model: request.model, choices: [choice] }];
   },
 };
+
+/**
+ * @param {{ tools?: { functionDeclarations?: { name: string }[] }[] }} request
+ * @param {string} tool
+ */
+const declared = (request, tool) => request.tools?.flatMap((it) => it.functionDeclarations ?? []).find(({ name }) => name.endsWith(tool))?.name;
+
+/** @type {Api} Google's Gemini API. */
+export const GEMINI = {
+  offers: (request, tool) => declared(request, tool) !== undefined,
+  outputOf(/** @type {{ contents: { parts: { functionResponse?: { response: Record<string, unknown> } }[] }[] }} */ request) {
+    const response = request.contents.at(-1)?.parts.find((part) => part.functionResponse)?.functionResponse?.response;
+    return response?.output ?? response?.error;
+  },
+  reply(request, call) {
+    const part = call ? { functionCall: { name: declared(request, call.tool), args: call.args } } : { text: DONE };
+    return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
+  },
+};

@@ -9,8 +9,11 @@ import assert from "node:assert/strict";
 /**
  * @typedef {object} Look How to read a host's screen.
  * @property {string} idle Shown when it waits for a prompt.
- * @property {string} permission Shown when it asks whether a tool may run. Enter allows that once.
- * @property {RegExp} form Captures a form's message and its current field, as `field`, and the line of keys, as `keys`.
+ * @property {string} [permission] Shown when it asks whether a tool may run. Enter allows that once.
+ * @property {FormLook} [form]
+ *
+ * @typedef {object} FormLook
+ * @property {RegExp} pattern Captures a form's message and its current field, as `field`, and the line of keys, as `keys`.
  * @property {string} more In the line of keys, unless the field is the form's last.
  * @property {string} cursor In front of the text that is being typed, or of the option that is chosen.
  * @property {[yes: string, no: string]} booleans
@@ -24,7 +27,7 @@ import assert from "node:assert/strict";
  */
 export function chat(terminal, model, look) {
   /** @param {string} screen */
-  const formOn = (screen) => screen.match(look.form)?.groups;
+  const formOn = (screen) => look.form && screen.match(look.form.pattern)?.groups;
 
   /**
    * Presses Enter, and waits until `read` gives something else than before.
@@ -37,10 +40,11 @@ export function chat(terminal, model, look) {
   }
 
   /**
+   * @param {FormLook} look
    * @param {string[]} lines
    * @param {string | boolean} value
    */
-  async function put(lines, value) {
+  async function put(look, lines, value) {
     const text = typeof value === "boolean" ? look.booleans[value ? 0 : 1] : value;
     const cursor = lines.findIndex((line) => line.startsWith(look.cursor));
     // A text is typed between two rules.
@@ -59,12 +63,13 @@ export function chat(terminal, model, look) {
       await terminal.shows(look.idle);
       await terminal.type(`Please call ${tool}.`);
       await terminal.press("Enter");
-      const isAsking = (/** @type {string} */ screen) => screen.includes(look.permission);
+      const isAsking = (/** @type {string} */ screen) => !!look.permission && screen.includes(look.permission);
       await terminal.until("the call", (screen) => isAsking(screen) || formOn(screen) || model.output);
       if (isAsking(terminal.screen())) await confirm(isAsking);
     },
 
     async answer({ says, enter }) {
+      assert.ok(look.form, "this host shows no forms");
       const left = new Map(Object.entries(enter));
       for (let isLast = false; !isLast; ) {
         const { field, keys } = await terminal.until(`"${says}"`, (screen) => {
@@ -75,11 +80,11 @@ export function chat(terminal, model, look) {
         const lines = field.split("\n").map((line) => line.trim());
         for (const [title, value] of left) {
           if (!lines.includes(title) && !lines.includes(`${title}:`)) continue;
-          await put(lines, value);
+          await put(look.form, lines, value);
           left.delete(title);
         }
         await confirm((screen) => formOn(screen)?.field);
-        isLast = !keys.includes(look.more);
+        isLast = !keys.includes(look.form.more);
       }
       assert.deepEqual([...left.keys()], [], "the form has no such fields");
     },

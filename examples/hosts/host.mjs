@@ -7,10 +7,12 @@ import path from "node:path";
  * @typedef {object} Driver
  * @property {string} [release] The npm package and version to install, unless package.json has it.
  * @property {string[]} [variants] The ways to start the host, such as its protocol eras.
+ * @property {boolean} [lacksForms] Whether the host declares no forms.
  * @property {(setup: Setup) => Promise<Session>} open Starts the host, with the server connected.
  *
  * @typedef {object} Setup
  * @property {string} variant
+ * @property {string} packages The `node_modules` that the host is in. Its programs are on the PATH.
  * @property {{ command: string, args: string[] }} server To be run over stdio, under the name `projects`.
  * @property {(extension: string) => string} nextScreen The path at which to save a screen.
  *

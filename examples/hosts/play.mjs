@@ -1,24 +1,25 @@
 // Plays the scenario in one host. run.mjs starts this, inside the host's namespaces.
-// Usage: node play.mjs HOST SERVER SCREENS
+// Usage: node play.mjs HOST PACKAGES SERVER SCREENS
 
 import assert from "node:assert/strict";
 import path from "node:path";
 
 import { driverOf } from "./host.mjs";
-import { SCENARIO } from "./scenario.mjs";
+import { WITH_FORMS, WITHOUT_FORMS } from "./scenario.mjs";
 
-const [name, command, screens] = process.argv.slice(2);
+const [name, packages, command, screens] = process.argv.slice(2);
 const driver = await driverOf(name);
 
 for (const variant of driver.variants ?? ["stdio"]) {
   let [count, doing] = [0, "start"];
   const session = await driver.open({
     variant,
+    packages,
     server: { command, args: ["stdio"] },
     nextScreen: (extension) => path.join(screens, `${variant}-${String(++count).padStart(2, "0")}-${doing}.${extension}`),
   });
   try {
-    for (const { tool, args, questions, gives } of SCENARIO) {
+    for (const { tool, args, questions, gives } of driver.lacksForms ? WITHOUT_FORMS : WITH_FORMS) {
       doing = tool;
       await session.call(tool, args);
       for (const question of questions) await session.answer(question);

@@ -33,9 +33,10 @@ for (const name of named) {
   fs.mkdirSync(screens, { recursive: true });
   // Outside the checkout, where a host would find the repository's own settings.
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "host-"));
-  const programs = [path.join(installed, "node_modules/.bin"), path.dirname(process.execPath), "/usr/bin", "/usr/sbin"];
+  const packages = path.join(installed, "node_modules");
+  const programs = [path.join(packages, ".bin"), path.dirname(process.execPath), "/usr/bin", "/usr/sbin"];
   const env = ["env", "-i", `PATH=${programs.join(":")}`, `HOME=${home}`, "LANG=C.UTF-8", "DO_NOT_TRACK=1"];
-  const play = ["node", path.join(import.meta.dirname, "play.mjs"), name, path.join(binaries, "example-projects"), screens];
+  const play = ["node", path.join(import.meta.dirname, "play.mjs"), name, packages, path.join(binaries, "example-projects"), screens];
   const { status, error } = spawnSync("unshare", [...NAMESPACES, ...env, ...WITH_LOOPBACK, ...play], { cwd: home, stdio: "inherit" });
   fs.rmSync(home, { recursive: true, force: true });
   if (error) throw error;

@@ -1,9 +1,11 @@
-// The calls that every host is put through, with what the person enters.
+// The calls that a host is put through, with what the person enters.
 
 /** @import { Question } from "./host.mjs" */
 
-/** @type {{ tool: string, args: Record<string, string>, questions: Question[], gives: string[] }[]} */
-export const SCENARIO = [
+/** @typedef {{ tool: string, args: Record<string, string>, questions: Question[], gives: string[] }} Call */
+
+/** @type {Call[]} */
+export const WITH_FORMS = [
   {
     tool: "create_project",
     args: { name: "blog" },
@@ -29,4 +31,10 @@ export const SCENARIO = [
     questions: [{ says: "Delete blog and its backups for good?", enter: { Name: "blog" } }],
     gives: ["deleted blog"],
   },
+];
+
+/** @type {Call[]} */
+export const WITHOUT_FORMS = [
+  { tool: "create_project", args: { name: "blog" }, questions: [], gives: ["elicitation"] },
+  { tool: "list_projects", args: {}, questions: [], gives: ["[]"] },
 ];

@@ -31,9 +31,11 @@ export async function open({ server, nextScreen }) {
   return chat(terminal, model, {
     idle: "Ask Codex to do anything",
     permission: "Allow the projects MCP server to run",
-    form: /Server: projects\n(?<field>.*)enter to submit(?<keys>[^\n]*)/s,
-    more: "answer",
-    cursor: "›",
-    booleans: ["True", "False"],
+    form: {
+      pattern: /Server: projects\n(?<field>.*)enter to submit(?<keys>[^\n]*)/s,
+      more: "answer",
+      cursor: "›",
+      booleans: ["True", "False"],
+    },
   });
 }

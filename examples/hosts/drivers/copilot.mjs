@@ -25,9 +25,11 @@ export async function open({ server, nextScreen }) {
   return chat(terminal, model, {
     idle: "/ commands",
     permission: "Do you want to use this tool?",
-    form: /projects needs information\.\n(?<field>.*)\n(?<keys>[^\n]*ctrl\+d decline)/s,
-    more: "tab next",
-    cursor: "❯",
-    booleans: ["Yes", "No"],
+    form: {
+      pattern: /projects needs information\.\n(?<field>.*)\n(?<keys>[^\n]*ctrl\+d decline)/s,
+      more: "tab next",
+      cursor: "❯",
+      booleans: ["Yes", "No"],
+    },
   });
 }
