@@ -40,6 +40,16 @@ pub struct Limits {
     pub handle_idle: Duration,
     /// The calls recorded for one actor: 10,000.
     pub recorded_calls: usize,
+    /// The calls in progress: 4,096, and a quarter of that for one actor.
+    pub calls: usize,
+    /// The memory of the requests that are being read or served: 64 MiB.
+    pub bytes_in_flight: usize,
+    /// The HTTP sessions of older clients: 2,048. A new one takes the place of the longest idle.
+    pub sessions: usize,
+    /// The wait for an HTTP request's head, and again for its body: 30 seconds.
+    pub request_wait: Duration,
+    /// The time that running tools get to end at shutdown: 30 seconds.
+    pub shutdown_wait: Duration,
 }
 
 impl Default for Limits {
@@ -57,6 +67,11 @@ impl Default for Limits {
             handles: 10_000,
             handle_idle: Duration::from_secs(30 * 60),
             recorded_calls: 10_000,
+            calls: 4_096,
+            bytes_in_flight: 64 << 20,
+            sessions: 2_048,
+            request_wait: Duration::from_secs(30),
+            shutdown_wait: Duration::from_secs(30),
         }
     }
 }

@@ -48,6 +48,8 @@ pub(crate) enum Owner {
     Local,
     /// Any HTTP caller without an actor. They share a limit, and only the ids keep them apart.
     Anonymous,
+    /// A further client without an actor, on a transport of the author's own.
+    Connection(u64),
     Actor(Actor),
 }
 
@@ -57,6 +59,8 @@ pub struct Caller {
     pub(crate) actor: Option<Actor>,
     /// What a remote transport knows of the request. Stdio has nothing to say.
     pub(crate) remote: Option<Arc<dyn Any + Send + Sync>>,
+    /// How many clients came before this one, on a transport of the author's own.
+    pub(crate) connection: u64,
 }
 
 impl Caller {
@@ -69,6 +73,7 @@ impl Caller {
         match &self.actor {
             Some(actor) => Owner::Actor(actor.clone()),
             None if self.remote.is_some() => Owner::Anonymous,
+            None if self.connection > 0 => Owner::Connection(self.connection),
             None => Owner::Local,
         }
     }

@@ -2,5 +2,6 @@
 
 pub(crate) mod builder;
 pub(crate) mod catalog;
+pub(crate) mod load;
 pub(crate) mod protocol;
 pub(crate) mod transport;

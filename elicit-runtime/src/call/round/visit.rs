@@ -60,12 +60,14 @@ impl Visit<'_> {
     pub fn ask(self, url: impl ToString, message: Option<String>) -> Result<(), Halt> {
         let message = message.unwrap_or_else(|| "Open this page to continue.".to_owned());
         let url = url.to_string();
-        let is_web = ["https://", "http://"]
-            .iter()
-            .any(|scheme| url.starts_with(scheme));
+        let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
+        let authority = rest.and_then(|rest| rest.split(['/', '\\', '?', '#']).next());
+        let host = authority.and_then(|authority| authority.rsplit('@').next());
+        let is_web =
+            host.is_some_and(|host| host.starts_with(|c: char| c.is_alphanumeric() || c == '['));
         if !is_web || crate::value::escape::escaped(&url) != url || url.contains(' ') {
             return Err(ToolError::new(
-                "The page to visit is not a plain http or https URL, so nothing was run.",
+                "The page to visit is not a plain http or https URL with a host, so nothing was run.",
             )
             .into());
         }

@@ -35,7 +35,7 @@ impl LogFile {
                     .take(16)
                     .collect()
             }
-            Owner::Local | Owner::Anonymous => "local".to_owned(),
+            Owner::Local | Owner::Anonymous | Owner::Connection(_) => "local".to_owned(),
         };
         let name = format!(
             "{}-{owner}-{}-{}.jsonl",

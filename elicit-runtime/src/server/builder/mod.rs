@@ -16,6 +16,8 @@ use crate::call::settings::{APPROVAL_LIFETIME, Provider, ServerSettings};
 use crate::call::tool::{Plugin, ToolInfo, Toolset};
 use crate::error::ToolError;
 use crate::limits::Limits;
+use crate::server::load::Rate;
+use crate::server::transport::shutdown::Trigger;
 
 type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
 
@@ -50,6 +52,8 @@ pub(crate) struct ProtocolSettings {
     pub(crate) instructions: Option<String>,
     pub(crate) opt_out: Option<OptOut>,
     pub(crate) live_forms: bool,
+    pub(crate) rate: Option<Rate>,
+    pub(crate) trigger: Trigger,
     #[cfg(feature = "http")]
     pub(crate) http: crate::server::transport::http::Settings,
 }
@@ -71,6 +75,8 @@ impl Server {
                 instructions: None,
                 opt_out: None,
                 live_forms: true,
+                rate: None,
+                trigger: Trigger::default(),
                 #[cfg(feature = "http")]
                 http: crate::server::transport::http::Settings::default(),
             },
@@ -141,6 +147,20 @@ impl Server {
     /// Sets the limits.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.settings.limits = limits;
+        self
+    }
+
+    /// Lets each actor begin this many calls in a period. Callers without an actor share one allowance.
+    ///
+    /// They may come at once, and the allowance then fills again evenly. Past it, HTTP gives status
+    /// 429 with `Retry-After`, and stdio an error. The answers to a call's questions do not use it up.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// let server = elicit_runtime::Server::new("projects").rate_limit(60, Duration::from_secs(60));
+    /// ```
+    pub fn rate_limit(mut self, calls: u32, per: Duration) -> Self {
+        self.protocol.rate = Some((calls, per));
         self
     }
 

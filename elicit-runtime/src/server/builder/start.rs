@@ -39,7 +39,7 @@ impl Server {
         };
         let by_name = self.gather(&mut diagnostics.errors);
         diagnostics.errors.extend(lazy::problems(&by_name));
-        let tools: Vec<Tool> = by_name.into_values().collect();
+        let mut tools: Vec<Tool> = by_name.into_values().collect();
         for StartHook(hook) in inventory::iter::<StartHook>() {
             hook(&tools, &mut self.settings, &mut diagnostics);
         }
@@ -47,6 +47,14 @@ impl Server {
             tool.audit(&self.settings, &mut diagnostics);
         }
         self.check_approvals(&tools, &mut diagnostics.errors);
+        if self
+            .protocol
+            .rate
+            .is_some_and(|(calls, per)| calls == 0 || per.is_zero())
+        {
+            let problem = "`rate_limit` needs at least one call, in a period above zero";
+            diagnostics.errors.push(problem.to_owned());
+        }
         let mut keys = (self.keys.into_iter())
             .filter_map(|key| key.map_err(|problem| diagnostics.errors.push(problem)).ok());
         let first = keys
@@ -57,12 +65,24 @@ impl Server {
             first,
             others: keys.collect(),
         };
+        // A tool that has failed its audit may have no schema to list.
+        if !diagnostics.errors.is_empty() {
+            tools.clear();
+        }
+        let served: Vec<_> = tools.into_iter().map(Served::new).collect();
+        #[cfg(feature = "http")]
+        for Served { tool, headers, .. } in &served {
+            let named = |problem| format!("tool `{}`: {problem}", tool.name());
+            diagnostics
+                .warnings
+                .extend(headers.problems.iter().map(named));
+        }
         diagnostics.finish()?;
 
         Ok(Tools::new(
             Arc::new(Runtime::new(self.settings, keys)),
             self.protocol,
-            tools.into_iter().map(Served::new).collect(),
+            served,
         ))
     }
 

@@ -11,13 +11,17 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::call::ask::{Abilities, Delivery, Replies};
-use crate::call::caller::Caller;
+use crate::call::caller::{Actor, Caller};
 use crate::call::decision::Inability;
 use crate::call::request::Request;
 use crate::call::runtime::Runtime;
 use crate::call::tool::Tool;
 use crate::server::builder::ProtocolSettings;
+use crate::server::load::Load;
+use crate::server::protocol::clients::Clients;
 use crate::server::protocol::wire;
+#[cfg(feature = "http")]
+use crate::server::transport::http::params::ParamHeaders;
 use crate::value::escape::escaped;
 use crate::value::{convert, schema};
 
@@ -38,6 +42,8 @@ pub(crate) struct Catalog {
     /// In the order of their names.
     pub(crate) served: Vec<Served>,
     by_name: HashMap<String, usize>,
+    pub(crate) load: Arc<Load>,
+    pub(crate) clients: Clients,
 }
 
 /// A tool, with what the protocol needs to know of it.
@@ -46,6 +52,8 @@ pub(crate) struct Served {
     pub(crate) listing: rmcp::model::Tool,
     /// Whether the result is wrapped as `{"result": …}`, since `structuredContent` must be an object.
     pub(crate) wrapped: bool,
+    #[cfg(feature = "http")]
+    pub(crate) headers: ParamHeaders,
 }
 
 impl Served {
@@ -73,6 +81,8 @@ impl Served {
         let wrapped = output.as_ref().is_some_and(|output| output.wrapped);
         listing.output_schema = output.map(|output| Arc::new(output.schema));
         Self {
+            #[cfg(feature = "http")]
+            headers: ParamHeaders::of(&listing.input_schema),
             tool: Arc::new(tool),
             listing,
             wrapped,
@@ -92,15 +102,39 @@ impl Tools {
             .map(|(index, served)| (served.tool.name().to_owned(), index))
             .collect();
         Self {
-            runtime,
             catalog: Arc::new(Catalog {
+                load: Load::new(runtime.settings.limits, protocol.rate),
+                clients: Clients::default(),
                 protocol,
                 served,
                 by_name,
             }),
+            runtime,
             caller: Caller::default(),
             opened: lazy::Opened::default(),
         }
+    }
+
+    /// The same tools, for a client that you have identified on a transport of your own.
+    ///
+    /// Its handles, recording and questions belong to that actor, on this connection and any other.
+    /// Without an actor, each connection has its own.
+    ///
+    /// ```
+    /// use elicit_runtime::{Actor, Tools};
+    /// use elicit_runtime::rmcp::ServiceExt;
+    ///
+    /// async fn serve(tools: &Tools, user: &str, socket: tokio::net::TcpStream) {
+    ///     if let Ok(service) = tools.for_actor(Actor::new(user)).serve(socket).await {
+    ///         _ = service.waiting().await;
+    ///     }
+    /// }
+    /// ```
+    #[must_use]
+    pub fn for_actor(&self, actor: Actor) -> Self {
+        let mut tools = self.clone();
+        tools.caller.actor = Some(actor);
+        tools
     }
 
     /// The tools as `tools/list` gives them, in the order of their names.

@@ -1,31 +1,36 @@
 //! Answers rmcp's requests: one round at a time for a new client, all rounds for an older one.
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, ErrorData, Implementation,
-    InitializeRequestParams, InitializeResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ProgressToken, ServerCapabilities, ServerConfig,
+    InitializeRequestParams, InitializeResult, ListToolsResult, MetaObject, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
-use rmcp::{Peer, RoleServer, ServerHandler};
+use rmcp::{RoleServer, ServerHandler};
 use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
 
 use super::capability::{self, Era};
-use super::live::Session;
-use super::wire;
+use super::live::{ReturnChannel, Session};
+use super::{progress, wire};
 use crate::call::ask::Delivery;
-use crate::call::current::ProgressReport;
 use crate::call::response::Response;
 use crate::server::catalog::{Tools, lazy};
 
 /// How long a client may keep the list of tools. It changes only with a deploy.
 const LIST_TTL_MS: u64 = 60_000;
 
-/// How many reports of progress may wait for a slow client.
-const REPORT_QUEUE: usize = 256;
+/// How long a body has to notice its cancellation, when a shutdown will wait no longer.
+const LAST_CHANCE: Duration = Duration::from_secs(1);
+
+const OVERDUE: &str = "The server shut down before the tool had ended, so it may have done part of \
+    its work. Check the result before you try again.";
 
 pub(crate) type Context = RequestContext<RoleServer>;
 
@@ -54,13 +59,15 @@ impl ServerHandler for Tools {
 
     async fn list_tools(
         &self,
-        _: Option<PaginatedRequestParams>,
+        params: Option<PaginatedRequestParams>,
         mut context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         guarded(async {
-            let (caller, _) = self.identify(&mut context)?;
+            let (caller, _channel) = self.identify(&mut context)?;
+            check_cursor(params.as_ref())?;
+            let era = Era::of(context.protocol_version().as_ref());
             let mut opened = self.opened.so_far();
-            if Era::of(context.protocol_version().as_ref()) == Era::Rounds {
+            if era == Era::Rounds {
                 opened.clear();
             }
             let mut list =
@@ -68,6 +75,7 @@ impl ServerHandler for Tools {
             let same_for_all = self.runtime.settings.filter.is_none()
                 && caller.actor().is_none()
                 && opened.is_empty();
+            self.sign(&mut list.meta, era);
             list.ttl_ms = Some(LIST_TTL_MS);
             list.cache_scope = Some(if same_for_all {
                 CacheScope::Public
@@ -89,35 +97,37 @@ impl ServerHandler for Tools {
         context: Context,
     ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
         // Boxed, since rmcp moves this future through several layers of its own.
-        Box::pin(guarded(self.serve_call(params, context)))
+        Box::pin(guarded(async move {
+            let era = Era::of(context.protocol_version().as_ref());
+            let mut response = self.serve_call(params, context, era).await?;
+            match &mut response {
+                CallToolResponse::Complete(result) => self.sign(&mut result.meta, era),
+                CallToolResponse::InputRequired(result) => self.sign(&mut result.meta, era),
+                _ => {}
+            }
+            Ok(response)
+        }))
     }
 }
 
 impl Tools {
-    /// The caller of a request, and the channel on which it can be asked.
-    #[cfg(not(feature = "http"))]
-    fn identify(
-        &self,
-        context: &mut Context,
-    ) -> Result<(crate::call::caller::Caller, super::live::ReturnChannel), ErrorData> {
-        // The author may still serve through rmcp's HTTP, which attaches a type that cannot be named here.
-        context
-            .extensions
-            .remove::<rmcp::model::RequestMetaObject>();
-        let caller = crate::call::caller::Caller {
-            remote: (!context.extensions.is_empty()).then(|| Arc::new(()) as _),
-            ..self.caller.clone()
-        };
-        Ok((caller, super::live::ReturnChannel::default()))
+    /// Names the server in a result's `_meta`. An older client learns that from the handshake.
+    pub(crate) fn sign(&self, meta: &mut Option<MetaObject>, era: Era) {
+        if era == Era::Rounds {
+            let info = serde_json::json!({ "name": self.runtime.settings.name, "version": self.catalog.protocol.version });
+            meta.get_or_insert_default()
+                .insert("io.modelcontextprotocol/serverInfo".to_owned(), info);
+        }
     }
 
     async fn serve_call(
         &self,
         params: CallToolRequestParams,
         mut context: Context,
+        era: Era,
     ) -> Result<CallToolResponse, ErrorData> {
         let (caller, channel) = self.identify(&mut context)?;
-        let era = Era::of(context.protocol_version().as_ref());
+        let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
         let mut arguments = params.arguments.unwrap_or_default();
         let served = match self.lazy(&params.name, &caller) {
             None => self.find(&params.name, &caller)?,
@@ -132,6 +142,15 @@ impl Tools {
                 }
             }
         };
+        #[cfg(feature = "http")]
+        if let Some(http) = caller.http().filter(|_| era == Era::Rounds) {
+            served.headers.check(
+                &http.headers,
+                &served.tool,
+                &arguments,
+                &self.runtime.settings.limits,
+            )?;
+        }
         let mut request = self.request(served, caller, arguments);
         request.cancellation = context.ct.clone();
 
@@ -159,18 +178,22 @@ impl Tools {
             .unwrap_or_default();
         let state = params.request_state;
 
-        let response = match context
+        let token = context
             .meta
             .get_progress_token()
-            .filter(|_| served.tool.reports)
-        {
-            None => request.serve(state, replies).await,
-            Some(token) => {
-                let (sender, reports) = mpsc::channel(REPORT_QUEUE);
-                request.reports = Some(sender);
-                let call = Box::pin(request.serve(state, replies));
-                Box::pin(with_reports(call, reports, &context.peer, token)).await
+            .filter(|_| served.tool.reports);
+        let reports = token.map(|token| {
+            let (sender, reports) = mpsc::channel(progress::QUEUE);
+            request.reports = Some(sender);
+            (reports, token)
+        });
+        let rounds = pin!(request.serve(state, replies));
+        let call = until_overdue(rounds, &context.ct, &channel);
+        let response = match reports {
+            Some((reports, token)) => {
+                Box::pin(progress::reporting(call, reports, &context.peer, token)).await
             }
+            None => call.await,
         };
         match response {
             Response::Ask(asking) => Ok(wire::input_required(asking).into()),
@@ -180,32 +203,30 @@ impl Tools {
     }
 }
 
-/// Sends a call's reports of progress while it runs, and all of them before its result.
-async fn with_reports(
+/// Ends a call that outlasts a shutdown, so that its client is not left without an answer.
+async fn until_overdue(
     mut call: impl Future<Output = Response> + Unpin,
-    mut reports: mpsc::Receiver<ProgressReport>,
-    peer: &Peer<RoleServer>,
-    token: ProgressToken,
+    cancellation: &CancellationToken,
+    channel: &ReturnChannel,
 ) -> Response {
-    let send = |ProgressReport {
-                    done,
-                    total,
-                    message,
-                }| {
-        let mut progress = ProgressNotificationParam::new(token.clone(), done);
-        (progress.total, progress.message) = (total, message);
-        peer.notify_progress(progress)
-    };
-    let response = loop {
-        tokio::select! {
-            response = &mut call => break response,
-            Some(report) = reports.recv() => drop(send(report).await),
-        }
-    };
-    while let Ok(report) = reports.try_recv() {
-        drop(send(report).await);
+    tokio::select! {
+        biased;
+        response = &mut call => return response,
+        () = channel.overdue.cancelled() => cancellation.cancel(),
     }
-    response
+    let response = tokio::time::timeout(LAST_CHANCE, call).await;
+    response.unwrap_or_else(|_| Response::Error(OVERDUE.to_owned()))
+}
+
+/// Each list is one page, so no cursor can be one that this server gave.
+pub(crate) fn check_cursor(params: Option<&PaginatedRequestParams>) -> Result<(), ErrorData> {
+    match params.and_then(|params| params.cursor.as_deref()) {
+        None | Some("") => Ok(()),
+        Some(_) => Err(ErrorData::invalid_params(
+            "The cursor is unknown. Ask for the list without one.",
+            None,
+        )),
+    }
 }
 
 /// Turns a panic in the author's callbacks into an answer. rmcp would leave the request hanging.

@@ -1,12 +1,12 @@
 //! Asks an older client on its session, and repeats the call with its answers as a newer client would.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use rmcp::model::{ClientResult, ElicitationAction, ServerRequest};
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleServer, ServiceError};
-use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -24,8 +24,10 @@ pub(crate) struct ReturnChannel {
     /// Cancelled when the response's stream is lost or the server stops. That withdraws a
     /// question, but leaves a running body alone.
     pub(crate) lost: CancellationToken,
-    /// Held while the call runs, so that a shutdown waits for it.
-    pub(crate) _busy: Option<watch::Receiver<()>>,
+    /// Cancelled when a shutdown will wait no longer for the call.
+    pub(crate) overdue: CancellationToken,
+    /// What the request holds of the transport and the limits, until its body has ended.
+    pub(crate) held: Option<Arc<dyn Send + Sync>>,
 }
 
 pub(crate) struct Session {

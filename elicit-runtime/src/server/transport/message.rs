@@ -3,11 +3,15 @@
 //! rmcp has no limit on the values in a message, keeps the last of two equal keys, and drops a
 //! message that it cannot parse, which leaves its sender waiting.
 
-use rmcp::model::{ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage, ServerResult};
+use rmcp::model::{
+    ClientJsonRpcMessage, ErrorData, InitializeRequestParams, ServerJsonRpcMessage, ServerResult,
+};
+use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::scanner::Scanner;
 use crate::limits::Limits;
+use crate::server::load::{Overload, Permit};
 use crate::server::protocol::wire;
 use crate::value::convert;
 use crate::value::json::{self, Malformed};
@@ -18,7 +22,20 @@ const PARSER_DEPTH: usize = 127;
 /// The levels around an argument: the message, its `params` and its `arguments`.
 const ENVELOPE_DEPTH: usize = 3;
 
-const CALL: &str = "tools/call";
+/// About what a parsed value takes in memory.
+const VALUE_BYTES: usize = 128;
+
+/// A request within these holds too little to count as bytes in flight. The limit on calls bounds it.
+const SMALL_BYTES: usize = 4 << 10;
+const SMALL_VALUES: usize = 256;
+
+pub(super) const CALL: &str = "tools/call";
+pub(super) const INITIALIZE: &str = "initialize";
+
+/// The methods that run an author's code, and so count as calls.
+const CALLS: [&str; 4] = [CALL, "prompts/get", "resources/read", "completion/complete"];
+
+pub(super) const STOPPING: &str = "Nothing was run: the server is shutting down.";
 
 /// Why a message is refused.
 pub(super) enum Flaw {
@@ -27,6 +44,9 @@ pub(super) enum Flaw {
     TooDeep(usize),
     Malformed(Malformed),
     NotJsonRpc,
+    Batch,
+    PositionalParams,
+    Params(serde_json::Error),
 }
 
 /// What becomes of a refused message.
@@ -58,9 +78,42 @@ impl Scanner {
     /// Parses the text that was scanned.
     pub(super) fn parse(&self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        match self.excess(limits) {
-            Some(flaw) => Err(flaw),
-            None => json::parse(text).map_err(Flaw::Malformed),
+        self.excess(limits).map_or(Ok(()), Err)?;
+        let message = json::parse(text).map_err(Flaw::Malformed)?;
+        if message.is_array() {
+            return Err(Flaw::Batch);
+        }
+        if message["jsonrpc"] != "2.0" || self.is_reply && self.method.is_some() {
+            return Err(Flaw::NotJsonRpc);
+        }
+        // serde would read an array as a struct, field by field.
+        if !matches!(message["params"], Value::Object(_) | Value::Null) {
+            return Err(Flaw::PositionalParams);
+        }
+        // rmcp would take a flawed one for a request of an unknown kind, and blame something else.
+        if self.method.as_deref() == Some(INITIALIZE) {
+            InitializeRequestParams::deserialize(&message["params"]).map_err(Flaw::Params)?;
+        }
+        Ok(message)
+    }
+
+    /// About what the message takes in memory once it is parsed.
+    pub(super) fn weight(&self) -> usize {
+        let is_small = self.bytes <= SMALL_BYTES && self.values <= SMALL_VALUES;
+        if is_small {
+            0
+        } else {
+            self.bytes + self.values * VALUE_BYTES
+        }
+    }
+
+    /// Takes the scanned request's share of the load.
+    pub(super) fn admit(&self, request: &Value, permit: &mut Permit) -> Result<(), Overload> {
+        let is_answer = request["params"]["requestState"].is_string();
+        permit.hold(self.weight(), is_answer)?;
+        match self.method.as_deref() {
+            Some(method) if CALLS.contains(&method) => permit.begin_call(is_answer),
+            _ => Ok(()),
         }
     }
 
@@ -79,6 +132,9 @@ impl Scanner {
             }
             (_, id, Flaw::Malformed(Malformed::Syntax(_))) => {
                 ServerJsonRpcMessage::error(ErrorData::parse_error(text, None), id)
+            }
+            (_, id, Flaw::Params(_)) => {
+                ServerJsonRpcMessage::error(ErrorData::invalid_params(text, None), id)
             }
             // The model wrote the arguments, and it sees a tool's result but not a JSON-RPC error.
             (
@@ -123,6 +179,13 @@ impl Flaw {
                     convert::path(keys)
                 )
             }
+            Self::Batch => "the message is an array; MCP has no batches, so send each request as an object of its own".to_owned(),
+            Self::PositionalParams => "`params` must be an object".to_owned(),
+            Self::Params(error) => {
+                // serde repeats the value that it refuses, which may be of any length.
+                let cause: String = error.to_string().chars().take(200).collect();
+                format!("the request has invalid parameters: {cause}")
+            }
             Self::NotJsonRpc => {
                 "the message is not a JSON-RPC 2.0 request, notification or response".to_owned()
             }
@@ -137,9 +200,14 @@ pub(super) fn arguments(message: &mut Value) -> Option<&mut Value> {
     arguments.filter(|_| is_call)
 }
 
-/// Turns arguments that are `null`, or an object in a string, into the object that rmcp requires.
-/// Gives `true` if they were not an object.
-pub(super) fn normalize_arguments(message: &mut Value) -> bool {
+/// Makes objects of arguments that are `null` or an object in a string, and of a result that is an
+/// array. Gives `true` if it changed the message.
+pub(super) fn normalize(message: &mut Value) -> bool {
+    // serde would read `["accept", …]` as a reply to a form. An empty result is asked again.
+    if let Some(result) = message.get_mut("result").filter(|result| result.is_array()) {
+        *result = Map::new().into();
+        return true;
+    }
     let Some(arguments) = arguments(message) else {
         return false;
     };

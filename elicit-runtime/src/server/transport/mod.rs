@@ -4,4 +4,5 @@
 pub(super) mod http;
 mod message;
 mod scanner;
+pub(super) mod shutdown;
 pub(crate) mod stdio;

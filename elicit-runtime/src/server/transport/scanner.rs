@@ -38,6 +38,10 @@ impl Scanner {
         }
     }
 
+    pub(super) fn is_request(&self) -> bool {
+        self.id.is_some() && self.method.is_some()
+    }
+
     /// Whether more bytes could not change who is owed an answer.
     pub(super) fn is_identified(&self) -> bool {
         self.id.is_some() && (self.method.is_some() || self.is_reply)

@@ -1,35 +1,40 @@
-//! What stands in front of rmcp's HTTP service: the actor, its sessions, and the wait for calls to end.
+//! What stands in front of rmcp's HTTP service: the origin, the actor, the limits and the shutdown.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
 use axum::routing::MethodRouter;
 use futures_util::StreamExt;
-use http::{Method, StatusCode, header};
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use http::request::Parts;
+use http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use rmcp::model::{ErrorData, RequestId};
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
-use tokio::sync::watch;
+use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::{Admitted, body, session};
+use super::sessions::Sessions;
+use super::{Admitted, body, session_id};
+use crate::call::caller::Actor;
+use crate::limits::Limits;
 use crate::server::catalog::Tools;
+use crate::server::load::Permit;
 use crate::server::protocol::live::ReturnChannel;
+use crate::server::transport::message::STOPPING;
+use crate::server::transport::shutdown::Shutdown;
 
-/// How long calls in progress may take to end at shutdown.
-const GRACE: Duration = Duration::from_secs(30);
+type Refused = Box<Response>;
 
 pub(super) struct Endpoint {
     tools: Tools,
-    service: StreamableHttpService<Tools, LocalSessionManager>,
-    /// Cancelled when the shutdown begins.
-    draining: CancellationToken,
-    /// Cancelled when it has no more calls to wait for.
+    service: StreamableHttpService<Tools, Sessions>,
+    /// A copy of `service` that compares `Host` and `Origin`, and is asked nothing else.
+    origin_check: StreamableHttpService<Tools, Sessions>,
+    sessions: Arc<Sessions>,
+    pub(super) shutdown: Shutdown,
+    /// Cancelled when the shutdown has no more calls to wait for, which ends the sessions.
     closing: CancellationToken,
-    /// Each POST holds a receiver until its tool has ended and its response has been sent.
-    in_progress: watch::Sender<()>,
 }
 
 impl Endpoint {
@@ -37,109 +42,210 @@ impl Endpoint {
         let (protocol, limits) = (&tools.catalog.protocol, &tools.runtime.settings.limits);
         let closing = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()
-            .with_allowed_hosts(&protocol.http.allowed.hosts)
-            .with_allowed_origins(&protocol.http.allowed.origins)
+            .disable_allowed_hosts()
             .with_legacy_session_mode(protocol.live_forms)
             .with_json_response(true)
             .with_max_request_body_bytes(limits.request_bytes)
             .with_cancellation_token(closing.clone());
-
-        // A session is idle while its person thinks, and must outlast that.
-        let mut sessions = LocalSessionManager::default();
-        let idle = &mut sessions.session_config.keep_alive;
-        *idle = idle.map(|idle| idle.saturating_add(limits.answer_wait));
-
-        let shared = tools.clone();
+        let (shared, sessions) = (tools.clone(), Arc::new(Sessions::new(limits)));
         let service =
-            StreamableHttpService::new(move || Ok(shared.clone()), Arc::new(sessions), config);
+            StreamableHttpService::new(move || Ok(shared.clone()), Arc::clone(&sessions), config);
+        let mut origin_check = service.clone();
+        origin_check
+            .config
+            .allowed_hosts
+            .clone_from(&protocol.http.allowed.hosts);
+        origin_check
+            .config
+            .allowed_origins
+            .clone_from(&protocol.http.allowed.origins);
         Self {
             tools,
             service,
-            draining: CancellationToken::new(),
+            origin_check,
+            sessions,
+            shutdown: Shutdown::default(),
             closing,
-            in_progress: watch::Sender::new(()),
         }
+    }
+
+    pub(super) fn limits(&self) -> &Limits {
+        &self.tools.runtime.settings.limits
     }
 
     pub(super) fn route<S: Clone + Send + Sync + 'static>(self: Arc<Self>) -> MethodRouter<S> {
-        axum::routing::any(move |request: Request| Arc::clone(&self).respond(request))
+        axum::routing::any(move |request: Request| async move {
+            self.respond(request)
+                .await
+                .unwrap_or_else(|refusal| *refusal)
+        })
     }
 
-    pub(super) async fn close_after(self: Arc<Self>, signal: impl Future<Output = ()>) {
-        signal.await;
-        self.draining.cancel();
-        _ = tokio::time::timeout(GRACE, self.in_progress.closed()).await;
+    /// Waits for the shutdown to begin and for its calls to end, and closes the sessions.
+    pub(super) async fn close(&self) {
+        self.shutdown.drained(self.limits().shutdown_wait).await;
         self.closing.cancel();
+        self.stopped().send_replace(true);
     }
 
-    async fn respond(self: Arc<Self>, request: Request) -> Response {
+    pub(super) fn stopped(&self) -> &watch::Sender<bool> {
+        &self.tools.catalog.protocol.http.stopped
+    }
+
+    async fn respond(&self, request: Request) -> Result<Response, Refused> {
         let (mut parts, body) = request.into_parts();
-        // Counted before the look at `draining`, so that a shutdown either refuses it or waits for it.
-        let in_progress = (parts.method == Method::POST).then(|| self.in_progress.subscribe());
-        if self.draining.is_cancelled() {
-            return (
-                StatusCode::SERVICE_UNAVAILABLE,
-                "The server is shutting down.",
-            )
-                .into_response();
+        self.check_origin(&parts).await?;
+        // Counted before the look at `stopping`, so that a shutdown either refuses it or waits for it.
+        let is_post = parts.method == Method::POST;
+        let in_progress = is_post.then(|| self.shutdown.requests.subscribe());
+        if self.shutdown.stopping.is_cancelled() {
+            return Err(unavailable(STOPPING.to_owned(), None));
         }
-        let actor = match self.tools.authenticate(&parts) {
-            Ok(actor) => actor,
-            Err(text) => {
-                return (
-                    StatusCode::UNAUTHORIZED,
-                    [(header::WWW_AUTHENTICATE, "Bearer")],
-                    text,
-                )
-                    .into_response();
-            }
-        };
-        let owner = session::Owner {
+        let actor = self.authenticate(&parts)?;
+        let owner = session_id::Owner {
             runtime: &self.tools.runtime,
             actor: actor.as_ref(),
         };
+        normalize(&mut parts.headers);
         if !owner.admit(&mut parts.headers) {
-            return (StatusCode::NOT_FOUND, "Not Found: Session not found").into_response();
+            return Err((StatusCode::NOT_FOUND, "Not Found: Session not found")
+                .into_response()
+                .into());
         }
-        let channel = ReturnChannel {
-            lost: self.draining.child_token(),
-            _busy: in_progress.clone(),
-            ..ReturnChannel::default()
+        // A standing GET stream is no sign of use: most clients hold one for as long as they run.
+        let in_use = session_id::of(&parts.headers)
+            .filter(|_| is_post)
+            .and_then(|id| self.sessions.enter(id));
+
+        let mut permit = self.tools.catalog.load.permit(actor.as_ref());
+        let (body, slot) = match is_post {
+            true => self.admit(&parts, body, &mut permit).await?,
+            false => (body, None),
         };
-        let until_sent = (in_progress, channel.lost.clone().drop_guard());
+        // The call holds these until its body ends, and an event stream until it has been sent.
+        let held = Arc::new((in_progress, in_use));
+        let channel = ReturnChannel {
+            sessionless: !parts.headers.contains_key(session_id::HEADER),
+            lost: self.shutdown.stopping.child_token(),
+            overdue: self.shutdown.overdue.clone(),
+            held: Some(Arc::new((permit, Arc::clone(&held)))),
+        };
+        let until_sent = (held, channel.lost.clone().drop_guard());
         parts.extensions.insert(Admitted {
             actor: actor.clone(),
             channel,
         });
 
-        let body = match parts.method {
-            Method::POST => match body::read(body, &self.tools.runtime.settings.limits).await {
-                Ok(body) => body,
-                Err(refusal) => return *refusal,
-            },
-            _ => body,
-        };
         let ends_session = parts.method == Method::DELETE;
         let mut response = self
             .service
             .handle(Request::from_parts(parts, body))
             .await
             .map(Body::new);
+        if let (Some(slot), Some(id)) = (slot, session_id::of(response.headers())) {
+            self.sessions.occupy(id, slot);
+        }
         owner.stamp(response.headers_mut());
         // The official Python client reports rmcp's 202 as a failure to end the session.
         if ends_session && response.status() == StatusCode::ACCEPTED {
             *response.status_mut() = StatusCode::NO_CONTENT;
         }
-        let streams = response
-            .headers()
-            .get(header::CONTENT_TYPE)
-            .is_some_and(|kind| kind == "text/event-stream");
-        if !streams {
-            return response;
+        let kind = response.headers().get(header::CONTENT_TYPE);
+        if kind.is_none_or(|kind| kind != "text/event-stream") {
+            return Ok(response);
         }
         let hold = move |_: &_| {
             let _held = &until_sent;
         };
-        response.map(|body| Body::from_stream(body.into_data_stream().inspect(hold)))
+        Ok(response.map(|body| Body::from_stream(body.into_data_stream().inspect(hold))))
     }
+
+    /// Has rmcp compare the two headers on a request of a method that it then refuses.
+    async fn check_origin(&self, parts: &Parts) -> Result<(), Refused> {
+        let mut probe = Request::new(Body::empty());
+        (*probe.method_mut(), *probe.uri_mut()) = (Method::OPTIONS, parts.uri.clone());
+        for name in [header::HOST, header::ORIGIN] {
+            if let Some(value) = parts.headers.get(&name) {
+                probe.headers_mut().insert(name, value.clone());
+            }
+        }
+        let response = self.origin_check.handle(probe).await;
+        match response.status() {
+            StatusCode::METHOD_NOT_ALLOWED => Ok(()),
+            _ => Err(response.map(Body::new).into()),
+        }
+    }
+
+    fn authenticate(&self, parts: &Parts) -> Result<Option<Actor>, Refused> {
+        self.tools.authenticate(parts).map_err(|text| {
+            let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
+            (StatusCode::UNAUTHORIZED, challenge, text)
+                .into_response()
+                .into()
+        })
+    }
+
+    /// Reads a POST's message, and finds room for the session if it opens one.
+    async fn admit(
+        &self,
+        parts: &Parts,
+        body: Body,
+        permit: &mut Permit,
+    ) -> Result<(Body, Option<OwnedSemaphorePermit>), Refused> {
+        let limits = self.limits();
+        let message = tokio::select! {
+            biased;
+            message = body::read(body, limits, permit) => message?,
+            () = self.shutdown.stopping.cancelled() => return Err(unavailable(STOPPING.to_owned(), None)),
+            () = tokio::time::sleep(limits.request_wait) => {
+                let wait = humantime::format_duration(limits.request_wait);
+                let text = format!("Nothing was run: the request did not arrive within the limit of {wait}.");
+                let close = [(header::CONNECTION, "close")];
+                return Err((StatusCode::REQUEST_TIMEOUT, close, text).into_response().into());
+            }
+        };
+        let opens_session = message.is_initialize
+            && self.service.config.legacy_session_mode
+            && !parts.headers.contains_key(session_id::HEADER);
+        if !opens_session {
+            return Ok((message.body, None));
+        }
+        let slot = self.sessions.reserve().await.ok_or_else(|| {
+            let limit = limits.sessions;
+            unavailable(
+                format!("The server is at its limit of {limit} sessions, and none is idle."),
+                message.id,
+            )
+        })?;
+        Ok((message.body, Some(slot)))
+    }
+}
+
+/// Rewrites the headers that rmcp would refuse though their meaning is clear.
+fn normalize(headers: &mut HeaderMap) {
+    let accepted = headers
+        .get_all(header::ACCEPT)
+        .iter()
+        .filter_map(|value| value.to_str().ok());
+    let mut ranges = accepted.flat_map(|value| value.split(',')).peekable();
+    let is_any = |range: &str| {
+        let (kind, weight) = range.split_once(';').unwrap_or((range, ""));
+        kind.trim() == "*/*" && weight.trim().trim_start_matches("q=").parse() != Ok(0.0)
+    };
+    if ranges.peek().is_none() || ranges.any(is_any) {
+        let both = HeaderValue::from_static("application/json, text/event-stream");
+        headers.insert(header::ACCEPT, both);
+    }
+    // There are no sessions from 2026-07-28 on, and versions are dates, which compare as text.
+    if headers
+        .get("mcp-protocol-version")
+        .is_some_and(|version| version >= "2026-07-28")
+    {
+        headers.remove(session_id::HEADER);
+    }
+}
+
+fn unavailable(text: String, id: Option<RequestId>) -> Refused {
+    let error = ErrorData::internal_error(text, None);
+    body::retry_later(StatusCode::SERVICE_UNAVAILABLE, 1, error, id).into()
 }

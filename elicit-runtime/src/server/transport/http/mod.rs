@@ -3,19 +3,21 @@
 mod allowed;
 mod body;
 mod endpoint;
-mod session;
+mod listener;
+pub(crate) mod params;
+mod session_id;
+mod sessions;
 
 use std::fmt::Display;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
+use axum::Router;
 use axum::routing::MethodRouter;
-use axum::serve::ListenerExt;
-use futures_util::FutureExt;
-use futures_util::future::{BoxFuture, join};
+use futures_util::future::BoxFuture;
 use http::request::Parts;
 use rmcp::model::ErrorData;
 use tokio::net::{TcpListener, ToSocketAddrs};
+use tokio::sync::watch;
 
 use self::allowed::Allowed;
 use self::endpoint::Endpoint;
@@ -26,18 +28,14 @@ use crate::server::catalog::Tools;
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::live::ReturnChannel;
 
-/// How long connections may take to close, once the last call has ended.
-const LINGER: Duration = Duration::from_secs(2);
-
-type Signal = BoxFuture<'static, ()>;
 type Authenticate = Box<dyn Fn(&Parts) -> Result<Actor, String> + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Settings {
     authenticate: Option<Authenticate>,
     allowed: Allowed,
-    /// In a mutex only so that the settings can be shared. It is taken out at start-up.
-    shutdown: Mutex<Option<Signal>>,
+    /// Set when the shutdown has no more calls to wait for.
+    stopped: watch::Sender<bool>,
 }
 
 impl Server {
@@ -90,18 +88,14 @@ impl Server {
         self
     }
 
-    /// Shuts HTTP down when `signal` completes: new requests get status 503, live questions are
-    /// withdrawn, running tools get 30 seconds to end, and then all sessions close.
+    /// Gives a future that completes when the server has shut down and its last call has ended.
     ///
-    /// Without this, [`serve_http`](Self::serve_http) waits for Ctrl-C or SIGTERM.
-    ///
-    /// ```
-    /// let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
-    /// let server = elicit_runtime::Server::new("projects").shutdown_on(async { _ = stopped.await });
-    /// ```
-    pub fn shutdown_on(mut self, signal: impl Future<Output = ()> + Send + 'static) -> Self {
-        self.protocol.http.shutdown = Mutex::new(Some(signal.boxed()));
-        self
+    /// A program that serves [`into_route`](Self::into_route) awaits it before it exits. axum waits
+    /// only for connections, and a tool may still be running for a client that has left. The
+    /// shutdown begins on Ctrl-C or SIGTERM, or on the signal given to [`shutdown_on`](Self::shutdown_on).
+    pub fn stopped(&self) -> impl Future<Output = ()> + Send + use<> {
+        let mut stopped = self.protocol.http.stopped.subscribe();
+        async move { _ = stopped.wait_for(|&stopped| stopped).await }
     }
 
     /// Serves at the path `/mcp` of this address, until it is shut down.
@@ -124,9 +118,9 @@ impl Server {
     /// Every start-up problem, having neither a [`key`](Self::key) nor a
     /// [`random_key`](Self::random_key), and an address that cannot be bound.
     pub async fn serve_http(mut self, address: impl ToSocketAddrs) -> Result<(), Error> {
-        let signal = self.take_shutdown();
+        let signal = self.take_signal();
         let endpoint = self.endpoint()?;
-        serve(endpoint, bind(address).await?, signal).await
+        serve(endpoint, listener::bind(address).await?, signal).await
     }
 
     /// Serves as [`serve_http`](Self::serve_http) does, on a socket that is bound already.
@@ -144,20 +138,23 @@ impl Server {
     ///
     /// Every start-up problem, and having no key.
     pub async fn serve_listener(mut self, listener: TcpListener) -> Result<(), Error> {
-        let signal = self.take_shutdown();
+        let signal = self.take_signal();
         serve(self.endpoint()?, listener, signal).await
     }
 
     /// Gives the endpoint as a route, for `Router::route("/mcp", …)`. Call it on a tokio runtime.
     ///
     /// ```no_run
-    /// use elicit_runtime::axum::{self, Router, routing::get};
+    /// use elicit_runtime::axum::{self, Router, routing::get, serve::ListenerExt};
     ///
     /// # async fn serve(server: elicit_runtime::Server) -> Result<(), Box<dyn std::error::Error>> {
+    /// let stopped = server.stopped();
     /// let app = Router::new()
     ///     .route("/health", get(async || "ok"))
     ///     .route("/mcp", server.random_key().into_route()?);
-    /// axum::serve(tokio::net::TcpListener::bind("127.0.0.1:8080").await?, app).await?;
+    /// let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;
+    /// let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+    /// axum::serve(listener, app).with_graceful_shutdown(stopped).await?;
     /// # Ok(())
     /// # }
     /// ```
@@ -168,17 +165,22 @@ impl Server {
     pub fn into_route<S: Clone + Send + Sync + 'static>(
         mut self,
     ) -> Result<MethodRouter<S>, Error> {
-        let signal = self.take_shutdown();
+        let signal = self.take_signal();
         let endpoint = self.endpoint()?;
-        if let Some(signal) = signal {
+        // A program that neither starts nor awaits the shutdown keeps its signals as they are.
+        if signal.is_some() || !endpoint.stopped().is_closed() {
             let runtime = tokio::runtime::Handle::try_current().map_err(Error::new)?;
-            runtime.spawn(Arc::clone(&endpoint).close_after(signal));
+            let endpoint = Arc::clone(&endpoint);
+            runtime.spawn(async move {
+                let closing = async {
+                    endpoint.close().await;
+                    Ok(())
+                };
+                _ = endpoint.shutdown.supervise(signal, closing).await;
+                endpoint.stopped().send_replace(true);
+            });
         }
         Ok(endpoint.route())
-    }
-
-    fn take_shutdown(&mut self) -> Option<Signal> {
-        self.protocol.http.shutdown.get_mut().ok()?.take()
     }
 
     fn endpoint(self) -> Result<Arc<Endpoint>, Error> {
@@ -203,27 +205,35 @@ impl Caller {
 }
 
 impl Tools {
-    /// The caller of a request, and the channel on which it can be asked.
-    pub(crate) fn identify(
+    /// The caller and the channel of a request that came over HTTP.
+    pub(crate) fn identify_http(
         &self,
         context: &mut Context,
-    ) -> Result<(Caller, ReturnChannel), ErrorData> {
+    ) -> Result<Option<(Caller, ReturnChannel)>, ErrorData> {
         let Some(mut parts) = context.extensions.remove::<Parts>() else {
-            return Ok((self.caller.clone(), ReturnChannel::default()));
+            return Ok(None);
         };
-        let (actor, mut channel) = match parts.extensions.remove() {
+        let (actor, channel) = match parts.extensions.remove() {
             Some(Admitted { actor, channel }) => (actor, channel),
             // The tools are merged into a router that is served by rmcp alone.
             None => {
                 let actor = self
                     .authenticate(&parts)
                     .map_err(|text| ErrorData::invalid_request(text, None))?;
-                (actor, ReturnChannel::default())
+                let sessionless = !parts.headers.contains_key(session_id::HEADER);
+                (
+                    actor,
+                    ReturnChannel {
+                        sessionless,
+                        ..ReturnChannel::default()
+                    },
+                )
             }
         };
-        channel.sessionless = !parts.headers.contains_key(session::HEADER);
-        let remote = Some(Arc::new(parts) as _);
-        Ok((Caller { actor, remote }, channel))
+        let mut caller = self.caller.clone();
+        caller.actor = actor.or(caller.actor);
+        caller.remote = Some(Arc::new(parts));
+        Ok(Some((caller, channel)))
     }
 
     fn authenticate(&self, parts: &Parts) -> Result<Option<Actor>, String> {
@@ -237,53 +247,15 @@ impl Tools {
     }
 }
 
-async fn bind(address: impl ToSocketAddrs) -> Result<TcpListener, Error> {
-    let addresses: Vec<_> = tokio::net::lookup_host(address)
-        .await
-        .map_err(|error| {
-            Error::new(format_args!(
-                "the address to listen on must be a host and a port, as in 127.0.0.1:8080: {error}"
-            ))
-        })?
-        .collect();
-    TcpListener::bind(&addresses[..]).await.map_err(|error| {
-        let addresses: Vec<_> = addresses.iter().map(ToString::to_string).collect();
-        Error::new(format_args!(
-            "cannot listen on {}: {error}",
-            addresses.join(" or ")
-        ))
-    })
-}
-
 async fn serve(
     endpoint: Arc<Endpoint>,
     listener: TcpListener,
-    signal: Option<Signal>,
+    signal: Option<BoxFuture<'static, ()>>,
 ) -> Result<(), Error> {
-    let signal = signal.unwrap_or_else(|| terminated().boxed()).shared();
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    let router = axum::Router::new().route("/mcp", Arc::clone(&endpoint).route());
-    let serving = axum::serve(listener, router).with_graceful_shutdown(signal.clone());
-    let closed = endpoint.close_after(signal).shared();
-    tokio::select! {
-        // A tool may still be running for a client that has left.
-        (result, ()) = join(serving.into_future(), closed.clone()) => result.map_err(Error::new),
-        // A client that keeps its connection open must not keep the process alive.
-        () = closed.then(|()| tokio::time::sleep(LINGER)) => Ok(()),
-    }
-}
-
-async fn terminated() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) =
-        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
-    {
-        return tokio::select! {
-            _ = terminate.recv() => {}
-            Ok(()) = tokio::signal::ctrl_c() => {}
-        };
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
+    let route = Arc::clone(&endpoint).route();
+    let router = Router::new()
+        .route("/mcp", route.clone())
+        .route("/mcp/", route);
+    let serving = listener::serve(listener, router, &endpoint);
+    endpoint.shutdown.supervise(signal, serving).await
 }

@@ -1,31 +1,31 @@
-//! A transport with one message on each line, which holds no more of a line than the limits allow.
+//! A transport with one message on each line, which holds no more than the limits allow.
 
-use std::time::Duration;
+use std::sync::Arc;
 use std::{io, mem};
 
 use futures_util::future::BoxFuture;
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ServerJsonRpcMessage};
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
-use rmcp::transport::async_rw::AsyncRwTransport;
 use serde_json::Value;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, BufReader, Empty};
+use tokio::io::{AsyncBufReadExt, BufReader};
 
+use super::output::Output;
+use super::streams::{BUFFER_BYTES, Reader, Writer};
 use crate::limits::Limits;
-use crate::server::transport::message::{self, Flaw, Refusal};
+use crate::server::catalog::Tools;
+use crate::server::protocol::live::ReturnChannel;
+use crate::server::transport::message::{self, Flaw, Refusal, STOPPING};
 use crate::server::transport::scanner::Scanner;
-
-/// As much as a pipe holds.
-const BUFFER_BYTES: usize = 64 << 10;
-
-/// How long the last messages may take to go out.
-const LINGER: Duration = Duration::from_secs(2);
+use crate::server::transport::shutdown::Shutdown;
 
 /// rmcp drops `receive` at any await, so all that is under way is kept here.
-pub(super) struct Lines<R, W: AsyncWrite> {
-    input: BufReader<R>,
-    output: AsyncRwTransport<RoleServer, Empty, W>,
-    limits: Limits,
+pub(super) struct Lines {
+    /// Absent once it has ended.
+    input: Option<BufReader<Reader>>,
+    output: Arc<Output>,
+    tools: Tools,
+    shutdown: Arc<Shutdown>,
     line: PartialLine,
     /// A refusal on its way out. Nothing is read meanwhile, so they cannot pile up.
     refusing: Option<BoxFuture<'static, io::Result<()>>>,
@@ -36,18 +36,18 @@ pub(super) struct Lines<R, W: AsyncWrite> {
 struct PartialLine {
     text: Vec<u8>,
     scanner: Scanner,
-    /// It was refused before its end came.
+    /// Whether it was refused before its end came.
     refused: bool,
 }
 
 impl PartialLine {
-    /// Adds a piece, and gives the message or its refusal as soon as that is known.
+    /// Adds a piece, and gives the message or its flaw as soon as that is known.
     fn push(
         &mut self,
         piece: &[u8],
         is_last: bool,
         limits: &Limits,
-    ) -> Option<Result<ClientJsonRpcMessage, Refusal>> {
+    ) -> Option<Result<Value, Flaw>> {
         if self.refused {
             return None;
         }
@@ -57,78 +57,56 @@ impl PartialLine {
             // Some clients write the id last.
             self.refused =
                 is_last || matches!(flaw, Flaw::TooLong(_)) && self.scanner.is_identified();
-            return self.refused.then(|| Err(self.scanner.refuse(&flaw)));
+            return self.refused.then_some(Err(flaw));
         }
         self.text.extend_from_slice(piece);
         if !is_last || self.text.trim_ascii().is_empty() {
             return None;
         }
-        let message = self.scanner.parse(&mem::take(&mut self.text), limits);
-        Some(
-            message
-                .and_then(typed)
-                .map_err(|flaw| self.scanner.refuse(&flaw)),
-        )
+        Some(self.scanner.parse(&mem::take(&mut self.text), limits))
     }
 }
 
-fn typed(mut message: Value) -> Result<ClientJsonRpcMessage, Flaw> {
-    message::normalize_arguments(&mut message);
-    // rmcp's message type is untagged, so serde would copy the arguments for each variant it tries.
-    let arguments = message::arguments(&mut message).and_then(Value::as_object_mut);
-    let arguments = arguments.map(mem::take);
-    let mut message = serde_json::from_value(message).map_err(|_| Flaw::NotJsonRpc)?;
-    if let ClientJsonRpcMessage::Request(request) = &mut message
-        && let ClientRequest::CallToolRequest(call) = &mut request.request
-    {
-        call.params.arguments = arguments;
-    }
-    Ok(message)
-}
-
-impl<R: AsyncRead, W: AsyncWrite + Send + Unpin + 'static> Lines<R, W> {
-    pub(super) fn new(input: R, output: W, limits: Limits) -> Self {
+impl Lines {
+    pub(super) fn new(
+        input: Reader,
+        output: Writer,
+        tools: &Tools,
+        shutdown: Arc<Shutdown>,
+    ) -> Self {
         Self {
-            input: BufReader::with_capacity(BUFFER_BYTES, input),
-            output: AsyncRwTransport::new(tokio::io::empty(), output),
-            limits,
+            input: Some(BufReader::with_capacity(BUFFER_BYTES, input)),
+            output: Output::new(output),
+            tools: tools.clone(),
+            shutdown,
             line: PartialLine::default(),
             refusing: None,
         }
     }
-}
 
-impl<R, W> Transport<RoleServer> for Lines<R, W>
-where
-    R: AsyncRead + Send + Unpin,
-    W: AsyncWrite + Send + Unpin + 'static,
-{
-    type Error = io::Error;
-
-    fn send(
-        &mut self,
-        message: ServerJsonRpcMessage,
-    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        self.output.send(message)
-    }
-
-    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+    /// The next message to serve, or `None` when the client has gone.
+    async fn next(&mut self) -> Option<ClientJsonRpcMessage> {
+        let limits = self.tools.runtime.settings.limits;
         loop {
             if let Some(refusing) = &mut self.refusing {
                 let sent = refusing.await;
                 self.refusing = None;
                 sent.ok()?;
             }
-            let buffer = self.input.fill_buf().await.ok()?;
+            // A client that does not read is not read from, so its writes soon block.
+            self.output.drained_to(limits.bytes_in_flight / 4).await;
+            let input = self.input.as_mut()?;
+            let buffer = input.fill_buf().await.ok()?;
             if buffer.is_empty() && self.line.scanner.bytes == 0 {
                 return None;
             }
             let newline = memchr::memchr(b'\n', buffer);
             let is_last = newline.is_some() || buffer.is_empty();
             let piece = &buffer[..newline.unwrap_or(buffer.len())];
-            let outcome = self.line.push(piece, is_last, &self.limits);
+            let parsed = self.line.push(piece, is_last, &limits);
             let consumed = piece.len() + usize::from(newline.is_some());
-            self.input.consume(consumed);
+            input.consume(consumed);
+            let outcome = parsed.map(|parsed| self.admit(parsed));
             if is_last {
                 self.line = PartialLine::default();
             }
@@ -136,17 +114,86 @@ where
                 Some(Ok(message)) => return Some(message),
                 Some(Err(Refusal::Substitute(message))) => return Some(*message),
                 Some(Err(Refusal::Answer(answer))) => {
-                    self.refusing = Some(Box::pin(self.output.send(*answer)))
+                    self.refusing = Some(Box::pin(self.output.send(&answer)));
                 }
                 Some(Err(Refusal::Silence)) | None => {}
             }
         }
     }
 
+    fn admit(&self, parsed: Result<Value, Flaw>) -> Result<ClientJsonRpcMessage, Refusal> {
+        let scanner = &self.line.scanner;
+        let message = parsed.map_err(|flaw| scanner.refuse(&flaw))?;
+        let channel = scanner
+            .is_request()
+            .then(|| self.open_channel(&message))
+            .transpose();
+        let channel = channel.map_err(|error| {
+            Refusal::Answer(Box::new(ServerJsonRpcMessage::error(
+                error,
+                scanner.id.clone(),
+            )))
+        })?;
+        let mut message = typed(message, scanner).map_err(|flaw| scanner.refuse(&flaw))?;
+        if let Some(channel) = channel {
+            message.insert_extension(channel);
+        }
+        Ok(message)
+    }
+
+    fn open_channel(&self, request: &Value) -> Result<ReturnChannel, ErrorData> {
+        // Counted before the look at `stopping`, so that a shutdown either refuses it or waits for it.
+        let in_progress = self.shutdown.requests.subscribe();
+        if self.shutdown.stopping.is_cancelled() {
+            return Err(ErrorData::internal_error(STOPPING, None));
+        }
+        let mut permit = self.tools.catalog.load.permit(self.tools.caller.actor());
+        self.line.scanner.admit(request, &mut permit)?;
+        Ok(ReturnChannel {
+            sessionless: false,
+            lost: self.shutdown.stopping.clone(),
+            overdue: self.shutdown.overdue.clone(),
+            held: Some(Arc::new((permit, in_progress))),
+        })
+    }
+}
+
+/// Reads a message as rmcp's type for it.
+fn typed(mut message: Value, scanner: &Scanner) -> Result<ClientJsonRpcMessage, Flaw> {
+    message::normalize(&mut message);
+    let (Some(id), Some(message::CALL)) = (&scanner.id, scanner.method.as_deref()) else {
+        return serde_json::from_value(message).map_err(|_| Flaw::NotJsonRpc);
+    };
+    // serde would copy the arguments on their way through rmcp's flattened fields.
+    let arguments = message::arguments(&mut message).and_then(Value::as_object_mut);
+    let arguments = arguments.map(mem::take);
+    // The method is known, so serde need not try each of rmcp's requests in turn.
+    let mut call: CallToolRequest = serde_json::from_value(message).map_err(Flaw::Params)?;
+    call.params.arguments = arguments;
+    Ok(ClientJsonRpcMessage::request(call.into(), id.clone()))
+}
+
+impl Transport<RoleServer> for Lines {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        self.output.send(&message)
+    }
+
+    /// Never gives `None`: the end of the input starts the shutdown, which stops rmcp in its time.
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        if let Some(message) = self.next().await {
+            return Some(message);
+        }
+        self.input = None;
+        self.shutdown.stopping.cancel();
+        std::future::pending().await
+    }
+
     async fn close(&mut self) -> io::Result<()> {
-        // It may hold the lock on the output.
-        self.refusing = None;
-        // So does a send to a client that has stopped reading.
-        tokio::time::timeout(LINGER, self.output.close()).await?
+        Ok(())
     }
 }

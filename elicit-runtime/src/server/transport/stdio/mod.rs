@@ -1,75 +1,81 @@
 //! Serves one client on the process's standard streams.
 
 mod lines;
+mod output;
+mod streams;
 
-use std::io;
+use std::sync::Arc;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_util::sync::CancellationToken;
 
 use self::lines::Lines;
+use super::shutdown::{LINGER, Shutdown};
 use crate::error::Error;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 
 impl Server {
-    /// Serves the client on stdin and stdout, until it closes stdin.
+    /// Serves the client on stdin and stdout, until it closes stdin or sends SIGTERM or Ctrl-C.
     ///
-    /// On Unix, whatever else the process prints from here on goes to stderr, where it cannot
-    /// corrupt the protocol.
+    /// Running tools then get [`Limits::shutdown_wait`](crate::Limits::shutdown_wait) to end.
+    ///
+    /// On Unix the two streams belong to the protocol from here on. Whatever else the process
+    /// prints goes to stderr, and a tool or its child process finds stdin empty.
     ///
     /// # Errors
     ///
-    /// Every start-up problem, or a client that breaks the protocol before its first request.
-    pub async fn serve_stdio(self) -> Result<(), Error> {
+    /// Every start-up problem, a client that breaks the protocol before its first request, and a
+    /// second signal during the shutdown.
+    pub async fn serve_stdio(mut self) -> Result<(), Error> {
+        let signal = self.take_signal();
         let tools = self.build()?;
-        let (input, _) = rmcp::transport::io::stdio_pipes();
-        let output = take_stdout()
-            .map_err(|error| Error::new(format_args!("stdout is not available: {error}")))?;
-        serve_stream(tools, input, output).await
+        let (input, output) = streams::take().map_err(|error| {
+            Error::new(format_args!("stdin or stdout is not available: {error}"))
+        })?;
+        let shutdown = Arc::<Shutdown>::default();
+        let serving = serve(tools, input, output, Arc::clone(&shutdown));
+        shutdown.supervise(signal, serving).await
     }
 }
 
-/// Serves one client, with one JSON message on each line.
+/// Serves one client, with one JSON message on each line, until its input ends.
 pub(crate) async fn serve_stream<R, W>(tools: Tools, input: R, output: W) -> Result<(), Error>
 where
     R: AsyncRead + Send + Unpin + 'static,
     W: AsyncWrite + Send + Unpin + 'static,
 {
-    let transport = Lines::new(input, output, tools.runtime.settings.limits);
-    match tools.serve(transport).await {
-        Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
-        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(Error::new(error)),
+    serve(tools, Box::new(input), Box::new(output), Arc::default()).await
+}
+
+async fn serve(
+    tools: Tools,
+    input: streams::Reader,
+    output: streams::Writer,
+    shutdown: Arc<Shutdown>,
+) -> Result<(), Error> {
+    let (wait, stop) = (
+        tools.runtime.settings.limits.shutdown_wait,
+        CancellationToken::new(),
+    );
+    let transport = Lines::new(input, output, &tools, Arc::clone(&shutdown));
+    let serving = async {
+        match tools.serve_with_ct(transport, stop.clone()).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
+            Err(ServerInitializeError::Cancelled) => Ok(()),
+            Err(error) => Err(Error::new(error)),
+        }
+    };
+    // rmcp would give the calls five seconds from the end of the input, so it is not told of that.
+    let stopping = async {
+        shutdown.drained(wait).await;
+        stop.cancel();
+        tokio::time::sleep(LINGER).await;
+    };
+    tokio::select! {
+        result = serving => result,
+        () = stopping => Ok(()),
     }
-}
-
-/// Keeps stdout for the protocol, and points the process's own at stderr.
-#[cfg(unix)]
-fn take_stdout() -> io::Result<Box<dyn AsyncWrite + Send + Unpin>> {
-    use std::os::fd::AsFd;
-    use std::os::unix::fs::FileTypeExt;
-
-    let file = std::fs::File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    // A pipe is written from the reactor, which spares a hop to another thread for each message.
-    // It is opened anew, so that making it non-blocking affects no other process.
-    let is_pipe = cfg!(target_os = "linux") && file.metadata()?.file_type().is_fifo();
-    let pipe = is_pipe
-        .then(|| {
-            tokio::net::unix::pipe::OpenOptions::new()
-                .open_sender("/proc/self/fd/1")
-                .ok()
-        })
-        .flatten();
-    rustix::stdio::dup2_stdout(io::stderr())?;
-    Ok(match pipe {
-        Some(pipe) => Box::new(pipe),
-        None => Box::new(tokio::fs::File::from_std(file)),
-    })
-}
-
-#[cfg(not(unix))]
-fn take_stdout() -> io::Result<tokio::io::Stdout> {
-    Ok(tokio::io::stdout())
 }

@@ -12,6 +12,10 @@ use crate::call::runtime::Runtime;
 
 pub(super) const HEADER: &str = "mcp-session-id";
 
+pub(super) fn of(headers: &HeaderMap) -> Option<&str> {
+    headers.get(HEADER)?.to_str().ok()
+}
+
 pub(super) struct Owner<'a> {
     pub(super) runtime: &'a Runtime,
     pub(super) actor: Option<&'a Actor>,
@@ -20,7 +24,7 @@ pub(super) struct Owner<'a> {
 impl Owner<'_> {
     /// Puts the MAC on the session id of a response.
     pub(super) fn stamp(&self, headers: &mut HeaderMap) {
-        let Some(id) = headers.get(HEADER).and_then(|id| id.to_str().ok()) else {
+        let Some(id) = of(headers) else {
             return;
         };
         let mac = BASE64.encode(self.runtime.keys.signing().sign(&self.binding(), id));

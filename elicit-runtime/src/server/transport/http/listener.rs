@@ -1,0 +1,118 @@
+//! Accepts connections, and closes those that are slow to send a request.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use super::endpoint::Endpoint;
+use crate::error::Error;
+use crate::server::transport::shutdown::LINGER;
+
+/// The most that hyper buffers for a connection, and so the longest head of a request.
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// When descriptors run out, the time that new connections get to send their request.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+
+/// hyper adds the wait to the present time, which must not overflow.
+const LONGEST_WAIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
+pub(super) async fn bind(address: impl ToSocketAddrs) -> Result<TcpListener, Error> {
+    let addresses: Vec<_> = tokio::net::lookup_host(address)
+        .await
+        .map_err(|error| {
+            Error::new(format_args!(
+                "the address to listen on must be a host and a port, as in 127.0.0.1:8080: {error}"
+            ))
+        })?
+        .collect();
+    TcpListener::bind(&addresses[..]).await.map_err(|error| {
+        let addresses: Vec<_> = addresses.iter().map(ToString::to_string).collect();
+        Error::new(format_args!(
+            "cannot listen on {}: {error}",
+            addresses.join(" or ")
+        ))
+    })
+}
+
+/// Serves the router until its endpoint has shut down.
+pub(super) async fn serve(
+    listener: TcpListener,
+    router: Router,
+    endpoint: &Endpoint,
+) -> Result<(), Error> {
+    let mut settings = http1::Builder::new();
+    settings
+        .timer(TokioTimer::new())
+        .header_read_timeout(endpoint.limits().request_wait.min(LONGEST_WAIT))
+        .max_buf_size(BUFFER_BYTES);
+    // Each connection holds a receiver, and closes at a change unless it is serving a request.
+    let connections = watch::Sender::new(());
+    let accepting = async {
+        loop {
+            match listener.accept().await {
+                Ok((stream, _)) => {
+                    let closing = connections.subscribe();
+                    tokio::spawn(converse(stream, settings.clone(), router.clone(), closing));
+                }
+                Err(error) if error.kind() == std::io::ErrorKind::ConnectionAborted => {}
+                Err(error) => {
+                    tracing::warn!(target: "elicit", %error, "could not accept; closing idle connections");
+                    sleep(ACCEPT_PAUSE).await;
+                    connections.send_replace(());
+                    sleep(ACCEPT_PAUSE / 10).await;
+                }
+            }
+        }
+    };
+    endpoint
+        .shutdown
+        .stopping
+        .run_until_cancelled(accepting)
+        .await;
+    drop(listener);
+    connections.send_replace(());
+    endpoint.close().await;
+    _ = timeout(LINGER, connections.closed()).await;
+    Ok(())
+}
+
+async fn converse(
+    stream: TcpStream,
+    settings: http1::Builder,
+    router: Router,
+    mut closing: watch::Receiver<()>,
+) {
+    // An event stream is several small writes, each of which would wait 40 ms for the last one's ACK.
+    _ = stream.set_nodelay(true);
+    let (router, was_used) = (
+        TowerToHyperService::new(router),
+        Arc::new(AtomicBool::new(false)),
+    );
+    let is_used = Arc::clone(&was_used);
+    let service = service_fn(move |request| {
+        is_used.store(true, Relaxed);
+        router.call(request)
+    });
+    let mut connection = pin!(settings.serve_connection(TokioIo::new(stream), service));
+    tokio::select! {
+        biased;
+        _ = &mut connection => return,
+        _ = closing.changed() => {}
+    }
+    // hyper would wait for the rest of a first request, however slowly it comes.
+    if was_used.load(Relaxed) {
+        connection.as_mut().graceful_shutdown();
+        _ = connection.await;
+    }
+}

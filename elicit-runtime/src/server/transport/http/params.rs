@@ -1,0 +1,181 @@
+//! Holds the `Mcp-Param` headers, on which a proxy may route, to the arguments that a tool will get.
+//!
+//! rmcp compares them with the JSON as it was sent. That misses a value which came inside a string,
+//! under an alias, or through a lazy meta-tool.
+
+use std::collections::HashSet;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use http::{HeaderMap, HeaderName};
+use rmcp::model::{ErrorData, JsonObject};
+use serde_json::Value;
+
+use crate::call::tool::Tool;
+use crate::limits::Limits;
+
+const KEYWORD: &str = "x-mcp-header";
+
+/// The arguments of one tool that are repeated in headers.
+#[derive(Default)]
+pub(crate) struct ParamHeaders {
+    params: Vec<Param>,
+    /// The annotations that the specification forbids. A client drops a tool that has one.
+    pub(crate) problems: Vec<String>,
+}
+
+struct Param {
+    header: HeaderName,
+    path: Vec<String>,
+    /// The values that it can get by default, its own or an enclosing object's. Those need no header.
+    defaults: Vec<Value>,
+}
+
+impl ParamHeaders {
+    pub(crate) fn of(schema: &JsonObject) -> Self {
+        let mut found = Self::default();
+        found.collect(schema, &mut Vec::new(), &[]);
+        let mut names = HashSet::new();
+        for Param { header, .. } in found
+            .params
+            .iter()
+            .filter(|param| !names.insert(&param.header))
+        {
+            found.problems.push(format!(
+                "two arguments have the header `{header}`; rename one"
+            ));
+        }
+        found
+    }
+
+    fn collect(&mut self, schema: &JsonObject, path: &mut Vec<String>, inherited: &[Value]) {
+        let defaults: Vec<_> = inherited
+            .iter()
+            .chain(schema.get("default"))
+            .cloned()
+            .collect();
+        let mut is_misplaced = false;
+        for (keyword, value) in schema {
+            match (keyword.as_str(), value) {
+                (KEYWORD, name) => {
+                    let name = name.as_str().filter(|name| !name.is_empty());
+                    let header = name.and_then(|name| format!("mcp-param-{name}").parse().ok());
+                    let kind = schema.get("type").and_then(Value::as_str);
+                    is_misplaced |=
+                        header.is_none() || !matches!(kind, Some("string" | "integer" | "boolean"));
+                    self.params.extend(header.map(|header| Param {
+                        header,
+                        path: path.clone(),
+                        defaults: defaults.clone(),
+                    }));
+                }
+                ("properties", Value::Object(properties)) => {
+                    for (name, property) in properties
+                        .iter()
+                        .filter_map(|(name, property)| Some((name, property.as_object()?)))
+                    {
+                        let inherited: Vec<_> = defaults
+                            .iter()
+                            .filter_map(|value| value.get(name))
+                            .cloned()
+                            .collect();
+                        path.push(name.clone());
+                        self.collect(property, path, &inherited);
+                        path.pop();
+                    }
+                }
+                ("default" | "const" | "enum" | "examples", _) => {}
+                _ => is_misplaced |= is_annotated(value),
+            }
+        }
+        if is_misplaced {
+            self.problems.push(format!(
+                "clients refuse the `{KEYWORD}` in `{}`. It must name a header, on a string, integer or \
+                 boolean that is in no list, map or enum",
+                path.join(".")
+            ));
+        }
+    }
+
+    /// Refuses a call whose headers do not say what its tool would be given.
+    pub(crate) fn check(
+        &self,
+        headers: &HeaderMap,
+        tool: &Tool,
+        sent: &JsonObject,
+        limits: &Limits,
+    ) -> Result<(), ErrorData> {
+        if self.params.is_empty() {
+            return Ok(());
+        }
+        // Wrong arguments run nothing, and get their own refusal.
+        let Ok(read) = tool.read_arguments(sent, limits) else {
+            return Ok(());
+        };
+        for Param {
+            header,
+            path,
+            defaults,
+        } in &self.params
+        {
+            let value = scalar_at(sent, path).or(scalar_at(&read, path));
+            let agrees = match (Vec::from_iter(headers.get_all(header)).as_slice(), value) {
+                ([], None) => true,
+                ([], Some(value)) => scalar_at(sent, path).is_none() && defaults.contains(value),
+                ([given], Some(value)) => given
+                    .to_str()
+                    .ok()
+                    .and_then(decoded)
+                    .is_some_and(|given| is_same(&given, value)),
+                _ => false,
+            };
+            if !agrees {
+                let text = format!(
+                    "Nothing was run: the header `{header}` must repeat the argument `{}`.",
+                    path.join(".")
+                );
+                return Err(ErrorData::header_mismatch(text, None));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_annotated(schema: &Value) -> bool {
+    match schema {
+        Value::Object(schema) => schema.contains_key(KEYWORD) || schema.values().any(is_annotated),
+        Value::Array(schemas) => schemas.iter().any(is_annotated),
+        _ => false,
+    }
+}
+
+fn scalar_at<'a>(arguments: &'a JsonObject, path: &[String]) -> Option<&'a Value> {
+    let (first, rest) = path.split_first()?;
+    let value = rest
+        .iter()
+        .try_fold(arguments.get(first)?, |value, key| value.get(key))?;
+    matches!(value, Value::String(_) | Value::Number(_) | Value::Bool(_)).then_some(value)
+}
+
+/// Text that cannot stand in a header comes as `=?base64?…?=`.
+fn decoded(header: &str) -> Option<String> {
+    match header
+        .strip_prefix("=?base64?")
+        .and_then(|rest| rest.strip_suffix("?="))
+    {
+        Some(encoded) => String::from_utf8(BASE64.decode(encoded).ok()?).ok(),
+        None => Some(header.to_owned()),
+    }
+}
+
+fn is_same(header: &str, value: &Value) -> bool {
+    // `42.0` and `42` are one number.
+    let whole = |number: &str| match number.split_once('.') {
+        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole.to_owned(),
+        _ => number.to_owned(),
+    };
+    match value {
+        Value::String(text) => header == text,
+        other => whole(header) == whole(&other.to_string()),
+    }
+}

@@ -1,0 +1,101 @@
+//! Stops a transport: it admits nothing more, withdraws its questions, and waits for its calls.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+use tokio::sync::watch;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use crate::error::Error;
+use crate::server::builder::Server;
+
+/// How long the last answers may take to go out, to a client that may have stopped reading.
+pub(super) const LINGER: Duration = Duration::from_secs(2);
+
+/// What starts a shutdown. In a mutex only so that the settings around it can be shared.
+#[derive(Default)]
+pub(crate) struct Trigger(Mutex<Option<BoxFuture<'static, ()>>>);
+
+#[derive(Default)]
+pub(super) struct Shutdown {
+    /// Cancelled when the shutdown begins.
+    pub(super) stopping: CancellationToken,
+    /// Cancelled when the calls that are still running have had their time.
+    pub(super) overdue: CancellationToken,
+    /// Each request in progress holds a receiver.
+    pub(super) requests: watch::Sender<()>,
+}
+
+impl Server {
+    /// Shuts the server down when `signal` completes, and not on Ctrl-C or SIGTERM.
+    ///
+    /// New requests are then refused, live questions are withdrawn, and running tools get
+    /// [`Limits::shutdown_wait`](crate::Limits::shutdown_wait) to end. Each call is answered.
+    ///
+    /// ```
+    /// let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
+    /// let server = elicit_runtime::Server::new("projects").shutdown_on(async { _ = stopped.await });
+    /// ```
+    pub fn shutdown_on(mut self, signal: impl Future<Output = ()> + Send + 'static) -> Self {
+        self.protocol.trigger = Trigger(Mutex::new(Some(signal.boxed())));
+        self
+    }
+
+    /// The author's own signal, if there is one.
+    pub(super) fn take_signal(&mut self) -> Option<BoxFuture<'static, ()>> {
+        self.protocol.trigger.0.get_mut().ok()?.take()
+    }
+}
+
+impl Shutdown {
+    /// Drives `serving` to its end, which `signal` or else the system's signals bring about.
+    pub(super) async fn supervise(
+        &self,
+        signal: Option<BoxFuture<'static, ()>>,
+        serving: impl Future<Output = Result<(), Error>>,
+    ) -> Result<(), Error> {
+        let signals = async {
+            let (first, second) = match signal {
+                Some(signal) => (signal, std::future::pending().boxed()),
+                None => (terminated().boxed(), terminated().boxed()),
+            };
+            first.await;
+            self.stopping.cancel();
+            second.await;
+        };
+        tokio::select! {
+            // The handlers are then installed before the first request is served.
+            biased;
+            () = signals => Err(Error::new("a second signal ended the shutdown, and tools may have been cut short")),
+            result = serving => result,
+        }
+    }
+
+    /// Waits until the shutdown has begun, and every request has ended or has been given up.
+    pub(super) async fn drained(&self, wait: Duration) {
+        self.stopping.cancelled().await;
+        if timeout(wait, self.requests.closed()).await.is_err() {
+            self.overdue.cancel();
+            _ = timeout(LINGER, self.requests.closed()).await;
+        }
+    }
+}
+
+/// Waits for the next Ctrl-C or SIGTERM.
+async fn terminated() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) =
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            Ok(()) = tokio::signal::ctrl_c() => {}
+        };
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}
