@@ -116,7 +116,7 @@ fn ask(param: &Param, reader: &Reader<'_>) -> TokenStream {
         quote_spanned!(choices.span()=> .choices(#offered))
     });
     let question = quote!(_elicit::Question::NEW #message #choices);
-    let mut asked = quote_spanned!(wire.span()=> #round.ask::<#wire>(#name, #question)?);
+    let mut asked = quote_spanned!(wire.span()=> #round.ask::<#wire>(#name, &#question)?);
     if param.options.field.with.is_some() {
         let original = converted(param, quote!(__proxy));
         asked = quote!(match #asked { _elicit::Some(__proxy) => _elicit::Some(#original), _elicit::None => _elicit::None });

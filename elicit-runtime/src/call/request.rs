@@ -169,7 +169,7 @@ impl Request {
             Reason::InvalidState => Response::InvalidState,
             Reason::Declined if self.tool.may_ask() => Response::Declined(text),
             Reason::Cancelled if self.tool.may_ask() => Response::Cancelled(text),
-            Reason::Capability if first_round && !response::model_can_answer(&self.tool, asks) => {
+            Reason::Capability if first_round && !response::model_can_answer(asks) => {
                 Response::Undeclared {
                     text,
                     forms: asks.iter().any(|ask| matches!(ask, Ask::Form(_))),

@@ -1,11 +1,11 @@
 //! The answer to a request, and the runtime's words for each refusal.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::time::Duration;
 
 use super::ask::Ask;
 use crate::call::event::{Outcome, Reason};
-use crate::call::tool::{FilledBy, Output, Tool};
+use crate::call::tool::{Output, Tool};
 use crate::limits::Limits;
 
 pub(crate) enum Response {
@@ -108,13 +108,14 @@ pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -
 }
 
 /// Whether the model could settle all that is open by sending better arguments.
-pub(super) fn model_can_answer(tool: &Tool, asks: &[Ask]) -> bool {
-    let is_argument = |ask: &Ask| {
-        let name = ask.name().split('.').next();
-        tool.asked()
-            .any(|param| param.filled_by == FilledBy::Both && Some(param.field.name) == name)
-    };
-    asks.iter().all(is_argument)
+pub(super) fn model_can_answer(asks: &[Ask]) -> bool {
+    asks.iter().all(|ask| match ask {
+        Ask::Form(form) => form
+            .fields
+            .iter()
+            .all(|field| field.argument_path.is_some()),
+        Ask::Visit { .. } => false,
+    })
 }
 
 fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask]) -> String {
@@ -141,30 +142,23 @@ fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask]) -> String {
         "`{}` needs the user's input, but {why} ({reason}). Nothing was run. ",
         tool.name()
     );
-    if !model_can_answer(tool, asks) {
-        return text + advice;
-    }
-    text.push_str("Ask the user yourself, and call the tool again with these in its arguments:");
-    for ask in asks {
-        let Ask::Form(form) = ask else { continue };
-        let param = form.name.split('.').next().unwrap_or_default();
-        for field in form
-            .fields
-            .iter()
-            .filter(|field| field.required || field.problem.is_some())
-        {
-            let has_param = field.key.split('.').next() == Some(param);
-            let path = if has_param {
-                field.key.clone()
-            } else {
-                format!("{param}.{}", field.key)
-            };
-            _ = write!(
-                text,
-                "\n- `{path}`: {}",
-                field.problem.as_deref().unwrap_or("required, but missing")
-            );
-        }
-    }
-    text
+    let can_answer = model_can_answer(asks);
+    text.push_str(if can_answer {
+        "Ask the user yourself, and call the tool again with these in its arguments:"
+    } else {
+        advice
+    });
+    let fields = asks.iter().flat_map(|ask| match ask {
+        Ask::Form(form) => &form.fields[..],
+        Ask::Visit { .. } => &[],
+    });
+    let mut lines = Vec::from_iter(fields.filter_map(|field| {
+        let missing = can_answer.then_some("required, but missing");
+        let path = field.argument_path.as_ref().filter(|path| !path.is_empty());
+        let problem = field.problem.as_deref().or(missing)?;
+        Some(format!("\n- `{}`: {problem}", path.unwrap_or(&field.key)))
+    }));
+    // The booleans of one multi-select have one path.
+    lines.dedup();
+    text + &lines.concat()
 }

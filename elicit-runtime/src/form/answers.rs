@@ -1,16 +1,17 @@
 //! The answers so far to one question, and the step from one round of it to the next.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::mem;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::compound::read_boolean;
 use super::layout::{self, SupportedInputs};
-use super::plan::{FormSettings, PlanError, Planner, Subject, is_blank};
-use super::{Field, Form, Input, Replies, Reply};
-
-pub(super) const REQUIRED: &str = "an answer is required";
+use super::plan::Planner;
+use super::position::Position;
+use super::shown::{Received, Shown};
+use super::wording::REQUIRED;
+use super::{Field, Form, FormSettings, PlanError, Replies, Subject};
 
 /// This many wrong answers in a row to one field end the asking.
 const MAX_WRONG_ANSWERS: u8 = 3;
@@ -22,6 +23,11 @@ pub(crate) struct Answers {
     /// The good answers as they were given, by key. `null` is a field left blank.
     #[serde(rename = "answers", skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) by_key: BTreeMap<String, Value>,
+    /// The keys whose answer is what the form showed, because the person left the field alone.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) skipped: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Shown::is_empty")]
+    shown: Shown,
     /// The ids of the positions where the model's value failed a check, so the person is asked.
     #[serde(rename = "overruled", skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) refused_arguments: BTreeSet<String>,
@@ -31,6 +37,9 @@ pub(crate) struct Answers {
     /// Wrong answers in a row, by key.
     #[serde(rename = "strikes", skip_serializing_if = "BTreeMap::is_empty")]
     wrong_answers: BTreeMap<String, u8>,
+    /// The same counts as the last round left them. A round may plan twice, and counts once.
+    #[serde(skip)]
+    wrong_before: BTreeMap<String, u8>,
     /// The client seems unable to draw numbers and multi-selects.
     #[serde(rename = "plain", skip_serializing_if = "std::ops::Not::not")]
     plain_inputs: bool,
@@ -51,37 +60,38 @@ impl Answers {
         settings: FormSettings<'_>,
         replies: Option<&Replies>,
     ) -> Result<Plan, PlanError> {
-        let mut faults = Vec::new();
+        self.wrong_before = mem::take(&mut self.wrong_answers);
+        let mut received = Received::default();
         if let Some(replies) = replies {
-            // Planning again, without the replies, tells which fields were asked. No other is read.
-            let mut planner = Planner::new(subject, settings, self);
-            if let Some(value) = planner.root()? {
-                return Ok(Plan::Done(value));
-            }
-            let asked = planner.open;
-            faults = self.record(subject, &asked, self.supported(settings), replies);
+            let shown = match mem::take(&mut self.shown) {
+                shown if shown.is_empty() => self.presumably_shown(subject, settings)?,
+                shown => shown,
+            };
+            received = shown.read(replies, subject.is_approval());
         }
+        self.plain_inputs |= received.needs_plain_inputs;
+        for (key, (answer, skipped)) in mem::take(&mut received.answers) {
+            self.skipped.extend(skipped.then(|| key.clone()));
+            self.by_key.insert(key, answer);
+        }
+        self.plan(subject, settings, received, None)
+    }
 
-        let mut planner = Planner::new(subject, settings, self);
-        if let Some(value) = planner.root()? {
-            self.wrong_answers.clear();
-            return Ok(Plan::Done(value));
-        }
-        let Planner {
-            mut open,
-            faults: mut refused,
-            ..
-        } = planner;
-        let problems: HashMap<_, _> = faults.iter().map(|(key, reason)| (key, reason)).collect();
-        for field in &mut open {
-            if let Some(&reason) = problems.get(&field.key) {
-                field.problem = Some(reason.clone());
-            }
-        }
-        faults.append(&mut refused);
-        self.count_wrong_answers(faults)?;
-        let supported = self.supported(settings);
-        Ok(Plan::Ask(layout::forms(subject, &open, supported)))
+    /// Asks again for the value that [`advance`](Self::advance) gave, saying why.
+    pub(crate) fn refuse(
+        &mut self,
+        subject: &Subject<'_>,
+        settings: FormSettings<'_>,
+        reason: &str,
+    ) -> Result<Plan, PlanError> {
+        self.plan(subject, settings, Received::default(), Some(reason))
+    }
+
+    /// Forgets all but what the client can draw. Tells whether the person had been asked anything.
+    pub(crate) fn restart(&mut self) -> bool {
+        let earlier = mem::take(self);
+        self.plain_inputs = earlier.plain_inputs;
+        !(earlier.by_key.is_empty() && earlier.shown.is_empty())
     }
 
     /// How many fields have been answered.
@@ -89,94 +99,80 @@ impl Answers {
         self.by_key.len()
     }
 
-    fn supported(&self, settings: FormSettings<'_>) -> SupportedInputs {
-        SupportedInputs {
-            numbers: !self.plain_inputs,
-            multi_select: settings.multi_select && !self.plain_inputs,
-        }
+    /// Whether the form of this name held some of the fields that are open.
+    pub(crate) fn is_shown_in(&self, form_name: &str) -> bool {
+        self.shown.has_form(form_name)
     }
 
-    /// Stores the answers to the asked fields, and gives the faults of the replies themselves.
-    fn record(
+    /// Whether any field at or below a position has been answered.
+    pub(super) fn has_any_at(&self, at: &Position) -> bool {
+        let next = self.by_key.range(at.prefix.clone()..).next();
+        next.is_some_and(|(key, _)| key.starts_with(&at.prefix))
+            || self.by_key.contains_key(&at.key)
+    }
+
+    fn plan(
         &mut self,
         subject: &Subject<'_>,
-        asked: &[Field],
-        supported: SupportedInputs,
-        replies: &Replies,
-    ) -> Vec<(String, String)> {
-        let mut faults = Vec::new();
-        let mut received = HashMap::new();
-        for form in layout::forms(subject, asked, supported) {
-            let Some(answers) = replies.get(&form.name).and_then(Reply::answers) else {
-                continue;
-            };
-            // Some clients accept with no answers when they cannot draw one of the inputs.
-            let undrawn =
-                answers.is_empty() && form.fields.iter().any(|field| !field.input.is_plain());
-            let is_approval = subject.validator.is_some();
-            let is_silent = form
-                .fields
-                .iter()
-                .all(|field| answers.get(&field.key).is_none_or(is_blank));
-            if is_silent && is_approval || undrawn && form.fields.iter().any(|field| field.required)
-            {
-                self.plain_inputs |= undrawn;
-                let missed = form
-                    .fields
-                    .into_iter()
-                    .filter(|field| field.required || is_approval);
-                faults.extend(missed.map(|field| (field.key, REQUIRED.to_owned())));
-                continue;
-            }
-            for field in form.fields {
-                let answer = answers.get(&field.key).unwrap_or(&Value::Null);
-                received.insert(field.key, answer);
+        settings: FormSettings<'_>,
+        received: Received,
+        refusal: Option<&str>,
+    ) -> Result<Plan, PlanError> {
+        self.shown = Shown::default();
+        let mut planner = Planner::new(subject, settings, self);
+        if let Some(value) = planner.root(refusal)? {
+            return Ok(Plan::Done(value));
+        }
+        let (mut open, mut faults) = (planner.open, planner.faults);
+        let unanswered: HashSet<_> = received.unanswered.into_iter().collect();
+        let mut problems: HashMap<_, _> = received.faults.into_iter().collect();
+        for field in &mut open {
+            let is_missed =
+                unanswered.contains(&field.key) && (field.required || subject.is_approval());
+            let problem = problems.remove(&field.key);
+            if let Some(reason) = problem.or_else(|| is_missed.then(|| REQUIRED.to_owned())) {
+                faults.push((field.key.clone(), reason.clone()));
+                field.problem = Some(reason);
             }
         }
-        for field in asked {
-            let answer = match &field.input {
-                Input::MultiSelect { choices, .. } if !supported.multi_select => {
-                    ticked(field, choices, &received)
-                }
-                _ => Ok(received.get(&field.key).map(|&answer| answer.clone())),
-            };
-            match answer {
-                Ok(answer) => self
-                    .by_key
-                    .extend(answer.map(|answer| (field.key.clone(), answer))),
-                Err(reason) => faults.push((field.key.clone(), reason)),
-            }
-        }
-        faults
-    }
-
-    fn count_wrong_answers(&mut self, faults: Vec<(String, String)>) -> Result<(), PlanError> {
-        let earlier = std::mem::take(&mut self.wrong_answers);
         for (key, reason) in faults {
-            let count = earlier.get(&key).map_or(1, |count| count.saturating_add(1));
+            let count = (self.wrong_before.get(&key)).map_or(1, |count| count.saturating_add(1));
             if count >= MAX_WRONG_ANSWERS {
                 return Err(PlanError::Wrong { key, reason });
             }
             self.wrong_answers.insert(key, count);
         }
-        Ok(())
+        let forms;
+        (forms, self.shown) = self.draw(subject, settings, &open);
+        Ok(Plan::Ask(forms))
     }
-}
 
-/// Gathers a multi-select from the booleans that stood for it, if all of them came back.
-fn ticked(
-    field: &Field,
-    choices: &[super::Choice],
-    received: &HashMap<String, &Value>,
-) -> Result<Option<Value>, String> {
-    let mut values = Vec::new();
-    for choice in choices {
-        let Some(answer) = received.get(&layout::member_key(field, choice)) else {
-            return Ok(None);
+    fn draw(
+        &self,
+        subject: &Subject<'_>,
+        settings: FormSettings<'_>,
+        open: &[Field],
+    ) -> (Vec<Form>, Shown) {
+        let supported = SupportedInputs {
+            numbers: !self.plain_inputs,
+            multi_select: settings.multi_select && !self.plain_inputs,
         };
-        if read_boolean(answer)?.unwrap_or_else(|| layout::is_ticked_by_default(field, choice)) {
-            values.push(choice.value.as_str());
-        }
+        let forms = layout::forms(subject, open, supported);
+        let shown = Shown::new(open, &forms, supported.multi_select, subject.is_approval());
+        (forms, shown)
     }
-    Ok(Some(values.into()))
+
+    /// For replies that come without state, or with state that does not say what was shown.
+    fn presumably_shown(
+        &self,
+        subject: &Subject<'_>,
+        settings: FormSettings<'_>,
+    ) -> Result<Shown, PlanError> {
+        let mut scratch = self.clone();
+        let mut planner = Planner::new(subject, settings, &mut scratch);
+        planner.root(None)?;
+        // An answer that has turned wrong since it was accepted was not among them.
+        (planner.open).retain(|field| !self.by_key.contains_key(&field.key));
+        Ok(self.draw(subject, settings, &planner.open).1)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::leaf::is_scalar;
+use super::input::is_scalar;
 use crate::value::shape::{Field, Kind, Shape};
 
 /// The reason why no form can be made for this shape, if there is one.

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::plan::Subject;
-use super::{Choice, Field, Form, Input};
+use super::{Choice, Field, Form, Input, Subject};
 use crate::value::escape::without_bidi;
 
 const FIELDS_PER_FORM: usize = 25;
@@ -20,31 +19,37 @@ pub(super) fn forms(
     open: &[Field],
     supported: SupportedInputs,
 ) -> Vec<Form> {
-    let mut fields = open
+    let fields = open
         .iter()
         .flat_map(|field| for_client(field, supported))
         .map(with_safe_text);
-    let form = |(index, fields): (usize, Vec<Field>)| Form {
-        name: match index {
-            0 => subject.form_name.to_owned(),
-            _ => format!("{}.{}", subject.form_name, index + 1),
-        },
-        message: without_bidi(subject.message).into_owned(),
-        fields,
-    };
-    std::iter::repeat_with(|| Vec::from_iter(fields.by_ref().take(FIELDS_PER_FORM)))
-        .take_while(|fields| !fields.is_empty())
-        .enumerate()
-        .map(form)
-        .collect()
+    let (message, before) = (subject.shared).map_or((subject.message, 0), |shared| {
+        (shared.message, shared.fields_before)
+    });
+    let mut forms: Vec<Form> = Vec::new();
+    for (index, field) in (before..).zip(fields) {
+        match forms.last_mut() {
+            Some(form) if index % FIELDS_PER_FORM > 0 => form.fields.push(field),
+            _ => forms.push(Form {
+                name: match index / FIELDS_PER_FORM {
+                    0 => subject.form_name.to_owned(),
+                    full => format!("{}.{}", subject.form_name, full + 1),
+                },
+                message: without_bidi(message).into_owned(),
+                fields: vec![field],
+                optional: false,
+            }),
+        }
+    }
+    forms
 }
 
 /// The key of the boolean that stands for one member of a multi-select.
-pub(super) fn member_key(field: &Field, choice: &Choice) -> String {
-    format!("{}.{}", field.key, choice.value)
+pub(super) fn member_key(key: &str, member: &str) -> String {
+    format!("{key}.{member}")
 }
 
-pub(super) fn is_ticked_by_default(field: &Field, choice: &Choice) -> bool {
+fn is_ticked_by_default(field: &Field, choice: &Choice) -> bool {
     let default = field.default.as_ref().and_then(Value::as_array);
     default.is_some_and(|default| default.iter().any(|value| *value == *choice.value))
 }
@@ -52,19 +57,20 @@ pub(super) fn is_ticked_by_default(field: &Field, choice: &Choice) -> bool {
 fn for_client(field: &Field, supported: SupportedInputs) -> Vec<Field> {
     match &field.input {
         Input::MultiSelect { choices, .. } if !supported.multi_select => {
-            let member = |choice: &Choice| Field {
-                key: member_key(field, choice),
-                title: format!("{}: {}", field.title, choice.label),
-                description: field.description.clone(),
+            let plain = Field {
                 input: Input::Boolean,
+                ..field.clone()
+            };
+            let member = |choice: &Choice| Field {
+                key: member_key(&field.key, &choice.value),
+                title: format!("{}: {}", field.title, choice.label),
                 required: false,
                 default: Some(is_ticked_by_default(field, choice).into()),
-                problem: field.problem.clone(),
-                secret: false,
+                ..plain.clone()
             };
             choices.iter().map(member).collect()
         }
-        Input::Integer { min, max } if !supported.numbers => {
+        Input::Integer { min, max } if !supported.numbers || is_too_long(field) => {
             vec![as_text(field, "A whole number", *min, *max)]
         }
         Input::Number { min, max } if !supported.numbers => {
@@ -72,6 +78,12 @@ fn for_client(field: &Field, supported: SupportedInputs) -> Vec<Field> {
         }
         _ => vec![field.clone()],
     }
+}
+
+/// Whether the default has more digits than a JavaScript client would send back.
+fn is_too_long(field: &Field) -> bool {
+    let default = field.default.as_ref().and_then(Value::as_f64);
+    default.is_some_and(|default| default.abs() >= 2f64.powi(53))
 }
 
 fn as_text<N: std::fmt::Display>(

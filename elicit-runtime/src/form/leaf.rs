@@ -1,207 +1,200 @@
 //! Values that are asked as one field.
 
-use std::ops::Bound;
-use std::time::Duration;
-
 use serde_json::Value;
 
-use super::plan::{FieldState, Planned, Planner, is_blank, reasons};
-use super::position::{Argument, Position, refused_argument};
-use super::{Choice, Field, Input};
-use crate::value::shape::{Bounds, Kind, Number, Variant, scalars};
-use crate::value::{convert, json};
+use super::input::{from_answer, input_for, is_blank, showable, to_answer};
+use super::plan::{Planned, Planner};
+use super::position::{Argument, Position};
+use super::wording::{REQUIRED, reasons, refused_argument};
+use super::{Choice, Field, Input, NO_CHOICE, PlanError};
+use crate::value::convert;
+use crate::value::shape::{Bounds, Kind};
 
-/// Whether a value of this kind is one field that holds one value.
-pub(super) fn is_scalar(kind: &Kind) -> bool {
-    match kind {
-        scalars!() | Kind::Duration | Kind::Any => true,
-        Kind::Enum { .. } => kind.unit_variants().is_some(),
-        Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } => false,
-        Kind::Array { .. } | Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => false,
+/// Checks the values and the answers for one position.
+struct Leaf<'a> {
+    kind: &'a Kind,
+    at: &'a Position,
+    /// Choices computed at run time.
+    offered: Option<&'a [Choice]>,
+    depth: usize,
+}
+
+impl Leaf<'_> {
+    /// Reads a value in serde's terms.
+    fn value(&self, value: &Value) -> Result<Value, String> {
+        let within = |bounds| convert::value(self.kind, bounds, value, self.depth);
+        within(self.at.bounds.clone()).map_err(|faults| {
+            let Some(hint) = self.at.hint else {
+                return self.reason(faults);
+            };
+            let patterns = Vec::new();
+            match within(Bounds {
+                patterns,
+                ..self.at.bounds.clone()
+            }) {
+                Ok(_) => format!("not in the expected form. {hint}"),
+                Err(faults) => self.reason(faults),
+            }
+        })
     }
-}
 
-pub(super) fn choices_of(variants: &[Variant]) -> Vec<Choice> {
-    variants
-        .iter()
-        .map(|variant| Choice::new(variant.name, variant.shown()))
-        .collect()
-}
-
-/// The input for a scalar, or for a list of choices. `offered` takes the place of an enum's own.
-fn input_for(kind: &Kind, bounds: &Bounds, offered: Option<&[Choice]>) -> Input {
-    let (min, max) = (bounds.min_len, bounds.max_len);
-    let choices = |kind: &Kind| {
-        let offered = offered.map(<[Choice]>::to_vec);
-        offered.or_else(|| kind.unit_variants().map(choices_of))
-    };
-    let range = bounds.range_of(kind);
-    let [low, high] = [range.low, range.high].map(|bound| match bound {
-        Bound::Included(end) | Bound::Excluded(end) => Number::portable(end),
-        Bound::Unbounded => None,
-    });
-    if let Kind::List { item, .. } = kind {
-        let choices = choices(item.get().core()).unwrap_or_default();
-        Input::MultiSelect { choices, min, max }
-    } else if let Some(choices) = choices(kind) {
-        Input::Choice(choices)
-    } else if let Kind::Bool = kind {
-        Input::Boolean
-    } else if matches!(*kind, Kind::Integer { max, .. } if max <= u64::MAX.into()) {
-        let [min, max] = [low, high].map(|end| end?.as_i64());
-        Input::Integer { min, max }
-    } else if let Kind::Float { .. } = kind {
-        let [min, max] = [low, high].map(|end| end?.as_f64());
-        Input::Number { min, max }
-    } else {
-        // Any other scalar can be typed, a 128-bit integer included.
-        Input::Text {
-            min_len: min,
-            max_len: max,
-            format: bounds.format,
+    fn reason(&self, faults: Vec<convert::Fault>) -> String {
+        if self.at.secret {
+            "this value is not accepted".to_owned()
+        } else {
+            reasons(faults)
         }
+    }
+
+    /// Reads an answer in the form's terms.
+    fn answer(&self, answer: &Value) -> Result<Value, String> {
+        self.value(&from_answer(self.kind, self.offered, answer)?)
+    }
+
+    fn is_list(&self) -> bool {
+        matches!(self.kind, Kind::List { .. })
+    }
+
+    /// The default in serde's terms. `null` is one only for any JSON that is being edited.
+    fn default(&self) -> Option<&Value> {
+        let holds_null = matches!(self.kind, Kind::Any) && self.at.editing && !self.at.optional;
+        (self.at.default.as_ref()).filter(|default| holds_null || !default.is_null())
+    }
+
+    /// The default as an answer to `input`, or why the rules of this round refuse it.
+    fn default_answer(&self, input: &Input) -> Option<Result<Value, String>> {
+        let checked = self.value(self.default()?).and_then(|default| {
+            let answer = to_answer(self.kind, input, &default, self.depth);
+            let answer = answer.ok_or("it cannot be shown")?;
+            self.answer(&answer).map(|_| answer)
+        });
+        Some(checked)
+    }
+
+    /// The value that is left when there is nothing to choose from, if the type has one.
+    fn without_choices(&self) -> Option<Value> {
+        let at = self.at;
+        if at.optional {
+            // A value that is being edited is never cleared unseen.
+            (!at.editing || at.some_default().is_none()).then_some(Value::Null)
+        } else {
+            self.value(self.default().filter(|_| self.is_list())?).ok()
+        }
+    }
+
+    /// What a blank answer stands for: the default, or `null` for no value. Spaces, and empty text
+    /// where it cannot mean `None`, are no blank to a type that reads them.
+    fn for_blank(&self, answer: &Value, default: Option<&Value>) -> Option<Value> {
+        let at = self.at;
+        let may_be_text = matches!(self.kind, Kind::String | Kind::Text(_))
+            && answer.is_string()
+            && !(answer == "" && (at.optional || at.secret && default.is_some()));
+        let is_text = may_be_text
+            && (matches!(self.kind, Kind::String)
+                || default.is_none() && !at.optional
+                || self.answer(answer).is_ok());
+        if !is_blank(answer) || is_text || Some(answer) == default {
+            return None;
+        }
+        // An absent answer has become the default that was shown, so `null` says that none was.
+        // Only a secret's default is never shown.
+        let keeps_default = if answer.is_null() {
+            at.secret
+        } else {
+            !(at.editing && at.optional)
+        };
+        Some(default.filter(|_| keeps_default).cloned().into())
     }
 }
 
 impl Planner<'_> {
     /// Plans a value that is asked as one field.
     pub(super) fn leaf(&mut self, kind: &Kind, at: Position) -> Planned {
-        let (depth, offered) = (self.depth_left(&at), self.subject.choices);
-        let read_value = |value: &Value| {
-            convert::value(kind, at.bounds.clone(), value, depth).map_err(|faults| {
-                if at.secret {
-                    "this value is not accepted".to_owned()
-                } else {
-                    reasons(faults)
-                }
-            })
+        let offered = self.subject.choices;
+        let leaf = Leaf {
+            kind,
+            at: &at,
+            offered,
+            depth: self.depth_left(&at),
         };
-        let read_answer = |answer: &Value| read_value(&from_answer(kind, offered, answer)?);
-
         let mut field = self.field_at(&at, input_for(kind, &at.bounds, offered));
-        if let Argument::Sent(given) = &at.argument {
-            match if offered.is_some() {
-                read_answer(given)
-            } else {
-                read_value(given)
-            } {
-                Ok(value) => return Ok(Some(value)),
-                Err(reason) => field.problem = Some(refused_argument(&reason)),
+        let default = leaf.default_answer(&field.input);
+        let has_no_choices = offered.is_some_and(<[Choice]>::is_empty);
+
+        let unasked = match (&at.argument, &default) {
+            (Argument::Sent(sent), _) if offered.is_some() => Some(leaf.answer(sent)),
+            (Argument::Sent(sent), _) => Some(leaf.value(sent)),
+            _ if has_no_choices && !self.answers.by_key.contains_key(&at.key) => {
+                leaf.without_choices().map(Ok)
             }
+            (Argument::Omitted, Some(Ok(default))) => Some(leaf.answer(default)),
+            _ => None,
+        };
+        match unasked {
+            Some(Ok(value)) => return Ok(Some(value)),
+            Some(Err(reason)) => field.problem = Some(refused_argument(&reason)),
+            None => {}
         }
-        let default = at.default.as_ref().filter(|default| !default.is_null());
-        let default = default
-            .and_then(|default| to_answer(kind, &field.input, &read_value(default).ok()?, depth));
-        let default = default.filter(|default| read_answer(default).is_ok());
-        field.required = default.is_none() && !at.optional;
-        field.default = default.clone().filter(|_| !at.secret);
+
+        field.required = !at.optional && !(leaf.is_list() && at.bounds.min_len == 0);
+        match &default {
+            Some(Ok(default)) => field.default = Some(default.clone()),
+            // It is shown all the same, or asked for outright, so that it is not lost unseen.
+            Some(Err(reason)) if at.editing => {
+                let answer = leaf
+                    .default()
+                    .and_then(|value| to_answer(kind, &field.input, value, leaf.depth));
+                field.default = answer.and_then(|answer| showable(&field.input, &answer));
+                field.required = true;
+                (field.problem)
+                    .get_or_insert(format!("the current value is not accepted ({reason})"));
+            }
+            Some(Err(_)) | None => {}
+        }
+        field.required &= field.default.is_none();
+        field.default = field.default.filter(|_| !at.secret);
         field.secret = at.secret;
-        add_hint(&mut field, kind, &at.bounds);
+        let offers_none = at.optional && field.offer_none();
+        add_hint(&mut field, kind, &at);
 
-        let (key, required) = (field.key.clone(), field.required);
-        let is_list = matches!(kind, Kind::List { .. });
-        let answer = self.ask(field, |answer| match (kind, answer) {
-            // Empty text and spaces are answers here, unless a blank has a meaning.
-            (Kind::String | Kind::Text(_), Value::String(text)) if required || !text.is_empty() => {
-                read_answer(answer).map(Some).or_else(|reason| {
-                    if is_blank(answer) && !required && !matches!(kind, Kind::String) {
-                        Ok(None)
-                    } else {
-                        Err(reason)
-                    }
-                })
-            }
-            // Some clients leave out a multi-select in which nothing is ticked.
-            _ if is_blank(answer) && is_list && required => {
-                read_answer(&Value::Array(Vec::new())).map(Some)
-            }
-            _ if is_blank(answer) => Ok(None),
-            _ => read_answer(answer).map(Some),
+        let (default, required) = (default.and_then(Result::ok), field.required);
+        let read = self.ask(field, |answer| {
+            let stand_in = leaf.for_blank(answer, default.as_ref());
+            let clears = at.editing && at.optional && answer.is_string();
+            let value = match stand_in.as_ref().unwrap_or(answer) {
+                answer if offers_none && answer == NO_CHOICE => Value::Null,
+                Value::Null if at.optional && (clears || !required) => Value::Null,
+                // Some clients leave out a multi-select in which nothing is ticked.
+                Value::Null if leaf.is_list() => leaf.answer(&Value::Array(Vec::new()))?,
+                Value::Null => return Err(REQUIRED.to_owned()),
+                answer => leaf.answer(answer)?,
+            };
+            Ok((value, stand_in.filter(|_| !clears)))
         })?;
-        Ok(match (answer, default) {
-            (FieldState::Open, _) => None,
-            (FieldState::Answered(value), _) => Some(value),
-            (FieldState::Blank, None) => Some(Value::Null),
-            (FieldState::Blank, Some(default)) => {
-                let value = read_answer(&default).ok();
+        match read {
+            None if has_no_choices && !offers_none => Err(PlanError::NoChoices(at.key)),
+            None => Ok(None),
+            Some((value, stand_in)) => {
                 // Kept as the answer, so that a later round cannot compute another default.
-                self.answers.by_key.insert(key, default);
-                value
+                (self.answers.by_key).extend(stand_in.map(|answer| (at.key, answer)));
+                Ok(Some(value))
             }
-        })
-    }
-}
-
-/// Rewrites an answer in serde's terms, where a form has terms of its own.
-fn from_answer(kind: &Kind, offered: Option<&[Choice]>, answer: &Value) -> Result<Value, String> {
-    if let Kind::List { item, .. } = kind {
-        let one = |answer| from_answer(item.get().core(), offered, answer);
-        match &*convert::unquote(answer) {
-            Value::Array(answers) => answers.iter().map(one).collect(),
-            answer => Ok(Value::Array(vec![one(answer)?])),
         }
-    } else if let Some(offered) = offered {
-        let text = answer
-            .as_str()
-            .map_or_else(|| answer.to_string(), str::to_owned);
-        let names = offered.iter().map(|one| (&*one.value, &*one.label));
-        let chosen = &offered[convert::choose(names, &text.into())?];
-        from_answer(kind, None, &chosen.value.as_str().into())
-    } else if let Kind::Enum {
-        tagging,
-        variants,
-        exact,
-    } = *kind
-    {
-        Ok(convert::pick(variants, exact, answer)?.wrap(tagging, Value::Null))
-    } else if let (Kind::Any, Some(text)) = (kind, answer.as_str()) {
-        convert::json_or_text(text)
-    } else {
-        Ok(answer.clone())
     }
-}
-
-/// Writes a value as a person would answer it.
-fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize) -> Option<Value> {
-    let takes_text = !matches!(
-        input,
-        Input::Boolean | Input::Integer { .. } | Input::Number { .. }
-    );
-    Some(match *kind {
-        Kind::List { item, .. } => {
-            let items = value.as_array()?.iter();
-            items
-                .map(|value| to_answer(item.get().core(), input, value, depth))
-                .collect::<Option<_>>()?
-        }
-        Kind::Enum {
-            tagging,
-            variants,
-            exact,
-        } => convert::variant(tagging, variants, exact, value, depth)?
-            .0
-            .name
-            .into(),
-        Kind::Duration => humantime::format_duration(json::from_value::<Duration>(value).ok()?)
-            .to_string()
-            .into(),
-        Kind::Any => value.to_string().into(),
-        scalars!() if value.is_string() || !takes_text => value.clone(),
-        scalars!() => value.to_string().into(),
-        Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::Array { .. } => return None,
-        Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => return None,
-    })
 }
 
 /// Says in words what the input cannot enforce.
-fn add_hint(field: &mut Field, kind: &Kind, bounds: &Bounds) {
+fn add_hint(field: &mut Field, kind: &Kind, at: &Position) {
+    if let Some(hint) = at.hint {
+        field.describe(hint);
+    }
     if !matches!(field.input, Input::Text { .. }) {
         return;
     }
     match kind {
         Kind::Duration => field.describe("A duration, such as 90s or 1h 30m."),
         Kind::Integer { .. } => {
-            field.describe(&format!("A whole number {}.", bounds.range_of(kind)))
+            field.describe(&format!("A whole number {}.", at.bounds.range_of(kind)))
         }
         Kind::Text(syntax) => field.describe(&format!("Enter {}.", syntax.expected)),
         Kind::Any => field.describe("JSON, or plain text."),
@@ -209,12 +202,22 @@ fn add_hint(field: &mut Field, kind: &Kind, bounds: &Bounds) {
         Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } => {}
         Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => {}
     }
-    for pattern in &bounds.patterns {
+    for pattern in at.bounds.patterns.iter().filter(|_| at.hint.is_none()) {
         field.describe(&format!("Must match {pattern}"));
     }
 }
 
 impl Field {
+    /// Puts [`NO_CHOICE`] first in a choice, since some clients answer a skipped one with its first.
+    fn offer_none(&mut self) -> bool {
+        let Input::Choice(choices) = &mut self.input else {
+            return false;
+        };
+        let is_free = choices.iter().all(|choice| choice.value != NO_CHOICE);
+        choices.splice(..0, is_free.then(|| NO_CHOICE.into()));
+        is_free
+    }
+
     /// Adds a sentence to the description.
     pub(super) fn describe(&mut self, sentence: &str) {
         self.description = Some(match &self.description {

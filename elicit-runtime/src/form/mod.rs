@@ -4,14 +4,19 @@
 
 mod answers;
 mod audit;
+mod branch;
 pub(crate) mod communicator;
 mod compound;
+mod input;
 mod layout;
 mod leaf;
 mod plan;
 mod position;
+mod shown;
+mod subject;
 #[cfg(feature = "terminal")]
 pub(crate) mod terminal;
+mod wording;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -20,10 +25,13 @@ use serde_json::{Map, Value};
 
 pub(crate) use answers::{Answers, Plan};
 pub(crate) use audit::{audit, can_offer_choices};
-pub(crate) use plan::{FormSettings, PlanError, Subject};
-pub(crate) use position::message_for;
+pub(crate) use subject::{FormSettings, PlanError, SharedForm, Subject};
+pub(crate) use wording::message_for;
 
 use crate::value::shape::Format;
+
+/// The value and the label of the first choice for an `Option`, which stands for `None`.
+pub(crate) const NO_CHOICE: &str = "(none)";
 
 /// A message and the fields that go with it.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,6 +43,8 @@ pub struct Form {
     pub message: String,
     /// The fields, in the order of their declaration.
     pub fields: Vec<Field>,
+    /// Whether the call goes on if the person declines it.
+    pub(crate) optional: bool,
 }
 
 /// One thing to fill in.
@@ -51,12 +61,34 @@ pub struct Field {
     pub input: Input,
     /// Whether the field must be answered.
     pub required: bool,
-    /// What a blank stands for, written as an answer would be.
+    /// What the field starts with, and an absent answer stands for. It is written as an answer would be.
     pub default: Option<Value>,
     /// Why the last answer was refused.
     pub problem: Option<String>,
     /// Whether the answer must be masked.
     pub secret: bool,
+    /// Whether the default is a value to edit, which an empty answer clears.
+    pub(crate) editing: bool,
+    /// Where in its arguments the model could send this instead, if it may.
+    pub(crate) argument_path: Option<String>,
+}
+
+impl Field {
+    /// A field that is not required, and says no more than its title.
+    pub(crate) fn new(key: String, title: String, input: Input) -> Self {
+        Self {
+            key,
+            title,
+            description: None,
+            input,
+            required: false,
+            default: None,
+            problem: None,
+            secret: false,
+            editing: false,
+            argument_path: None,
+        }
+    }
 }
 
 /// The kind of answer that a field takes. Any of them may be answered in text, such as `"7"`.

@@ -1,91 +1,22 @@
 //! Walks a shape with the answers so far, to find its value or the fields still open.
 
-use std::fmt;
+use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::input::{is_blank, showable};
 use super::position::{Argument, Position};
-use super::{Answers, Choice, Field, Input};
-use crate::limits::Limits;
+use super::subject::Validator;
+use super::{Answers, Field, FormSettings, Input, PlanError, Subject};
 use crate::value::convert;
+use crate::value::digest::Digest;
 use crate::value::shape::{self, Kind, Shape, scalars};
 
-/// A test of a finished value. Its error is shown to the person, who is asked again.
-pub(crate) type Validator<'a> = &'a dyn Fn(&Value) -> Result<(), String>;
-
-/// What is being asked for.
-pub(crate) struct Subject<'a> {
-    pub(crate) form_name: &'a str,
-    pub(crate) message: &'a str,
-    pub(crate) field: &'a shape::Field,
-    /// For `ask_missing`, the model's argument, which is `null` if it gave none.
-    pub(crate) argument: Option<&'a Value>,
-    /// Choices computed at run time, in place of the type's own input.
-    pub(crate) choices: Option<&'a [Choice]>,
-    /// Only an approval has one. A reply without any answer then counts as wrong, even where
-    /// defaults could fill it.
-    pub(crate) validator: Option<Validator<'a>>,
-}
-
-impl<'a> Subject<'a> {
-    /// Asks the person for all of `field`, in a form of the same name.
-    pub(crate) fn new(field: &'a shape::Field, message: &'a str) -> Self {
-        Self {
-            form_name: field.name,
-            message,
-            field,
-            argument: None,
-            choices: None,
-            validator: None,
-        }
-    }
-}
-
-/// How to word and draw forms for this person, and how much may be asked.
-#[derive(Clone, Copy)]
-pub(crate) struct FormSettings<'a> {
-    pub(crate) style: Option<&'a str>,
-    pub(crate) multi_select: bool,
-    pub(crate) limits: &'a Limits,
-    /// What other questions of the same call have used of `limits.fields`.
-    pub(crate) fields_used: usize,
-}
-
-/// Why asking cannot go on.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum PlanError {
-    Wrong { key: String, reason: String },
-    TooManyFields(usize),
-    TooDeep(usize),
-}
-
-impl fmt::Display for PlanError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Wrong { key, reason } => {
-                write!(f, "no acceptable answer was given for `{key}`: {reason}")
-            }
-            Self::TooManyFields(n) => {
-                write!(f, "this would ask for more than the limit of {n} fields")
-            }
-            Self::TooDeep(n) => write!(
-                f,
-                "this value is nested deeper than the limit of {n} levels"
-            ),
-        }
-    }
-}
+/// A longer refused text is not shown again, since it would have to travel in the state.
+const MAX_KEPT_BYTES: usize = 8 << 10;
 
 /// The value at a position, or `None` while some field of it is open.
 pub(super) type Planned = Result<Option<Value>, PlanError>;
-
-/// What the stored answers say about one field.
-pub(super) enum FieldState<T> {
-    Open,
-    /// Left empty, which the field allows.
-    Blank,
-    Answered(T),
-}
 
 /// One pass over a shape. Each method plans one position, and adds its unanswered fields to `open`.
 pub(super) struct Planner<'a> {
@@ -97,6 +28,44 @@ pub(super) struct Planner<'a> {
     pub(super) faults: Vec<(String, String)>,
     /// The keys of the answers read so far, in order.
     used: Vec<String>,
+    /// The answers refused in this pass, by key, which their fields show again.
+    refused: HashMap<String, Value>,
+    /// The secrets read so far, which no reason may repeat.
+    secrets: Vec<String>,
+    /// Whether every field is listed in `open` and taken to be answered by its default.
+    previews: bool,
+}
+
+impl Subject<'_> {
+    /// A digest of all that the forms would show of the prefilled value, in every round.
+    ///
+    /// The value's own JSON will not do, since a `HashSet` is written in a new order each time.
+    pub(crate) fn prefill_digest(
+        &self,
+        settings: FormSettings<'_>,
+    ) -> Result<Option<String>, PlanError> {
+        if self.prefill.is_none() {
+            return Ok(None);
+        }
+        let subject = Subject {
+            argument: None,
+            choices: None,
+            ..*self
+        };
+        let mut scratch = Answers::default();
+        let mut planner = Planner::new(&subject, settings, &mut scratch);
+        planner.previews = true;
+        planner.root(None)?;
+        let add =
+            |digest: Digest, field: Field| digest.text(&field.key).value(&field.default.into());
+        Ok(Some(
+            planner
+                .open
+                .into_iter()
+                .fold(Digest::default(), add)
+                .finish(),
+        ))
+    }
 }
 
 impl<'a> Planner<'a> {
@@ -112,32 +81,30 @@ impl<'a> Planner<'a> {
             open: Vec::new(),
             faults: Vec::new(),
             used: Vec::new(),
+            refused: HashMap::new(),
+            secrets: Vec::new(),
+            previews: false,
         }
     }
 
-    pub(super) fn root(&mut self) -> Planned {
-        let Subject {
-            field, argument, ..
-        } = *self.subject;
-        let argument = argument.map_or(Argument::Unused, |sent| Argument::of(Some(sent)));
-        let at = Position::root(field, argument);
-        self.validated(self.subject.validator, at, &|planner, at| {
-            planner.field(field, at)
-        })
+    /// Plans the whole value. With a `refusal`, whatever it comes to is asked again for that reason.
+    pub(super) fn root(&mut self, refusal: Option<&str>) -> Planned {
+        let (field, mut at) = (self.subject.field, Position::root(self.subject));
+        at.problem = refusal.map(str::to_owned);
+        let refuse = |_: &Value| refusal.map_or(Ok(()), |reason| Err(reason.to_owned()));
+        let validator = refusal.map_or(self.subject.validator, |_| Some(&refuse));
+        self.validated(validator, at, &|planner, at| planner.field(field, at))
     }
 
     pub(super) fn field(&mut self, field: &shape::Field, mut at: Position) -> Planned {
         at.bounds = at.bounds.and(&field.rules);
         at.secret |= field.secret;
+        at.hint = at.hint.or(field.hint);
         at.prompt = at.prompt.or(field.prompts.in_style(self.settings.style));
-        at.default = at
-            .default
-            .or_else(|| field.default.map(|default| default()));
-        let validator = field
-            .rules
-            .check
-            .as_ref()
-            .map(|check| check as Validator<'_>);
+        if at.default.is_none() {
+            (at.default, at.editing) = (field.default.map(|default| default()), false);
+        }
+        let validator = field.rules.check.as_ref().map(|check| check as _);
         self.validated(validator, at, &|planner, at| {
             planner.shape(field.shape(), at)
         })
@@ -145,35 +112,46 @@ impl<'a> Planner<'a> {
 
     pub(super) fn shape(&mut self, shape: &Shape, mut at: Position) -> Planned {
         let limit = self.settings.limits.depth;
-        let depth_left = limit
-            .checked_sub(at.depth)
-            .ok_or(PlanError::TooDeep(limit))?;
-        if !matches!(at.argument, Argument::Unused)
-            && self.answers.refused_arguments.contains(&at.id())
-        {
+        let depth_left = (limit.checked_sub(at.depth)).ok_or(PlanError::TooDeep(limit))?;
+        at.editing &= at.default.is_some();
+        let is_for_person = match at.argument {
+            Argument::Unused => true,
+            // What the model leaves out of a value that is being edited must not be lost.
+            Argument::Omitted if at.editing && at.some_default().is_some() => true,
+            Argument::Omitted | Argument::Sent(_) => {
+                self.answers.refused_arguments.contains(&at.id())
+            }
+        };
+        if is_for_person {
             at.argument = Argument::Unused;
         }
         let known = match &at.argument {
-            Argument::Sent(given) if self.subject.choices.is_none() => Some(given),
+            _ if self.subject.choices.is_some() => None,
+            Argument::Sent(sent) => Some(sent),
             Argument::Omitted => at.default.as_ref(),
-            Argument::Sent(_) | Argument::Unused => None,
+            Argument::Unused => None,
         };
-        if let Some(Ok(value)) =
-            known.map(|known| convert::shape(shape, at.bounds.clone(), known, depth_left))
+        if let Some(known) = known.filter(|_| !self.answers.has_any_at(&at))
+            && let Ok(value) = convert::shape(shape, at.bounds.clone(), known, depth_left)
         {
             return Ok(Some(value));
         }
+        sort_hashed(shape, &mut at.default);
         at.bounds = at.bounds.and(&shape.rules);
         at.prompt = at.prompt.or(shape.prompts.in_style(self.settings.style));
-        let validator = shape
-            .rules
-            .check
-            .as_ref()
-            .map(|check| check as Validator<'_>);
+        let validator = shape.rules.check.as_ref().map(|check| check as _);
         self.validated(validator, at, &|planner, at| planner.kind(&shape.kind, at))
     }
 
-    pub(super) fn kind(&mut self, kind: &Kind, at: Position) -> Planned {
+    pub(super) fn kind(&mut self, kind: &Kind, mut at: Position) -> Planned {
+        // The person's answer stands, even if the model's value or a default has become valid since.
+        let has_own_field = !matches!(
+            kind,
+            Kind::Newtype(_) | Kind::Struct(_) | Kind::Tuple(_) | Kind::Array { .. }
+        );
+        if has_own_field && self.answers.by_key.contains_key(&at.key) {
+            at.argument = Argument::Unused;
+        }
         let has_choices =
             |item: &Shape| self.subject.choices.is_some() || item.core().unit_variants().is_some();
         match *kind {
@@ -205,40 +183,44 @@ impl<'a> Planner<'a> {
         &mut self,
         validator: Option<Validator<'_>>,
         mut at: Position,
-        walk: &dyn Fn(&mut Self, Position) -> Planned,
+        plan: &dyn Fn(&mut Self, Position) -> Planned,
     ) -> Planned {
-        let Some(validator) = validator else {
-            return walk(self, at);
-        };
-        if let Some(draft) = self.answers.drafts.get(&at.id()) {
-            at.default = Some(draft.clone());
+        if !self.answers.drafts.is_empty()
+            && let Some(draft) = self.answers.drafts.get(&at.id())
+        {
+            (at.default, at.editing) = (Some(draft.clone()), true);
         }
+        let Some(validator) = validator.filter(|_| !self.previews) else {
+            return plan(self, at);
+        };
         let start = self.used.len();
-        let Some(value) = walk(self, at.clone())? else {
-            return Ok(None);
+        let value = match plan(self, at.clone())? {
+            Some(value) if !(at.optional && value.is_null()) => value,
+            open_or_none => return Ok(open_or_none),
         };
-        let verdict = if at.optional && value.is_null() {
-            Ok(())
-        } else {
-            validator(&value)
-        };
-        let Err(reason) = verdict else {
-            return Ok(Some(value));
+        let reason = match validator(&value) {
+            Ok(()) => return Ok(Some(value)),
+            Err(reason) if self.secrets.iter().any(|secret| reason.contains(secret)) => {
+                "this value is not accepted".to_owned()
+            }
+            Err(reason) => reason,
         };
 
         // Most of a refused struct or list is likely right, so it is shown again for editing.
-        // An approval always starts blank.
-        let is_compound = (value.is_object() || value.is_array())
-            && (self.used.len() != start + 1 || !matches!(at.argument, Argument::Unused));
-        if is_compound && self.subject.validator.is_none() {
-            self.answers.drafts.insert(at.id(), value.clone());
-            at.default = Some(value);
+        let is_draft = (value.is_object() || value.is_array())
+            && (self.used.len() != start + 1 || !matches!(at.argument, Argument::Unused))
+            && !self.subject.is_approval();
+        if is_draft {
+            let drafts = &mut self.answers.drafts;
+            drafts.retain(|id, _| !id.starts_with(&at.prefix));
+            drafts.insert(at.id(), value.clone());
+            (at.default, at.editing) = (Some(value), true);
         }
         if self.used.len() > start {
             self.faults.push((at.key.clone(), reason.clone()));
         }
-        for key in self.used.drain(start..) {
-            self.answers.by_key.remove(&key);
+        for key in self.used.split_off(start) {
+            self.drop_answer(key, !is_draft);
         }
         if !matches!(at.argument, Argument::Unused) {
             self.answers.refused_arguments.insert(at.id());
@@ -246,41 +228,63 @@ impl<'a> Planner<'a> {
         at.argument = Argument::Unused;
         at.problem = Some(reason.clone());
         let key = at.key.clone();
-        match walk(self, at)? {
+        match plan(self, at)? {
             None => Ok(None),
             // There is nothing to ask, so the value can never differ.
             Some(_) => Err(PlanError::Wrong { key, reason }),
         }
     }
 
-    /// Reads the answer to a field, or adds the field to the open ones.
+    /// Reads the answer to a field, or adds the field to the open ones and gives `None`.
     pub(super) fn ask<T>(
         &mut self,
         mut field: Field,
-        read: impl FnOnce(&Value) -> Result<Option<T>, String>,
-    ) -> Result<FieldState<T>, PlanError> {
+        read: impl FnOnce(&Value) -> Result<T, String>,
+    ) -> Result<Option<T>, PlanError> {
         self.reserve(1)?;
+        if self.previews {
+            let value = read(field.default.as_ref().unwrap_or(&Value::Null));
+            self.open.push(field);
+            return Ok(value.ok());
+        }
         if let Some(answer) = self.answers.by_key.get(&field.key) {
+            let secret = answer
+                .as_str()
+                .filter(|text| field.secret && !text.is_empty());
+            self.secrets.extend(secret.map(str::to_owned));
             match read(answer) {
-                Ok(None) if field.required => {
-                    field.problem = Some(super::answers::REQUIRED.to_owned())
-                }
-                Ok(read) => {
+                Ok(value) => {
                     self.used.push(field.key);
-                    return Ok(read.map_or(FieldState::Blank, FieldState::Answered));
+                    return Ok(Some(value));
                 }
-                Err(reason) => field.problem = Some(reason),
+                Err(reason) => {
+                    self.drop_answer(field.key.clone(), true);
+                    self.faults.push((field.key.clone(), reason.clone()));
+                    field.problem = Some(reason);
+                }
             }
-            self.answers.by_key.remove(&field.key);
-            self.faults.extend(
-                field
-                    .problem
-                    .clone()
-                    .map(|reason| (field.key.clone(), reason)),
-            );
+        }
+        let refused = self.refused.remove(&field.key).filter(|_| !field.secret);
+        if let Some(kept) = refused.and_then(|answer| showable(&field.input, &answer)) {
+            (field.default, field.editing) = (Some(kept), true);
         }
         self.open.push(field);
-        Ok(FieldState::Open)
+        Ok(None)
+    }
+
+    /// Forgets a refused answer. With `keep`, its field shows it again, unless the person had left
+    /// it as it was shown: some clients cannot send an empty field, and would be stuck with it.
+    fn drop_answer(&mut self, key: String, keep: bool) {
+        let keep = !self.answers.skipped.remove(&key) && keep && !self.subject.is_approval();
+        if let Some(answer) = self.answers.by_key.remove(&key)
+            && keep
+            && !is_blank(&answer)
+            && answer
+                .as_str()
+                .is_none_or(|text| text.len() <= MAX_KEPT_BYTES)
+        {
+            self.refused.insert(key, answer);
+        }
     }
 
     /// Stops unless `more` fields fit under the limit.
@@ -296,23 +300,22 @@ impl<'a> Planner<'a> {
 
     /// The field that stands for a position, required and without a default.
     pub(super) fn field_at(&self, at: &Position, input: Input) -> Field {
-        let prompt = at
-            .prompt
-            .or(at.outer_prompt)
-            .filter(|prompt| *prompt != self.subject.message);
-        // The root's own prompt is the form's message, in which placeholders have been filled.
-        let prompt = prompt.filter(|prompt| {
-            Some(*prompt) != self.subject.field.prompts.in_style(self.settings.style)
-        });
+        let subject = self.subject;
+        let own = subject.field.prompts.in_style(self.settings.style);
+        let prompt = match at.prompt.or(at.outer_prompt) {
+            // The subject's own prompt, with its placeholders filled, is the message of its form.
+            Some(prompt) if prompt == subject.message || Some(prompt) == own => {
+                subject.shared.map(|_| subject.message)
+            }
+            prompt => prompt,
+        };
         Field {
-            key: at.key.clone(),
-            title: at.title.clone(),
             description: prompt.map(str::to_owned),
-            input,
             required: true,
-            default: None,
             problem: at.problem.clone(),
-            secret: false,
+            editing: at.editing,
+            argument_path: subject.argument.map(|_| at.path.clone()),
+            ..Field::new(at.key.clone(), at.title.clone(), input)
         }
     }
 
@@ -321,12 +324,16 @@ impl<'a> Planner<'a> {
     }
 }
 
-/// Whether an answer says nothing.
-pub(super) fn is_blank(answer: &Value) -> bool {
-    answer.is_null() || answer.as_str().is_some_and(|text| text.trim().is_empty())
-}
-
-/// The reasons of some faults, as one sentence.
-pub(super) fn reasons(faults: Vec<convert::Fault>) -> String {
-    Vec::from_iter(faults.into_iter().map(|fault| fault.reason)).join("; ")
+/// Gives the rows of a hash map or set the same order in every round.
+fn sort_hashed(shape: &Shape, default: &mut Option<Value>) {
+    if shape.name.starts_with("BTree") {
+        return;
+    }
+    if let (Kind::Map { .. }, Some(Value::Object(entries))) = (shape.kind, &mut *default) {
+        entries.sort_keys();
+    } else if let (Kind::List { unique: true, .. }, Some(Value::Array(items))) =
+        (shape.kind, default)
+    {
+        items.sort_by_cached_key(Value::to_string);
+    }
 }

@@ -2,14 +2,19 @@
 
 use serde_json::Value;
 
-use crate::value::shape::{Bounds, Field, Kind};
+use super::Subject;
+use super::wording::{refused_argument, title_of};
+use crate::value::convert;
+use crate::value::shape::{Bounds, Field};
+use crate::value::wording::readable;
 
 /// What the model sent for a position, under `ask_missing`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) enum Argument {
     /// The model is not consulted, so the person is asked for everything.
+    #[default]
     Unused,
-    /// The model left it out, so the person is asked only for what is required.
+    /// It was left out, so the default stands, and the person is asked only where there is none.
     Omitted,
     Sent(Value),
 }
@@ -30,15 +35,22 @@ pub(super) struct Position {
     pub(super) key: String,
     /// What the keys of a struct's fields start with here.
     pub(super) prefix: String,
+    /// Where the position is in the JSON of a call's arguments.
+    pub(super) path: String,
     pub(super) title: String,
     /// What the titles of a struct's fields start with here.
-    pub(super) heading: String,
+    heading: String,
     pub(super) prompt: Option<&'static str>,
     /// The prompt of the enclosing value, for a position that has none.
     pub(super) outer_prompt: Option<&'static str>,
+    /// Whether a count or a yes-or-no has led here. Its prompt is no help with a struct's fields.
+    pub(super) introduced: bool,
+    pub(super) hint: Option<&'static str>,
     /// The rules of the fields and newtypes around it.
     pub(super) bounds: Bounds,
     pub(super) default: Option<Value>,
+    /// Whether the default is a value that the person edits, rather than a declared one.
+    pub(super) editing: bool,
     pub(super) argument: Argument,
     /// Inside an `Option` that is asked as one field, where a blank is `None`.
     pub(super) optional: bool,
@@ -49,17 +61,21 @@ pub(super) struct Position {
 }
 
 impl Position {
-    pub(super) fn root(field: &Field, argument: Argument) -> Self {
+    fn new(key: String, title: String) -> Self {
         Self {
-            key: field.name.to_owned(),
-            prefix: String::new(),
-            title: title_of(field),
-            heading: String::new(),
+            prefix: format!("{key}."),
+            key,
+            path: String::new(),
+            heading: format!("{title} / "),
+            title,
             prompt: None,
             outer_prompt: None,
+            introduced: false,
+            hint: None,
             bounds: Bounds::NONE,
             default: None,
-            argument,
+            editing: false,
+            argument: Argument::Unused,
             optional: false,
             secret: false,
             problem: None,
@@ -67,49 +83,76 @@ impl Position {
         }
     }
 
+    pub(super) fn root(subject: &Subject<'_>) -> Self {
+        let field = subject.field;
+        let mut root = Self::new(field.name.to_owned(), title_of(field));
+        if subject.shared.is_none() || field.flatten {
+            root.prefix.clear();
+            root.heading.clear();
+        }
+        if !field.flatten {
+            root.extend_path(field.name);
+        }
+        root.argument =
+            (subject.argument).map_or(Argument::Unused, |sent| Argument::of(Some(sent)));
+        (root.default, root.editing) = (subject.prefill.cloned(), subject.prefill.is_some());
+        root
+    }
+
     fn inside(&self, key: String, title: String) -> Self {
         Self {
-            prefix: format!("{key}."),
-            key,
-            heading: format!("{title} / "),
-            title,
-            prompt: None,
+            path: self.path.clone(),
             outer_prompt: self.prompt.or(self.outer_prompt),
-            bounds: Bounds::NONE,
-            default: None,
-            argument: Argument::Unused,
-            optional: false,
+            editing: self.editing,
             secret: self.secret,
             problem: self.problem.clone(),
             depth: self.depth + 1,
+            ..Self::new(key, title)
         }
+    }
+
+    pub(super) fn extend_path(&mut self, step: &str) {
+        self.path.extend((!self.path.is_empty()).then_some('.'));
+        self.path.push_str(step);
     }
 
     /// The position of a struct's field.
     pub(super) fn member(&self, field: &Field) -> Self {
         let title = format!("{}{}", self.heading, title_of(field));
         let mut member = self.inside(format!("{}{}", self.prefix, field.name), title);
+        member.outer_prompt = member.outer_prompt.filter(|_| !self.introduced);
         if field.flatten {
             member.prefix.clone_from(&self.prefix);
             member.heading.clone_from(&self.heading);
+            member.introduced = self.introduced;
+        } else {
+            member.extend_path(field.name);
         }
         member
     }
 
-    /// The position of an item of a tuple or a collection. People count from one.
+    /// The position of an item of a tuple. People count from one.
     pub(super) fn item(&self, index: usize) -> Self {
-        self.inside(
-            format!("{}.{index}", self.key),
-            format!("{} #{}", self.title, index + 1),
-        )
+        let title = format!("{} #{}", self.title, index + 1);
+        self.inside(format!("{}.{index}", self.key), title)
+    }
+
+    /// The position of an item of a list, or of an entry of a map.
+    pub(super) fn row(&self, index: usize) -> Self {
+        Self {
+            outer_prompt: None,
+            introduced: true,
+            ..self.item(index)
+        }
     }
 
     /// The position of the key or the value of a map's entry.
     pub(super) fn part(&self, name: &str) -> Self {
-        self.inside(
-            format!("{}.{name}", self.key),
-            format!("{} / {}", self.title, readable(name)),
-        )
+        let title = format!("{} / {}", self.title, readable(name));
+        Self {
+            introduced: true,
+            ..self.inside(format!("{}.{name}", self.key), title)
+        }
     }
 
     /// The position of what an `Option` or a variant holds. A struct's fields go right under this key.
@@ -126,53 +169,25 @@ impl Position {
     pub(super) fn id(&self) -> String {
         format!("{}@{}", self.key, self.depth)
     }
-}
 
-/// The problem with a value that the model gave, for a person who has not seen it.
-pub(super) fn refused_argument(reason: &str) -> String {
-    format!("the model's value was refused ({reason})")
-}
-
-/// The parameter's prompt, else its type's, else one made from its name.
-pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
-    let mut shape = field.shape();
-    let mut prompt = field
-        .prompts
-        .in_style(style)
-        .or(shape.prompts.in_style(style));
-    while let (None, Kind::Option(inner)) = (prompt, shape.kind) {
-        shape = inner.get();
-        prompt = shape.prompts.in_style(style);
+    /// The default, unless it is `None`.
+    pub(super) fn some_default(&self) -> Option<&Value> {
+        self.default.as_ref().filter(|default| !default.is_null())
     }
-    let name = readable(field.name).to_lowercase();
-    prompt.map_or_else(|| format!("Please provide the {name}."), str::to_owned)
-}
 
-fn title_of(field: &Field) -> String {
-    field
-        .title
-        .map_or_else(|| readable(field.name), str::to_owned)
-}
-
-/// Turns `max_retries`, `max-retries` and `maxRetries` into `Max retries`.
-fn readable(name: &str) -> String {
-    let mut words = String::with_capacity(name.len() + 2);
-    let mut previous = ' ';
-    for c in name.trim_matches(['_', '-']).chars() {
-        match c {
-            '_' | '-' => words.push(' '),
-            _ if words.is_empty() => words.extend(c.to_uppercase()),
-            _ if c.is_uppercase() && previous.is_lowercase() => {
-                words.push(' ');
-                words.extend(c.to_lowercase());
-            }
-            _ => words.push(c),
+    /// Takes apart what the model sent. If `open` cannot, the person is told what was expected.
+    pub(super) fn read_argument<T>(
+        &mut self,
+        expected: &str,
+        open: impl FnOnce(&Value) -> Option<T>,
+    ) -> Option<T> {
+        let Argument::Sent(sent) = &self.argument else {
+            return None;
+        };
+        let opened = open(&convert::unquote(sent));
+        if opened.is_none() {
+            self.problem = Some(refused_argument(&format!("expected {expected}")));
         }
-        previous = c;
-    }
-    if words.is_empty() {
-        "Value".to_owned()
-    } else {
-        words
+        opened
     }
 }

@@ -7,7 +7,7 @@ use inquire::{Confirm, InquireError, MultiSelect, Password, PasswordDisplayMode,
 use serde_json::{Map, Value};
 
 use crate::form::communicator::{Communicator, ElicitError};
-use crate::form::{Choice, Field, Form, Input, Reply};
+use crate::form::{Choice, Field, Form, Input, NO_CHOICE, Reply};
 use crate::value::escape::escaped;
 
 /// Asks the person at this process's terminal. Esc declines a form, and Ctrl-C cancels it.
@@ -159,8 +159,8 @@ impl Prompt<'_> {
         let mut start = choices
             .iter()
             .position(|choice| Some(&*choice.value) == default);
-        if self.may_be_none() {
-            labels.push("(none)".to_owned());
+        if self.may_be_none() && choices.first().is_none_or(|first| first.value != NO_CHOICE) {
+            labels.push(NO_CHOICE.to_owned());
             start = Some(choices.len());
         }
         let mut prompt = Select::new(self.title, labels).with_starting_cursor(start.unwrap_or(0));
@@ -311,16 +311,8 @@ mod tests {
             (code, &["ab", "日本語"], &["", "a", "abcd"]),
             (Input::TEXT, &["", " "], &[]),
         ] {
-            let mut field = Field {
-                key: "key".into(),
-                title: "Title".into(),
-                description: None,
-                input,
-                required: true,
-                default: None,
-                problem: None,
-                secret: false,
-            };
+            let mut field = Field::new("key".into(), "Title".into(), input);
+            field.required = true;
             for text in fitting {
                 assert_eq!(refusal(&field, text), None, "{text:?}");
             }

@@ -19,3 +19,28 @@ pub(crate) fn clipped(name: &str) -> String {
 pub(crate) fn count(number: usize, unit: &str) -> String {
     format!("{number} {unit}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Turns `max_retries`, `max-retries` and `maxRetries` into `Max retries`. Acronyms stay whole.
+pub(crate) fn readable(name: &str) -> String {
+    let mut words = String::with_capacity(name.len() + 2);
+    let mut letters = name.trim_matches(['_', '-']).chars().peekable();
+    let mut previous = ' ';
+    while let Some(c) = letters.next() {
+        let starts_word = c.is_uppercase() && letters.peek().is_some_and(|c| c.is_lowercase());
+        match c {
+            '_' | '-' => words.push(' '),
+            _ if words.is_empty() => words.extend(c.to_uppercase()),
+            _ if starts_word && (previous.is_lowercase() || previous.is_numeric()) => {
+                words.extend([' '].into_iter().chain(c.to_lowercase()));
+            }
+            _ if c.is_uppercase() && previous.is_lowercase() => words.extend([' ', c]),
+            _ => words.push(c),
+        }
+        previous = c;
+    }
+    if words.is_empty() {
+        "Value".to_owned()
+    } else {
+        words
+    }
+}

@@ -107,7 +107,9 @@ async fn a_policy_may_ask_again_and_the_body_gets_the_proposal_as_deserialized()
         let shop = Shop::new();
         let called = rents(&shop, protocol, budget(1).accept(json!({ "cents": 600 }))).await;
         assert!(
-            called.forms[1].message.ends_with("that is too little"),
+            called.forms[1]
+                .message
+                .starts_with("Cents: that is too little"),
             "{called:?}"
         );
         assert_eq!(

@@ -49,7 +49,7 @@ async fn any_other_types_keys_start_at_the_parameters_name() {
     check::<Plan>(json!({ "it": "pro" }), &["it"], json!("pro")).await;
     check::<BTreeSet<Plan>>(
         json!({ "it": ["pro", "free"] }),
-        &["it"],
+        &["it?"],
         json!(["free", "pro"]),
     )
     .await;
@@ -83,18 +83,18 @@ async fn an_option_of_several_fields_is_a_boolean_first() {
     let pool = json!({ "it": true, "it.hour": 4 });
     check::<Option<Backup>>(pool, &["it?", "it.hour"], json!({ "hour": 4 })).await;
     let pool = json!({ "it": true, "it.value": 1, "it.value.0": 7 });
-    check::<Option<Vec<u8>>>(pool, &["it?", "it.value", "it.value.0"], json!([7])).await;
+    check::<Option<Vec<u8>>>(pool, &["it?", "it.value?", "it.value.0"], json!([7])).await;
     let pool = json!({ "it": true, "it.value": "open" });
     check::<Option<Auth>>(pool, &["it?", "it.value"], json!("open")).await;
 }
 
 #[tokio::test]
 async fn a_list_or_a_map_is_a_count_and_then_all_of_its_items() {
-    check::<Vec<Route>>(json!({ "it": 0 }), &["it"], json!([])).await;
+    check::<Vec<Route>>(json!({ "it": 0 }), &["it?"], json!([])).await;
     let pool =
         json!({ "it": 2, "it.0.key": "a", "it.0.value": 1, "it.1.key": "b", "it.1.value": 2 });
     let items = "it.0.key it.0.value it.1.key it.1.value";
-    check::<BTreeMap<String, u8>>(pool, &["it", items], json!({ "a": 1, "b": 2 })).await;
+    check::<BTreeMap<String, u8>>(pool, &["it?", items], json!({ "a": 1, "b": 2 })).await;
 }
 
 #[tokio::test]

@@ -34,12 +34,12 @@ async fn a_form_is_flat_titled_and_in_declaration_order() {
             },
             "plan": {
                 "type": "string", "title": "Plan",
-                "oneOf": [{ "const": "free", "title": "free" }, { "const": "pro", "title": "Pro, $25 a month" }],
+                "oneOf": [{ "const": "free", "title": "Free" }, { "const": "pro", "title": "Pro, $25 a month" }],
             },
-            "backup": { "type": "boolean", "title": "Backup (include?)" },
-            "routes": { "type": "integer", "title": "Routes (how many?)", "minimum": 0, "maximum": 100 },
+            "backup": { "type": "boolean", "title": "Backup (include?)", "default": false },
+            "routes": { "type": "integer", "title": "Routes (how many?)", "minimum": 0, "maximum": 100, "default": 0 },
         },
-        "required": ["host", "plan", "routes"],
+        "required": ["host", "plan"],
     });
     for protocol in [Protocol::V2025_11_25, NEW] {
         let form = first_form::<Settings>(protocol).await;
@@ -65,8 +65,8 @@ struct Extras {
 async fn the_oldest_protocol_gets_enum_names_and_a_boolean_per_member() {
     let form = first_form::<Extras>(Protocol::V2025_06_18).await;
     let expected = json!({
-        "plan": { "type": "string", "title": "Plan", "enum": ["free", "pro"], "enumNames": ["free", "Pro, $25 a month"] },
-        "trials.free": { "type": "boolean", "title": "Trials: free", "default": false },
+        "plan": { "type": "string", "title": "Plan", "enum": ["free", "pro"], "enumNames": ["Free", "Pro, $25 a month"] },
+        "trials.free": { "type": "boolean", "title": "Trials: Free", "default": false },
         "trials.pro": { "type": "boolean", "title": "Trials: Pro, $25 a month", "default": true },
     });
     assert_eq!(form["requestedSchema"]["properties"], expected);

@@ -30,10 +30,19 @@ pub(crate) struct Progress {
 }
 
 /// One question and its answers so far.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct QuestionState {
     /// A digest of the question as it was shown.
     pub(crate) question: String,
+    /// A digest of the value that its forms started from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) prefill: Option<String>,
+    /// The last round that held a form of it, counted as [`Progress::round`] is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) asked_in: Option<usize>,
+    /// Whether the person declined it, which an `optional` parameter allows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) declined: bool,
     #[serde(flatten)]
     pub(crate) answers: Answers,
 }

@@ -110,6 +110,7 @@ impl Round {
         let asked = QuestionState {
             question: self.fingerprint(message),
             answers,
+            ..QuestionState::default()
         };
         let mut state = self.state();
         (state.progress.approval, state.proposal) = (Some(asked), proposal);

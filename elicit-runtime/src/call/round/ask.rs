@@ -2,24 +2,31 @@
 
 use std::collections::HashSet;
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::{Halt, Round};
-use crate::call::ask::Ask;
-use crate::call::continuation::QuestionState;
+use crate::call::ask::{Ask, Replies};
+use crate::call::continuation::{Progress, QuestionState};
 use crate::call::event::Reason;
-use crate::call::tool::FilledBy;
+use crate::call::tool::{FilledBy, Param, Tool};
 use crate::error::ToolError;
-use crate::form::{self, Answers, Choice, FormSettings, Plan, PlanError, Subject};
+use crate::form::{
+    self, Answers, Choice, FormSettings, Plan, PlanError, Reply, SharedForm, Subject,
+};
 use crate::value::digest::Digest;
 use crate::value::json;
 use crate::value::traits::Elicitation;
+use crate::value::wording::readable;
+
+const PREFILL_CHANGED: &str = "the current value has changed since it was shown";
 
 /// The parts of a question that are computed afresh in each round.
 #[derive(Debug)]
 pub struct Question {
     message: Option<String>,
     choices: Option<Vec<Choice>>,
+    prefill: Option<Result<Value, String>>,
 }
 
 impl Question {
@@ -27,6 +34,7 @@ impl Question {
     pub const NEW: Self = Self {
         message: None,
         choices: None,
+        prefill: None,
     };
 
     /// Sets the prompt, with its placeholders filled.
@@ -48,13 +56,20 @@ impl Question {
             ..self
         }
     }
+
+    /// Sets the value that the forms start from.
+    #[must_use]
+    pub fn prefill(self, value: &impl Serialize) -> Self {
+        let prefill = Some(json::to_value(value).map_err(|error| error.to_string()));
+        Self { prefill, ..self }
+    }
 }
 
 impl Round {
     /// The value of an asked parameter, or `None` while some of its fields are open.
-    pub fn ask<T: Elicitation>(&self, name: &str, question: Question) -> Result<Option<T>, Halt> {
+    pub fn ask<T: Elicitation>(&self, name: &str, question: &Question) -> Result<Option<T>, Halt> {
         let value = self
-            .resolve(name, question)?
+            .resolve(name, question, None)?
             .map(|value| json::from_value(&value))
             .transpose();
         value.map_err(|error| {
@@ -65,43 +80,140 @@ impl Round {
         })
     }
 
+    /// Asks again for the value that [`ask`](Self::ask) has just given, saying why.
+    pub fn ask_again(&self, name: &str, question: &Question, reason: String) -> Result<(), Halt> {
+        let mut state = self.state();
+        state.answered.remove(name);
+        let asked = state.progress.questions.get(name);
+        state.fields_used -= asked.map_or(0, |asked| asked.answers.len());
+        drop(state);
+        self.resolve(name, question, Some(&reason)).map(drop)
+    }
+
     /// The style of prompt that the server prefers.
     pub fn style(&self) -> Option<&str> {
         self.settings().style.as_deref()
     }
 
-    fn resolve(&self, name: &str, question: Question) -> Result<Option<Value>, Halt> {
-        let param = self.tool().asked().find(|param| param.field.name == name);
-        let param = param
-            .ok_or_else(|| ToolError::new(format_args!("`{name}` is not an asked parameter")))?;
-        if question.choices.as_ref().is_some_and(Vec::is_empty) {
-            return Err(ToolError::new(format_args!(
-                "There is nothing to choose from for `{name}`, so nothing was run."
-            ))
-            .into());
-        }
-        let message = question
-            .message
+    fn resolve(
+        &self,
+        name: &str,
+        question: &Question,
+        mut refusal: Option<&str>,
+    ) -> Result<Option<Value>, Halt> {
+        let tool = self.tool();
+        let param = tool.asked().find(|param| param.field.name == name);
+        let param = param.ok_or_else(|| format!("`{name}` is not an asked parameter"))?;
+        let message = (question.message.clone())
             .unwrap_or_else(|| form::message_for(&param.field, self.style()));
-        let subject = Subject {
-            argument: (param.filled_by == FilledBy::Both)
-                .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
-            choices: question.choices.as_deref(),
-            ..Subject::new(&param.field, &message)
+        let shared_message = tool.one_form.then(|| shared_message(tool));
+        let subject = self.param_subject(param, question, &message, shared_message.as_deref())?;
+
+        let (earlier, round) = {
+            let progress = &mut self.state().progress;
+            (progress.questions.remove(name), progress.round)
         };
-        let earlier = self.state().progress.questions.remove(name);
-        let (asked, value) =
-            self.resume(&subject, Digest::default().text(&message).finish(), earlier)?;
+        // A shared form may have been open without this parameter in it.
+        let is_open = self.incoming.is_open(subject.form_name)
+            && (!tool.one_form
+                || earlier
+                    .as_ref()
+                    .is_some_and(|earlier| earlier.asked_in == Some(round)));
+        let mut asked =
+            self.if_same(earlier, Digest::default().text(&message).finish(), is_open)?;
+        if asked.declined {
+            asked.answers.restart();
+            asked.declined = refusal.is_none();
+        }
+
+        let settings = self.form_settings();
+        let prefill = subject.prefill_digest(settings).map_err(halt)?;
+        let has_changed = asked.prefill.is_some() && prefill.is_some() && asked.prefill != prefill;
+        if has_changed && asked.answers.restart() {
+            refusal = Some(PREFILL_CHANGED);
+        }
+        asked.prefill = prefill;
+
+        let replies = is_open.then_some(&self.incoming.replies);
+        let plan = match refusal {
+            _ if asked.declined => Ok(Plan::Done(Value::Null)),
+            Some(reason) => asked.answers.refuse(&subject, settings, reason),
+            None => asked.answers.advance(&subject, settings, replies),
+        };
+        let mut plan = plan.map_err(halt)?;
+        if let Plan::Ask(forms) = &mut plan {
+            // A value that was refused, or that the model sent, is not dropped for want of a form.
+            let may_skip =
+                param.optional && refusal.is_none() && subject.argument.is_none_or(Value::is_null);
+            if may_skip && self.request.abilities.forms.is_err() {
+                plan = Plan::Done(Value::Null);
+            } else {
+                forms
+                    .iter_mut()
+                    .for_each(|form| form.optional = param.optional);
+                asked.asked_in = Some(round + 1);
+            }
+        }
+        let value = self.follow(plan, &asked.answers);
 
         let mut state = self.state();
         state.progress.questions.insert(name.to_owned(), asked);
-        state
-            .answered
-            .extend(value.clone().map(|value| (name.to_owned(), value)));
+        (state.answered).extend(value.clone().map(|value| (name.to_owned(), value)));
         Ok(value)
     }
 
-    /// Takes a question one round further. Earlier answers count only if it is the same question.
+    fn param_subject<'a>(
+        &'a self,
+        param: &'a Param,
+        question: &'a Question,
+        message: &'a str,
+        shared_message: Option<&'a str>,
+    ) -> Result<Subject<'a>, Halt> {
+        let name = param.field.name;
+        let prefill = question.prefill.as_ref().map(Result::as_ref).transpose();
+        let prefill = prefill.map_err(|error| {
+            format!("The current value of `{name}` cannot be shown, so nothing was run: {error}")
+        })?;
+        let fields_in = |ask: &Ask| match ask {
+            Ask::Form(form) => form.fields.len(),
+            Ask::Visit { .. } => 0,
+        };
+        let shared = shared_message.map(|message| SharedForm {
+            message,
+            fields_before: self.state().asks.iter().map(fields_in).sum(),
+        });
+        Ok(Subject {
+            form_name: shared.map_or(name, |_| self.tool().name()),
+            argument: (param.filled_by == FilledBy::Both)
+                .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
+            choices: question.choices.as_deref(),
+            prefill,
+            shared,
+            ..Subject::new(&param.field, message)
+        })
+    }
+
+    /// The earlier answers, which count only if they were given to the same question.
+    fn if_same(
+        &self,
+        earlier: Option<QuestionState>,
+        question: String,
+        is_open: bool,
+    ) -> Result<QuestionState, Halt> {
+        match earlier {
+            Some(earlier) if earlier.question == question => Ok(earlier),
+            Some(_) if is_open => {
+                self.state().changed = true;
+                Err(Halt::Pending)
+            }
+            _ => Ok(QuestionState {
+                question,
+                ..QuestionState::default()
+            }),
+        }
+    }
+
+    /// Takes a question that has a form of its own one round further.
     pub(super) fn resume(
         &self,
         subject: &Subject<'_>,
@@ -109,20 +221,10 @@ impl Round {
         earlier: Option<QuestionState>,
     ) -> Result<(QuestionState, Option<Value>), Halt> {
         let is_open = self.incoming.is_open(subject.form_name);
-        let mut answers = match earlier {
-            Some(earlier) if earlier.question == question => earlier.answers,
-            Some(_) if is_open => {
-                self.state().changed = true;
-                return Err(Halt::Pending);
-            }
-            _ => Answers::default(),
-        };
-        self.advance(
-            subject,
-            &mut answers,
-            is_open.then_some(&self.incoming.replies),
-        )
-        .map(|value| (QuestionState { question, answers }, value))
+        let mut asked = self.if_same(earlier, question, is_open)?;
+        let replies = is_open.then_some(&self.incoming.replies);
+        let value = self.advance(subject, &mut asked.answers, replies)?;
+        Ok((asked, value))
     }
 
     /// Gives the value if it is complete, and else adds the next forms to this round.
@@ -130,32 +232,79 @@ impl Round {
         &self,
         subject: &Subject<'_>,
         answers: &mut Answers,
-        replies: Option<&form::Replies>,
+        replies: Option<&Replies>,
     ) -> Result<Option<Value>, Halt> {
-        let settings = FormSettings {
+        let plan = answers.advance(subject, self.form_settings(), replies);
+        Ok(self.follow(plan.map_err(halt)?, answers))
+    }
+
+    fn form_settings(&self) -> FormSettings<'_> {
+        FormSettings {
             style: self.style(),
             multi_select: self.request.abilities.multi_select,
             limits: &self.settings().limits,
             fields_used: self.state().fields_used,
-        };
-        let plan = answers
-            .advance(subject, settings, replies)
-            .map_err(|error| match error {
-                PlanError::Wrong { .. } => Halt::refuse(Reason::WrongAnswers, error),
-                PlanError::TooManyFields(_) | PlanError::TooDeep(_) => {
-                    Halt::refuse(Reason::Limit, error)
-                }
-            })?;
+        }
+    }
 
+    /// Gives a plan's value, or adds its forms to the round's. Forms of one name become one.
+    fn follow(&self, plan: Plan, answers: &Answers) -> Option<Value> {
         let mut state = self.state();
         state.fields_used += answers.len();
-        Ok(match plan {
-            Plan::Done(value) => Some(value),
-            Plan::Ask(forms) => {
-                state.fields_used += forms.iter().map(|form| form.fields.len()).sum::<usize>();
-                state.asks.extend(forms.into_iter().map(Ask::Form));
-                None
+        let forms = match plan {
+            Plan::Done(value) => return Some(value),
+            Plan::Ask(forms) => forms,
+        };
+        for form in forms {
+            state.fields_used += form.fields.len();
+            match state.asks.iter_mut().rfind(|ask| ask.name() == form.name) {
+                Some(Ask::Form(shared)) if self.tool().one_form => {
+                    shared.optional &= form.optional;
+                    shared.fields.extend(form.fields);
+                }
+                _ => state.asks.push(Ask::Form(form)),
             }
-        })
+        }
+        None
     }
+}
+
+fn halt(error: PlanError) -> Halt {
+    match error {
+        PlanError::Wrong { .. } => Halt::refuse(Reason::WrongAnswers, error),
+        PlanError::NoChoices(_) => {
+            ToolError::new(format_args!("{error}, so nothing was run.")).into()
+        }
+        PlanError::TooManyFields(_) | PlanError::TooDeep(_) => Halt::refuse(Reason::Limit, error),
+    }
+}
+
+/// The message of the form that a tool's parameters share: the start of its description.
+fn shared_message(tool: &Tool) -> String {
+    let description = tool.description.as_deref();
+    let summary = description.and_then(|text| text.split("\n\n").next());
+    (summary.or(tool.title)).map_or_else(|| readable(tool.name()), str::to_owned)
+}
+
+/// Takes out the declines of forms that held only `optional` parameters, and notes them there.
+pub(super) fn take_optional_declines(tool: &Tool, progress: &mut Progress, replies: &mut Replies) {
+    let is_optional = |name: &str| {
+        tool.asked()
+            .any(|param| param.optional && param.field.name == name)
+    };
+    replies.retain(|form_name, reply| {
+        let in_form = progress.questions.iter_mut().filter(|(_, asked)| {
+            *reply == Reply::Decline
+                && asked.asked_in == Some(progress.round)
+                && asked.answers.is_shown_in(form_name)
+        });
+        let in_form = Vec::from_iter(in_form);
+        if in_form.is_empty() || !in_form.iter().all(|(name, _)| is_optional(name)) {
+            return true;
+        }
+        in_form
+            .into_iter()
+            .for_each(|(_, asked)| asked.declined = true);
+        false
+    });
 }

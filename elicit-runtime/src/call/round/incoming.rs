@@ -45,6 +45,7 @@ impl Incoming {
             open = replies.keys().filter(is_asked).cloned().collect();
         }
         replies.retain(|name, _| open.contains(name));
+        super::ask::take_optional_declines(tool, progress, &mut replies);
         Self {
             status,
             resumable,

@@ -13,7 +13,7 @@ use crate::call::continuation::Turn;
 use crate::call::decision::Approval;
 use crate::call::event::Reason;
 use crate::form::communicator::{Communicator, ElicitError};
-use crate::form::{Form, Input, Reply};
+use crate::form::{Form, Input, NO_CHOICE, Reply};
 use crate::limits::Limits;
 use crate::lock::locked;
 use crate::value::digest::Digest;
@@ -191,9 +191,11 @@ fn fingerprint(forms: &[Form]) -> String {
         for field in &form.fields {
             digest = digest.text(&field.key);
             if let Input::Choice(choices) | Input::MultiSelect { choices, .. } = &field.input {
-                digest = choices
-                    .iter()
-                    .fold(digest, |digest, choice| digest.text(&choice.value));
+                // Forms did not always offer `NO_CHOICE`, and digests in flight are without it.
+                let values = choices.iter().map(|choice| &*choice.value);
+                digest = values
+                    .filter(|value| *value != NO_CHOICE)
+                    .fold(digest, Digest::text);
             }
         }
     }

@@ -66,6 +66,8 @@ pub struct Tool {
     pub(crate) recorded: bool,
     /// What add-ons know of it, by type.
     pub extensions: Extensions,
+    /// Whether the parameters that are open in a round share one form.
+    pub(crate) one_form: bool,
     pub(crate) visits: bool,
     pub(crate) interviews: bool,
     /// Whether it takes `&Call`, and so may report progress.
@@ -96,6 +98,8 @@ pub struct Param {
     /// The schema of a type that has no shape of its own.
     pub(crate) foreign: Option<Describe>,
     pub(crate) has_choices: bool,
+    /// Whether it is `None` when the person cannot be asked, or declines.
+    pub(crate) optional: bool,
 }
 
 /// The type of a tool's value.
@@ -164,6 +168,7 @@ impl Param {
             filled_by: FilledBy::Model,
             foreign,
             has_choices: false,
+            optional: false,
         }
     }
 
@@ -180,6 +185,15 @@ impl Param {
         Self {
             filled_by: FilledBy::Both,
             ..Self::argument(field, None)
+        }
+    }
+
+    /// Marks the parameter `optional`.
+    #[must_use]
+    pub fn optional(self) -> Self {
+        Self {
+            optional: true,
+            ..self
         }
     }
 
@@ -225,6 +239,7 @@ impl Tool {
             handles: HandleUse::default(),
             recorded: true,
             extensions: Extensions::new(),
+            one_form: false,
             visits: false,
             interviews: false,
             reports: false,
@@ -254,6 +269,8 @@ impl Tool {
 
         /// Puts an approval in front of it.
         fn approval(tool, approval: ApprovalSpec) { tool.approval = Some(approval) }
+        /// Has its parameters share one form.
+        fn one_form(tool) { tool.one_form = true }
         /// Says that it has a `visit` parameter.
         fn visits(tool) { tool.visits = true }
         /// Says that it takes `&Interview`.

@@ -95,7 +95,8 @@ impl Channel for Session {
                 else {
                     continue;
                 };
-                let dismissed = reply.answers().is_none();
+                let is_optional = matches!(ask, Ask::Form(form) if form.optional);
+                let dismissed = reply == Reply::Cancel || reply == Reply::Decline && !is_optional;
                 replies.insert(ask.name().to_owned(), reply);
                 if dismissed {
                     break;

@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use crate::form::{Choice, Field, Form, Input};
 use crate::server::protocol::capability::Era;
+use crate::value::escape::escaped;
 use crate::value::shape::Format;
 
 pub(super) fn form(form: Form, era: Era) -> ElicitRequestParams {
@@ -36,23 +37,47 @@ pub(super) fn form(form: Form, era: Era) -> ElicitRequestParams {
     }
 }
 
-/// The reasons go into the message, which is the one part of a form that every client shows.
-fn with_problems(mut message: String, fields: &[Field]) -> String {
+/// Puts the reasons first, on two lines at most, since some clients show four lines of a message.
+fn with_problems(message: String, fields: &[Field]) -> String {
     // A check of a whole struct gives all of its fields the same problem, which is said once.
-    let mut gap = "\n\n";
-    for group in fields.chunk_by(|left, right| left.problem == right.problem) {
-        if let Some(problem) = &group[0].problem {
-            let titles: Vec<_> = group.iter().map(|field| &*field.title).collect();
-            _ = match titles.len() {
-                len if len > 1 && len == fields.len() => {
-                    write!(message, "{gap}Not accepted: {problem}")
-                }
-                _ => write!(message, "{gap}{}: {problem}", titles.join(", ")),
-            };
-            gap = "\n";
-        }
+    let groups = fields.chunk_by(|left, right| left.problem == right.problem);
+    let mut reasons = groups.filter_map(|group| {
+        let problem = group[0].problem.as_ref()?;
+        let titles = Vec::from_iter(group.iter().map(|field| &*field.title));
+        let subject = match titles.len() {
+            len if len > 1 && len == fields.len() => "Not accepted".to_owned(),
+            len if len > 3 => format!("{} and {} more", titles[0], len - 1),
+            _ => titles.join(", "),
+        };
+        Some(format!("{subject}: {}", sentence(problem)))
+    });
+    match (reasons.next(), Vec::from_iter(reasons).join(" ")) {
+        (None, _) => message,
+        (Some(first), rest) if rest.is_empty() => format!("{first}\n\n{message}"),
+        (Some(first), rest) => format!("{first}\n{rest}\n\n{message}"),
     }
-    message
+}
+
+/// Repeats the reason at its field, since some clients show one field to a screen.
+fn help(problem: Option<String>, description: Option<String>) -> Option<String> {
+    let Some(problem) = problem else {
+        return description;
+    };
+    let mut help = format!("Not accepted: {}", sentence(&problem));
+    if let Some(description) = description.filter(|text| !problem.contains(text)) {
+        _ = write!(help, " {description}");
+    }
+    Some(help)
+}
+
+/// A reason on one line, with an end that shows where the next words start.
+fn sentence(reason: &str) -> String {
+    let end = if reason.ends_with(['.', '!', '?']) {
+        ""
+    } else {
+        "."
+    };
+    escaped(reason) + end
 }
 
 fn property(field: Field, era: Era) -> Property {
@@ -61,9 +86,13 @@ fn property(field: Field, era: Era) -> Property {
         description,
         input,
         default,
+        problem,
         ..
     } = field;
-    let (title, description) = (Some(Cow::Owned(title)), description.map(Cow::Owned));
+    let (title, description) = (
+        Some(Cow::Owned(title)),
+        help(problem, description).map(Cow::Owned),
+    );
     let default = default.unwrap_or_default();
     let text = default.as_str().map(str::to_owned);
     // rmcp has a type for each input, all with these three fields.

@@ -39,16 +39,16 @@ pub(crate) fn form_from_params(name: &str, params: &Value) -> Form {
         .collect();
     let schema = &params["requestedSchema"];
     let field = |(key, property): (&String, &Value)| Field {
-        key: key.clone(),
-        title: property["title"].as_str().unwrap_or(key).to_owned(),
         description: property["description"].as_str().map(str::to_owned),
-        input: input(property),
         required: items(&schema["required"])
             .iter()
             .any(|required| required == key),
         default: property.get("default").cloned(),
-        problem: None,
-        secret: false,
+        ..Field::new(
+            key.clone(),
+            property["title"].as_str().unwrap_or(key).to_owned(),
+            input(property),
+        )
     };
     let fields = schema["properties"]
         .as_object()
@@ -60,6 +60,7 @@ pub(crate) fn form_from_params(name: &str, params: &Value) -> Form {
         name: name.to_owned(),
         message: lines.join("\n"),
         fields,
+        optional: false,
     }
 }
 
