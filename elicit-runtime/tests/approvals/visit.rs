@@ -129,6 +129,10 @@ async fn only_a_web_page_is_offered() {
     for page in [
         "javascript:alert(1)",
         "",
+        "https://",
+        "http:///path",
+        "https://?a=b",
+        "https://user@:80",
         "https://a.example/\u{202e}",
         "https://a.example/\n",
     ] {

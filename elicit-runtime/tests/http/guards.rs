@@ -5,7 +5,7 @@
 use elicit_runtime::Limits;
 use elicit_runtime::testing::json;
 
-use crate::client::{NEW, OLD};
+use crate::client::{Client, NEW, OLD};
 use crate::shop::{Shop, WAYS, Way};
 
 #[tokio::test]
@@ -109,4 +109,61 @@ async fn a_body_that_is_not_a_message_is_the_clients_error() {
         assert!(status.is_client_error(), "{status}");
     }
     assert_eq!(client.tools().await.len(), 3);
+}
+
+#[tokio::test]
+async fn a_foreign_host_or_origin_is_refused_before_the_actor_the_session_or_the_body() {
+    for way in WAYS {
+        let shop = Shop::open(way, |server| server).await;
+        for protocol in [NEW, OLD] {
+            let nobody = Client::new(shop.address, protocol);
+            let ada = nobody.with("user", "ada@acme");
+            for client in [ada.with("mcp-session-id", "unknown"), ada, nobody] {
+                for foreign in [
+                    client.with("host", "other.example"),
+                    client.with("origin", "https://other.example"),
+                ] {
+                    for (method, body) in [("POST", "{"), ("GET", ""), ("DELETE", "")] {
+                        assert_eq!(foreign.http(method, "/mcp", body.into()).await.status, 403);
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_request_whose_meaning_is_clear_is_served() {
+    let shop = Shop::open(Way::Direct, |server| server).await;
+    for protocol in [NEW, OLD] {
+        let mut client = shop.client("ada@acme", protocol).await;
+        for (accept, status) in [
+            ("*/*", 200),
+            ("text/html, */*; q=0.8", 200),
+            ("*/*;q=0", 406),
+            ("text/html", 406),
+        ] {
+            let response = client
+                .with("accept", accept)
+                .send("tools/list", json!({}))
+                .await;
+            assert_eq!(response.status, status, "{accept}");
+        }
+        client.headers.remove("accept");
+        assert_eq!(client.tools().await.len(), 3);
+    }
+    let stray = shop
+        .client("ada@acme", NEW)
+        .await
+        .with("mcp-session-id", "stray");
+    assert_eq!(stray.tools().await.len(), 3);
+    let ping = json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" }).to_string();
+    assert_eq!(
+        shop.client("ada@acme", OLD)
+            .await
+            .http("POST", "/mcp/", ping)
+            .await
+            .status,
+        200
+    );
 }

@@ -3,7 +3,9 @@
 mod callers;
 mod client;
 mod guards;
+mod headers;
 mod lazy;
+mod load;
 mod merge;
 mod sessions;
 mod shop;

@@ -117,6 +117,7 @@ impl Shop {
         let serving = match way {
             Way::Direct => tokio::spawn(async { server.serve_listener(listener).await.unwrap() }),
             Way::Mounted => {
+                let stopped = server.stopped();
                 let app = Router::new()
                     .route(
                         "/health",
@@ -126,7 +127,10 @@ impl Shop {
                     .with_state("well");
                 let serving = axum::serve(listener, app)
                     .with_graceful_shutdown(stop.clone().cancelled_owned());
-                tokio::spawn(async { serving.await.unwrap() })
+                tokio::spawn(async {
+                    serving.await.unwrap();
+                    stopped.await;
+                })
             }
         };
         Self {

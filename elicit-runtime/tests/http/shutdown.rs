@@ -8,7 +8,7 @@ use elicit_runtime::testing::json;
 use tokio::net::TcpStream;
 
 use crate::client::{Client, NEW, OLD, promptly, text};
-use crate::shop::{KEY, Ledger, Shop, WAYS, Way, host, unkeyed};
+use crate::shop::{KEY, Ledger, Shop, WAYS, host, unkeyed};
 
 /// Begins the shutdown, and waits until the server has acted on it.
 async fn stop_listening(shop: &Shop) {
@@ -36,8 +36,8 @@ async fn a_running_tool_finishes_and_its_result_arrives() {
 
 #[tokio::test]
 async fn a_running_tool_finishes_even_if_its_client_has_left() {
-    for protocol in [NEW, OLD] {
-        let mut shop = Shop::open(Way::Direct, identity).await;
+    for (way, protocol) in WAYS.into_iter().flat_map(|way| [(way, NEW), (way, OLD)]) {
+        let mut shop = Shop::open(way, identity).await;
         let client = shop.client("ada@acme", protocol).await;
         let call = tokio::spawn(async move { client.call("work").await });
         promptly(shop.ledger.work_started.notified()).await;

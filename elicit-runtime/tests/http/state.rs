@@ -1,8 +1,10 @@
 //! A caller's handles and recording are listed or replayed only for an actor.
 
 use elicit_runtime::axum::Router;
+use elicit_runtime::rmcp::model::CallToolRequestParams;
+use elicit_runtime::rmcp::{self, ServiceExt};
 use elicit_runtime::testing::json;
-use elicit_runtime::{Handle, Handles, Recorder, Server, elicit};
+use elicit_runtime::{Actor, Handle, Handles, Recorder, Server, Tools, elicit};
 
 use crate::client::{Client, NEW, OLD, text};
 use crate::shop::{KEY, host, user};
@@ -68,5 +70,36 @@ async fn an_actor_reaches_only_their_own() {
     for tool in ["count", "code__reset"] {
         assert_eq!(text(&namesake.call(tool).await), "0");
         assert_eq!(text(&ada.call(tool).await), "1");
+    }
+}
+
+/// Connects over a transport of the test's own, calls the tools in turn, and gives the last text.
+async fn visit(tools: Tools, names: &[&'static str]) -> String {
+    let (ours, theirs) = tokio::io::duplex(1 << 16);
+    tokio::spawn(async { tools.serve(theirs).await.unwrap().waiting().await });
+    let client: rmcp::service::RunningService<rmcp::RoleClient, ()> = ().serve(ours).await.unwrap();
+    let mut last = json!(null);
+    for &name in names {
+        last =
+            json!({ "result": client.call_tool(CallToolRequestParams::new(name)).await.unwrap() });
+    }
+    text(&last).to_owned()
+}
+
+#[tokio::test]
+async fn clients_of_another_transport_share_only_as_one_actor() {
+    let server = Server::new("state")
+        .module(module_path!())
+        .plugin(Recorder::new());
+    let tools = server.build().unwrap();
+    for _ in 0..3 {
+        assert_eq!(visit(tools.clone(), &["open", "count"]).await, "1");
+        assert_eq!(visit(tools.clone(), &["open", "code__reset"]).await, "1");
+    }
+    for (user, count) in [("ada", "1"), ("bob", "1"), ("ada", "2")] {
+        assert_eq!(
+            visit(tools.for_actor(Actor::new(user)), &["open", "count"]).await,
+            count
+        );
     }
 }
