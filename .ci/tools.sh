@@ -72,6 +72,14 @@ build_binaries() {
     cargo build -q --workspace --all-features --examples "${@/#/--bin=}"
 }
 
+# from_manifest EXPRESSION: prints the items of a Python expression over `runtime`, that package's metadata.
+from_manifest() {
+    cargo metadata --no-deps --format-version 1 | python3 -c "
+import json, sys
+runtime, = (it for it in json.load(sys.stdin)['packages'] if it['name'] == 'elicit-runtime')
+print(*($1))"
+}
+
 free_port() {
     python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
 }
