@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::connection::Connection;
 use super::{ClientError, Message, Profile, Protocol, Script};
+use crate::call::caller::Caller;
 use crate::error::Error;
 use crate::form::Form;
 use crate::form::communicator::Communicator;
@@ -29,6 +30,8 @@ pub struct Client {
 pub struct Called {
     /// The text of the result.
     pub text: String,
+    /// Each block of its `content`, such as an image, as the JSON that was sent.
+    pub content: Vec<Value>,
     /// Its `structuredContent`, or `null`.
     pub structured: Value,
     /// Its `isError`.
@@ -45,7 +48,7 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// The server's start-up problems.
+    /// The server's start-up problems, and a header or query that HTTP does not allow.
     pub async fn connect(server: Server, profile: impl Into<Profile>) -> Result<Self, Error> {
         Self::open(server.build()?, profile.into()).await
     }
@@ -54,13 +57,16 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// A refused handshake.
+    /// A refused handshake, and a header or query that HTTP does not allow.
     pub async fn another(&self, profile: impl Into<Profile>) -> Result<Self, Error> {
         Self::open(self.tools.clone(), profile.into()).await
     }
 
     async fn open(mut tools: Tools, profile: Profile) -> Result<Self, Error> {
+        tools.caller = Caller::default();
         tools.caller.actor.clone_from(&profile.actor);
+        #[cfg(feature = "http")]
+        profile.attach_request(&mut tools.caller)?;
         let mut client = Self {
             connection: Connection::open(tools.clone()),
             tools,
@@ -116,8 +122,8 @@ impl Client {
             params["requestState"] = result["requestState"].take();
             called.rounds += 1;
         };
-        let blocks = result["content"].as_array().into_iter().flatten();
-        called.text = blocks
+        called.content = result["content"].as_array().cloned().unwrap_or_default();
+        called.text = (called.content.iter())
             .filter_map(|block| block["text"].as_str())
             .collect::<Vec<_>>()
             .join("\n");

@@ -26,6 +26,8 @@
 mod client;
 mod connection;
 mod profile;
+#[cfg(feature = "http")]
+mod request;
 mod script;
 
 pub use client::{Called, Client};

@@ -36,6 +36,8 @@ pub struct Profile {
     pub(super) protocol: Protocol,
     pub(super) capabilities: Value,
     pub(super) actor: Option<Actor>,
+    #[cfg(feature = "http")]
+    pub(super) head: Option<super::request::Head>,
 }
 
 impl Profile {
@@ -45,6 +47,8 @@ impl Profile {
             protocol,
             capabilities: json!({ "elicitation": { "form": {}, "url": {} } }),
             actor: None,
+            #[cfg(feature = "http")]
+            head: None,
         }
     }
 
@@ -57,7 +61,7 @@ impl Profile {
         }
     }
 
-    /// Calls as this actor.
+    /// Calls as this actor, unless the server derives one from the profile's HTTP request.
     #[must_use]
     pub fn actor(self, actor: Actor) -> Self {
         Self {

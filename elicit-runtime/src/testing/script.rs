@@ -68,6 +68,21 @@ impl Script {
         locked(&self.shown).clone()
     }
 
+    /// Checks that every scripted reply was asked for.
+    ///
+    /// # Panics
+    ///
+    /// If a reply is left over. The message has those replies, and the forms that were shown.
+    #[track_caller]
+    pub fn assert_finished(&self) {
+        let left = locked(&self.replies).clone();
+        let asked: Vec<_> = self.shown().into_iter().map(|form| form.message).collect();
+        assert!(
+            left.is_empty(),
+            "the script has replies left over: {left:?}. The forms were {asked:?}"
+        );
+    }
+
     fn then(mut self, reply: Reply) -> Self {
         self.replies
             .get_mut()

@@ -1,5 +1,6 @@
 //! How a value becomes forms, and how replies become the value.
 
+mod client;
 mod communicator;
 mod interview;
 mod layout;

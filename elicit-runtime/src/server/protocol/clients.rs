@@ -55,6 +55,12 @@ impl Tools {
     ) -> Result<(Caller, ReturnChannel), ErrorData> {
         let mut caller = self.caller.clone();
         if let Some(channel) = context.extensions.remove() {
+            // The testing client has no HTTP transport, so its caller brings the request along.
+            #[cfg(feature = "http")]
+            if let Some(parts) = self.caller.http() {
+                context.extensions.insert(parts.clone());
+                caller = self.identify_http(context)?.map_or(caller, |(it, _)| it);
+            }
             return Ok((caller, channel));
         }
         #[cfg(feature = "http")]
