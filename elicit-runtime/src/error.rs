@@ -61,7 +61,7 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// A failure in words that the model will read. `?` makes one from any error or string.
+/// A failure in words that the model will read. `?` makes one from any string, or any error and its causes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolError(String);
 
@@ -74,8 +74,20 @@ impl ToolError {
 
 impl<E: Into<Box<dyn std::error::Error + Send + Sync>>> From<E> for ToolError {
     fn from(error: E) -> Self {
-        Self::new(error.into())
+        Self(with_causes(&*error.into()))
     }
+}
+
+/// An error's text, and that of each cause which it does not show already.
+pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(error.source(), |cause| cause.source());
+    // An error may be its own cause.
+    causes
+        .take(32)
+        .fold(error.to_string(), |text, cause| match cause.to_string() {
+            cause if text.contains(&cause) => text,
+            cause => format!("{text}: {cause}"),
+        })
 }
 
 impl fmt::Display for ToolError {

@@ -2,7 +2,7 @@
 #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy)]
 pub enum ValueEnumTools {}
 const _: () = {
-    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    use ::elicit_runtime::__private::{self as _elicit, Causes as _, Fallback as _};
     trait __Factory {
         fn __tools() -> _elicit::Vec<_elicit::Tool>;
     }
@@ -33,7 +33,11 @@ const _: () = {
                                 _elicit::None => _elicit::None,
                             }
                         };
-                        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                        let __value = _elicit::Probe::of(&__result)
+                            .unwrap(
+                                __result,
+                                |__error| _elicit::Probe::of(&__error).text(__error),
+                            )?;
                         _elicit::Probe::of(&__value).output(&__round, __value)
                     });
                     _elicit::Tool::new(

@@ -6,7 +6,7 @@ impl Arg {
     fn is_private(&self) {}
 }
 const _: () = {
-    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    use ::elicit_runtime::__private::{self as _elicit, Causes as _, Fallback as _};
     trait __Methods {
         fn __tools() -> _elicit::Vec<_elicit::Tool>;
     }
@@ -24,7 +24,11 @@ const _: () = {
                             __self)]
                         );
                         let __result = Self::get_long(&__self);
-                        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                        let __value = _elicit::Probe::of(&__result)
+                            .unwrap(
+                                __result,
+                                |__error| _elicit::Probe::of(&__error).text(__error),
+                            )?;
                         _elicit::Probe::of(&__value).output(&__round, __value)
                     });
                     _elicit::Tool::new(

@@ -6,7 +6,7 @@ impl<T: ElicitComplete> List<T> {
     }
 }
 const _: () = {
-    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    use ::elicit_runtime::__private::{self as _elicit, Causes as _, Fallback as _};
     impl<T: ElicitComplete> _elicit::Plugin for List<T>
     where
         Self: ::core::marker::Send + ::core::marker::Sync + 'static,
@@ -29,7 +29,10 @@ const _: () = {
                             );
                             let __result = Self::push(__self, item).await;
                             let __value = _elicit::Probe::of(&__result)
-                                .unwrap(__result)?;
+                                .unwrap(
+                                    __result,
+                                    |__error| _elicit::Probe::of(&__error).text(__error),
+                                )?;
                             _elicit::Probe::of(&__value).output(&__round, __value)
                         });
                         _elicit::Tool::new(

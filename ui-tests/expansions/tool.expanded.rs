@@ -7,7 +7,7 @@ pub async fn deploy(
     git.deploy(&repo, &branch).await
 }
 const _: () = {
-    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    use ::elicit_runtime::__private::{self as _elicit, Causes as _, Fallback as _};
     fn __tools() -> _elicit::Vec<_elicit::Tool> {
         _elicit::Vec::from([
             {
@@ -17,13 +17,9 @@ const _: () = {
                     let branch = {
                         #[allow(unused_variables)]
                         let (repo, git) = (&repo, git);
-                        __round
-                            .ask::<
-                                String,
-                            >(
-                                "branch",
-                                _elicit::Question::NEW.choices(git.branches(repo).await?),
-                            )?
+                        let __question = _elicit::Question::NEW
+                            .choices(git.branches(repo).await?);
+                        __round.ask::<String>("branch", &__question)?
                     };
                     let (_elicit::Some(branch),) = (branch,) else {
                         return _elicit::Result::Err(_elicit::Halt::Pending);
@@ -43,7 +39,11 @@ const _: () = {
                         branch)]
                     );
                     let __result = deploy(repo, git, branch).await;
-                    let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                    let __value = _elicit::Probe::of(&__result)
+                        .unwrap(
+                            __result,
+                            |__error| _elicit::Probe::of(&__error).text(__error),
+                        )?;
                     _elicit::Probe::of(&__value).output(&__round, __value)
                 });
                 _elicit::Tool::new(
@@ -67,7 +67,11 @@ const _: () = {
                         _elicit::Param::ask(_elicit::Field::new::<String>("branch"))
                             .choices(),
                     )
-                    .approval(_elicit::ApprovalSpec::new::<_elicit::Confirm>("confirm", "confirm"))
+                    .approval(
+                        _elicit::ApprovalSpec::new::<
+                            _elicit::Confirm,
+                        >("confirm", "confirm"),
+                    )
                     .returns(
                         _elicit::Probe::<Result<Deployment, GitError>>::NEW
                             .success()

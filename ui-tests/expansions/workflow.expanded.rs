@@ -22,7 +22,7 @@ pub fn open(path: &Path) -> io::Result<(Handle<File>, Established<Opened>)> {
     Ok((Handle::new(File::open(path)?), Opened::established()))
 }
 const _: () = {
-    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    use ::elicit_runtime::__private::{self as _elicit, Causes as _, Fallback as _};
     fn __tools() -> _elicit::Vec<_elicit::Tool> {
         _elicit::Vec::from([
             {
@@ -35,7 +35,11 @@ const _: () = {
                         Established < Opened >) >, [Borrowed("path", & path)]
                     );
                     let __result = open(&path);
-                    let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                    let __value = _elicit::Probe::of(&__result)
+                        .unwrap(
+                            __result,
+                            |__error| _elicit::Probe::of(&__error).text(__error),
+                        )?;
                     _elicit::Probe::of(&__value).output(&__round, __value)
                 });
                 _elicit::Tool::new(
@@ -72,7 +76,7 @@ pub fn append(to: &mut File, from: File) -> io::Result<u64> {
     io::copy(&mut &from, to)
 }
 const _: () = {
-    use ::elicit_runtime::__private::{self as _elicit, Fallback as _};
+    use ::elicit_runtime::__private::{self as _elicit, Causes as _, Fallback as _};
     fn __tools() -> _elicit::Vec<_elicit::Tool> {
         _elicit::Vec::from([
             {
@@ -85,7 +89,11 @@ const _: () = {
                         & * to), Taken("from", & * from)]
                     );
                     let __result = append(&mut *to, _elicit::Claim::take(from));
-                    let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+                    let __value = _elicit::Probe::of(&__result)
+                        .unwrap(
+                            __result,
+                            |__error| _elicit::Probe::of(&__error).text(__error),
+                        )?;
                     _elicit::Probe::of(&__value).output(&__round, __value)
                 });
                 _elicit::Tool::new(

@@ -187,10 +187,16 @@ fn usage(key: &syn::Path) -> darling::Error {
         "prompt" => "`prompt = \"…\"`, or `prompt(terse = \"…\")` for a style",
         "choices" => "`choices = expression`, which gives an iterator",
         "when" | "until" => &format!("`{key} = condition`"),
+        "load" | "prefill" => &format!("`{key} = expression`, which has the parameter's type"),
+        "check" => "`check = expression`, which gives a `Result<(), impl Display>`",
+        "rename_all" => "`rename_all = \"camelCase\"`",
+        "rename" | "alias" | "group" | "icon" => &format!("`{key} = \"…\"`"),
+        "meta" => "`meta(\"example.com/key\" = value)`",
+        "via" => "`via = page`, without quotes",
         "visit" => "`visit = url_expression`",
         "policy" => "`policy = expression`, which gives a `Policy`",
         "retype" => "`retype = parameter`, without quotes",
-        "destructive" => "`destructive`, or `destructive = false`",
+        "destructive" | "open_world" => &format!("`{key}`, or `{key} = false`"),
         "name" | "confirm" | "message" | "methods" | "plugin" | "title" | "label" | "requires"
         | "ensures" => &format!("`{key} = \"…\"`"),
         "descriptor" => "`descriptor = \"name\"`",
@@ -213,8 +219,8 @@ fn usage(key: &syn::Path) -> darling::Error {
     darling::Error::custom(format!("write {example}"))
 }
 
-/// What other libraries call an option, and what to write here.
-const SYNONYMS: [(&[&str], &str); 4] = [
+/// What other libraries call an option, or where it belongs, and what to write here.
+const SYNONYMS: &[(&[&str], &str)] = &[
     (
         &["min", "max", "minimum", "maximum"],
         "did you mean `range`?",
@@ -225,6 +231,30 @@ const SYNONYMS: [(&[&str], &str); 4] = [
     ),
     (&["regex"], "did you mean `pattern`?"),
     (&["description", "help"], "put the text in a doc comment"),
+    (
+        &["annotations"],
+        "write `read_only`, `destructive`, `idempotent` or `open_world` on the tool",
+    ),
+    (
+        &["one_form"],
+        "it goes on a tool, as in `#[elicit(tool, one_form)]`",
+    ),
+    (
+        &["load", "prefill", "optional"],
+        "it goes on a tool's parameter",
+    ),
+    (
+        &["check"],
+        "it goes on a tool's parameter; a field or a type takes `validate = function`",
+    ),
+    (
+        &["rename_all"],
+        "it goes on a tool; for a type, write it in `#[serde(…)]`",
+    ),
+    (
+        &["rename", "alias", "flatten"],
+        "it goes on a tool's parameter; a tool takes `name`, and a field takes it in `#[serde(…)]`",
+    ),
 ];
 
 /// Refuses a word that is not among `known`, and suggests the nearest that is.

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::model::{Owner, Param, Role, Tool};
+use super::options::truth;
 use super::scope::{self, Reader};
 use super::{handle, record, run, syntax};
 use crate::options::{Place, argument_of};
@@ -23,25 +24,32 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
         }
     };
     let run = run::expand(tool);
-    let options = &tool.options;
+    let (options, shared) = (&tool.options, &tool.options.shared);
     let hints = [
         options.title.as_deref().map(|title| quote!(.title(#title))),
         tool.doc.as_ref().map(|doc| quote!(.description(#doc))),
-        options.read_only.as_ref().map(|_| quote!(.read_only())),
+        shared.read_only.as_ref().map(|_| quote!(.read_only())),
         options
             .is_destructive()
             .map(|destructive| quote!(.destructive(#destructive))),
         options.idempotent.as_ref().map(|_| quote!(.idempotent())),
+        (shared.open_world.as_deref().map(truth)).map(|open| quote!(.open_world(#open))),
+        shared.group.as_deref().map(|group| quote!(.group(#group))),
+        shared.icon.as_deref().map(|icon| quote!(.icon(#icon))),
+        options.one_form.as_ref().map(|_| quote!(.one_form())),
+        options.via.as_ref().map(|_| quote!(.via_page())),
         record::declare(tool),
         tool.sig.asyncness.is_none().then(|| quote!(.blocking())),
     ];
+    let meta = options.meta.iter().flat_map(|entries| &entries.0);
+    let meta = meta.map(|(key, value)| quote!(.meta(#key, _elicit::serde_json::json!(#value))));
     let params = (0..tool.params.len()).map(|index| param(tool, index));
     let confirm = confirm(tool);
     let returns = returns(tool);
     quote! {{
         let __run: _elicit::Run = #run;
         _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), __run)
-            #(#hints)* #(#params)* #confirm .returns(#returns)
+            #(#hints)* #(#meta)* #(#params)* #confirm .returns(#returns)
     }}
 }
 
@@ -55,14 +63,14 @@ fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
         }
         Role::Handles => handle::declare(param),
         Role::Context => {
-            let ty = param.referent();
+            let ty = param.supplied();
             quote_spanned!(span=> .context::<#ty>())
         }
         Role::Approval => guard(tool, index),
         Role::Visit => quote!(.visits()),
         Role::Call => quote!(.reports()),
         Role::Interview => quote!(.interviews()),
-        Role::State => TokenStream::new(),
+        Role::Load | Role::State => TokenStream::new(),
     }
 }
 
@@ -73,19 +81,25 @@ fn data(param: &Param) -> TokenStream {
         _ => ty,
     };
     let wire = options.field.wire_type(&ty);
-    let chain = options.field.chain(Place {
+    let mut chain = options.field.chain(Place {
         ty: &ty,
         private: &quote!(_elicit),
         doc: param.doc.clone(),
         default: None,
         type_checked: false,
     });
+    if !options.alias.is_empty() {
+        let aliases = options.alias.iter().map(|alias| &alias.value);
+        chain.extend(quote!(.aliases(&[#(#aliases),*])));
+    }
+    chain.extend(options.flatten.as_ref().map(|_| quote!(.flatten())));
     let span = wire.span();
     let field = quote_spanned!(span=> _elicit::Field::new::<#wire>(#name) #chain);
     let choices = options.choices.as_ref().map(|_| quote!(.choices()));
+    let optional = options.optional.as_ref().map(|_| quote!(.optional()));
     match param.role {
-        Role::Ask => quote!(_elicit::Param::ask(#field) #choices),
-        Role::AskMissing => quote!(_elicit::Param::ask_missing(#field) #choices),
+        Role::Ask => quote!(_elicit::Param::ask(#field) #choices #optional),
+        Role::AskMissing => quote!(_elicit::Param::ask_missing(#field) #choices #optional),
         _ => {
             let options = quote!(|__field| __field #chain);
             quote_spanned!(span=> _elicit::Probe::<#wire>::NEW.argument(#name, #options))
@@ -104,6 +118,10 @@ fn guard(tool: &Tool<'_>, index: usize) -> TokenStream {
                 read.binding(),
                 if read.is_data() {
                     read.owned()
+                } else if read.is_dyn_context() {
+                    // `&dyn A + B` does not parse.
+                    let bounds = read.referent();
+                    syn::parse_quote!((#bounds))
                 } else {
                     read.referent()
                 },

@@ -52,18 +52,16 @@ pub(super) fn declare(param: &Param) -> TokenStream {
     }
 }
 
-/// The statement that finds the value. It consumes nothing.
+/// The expression that finds the value. It consumes nothing.
 pub(super) fn resolve(param: &Param, round: &Ident) -> TokenStream {
-    let (local, name, ty) = (&param.local, &param.name, param.held());
-    let value = match param.role {
+    let (name, ty) = (&param.name, param.held());
+    match param.role {
         Role::Handles => quote_spanned!(ty.span()=> #round.handles::<#ty>()?),
         Role::Handle(Access::Shared) => {
             quote_spanned!(syntax::at(&ty)=> _elicit::Probe::<_elicit::Handle<#ty>>::NEW.read(&#round, #name)?)
         }
         _ => quote_spanned!(ty.span()=> #round.claim::<#ty>(#name)?),
-    };
-    let mutable = (param.role == Role::Handle(Access::Mutable)).then(|| quote!(mut));
-    quote!(let #mutable #local = #value;)
+    }
 }
 
 /// What is passed to the function. This is where a take happens.

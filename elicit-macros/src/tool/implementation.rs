@@ -5,9 +5,9 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, LitStr, Type, Visibility};
 
 use super::model::{self, Owner, Tool};
-use super::options::{ImplOptions, ToolOptions};
+use super::options::{ImplOptions, SharedOptions, ToolOptions};
 use super::syntax::{self, Function, Impl, Member};
-use super::{definition, record, verify};
+use super::{definition, verify};
 use crate::errors::Errors;
 
 use crate::{docs, options, runtime};
@@ -37,8 +37,8 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
             type_name: &type_name,
         },
     });
-    record::verify(options.emit.as_ref(), &mut errors);
-    let tools = tools(&mut block, owner, &options, &mut errors);
+    options.shared.verify(&mut errors);
+    let tools = tools(&mut block, owner, &options.shared, &mut errors);
     if errors.is_empty() && tools.is_empty() {
         let wanted = if options.plugin.is_some() {
             "`pub` and take `&self`"
@@ -64,7 +64,7 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
         #errors
         #block
         const _: () = {
-            use #runtime::__private::{self as _elicit, Fallback as _};
+            use #runtime::__private::{self as _elicit, Causes as _, Fallback as _};
             #served
         };
     }
@@ -93,7 +93,7 @@ fn prefix(options: &ImplOptions, block: &Impl) -> syn::Result<LitStr> {
 fn tools(
     block: &mut Impl,
     owner: Option<Owner<'_>>,
-    shared: &ImplOptions,
+    shared: &SharedOptions,
     errors: &mut Errors,
 ) -> Vec<TokenStream> {
     let mut definitions = Definitions::default();
@@ -104,8 +104,7 @@ fn tools(
         if let Some(owner) = owner
             && let Some(mut options) = served(method, owner, errors)
         {
-            options.read_only = options.read_only.or(shared.read_only.clone());
-            options.emit = options.emit.or(shared.emit.clone());
+            options.shared = options.shared.or(shared);
             let tool = Tool::new(method, options, owner, errors);
             definitions.add(&tool, &method.attrs, errors);
         }
@@ -160,7 +159,7 @@ pub(super) fn method_options(method: &Function, errors: &mut Errors) -> Option<T
     if let Some(runtime) = &options.runtime {
         errors.at(&runtime.key, "put `crate` on the impl block or the trait");
     }
-    record::verify(options.emit.as_ref(), errors);
+    options.shared.verify(errors);
     options.skip.is_none().then_some(options)
 }
 

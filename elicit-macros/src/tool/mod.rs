@@ -5,7 +5,10 @@ mod factory;
 mod handle;
 mod implementation;
 mod model;
+mod names;
 mod options;
+mod placement;
+mod question;
 mod record;
 mod run;
 mod scope;
@@ -51,11 +54,8 @@ pub(crate) fn function(args: TokenStream, item: TokenStream) -> TokenStream {
                 "`skip` is for methods; to stop serving a function, remove its attribute",
             );
         }
+        options.shared.verify(&mut errors);
     }
-    record::verify(
-        options.as_ref().and_then(|options| options.emit.as_ref()),
-        &mut errors,
-    );
     let tool = Tool::new(
         &mut function,
         options.unwrap_or_default(),
@@ -73,7 +73,7 @@ pub(crate) fn function(args: TokenStream, item: TokenStream) -> TokenStream {
 fn declare(tool: &TokenStream, runtime: &syn::Path) -> TokenStream {
     quote! {
         const _: () = {
-            use #runtime::__private::{self as _elicit, Fallback as _};
+            use #runtime::__private::{self as _elicit, Causes as _, Fallback as _};
             fn __tools() -> _elicit::Vec<_elicit::Tool> {
                 _elicit::Vec::from([#tool])
             }

@@ -11,8 +11,9 @@ use syn::{
 
 use super::handle::{self, Access};
 use super::options::{ParamOptions, ToolOptions};
+use super::scope::{self, Reader};
 use super::syntax::{self, Function};
-use super::{scope, verify};
+use super::{names, verify};
 use crate::errors::Errors;
 use crate::options::argument_of;
 use crate::{docs, options};
@@ -55,6 +56,8 @@ pub(super) enum Role {
     Argument,
     Ask,
     AskMissing,
+    /// Computed by the `load` expression.
+    Load,
     Visit,
     Approval,
     Context,
@@ -81,6 +84,8 @@ pub(super) struct Param {
     pub(super) doc: Option<String>,
     /// Its pattern, for errors to point at.
     pub(super) pattern: TokenStream,
+    /// Whether its local is an `Option` until every question is answered.
+    pub(super) may_be_pending: bool,
 }
 
 impl<'a> Tool<'a> {
@@ -101,7 +106,7 @@ impl<'a> Tool<'a> {
             ReturnType::Type(_, ty) => syntax::nameable(ty).0,
             ReturnType::Default => parse_quote!(()),
         };
-        let tool = Self {
+        let mut tool = Self {
             owner,
             sig: function.sig.clone(),
             is_public: matches!(function.vis, syn::Visibility::Public(_)),
@@ -110,6 +115,10 @@ impl<'a> Tool<'a> {
             params,
             returns,
         };
+        names::assign(&mut tool);
+        for index in 0..tool.params.len() {
+            tool.params[index].may_be_pending = tool.waits(index);
+        }
         verify::verify(&tool, errors);
 
         // A parameter that only an option reads is not unused.
@@ -123,6 +132,16 @@ impl<'a> Tool<'a> {
             }
         }
         tool
+    }
+
+    /// Whether the parameter at `index` is a question, or needs the answer to an earlier one.
+    fn waits(&self, index: usize) -> bool {
+        let param = &self.params[index];
+        let reader = match param.role {
+            Role::Load => Some(Reader::of_param(self, index)),
+            _ => Reader::of_check(self, index),
+        };
+        param.is_question() || reader.is_some_and(|reader| !reader.awaited().is_empty())
     }
 
     /// The name, less any prefix.
@@ -197,6 +216,7 @@ impl Param {
             options,
             doc,
             pattern: typed.pat.to_token_stream(),
+            may_be_pending: false,
         }
     }
 
@@ -247,6 +267,7 @@ impl Param {
             options,
             doc: None,
             pattern: receiver.self_token.to_token_stream(),
+            may_be_pending: false,
         }
     }
 
@@ -263,9 +284,33 @@ impl Param {
         matches!(self.role, Role::Context | Role::Call)
     }
 
-    /// Whether its local is an `Option` until every question is answered.
-    pub(super) fn may_be_pending(&self) -> bool {
-        matches!(self.role, Role::Ask | Role::AskMissing | Role::Visit)
+    /// Whether the person may be shown a form for it.
+    pub(super) fn is_asked(&self) -> bool {
+        matches!(self.role, Role::Ask | Role::AskMissing)
+    }
+
+    /// Whether the person may be shown a form or a page for it.
+    pub(super) fn is_question(&self) -> bool {
+        self.is_asked() || self.role == Role::Visit
+    }
+
+    /// Whether its `Option` only says that `when` held, so that the person is asked for what is inside.
+    pub(super) fn asks_for_content(&self) -> bool {
+        self.options.when.is_some() && self.options.optional.is_none()
+    }
+
+    /// Whether it is `&dyn Trait` context, which is supplied as an `Arc<dyn Trait>`.
+    pub(super) fn is_dyn_context(&self) -> bool {
+        self.role == Role::Context && matches!(self.referent(), Type::TraitObject(_))
+    }
+
+    /// The type under which the server holds a context parameter.
+    pub(super) fn supplied(&self) -> Type {
+        let ty = self.referent();
+        if self.is_dyn_context() {
+            return parse_quote_spanned!(syntax::at(&ty)=> _elicit::Arc<#ty>);
+        }
+        ty
     }
 
     /// The `T` of a parameter that is `&T`, or else its own type.
@@ -293,7 +338,7 @@ impl Param {
     pub(super) fn asked(&self) -> Type {
         let owned = self.owned();
         argument_of("Option", &owned)
-            .filter(|_| self.options.when.is_some())
+            .filter(|_| self.asks_for_content())
             .cloned()
             .unwrap_or(owned)
     }
@@ -303,6 +348,12 @@ impl Param {
         let local = &self.local;
         if let Role::Handle(access) = self.role {
             return handle::passed(local, access);
+        }
+        if self.is_dyn_context() {
+            return quote!(&**#local);
+        }
+        if self.role == Role::Load {
+            return quote!(#local);
         }
         if self.role == Role::Interview || self.is_data() && syntax::referent(&self.ty).is_some() {
             return quote!(&#local);
@@ -328,6 +379,7 @@ fn role(options: &ParamOptions, ty: &Type) -> Role {
             ask_missing: Some(_),
             ..
         } => Role::AskMissing,
+        ParamOptions { load: Some(_), .. } => Role::Load,
         ParamOptions { visit: Some(_), .. } => Role::Visit,
         ParamOptions {
             policy: Some(_), ..

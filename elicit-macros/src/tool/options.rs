@@ -1,10 +1,20 @@
 //! The options of a tool, of its parameters, and of an impl block.
 
 use darling::FromMeta;
-use syn::{Expr, Ident, LitBool, LitStr, Meta, Path};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{Expr, Ident, LitBool, LitStr, Meta, Path, Token, token};
 
-use super::record::Emit;
+use super::names;
+use super::record::{self, Emit};
+use crate::errors::Errors;
 use crate::options::{FieldOptions, Flag, Given, Optional};
+
+pub(super) mod keyword {
+    syn::custom_keyword!(page);
+}
 
 #[derive(Default, FromMeta)]
 pub(super) struct ToolOptions {
@@ -12,21 +22,82 @@ pub(super) struct ToolOptions {
     pub(super) skip: Flag,
     pub(super) name: Option<Given<LitStr>>,
     pub(super) title: Option<Given<LitStr>>,
-    pub(super) read_only: Flag,
     pub(super) destructive: Option<Given<Optional<LitBool>>>,
     pub(super) idempotent: Flag,
     pub(super) confirm: Option<Confirm>,
-    pub(super) emit: Option<Given<Emit>>,
+    pub(super) one_form: Flag,
+    pub(super) via: Option<Given<keyword::page>>,
+    #[darling(multiple)]
+    pub(super) meta: Vec<Given<Entries>>,
     pub(super) path: Option<Given<Path>>,
     #[darling(rename = "crate")]
     pub(super) runtime: Option<Given<Path>>,
+    #[darling(flatten)]
+    pub(super) shared: SharedOptions,
 }
 
 impl ToolOptions {
     pub(super) fn is_destructive(&self) -> Option<bool> {
-        self.destructive
-            .as_ref()
-            .map(|given| given.0.as_ref().is_none_or(LitBool::value))
+        self.destructive.as_deref().map(truth)
+    }
+}
+
+/// What `option` alone, or `option = false`, says.
+pub(super) fn truth(given: &Optional<LitBool>) -> bool {
+    given.0.as_ref().is_none_or(LitBool::value)
+}
+
+/// The options of a tool that an impl block or a trait can set for all of its methods.
+#[derive(Default, FromMeta)]
+pub(super) struct SharedOptions {
+    pub(super) read_only: Flag,
+    pub(super) open_world: Option<Given<Optional<LitBool>>>,
+    pub(super) group: Option<Given<Expr>>,
+    pub(super) icon: Option<Given<Expr>>,
+    pub(super) rename_all: Option<Given<LitStr>>,
+    pub(super) emit: Option<Given<Emit>>,
+}
+
+impl SharedOptions {
+    pub(super) fn verify(&self, errors: &mut Errors) {
+        names::verify_rule(self.rename_all.as_deref(), errors);
+        record::verify(self.emit.as_ref(), errors);
+    }
+
+    /// These options, and the block's where they have none.
+    pub(super) fn or(self, block: &Self) -> Self {
+        Self {
+            read_only: self.read_only.or_else(|| block.read_only.clone()),
+            open_world: self.open_world.or_else(|| block.open_world.clone()),
+            group: self.group.or_else(|| block.group.clone()),
+            icon: self.icon.or_else(|| block.icon.clone()),
+            rename_all: self.rename_all.or_else(|| block.rename_all.clone()),
+            emit: self.emit.or_else(|| block.emit.clone()),
+        }
+    }
+}
+
+/// `"key" = value, …`, where a value is whatever `serde_json::json!` takes.
+pub(super) struct Entries(pub(super) Vec<(LitStr, TokenStream)>);
+
+impl Parse for Entries {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let entry = |input: ParseStream| {
+            let key = input.parse()?;
+            input.parse::<Token![=]>()?;
+            let is_json = input.peek(token::Brace) || input.peek(token::Bracket);
+            let value = if is_json {
+                input.parse::<TokenTree>()?.into()
+            } else {
+                input.parse::<Expr>()?.into_token_stream()
+            };
+            Ok((key, value))
+        };
+        if input.is_empty() {
+            return Err(input.error("no entries"));
+        }
+        let entries = Punctuated::<_, Token![,]>::parse_terminated_with(input, entry)?;
+        Ok(Self(entries.into_iter().collect()))
     }
 }
 
@@ -36,6 +107,14 @@ pub(super) struct ParamOptions {
     pub(super) ask_missing: Flag,
     pub(super) choices: Option<Given<Expr>>,
     pub(super) when: Option<Given<Expr>>,
+    pub(super) prefill: Option<Given<Expr>>,
+    pub(super) optional: Flag,
+    pub(super) check: Option<Given<Expr>>,
+    pub(super) load: Option<Given<Expr>>,
+    pub(super) flatten: Flag,
+    pub(super) rename: Option<Given<LitStr>>,
+    #[darling(multiple)]
+    pub(super) alias: Vec<Given<LitStr>>,
     pub(super) visit: Option<Given<Expr>>,
     pub(super) until: Option<Given<Expr>>,
     pub(super) policy: Option<Given<Expr>>,
@@ -50,12 +129,10 @@ pub(super) struct ParamOptions {
 pub(super) struct ImplOptions {
     pub(super) methods: Option<Given<LitStr>>,
     pub(super) plugin: Option<Given<LitStr>>,
-    /// Serves every method that has none of its own.
-    pub(super) emit: Option<Given<Emit>>,
-    /// Marks every method.
-    pub(super) read_only: Flag,
     #[darling(rename = "crate")]
     pub(super) runtime: Option<Given<Path>>,
+    #[darling(flatten)]
+    pub(super) shared: SharedOptions,
 }
 
 /// `confirm = "…"`, or `confirm(message = "…", when = …, retype = name)`.

@@ -42,7 +42,7 @@ pub(super) fn verify(emit: Option<&Given<Emit>>, errors: &mut Errors) {
 
 /// The part of the tool's definition.
 pub(super) fn declare(tool: &Tool<'_>) -> Option<TokenStream> {
-    Some(match tool.options.emit.as_deref()? {
+    Some(match tool.options.shared.emit.as_deref()? {
         Emit::By(emitter) => quote_spanned!(emitter.span()=> .emit::<#emitter>()),
         Emit::Never => quote!(.unrecorded()),
     })
@@ -51,7 +51,7 @@ pub(super) fn declare(tool: &Tool<'_>) -> Option<TokenStream> {
 /// The statement just before the call.
 pub(super) fn draft(tool: &Tool<'_>, round: &Ident) -> Option<TokenStream> {
     let is_factory = matches!(tool.owner, Owner::Factory { .. });
-    match tool.options.emit.as_deref() {
+    match tool.options.shared.emit.as_deref() {
         Some(Emit::Never) => return None,
         // Its arguments may be proxies, so they are not those of the trait's method.
         None if is_factory => return None,
@@ -84,7 +84,9 @@ fn passed(tool: &Tool<'_>, param: &Param) -> TokenStream {
         Role::State => return quote!(State("self", #local)),
         Role::Context => return quote!(Context(#name, #local)),
         Role::Approval => return quote!(Approved(#name, &*#local)),
-        Role::Visit | Role::Call | Role::Interview | Role::Handles => return quote!(Runtime(#name)),
+        Role::Load | Role::Visit | Role::Call | Role::Interview | Role::Handles => {
+            return quote!(Runtime(#name));
+        }
         Role::Handle(Access::Shared) => return quote!(Shared(#name, &*#local)),
         Role::Handle(Access::Mutable) => return quote!(Mutable(#name, &*#local)),
         Role::Handle(Access::Taken) => return quote!(Taken(#name, &*#local)),
@@ -101,7 +103,7 @@ fn passed(tool: &Tool<'_>, param: &Param) -> TokenStream {
     let spelled = field
         .converter(&param.asked(), &quote!(_elicit))
         .map(|via| {
-            let (ty, asked) = (param.owned(), param.options.when.is_some());
+            let (ty, asked) = (param.owned(), param.asks_for_content());
             let via = if asked {
                 quote!(_elicit::OptionVia<#via>)
             } else {
@@ -111,7 +113,7 @@ fn passed(tool: &Tool<'_>, param: &Param) -> TokenStream {
         });
     let secret = field.secret.as_ref().map(|_| {
         let variable = format!("{}_{name}", tool.own_name())
-            .replace('-', "_")
+            .replace(|c: char| !c.is_alphanumeric(), "_")
             .to_uppercase();
         quote!(.secret(#variable))
     });

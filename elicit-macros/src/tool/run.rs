@@ -6,24 +6,22 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, ReturnType};
 
+use super::handle::Access;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
-use super::{handle, record};
+use super::{handle, question, record, syntax};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let round = round();
     let mut order: Vec<_> = (0..tool.params.len()).collect();
     order.sort_by_key(|&index| !tool.params[index].is_ambient());
     let parameters = order.into_iter().map(|index| resolve(tool, index));
-    let pending: Vec<_> = tool
-        .params
-        .iter()
-        .filter(|param| param.may_be_pending())
-        .map(|param| &param.local)
-        .collect();
+    let pending = tool.params.iter().filter(|param| param.may_be_pending);
+    let (patterns, pending): (Vec<_>, Vec<_>) =
+        pending.map(|param| (pattern(param), &param.local)).unzip();
     let all_final = (!pending.is_empty()).then(|| {
         quote! {
-            let (#(_elicit::Some(#pending),)*) = (#(#pending,)*) else {
+            let (#(_elicit::Some(#patterns),)*) = (#(#pending,)*) else {
                 return _elicit::Result::Err(_elicit::Halt::Pending);
             };
         }
@@ -36,7 +34,7 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     }
 }
 
-fn round() -> Ident {
+pub(super) fn round() -> Ident {
     Ident::new("__round", Span::mixed_site())
 }
 
@@ -49,10 +47,19 @@ pub(super) fn result_span(tool: &Tool<'_>) -> Span {
     Span::call_site().located_at(span)
 }
 
+/// Binds a parameter's final value, mutably if the function is to change it.
+fn pattern(param: &Param) -> TokenStream {
+    let local = &param.local;
+    let mutable = (param.role == Role::Handle(Access::Mutable)).then(|| quote!(mut));
+    quote!(#mutable #local)
+}
+
+/// The statements that give the parameter at `index` its local.
 fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
     let (param, round) = (&tool.params[index], round());
     let (local, name, span) = (&param.local, &param.name, param.ty.span());
     let reader = Reader::of_param(tool, index);
+    let once_ready = |option| reader.once_ready(&reader.awaited(), &[], option);
     let value = match param.role {
         Role::Argument => {
             let ty = param.owned();
@@ -62,113 +69,87 @@ fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
                 quote_spanned!(wire.span()=> _elicit::Probe::<#wire>::NEW.read(&#round, #name)?),
             )
         }
-        Role::Ask | Role::AskMissing => once_ready(&reader, ask(param, &reader)),
-        Role::Visit => once_ready(&reader, visit(param, &reader)),
+        Role::Ask | Role::AskMissing => once_ready(question::ask(tool, index, &reader)),
+        Role::Visit => once_ready(question::visit(param, &reader)),
+        Role::Load => return load(param, &reader),
         Role::Context => {
-            let ty = param.referent();
+            let ty = param.supplied();
             quote_spanned!(span=> #round.context::<#ty>()?)
         }
         Role::State => quote!(#round.plugin::<Self>()?),
         Role::Call => quote!(#round.call()),
         Role::Interview => quote!(#round.interview()),
-        Role::Handle(_) | Role::Handles => return handle::resolve(param, &round),
+        Role::Handle(_) | Role::Handles => handle::resolve(param, &round),
         Role::Approval => return TokenStream::new(),
     };
-    quote!(let #local = #value;)
+    let check = Reader::of_check(tool, index).filter(|_| !param.is_asked());
+    let check = check.map(|reader| check_argument(param, &reader));
+    let pattern = if param.may_be_pending {
+        quote!(#local)
+    } else {
+        pattern(param)
+    };
+    quote!(let #pattern = #value; #check)
+}
+
+/// An argument whose check waits for an answer is pending until then, so nothing reads it unchecked.
+fn check_argument(param: &Param, reader: &Reader<'_>) -> TokenStream {
+    let (round, local, name, verdict) = (round(), &param.local, &param.name, verdict(param));
+    let check = quote!(#verdict.map_err(|__reason| #round.refuse_argument(#name, __reason))?;);
+    let mut awaited = reader.awaited();
+    awaited.retain(|awaited| !awaited.is_among(&[param]));
+    if awaited.is_empty() {
+        return reader.once_ready(&[], &[], check);
+    }
+    let checked = reader.once_ready(&awaited, &[], quote!(#check _elicit::Some(#local)));
+    quote!(let #local = #checked;)
+}
+
+/// A parameter's `check`, as a `Result<(), String>`.
+pub(super) fn verdict(param: &Param) -> TokenStream {
+    let check = param.options.check.as_deref().map(scope::expression);
+    let span = syntax::at(&check);
+    let text = error_text(span);
+    quote_spanned!(span=> _elicit::verdict(#check, #text))
+}
+
+/// A closure from an error to its text, with its causes if its type has any.
+fn error_text(span: Span) -> TokenStream {
+    quote_spanned!(span=> |__error| _elicit::Probe::of(&__error).text(__error))
+}
+
+/// A parameter that is a reference borrows from what is loaded, be that a value, a pointer or a guard.
+fn load(param: &Param, reader: &Reader<'_>) -> TokenStream {
+    let (local, ty) = (&param.local, syntax::nameable(&param.ty).0);
+    let value = param.options.load.as_deref().map(scope::expression);
+    let span = syntax::at(&value);
+    let (ty, loaded, lent) = if param.may_be_pending {
+        let lent = quote_spanned!(span=> match &#local {
+            _elicit::Some(__loaded) => _elicit::Some(__loaded),
+            _elicit::None => _elicit::None,
+        });
+        (
+            quote!(_elicit::Option<#ty>),
+            quote_spanned!(span=> _elicit::Some(#value)),
+            lent,
+        )
+    } else {
+        (quote!(#ty), quote!(#value), quote_spanned!(span=> &#local))
+    };
+    let loaded = reader.once_ready(&reader.awaited(), &[], loaded);
+    match syntax::referent(&param.ty) {
+        Some(_) => quote!(let #local = #loaded; let #local: #ty = #lent;),
+        None => quote!(let #local: #ty = #loaded;),
+    }
 }
 
 /// Takes a value of a `with` proxy to the parameter's own type.
-fn converted(param: &Param, value: TokenStream) -> TokenStream {
+pub(super) fn converted(param: &Param, value: TokenStream) -> TokenStream {
     let (ty, name) = (param.asked(), &param.name);
     match param.options.field.converter(&ty, &quote!(_elicit)) {
         Some(via) => quote!(_elicit::original::<#via, #ty>(#value, #name)?),
         None => value,
     }
-}
-
-/// Evaluates a question only when the answers that it reads are final, which is what lets
-/// independent questions share a round.
-fn once_ready(reader: &Reader<'_>, question: TokenStream) -> TokenStream {
-    let bindings = reader.bindings(true);
-    let awaited: Vec<_> = reader
-        .dependencies()
-        .into_iter()
-        .filter(|param| param.may_be_pending())
-        .map(|param| &param.local)
-        .collect();
-    if awaited.is_empty() {
-        return quote!({ #bindings #question });
-    }
-    quote! {
-        match (#(&#awaited,)*) {
-            (#(_elicit::Some(#awaited),)*) => { #bindings #question }
-            _ => _elicit::None,
-        }
-    }
-}
-
-fn ask(param: &Param, reader: &Reader<'_>) -> TokenStream {
-    let (round, name, ty) = (round(), &param.name, param.asked());
-    let wire = param.options.field.wire_type(&ty);
-    let message = message(param, reader).map(|message| quote!(.message(#message)));
-    let choices = param.options.choices.as_deref().map(|choices| {
-        let offered = scope::expression(choices);
-        quote_spanned!(choices.span()=> .choices(#offered))
-    });
-    let question = quote!(_elicit::Question::NEW #message #choices);
-    let mut asked = quote_spanned!(wire.span()=> #round.ask::<#wire>(#name, &#question)?);
-    if param.options.field.with.is_some() {
-        let original = converted(param, quote!(__proxy));
-        asked = quote!(match #asked { _elicit::Some(__proxy) => _elicit::Some(#original), _elicit::None => _elicit::None });
-    }
-    match param.options.when.as_deref().map(scope::expression) {
-        Some(when) => quote! {
-            let __wanted: bool = #when;
-            if __wanted { #asked.map(_elicit::Some) } else { _elicit::Some(_elicit::None) }
-        },
-        None => asked,
-    }
-}
-
-fn visit(param: &Param, reader: &Reader<'_>) -> TokenStream {
-    let round = round();
-    let [url, until] = [&param.options.visit, &param.options.until]
-        .map(|given| given.as_deref().map(scope::expression));
-    let message = message(param, reader).unwrap_or_else(|| match &param.doc {
-        Some(doc) => quote!(_elicit::Some(_elicit::String::from(#doc))),
-        None => quote!(_elicit::None),
-    });
-    quote! {
-        let __visit = #round.visit();
-        loop {
-            let __done: bool = #until;
-            if __done {
-                break _elicit::Some(__visit.done());
-            }
-            if !__visit.wait().await {
-                __visit.ask(#url, #message)?;
-                break _elicit::None;
-            }
-        }
-    }
-}
-
-/// The parameter's own prompt in the server's style, as an `Option<String>`.
-fn message(param: &Param, reader: &Reader<'_>) -> Option<TokenStream> {
-    let round = round();
-    let (mut plain, mut styled) = (None, Vec::new());
-    for (style, prompt) in param.options.field.prompts() {
-        let text = reader.message(prompt);
-        match style.map(Ident::to_string) {
-            Some(style) => styled.push(quote!(_elicit::Some(#style) => _elicit::Some(#text),)),
-            None => plain = Some(quote!(_elicit::Some(#text))),
-        }
-    }
-    if styled.is_empty() {
-        return plain;
-    }
-    let plain = plain.unwrap_or_else(|| quote!(_elicit::None));
-    Some(quote!(match #round.style() { #(#styled)* _ => #plain }))
 }
 
 /// Gets the flow's leave to run: by the approval, if the tool has one.
@@ -183,7 +164,7 @@ fn leave(tool: &Tool<'_>) -> TokenStream {
         let (local, ty, bindings) = (
             &param.local,
             param.referent(),
-            Reader::of_param(tool, index).bindings(false),
+            Reader::of_param(tool, index).bindings(&[]),
         );
         let policy = param.options.policy.as_deref();
         let span = policy.span();
@@ -196,7 +177,7 @@ fn leave(tool: &Tool<'_>) -> TokenStream {
     else {
         return quote!(#round.begin()?;);
     };
-    let (bindings, message) = (reader.bindings(false), reader.message(&confirm.message));
+    let (bindings, message) = (reader.bindings(&[]), reader.message(&confirm.message));
     let when = confirm
         .when
         .as_ref()
@@ -220,8 +201,9 @@ fn call(tool: &Tool<'_>) -> TokenStream {
     let path = (!matches!(tool.owner, Owner::Module)).then(|| quote!(Self::));
     let wait = tool.sig.asyncness.map(|_| quote!(.await));
     let (span, round) = (result_span(tool), round());
+    let text = error_text(span);
     let finish = quote_spanned! {span=>
-        let __value = _elicit::Probe::of(&__result).unwrap(__result)?;
+        let __value = _elicit::Probe::of(&__result).unwrap(__result, #text)?;
         _elicit::Probe::of(&__value).output(&#round, __value)
     };
     let result = match tool.owner {

@@ -8,6 +8,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident, LitStr};
 
 use super::model::{Param, Role, Tool};
+use super::syntax;
 use super::template::Template;
 
 /// The expressions and messages of one parameter, or of `confirm`.
@@ -24,6 +25,8 @@ impl<'a> Reader<'a> {
         let expressions = [
             &options.choices,
             &options.when,
+            &options.prefill,
+            &options.load,
             &options.visit,
             &options.until,
             &options.policy,
@@ -35,9 +38,22 @@ impl<'a> Reader<'a> {
                 .filter_map(Option::as_deref)
                 .collect(),
             // An argument's prompt is its description, which is written before any call.
-            messages: prompts.filter(|_| param.may_be_pending()).collect(),
+            messages: prompts.filter(|_| param.is_question()).collect(),
             visible: tool.visible_to(index),
         }
+    }
+
+    /// A `check` sees its own parameter too, which no other option does.
+    pub(super) fn of_check(tool: &'a Tool<'_>, index: usize) -> Option<Self> {
+        let param = &tool.params[index];
+        let check = param.options.check.as_deref().filter(|_| param.is_data())?;
+        let mut visible = tool.visible_to(index);
+        visible.push(param);
+        Some(Self {
+            expressions: vec![check],
+            messages: Vec::new(),
+            visible,
+        })
     }
 
     pub(super) fn of_confirm(tool: &'a Tool<'_>) -> Option<Self> {
@@ -51,7 +67,13 @@ impl<'a> Reader<'a> {
 
     pub(super) fn all(tool: &'a Tool<'_>) -> impl Iterator<Item = Self> {
         (0..tool.params.len())
-            .map(|index| Self::of_param(tool, index))
+            .flat_map(|index| {
+                [
+                    Some(Self::of_param(tool, index)),
+                    Self::of_check(tool, index),
+                ]
+            })
+            .flatten()
             .chain(Self::of_confirm(tool))
     }
 
@@ -83,18 +105,59 @@ impl<'a> Reader<'a> {
         self.named(&names)
     }
 
+    /// The dependencies that may have no value yet.
+    pub(super) fn awaited(&self) -> Vec<&'a Param> {
+        let mut awaited = self.dependencies();
+        awaited.retain(|param| param.may_be_pending);
+        awaited
+    }
+
+    /// Evaluates `option` only when the `awaited` parameters are final, which is what lets independent
+    /// questions share a round. An enclosing `match` has unwrapped the `known` ones already.
+    pub(super) fn once_ready(
+        &self,
+        awaited: &[&Param],
+        known: &[&Param],
+        option: TokenStream,
+    ) -> TokenStream {
+        let (mut unwrapped, mut locals) = (known.to_vec(), Vec::new());
+        for param in awaited {
+            if !param.is_among(&unwrapped) {
+                unwrapped.push(param);
+                locals.push(&param.local);
+            }
+        }
+        let bindings = self.bindings(&unwrapped);
+        if locals.is_empty() {
+            return quote!({ #bindings #option });
+        }
+        quote! {
+            match (#(&#locals,)*) {
+                (#(_elicit::Some(#locals),)*) => { #bindings #option }
+                _ => _elicit::None,
+            }
+        }
+    }
+
     /// Statements that show the parameters to the expressions, by shared reference.
-    /// Inside a `match` on the pending ones, those are references already.
-    pub(super) fn bindings(&self, matched: bool) -> TokenStream {
+    /// The locals of the `unwrapped` ones are references to what they held before.
+    pub(super) fn bindings(&self, unwrapped: &[&Param]) -> TokenStream {
         let binding = |param: &Param| {
-            let (name, local) = (param.binding(), &param.local);
-            let is_reference = matches!(param.role, Role::Context | Role::Call | Role::State)
-                || matched && param.may_be_pending();
-            let borrow = match param.role {
-                Role::Handle(_) => Some(quote!(&*)),
-                _ => (!is_reference).then(|| quote!(&)),
+            let local = &param.local;
+            let is_reference = match param.role {
+                Role::Load => syntax::referent(&param.ty).is_some(),
+                role => matches!(role, Role::Context | Role::Call | Role::State),
             };
-            (name, quote!(#borrow #local))
+            let is_handle = matches!(param.role, Role::Handle(_));
+            let value = match param.is_among(unwrapped) {
+                _ if param.is_dyn_context() => quote!(&**#local),
+                true if is_handle => quote!(&**#local),
+                false if is_handle => quote!(&*#local),
+                true if is_reference => quote!(*#local),
+                false if !is_reference => quote!(&#local),
+                _ => quote!(#local),
+            };
+            (param.binding(), value)
         };
         let (names, values): (Vec<_>, Vec<_>) =
             self.in_expressions().into_iter().map(binding).unzip();
@@ -136,6 +199,10 @@ impl Param {
             .is_some_and(|ident| ident.unraw() == name)
     }
 
+    pub(super) fn is_among(&self, params: &[&Self]) -> bool {
+        params.iter().any(|param| std::ptr::eq(*param, self))
+    }
+
     /// The name under which expressions see it.
     pub(super) fn binding(&self) -> Ident {
         self.ident
@@ -152,9 +219,7 @@ pub(super) fn is_read_by_an_option(tool: &Tool<'_>, param: &Param) -> bool {
         .as_ref()
         .and_then(|confirm| confirm.retype.as_ref());
     retyped.is_some_and(|retyped| Some(retyped) == param.ident.as_ref())
-        || Reader::all(tool)
-            .flat_map(|reader| reader.dependencies())
-            .any(|read| std::ptr::eq(read, param))
+        || Reader::all(tool).any(|reader| param.is_among(&reader.dependencies()))
 }
 
 /// An expression, with the variable that stands for `self` in its place.

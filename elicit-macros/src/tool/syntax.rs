@@ -187,8 +187,8 @@ pub(super) fn unborrowed(ty: &Type) -> Type {
     ty
 }
 
-/// The span for a type that the macro writes in place of `ty`. Errors about it point at `ty`, but
+/// The span for what the macro writes in place of some tokens. Errors about it point at them, but
 /// lints such as `unused_qualifications` do not take it for the user's.
-pub(super) fn at(ty: &Type) -> Span {
-    Span::call_site().located_at(ty.span())
+pub(super) fn at(tokens: &impl Spanned) -> Span {
+    Span::call_site().located_at(tokens.span())
 }

@@ -1,14 +1,16 @@
 //! Finds what is wrong with a tool, before any of it is written.
 
+use std::collections::HashSet;
+
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{GenericParam, ReturnType, Safety, Type};
 
-use super::handle;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::Reader;
 use super::syntax::{self, is_named};
 use super::template::Template;
+use super::{handle, names, placement};
 use crate::errors::Errors;
 use crate::options::{argument_of, unknown};
 
@@ -19,27 +21,11 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
     signature(tool, errors);
     for (index, param) in tool.params.iter().enumerate() {
         // One mistake in a parameter tends to look like several, so the first is enough.
-        errors.keep(
-            source(param)
-                .and_then(|()| options(param))
-                .and_then(|()| ty(param)),
-        );
+        errors.keep(placement::verify(tool, index).and_then(|()| ty(param)));
         param.options.field.verify(errors);
-        let earlier = &tool.params[..index];
-        if param.is_data()
-            && earlier
-                .iter()
-                .any(|earlier| earlier.is_data() && earlier.name == param.name)
-        {
-            errors.at(
-                &param.pattern,
-                format!(
-                    "two parameters are called `{}` on the wire; rename one",
-                    param.name
-                ),
-            );
-        }
     }
+    names::verify(tool, errors);
+    meta(tool, errors);
     questions(tool, errors);
     handle::verify(tool, errors);
     for reader in Reader::all(tool) {
@@ -47,8 +33,10 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
             errors.keep(placeholders(tool, &reader, message));
         }
     }
-    if let (Some(read_only), Some(true)) = (&tool.options.read_only, tool.options.is_destructive())
-    {
+    if let (Some(read_only), Some(true)) = (
+        &tool.options.shared.read_only,
+        tool.options.is_destructive(),
+    ) {
         errors.at(
             &read_only.key,
             "a tool cannot be both `read_only` and `destructive`; remove one",
@@ -71,7 +59,7 @@ pub(crate) fn wire_name(name: &str, tokens: impl ToTokens) -> syn::Result<()> {
     Ok(())
 }
 
-fn refuse(tokens: impl ToTokens, message: impl std::fmt::Display) -> syn::Result<()> {
+pub(super) fn refuse(tokens: impl ToTokens, message: impl std::fmt::Display) -> syn::Result<()> {
     Err(syn::Error::new_spanned(tokens, message))
 }
 
@@ -131,95 +119,13 @@ fn signature(tool: &Tool<'_>, errors: &mut Errors) {
     }
 }
 
-/// A parameter comes from one place.
-fn source(param: &Param) -> syn::Result<()> {
-    let options = &param.options;
-    let flags = [
-        &options.ask,
-        &options.ask_missing,
-        &options.context,
-        &options.handle,
-        &options.take,
-    ]
-    .into_iter()
-    .flatten()
-    .map(|flag| &flag.key);
-    let mut keys = flags.chain(
-        [&options.visit, &options.policy]
-            .into_iter()
-            .flatten()
-            .map(|given| &given.key),
-    );
-    match (keys.next(), keys.next()) {
-        (Some(first), Some(second)) => refuse(
-            second,
-            format!(
-                "this parameter comes from `{}` already; remove one of the two",
-                first.to_token_stream()
-            ),
-        ),
-        _ => Ok(()),
-    }
-}
-
-/// Each option suits the place that the parameter comes from.
-fn options(param: &Param) -> syn::Result<()> {
-    let options = &param.options;
-    let asked = matches!(param.role, Role::Ask | Role::AskMissing);
-    if let Some(given) = options
-        .choices
-        .as_ref()
-        .or(options.when.as_ref())
-        .filter(|_| !asked)
-    {
-        return refuse(
-            &given.key,
-            "this option is for a parameter that the person is asked; add `ask`",
-        );
-    }
-    match (&options.visit, &options.until) {
-        (Some(visit), None) => {
-            return refuse(
-                &visit.key,
-                "say when the visit is done, as in `until = linked(user).await`",
-            );
+fn meta(tool: &Tool<'_>, errors: &mut Errors) {
+    let mut seen = HashSet::new();
+    for (key, _) in tool.options.meta.iter().flat_map(|entries| &entries.0) {
+        if !seen.insert(key.value()) {
+            errors.at(key, "this key is given twice; remove one");
         }
-        (None, Some(until)) => {
-            return refuse(
-                &until.key,
-                "`until` goes with a page to visit; add `visit = url`",
-            );
-        }
-        _ => {}
     }
-    if let Some(secret) = options.field.secret.as_ref().filter(|_| asked) {
-        return refuse(
-            &secret.key,
-            "a secret cannot be asked in a form; collect it on a page of your own, with `visit`",
-        );
-    }
-    if let Role::Handle(_) = param.role {
-        let stray = options
-            .field
-            .keys()
-            .find(|key| !key.is_ident("prompt") && !key.is_ident("title"));
-        return stray.map_or(Ok(()), |key| {
-            refuse(
-                key,
-                "only an id arrives for this parameter, so the option cannot apply; remove it",
-            )
-        });
-    }
-    let stray = options
-        .field
-        .keys()
-        .find(|key| !(param.is_data() || param.role == Role::Visit && key.is_ident("prompt")));
-    stray.map_or(Ok(()), |key| {
-        refuse(
-            key,
-            "this option is for an argument or an asked parameter; remove it",
-        )
-    })
 }
 
 fn ty(param: &Param) -> syn::Result<()> {
@@ -259,6 +165,10 @@ fn ty(param: &Param) -> syn::Result<()> {
         _ if param.options.when.is_some() && argument_of("Option", ty).is_none() => {
             "with `when`, the person may not be asked; make this an `Option`"
         }
+        _ if param.options.optional.is_some() && argument_of("Option", ty).is_none() => {
+            "with `optional`, the person may give no answer; make this an `Option`"
+        }
+        _ if param.options.flatten.is_some() || param.options.rename.is_some() => return Ok(()),
         _ if param.ident.is_none() || param.name.is_empty() => {
             return refuse(
                 &param.pattern,
@@ -285,6 +195,14 @@ fn questions(tool: &Tool<'_>, errors: &mut Errors) {
         errors.at(
             second,
             "a tool has at most one approval; ask for both things in one policy",
+        );
+    }
+    if let Some(one_form) = &tool.options.one_form
+        && !tool.params.iter().any(Param::is_asked)
+    {
+        errors.at(
+            &one_form.key,
+            "`one_form` joins the forms of asked parameters, and there are none; add `ask` to them, or remove it",
         );
     }
     if let Some(second) = tool.with_role(Role::Visit).nth(1) {

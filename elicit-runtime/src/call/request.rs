@@ -86,7 +86,7 @@ impl Request {
         };
         let opened_id = opened.interaction_id.clone();
         // Reading the arguments and building the context both run the author's code.
-        let start = unwinding(async { Round::new(self, opened, replies) });
+        let start = unwinding(Round::new(self, opened, replies));
         let (reason, response) = match DEPTH.scope(self.settings().limits.depth, start).await {
             Ok(round) => {
                 let result = unwinding(Arc::clone(&round).run()).await;

@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::BoxFuture;
+
 use super::caller::Caller;
 use super::event::Event;
 use super::hook::Observer;
@@ -19,11 +21,14 @@ type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
 type Gate = Box<dyn Fn(&Caller, &ToolInfo) -> Result<(), String> + Send + Sync>;
 type Listener = Box<dyn Fn(&Event) + Send + Sync>;
 type Build = Box<dyn Fn(&Caller) -> Result<Shared, ToolError> + Send + Sync>;
+type BuildAsync =
+    Box<dyn Fn(Caller) -> BoxFuture<'static, Result<Shared, ToolError>> + Send + Sync>;
 
 /// The source of one type of context.
 pub(crate) enum Provider {
     Shared(Shared),
     PerRequest(Build),
+    Awaited(BuildAsync),
 }
 
 #[derive(Default)]
@@ -33,6 +38,7 @@ pub(crate) struct ServerSettings {
     pub(crate) approval_lifetime: Duration,
     pub(crate) style: Option<String>,
     pub(crate) context: HashMap<TypeId, Provider>,
+    pub(crate) ignored_arguments: BTreeSet<String>,
     pub(crate) filter: Option<Filter>,
     pub(crate) gate: Option<Gate>,
     pub(crate) listener: Option<Listener>,
@@ -46,17 +52,21 @@ impl ServerSettings {
     }
 
     /// The context that this tool takes. What it does not take is not built.
-    pub(super) fn context_for(
+    pub(super) async fn context_for(
         &self,
         tool: &Tool,
         caller: &Caller,
     ) -> Result<Vec<(TypeId, Shared)>, ToolError> {
-        let provide = |&(id, _): &(TypeId, _)| {
-            Some(match self.context.get(&id)? {
-                Provider::Shared(value) => Ok((id, Arc::clone(value))),
-                Provider::PerRequest(build) => build(caller).map(|value| (id, value)),
-            })
-        };
-        tool.context.iter().filter_map(provide).collect()
+        let mut context = Vec::new();
+        for &(id, _) in &tool.context {
+            let value = match self.context.get(&id) {
+                Some(Provider::Shared(value)) => Arc::clone(value),
+                Some(Provider::PerRequest(build)) => build(caller)?,
+                Some(Provider::Awaited(build)) => build(caller.clone()).await?,
+                None => continue,
+            };
+            context.push((id, value));
+        }
+        Ok(context)
     }
 }

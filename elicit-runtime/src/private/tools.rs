@@ -3,11 +3,12 @@
 //! A macro cannot see through aliases, so [`Probe`] lets the compiler choose: an inherent method
 //! wins where its bounds hold, and [`Fallback`]'s method of the same name serves every other type.
 
+use std::error::Error;
 use std::fmt::Display;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
-use rmcp::model::CallToolResult;
+use rmcp::Json;
+use rmcp::model::{CallToolResult, ContentBlock};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -22,9 +23,11 @@ pub use std::borrow::ToOwned;
 pub use std::boxed::Box;
 pub use std::format;
 pub use std::option::Option::{None, Some};
+pub use std::sync::Arc;
 
 use super::Proxy;
 use crate::call::event::Reason;
+use crate::error::with_causes;
 use crate::value::schema::{self, Describe};
 use crate::value::shape::{Field, Shape};
 use crate::value::traits::Elicitation;
@@ -88,13 +91,52 @@ impl<T, E> Probe<Result<T, E>> {
         Probe::NEW
     }
 
-    /// The value on success. The bound is on the method, so that an error type without `Display`
-    /// is refused, where it would otherwise pass for part of the value.
-    pub fn unwrap(self, result: Result<T, E>) -> Result<T, Halt>
-    where
-        E: Display,
-    {
-        result.map_err(Halt::failed)
+    /// The value on success. `text` words the error.
+    pub fn unwrap(self, result: Result<T, E>, text: impl FnOnce(E) -> String) -> Result<T, Halt> {
+        result.map_err(|error| Halt::Failed(text(error)))
+    }
+}
+
+impl Probe<Box<dyn Error + Send + Sync>> {
+    /// The one box of an error that [`Causes`] does not cover.
+    pub fn text(self, error: Box<dyn Error + Send + Sync>) -> String {
+        with_causes(&*error)
+    }
+}
+
+/// Words an error that can have causes. [`Fallback::text`] takes `&self`, so it is tried later.
+pub trait Causes<E> {
+    /// The error's text, and that of its causes.
+    fn text(self, error: E) -> String;
+}
+
+impl<'a, E: Into<Box<dyn Error + 'a>>> Causes<E> for Probe<E> {
+    fn text(self, error: E) -> String {
+        with_causes(&*error.into())
+    }
+}
+
+impl<T: Returned> Probe<Json<T>> {
+    /// rmcp's wrapper is described by what it holds.
+    pub fn returns(self, shape: Option<&'static Shape>) -> Returns {
+        Fallback::returns(Probe::<T>::NEW, shape)
+    }
+
+    /// What rmcp's wrapper holds goes out as JSON.
+    pub fn output(self, round: &Round, Json(value): Json<T>) -> Result<Output, Halt> {
+        round.output(&value)
+    }
+}
+
+impl Probe<ContentBlock> {
+    /// A block of content has no output schema.
+    pub fn returns(self, _: Option<&'static Shape>) -> Returns {
+        Returns::default()
+    }
+
+    /// A block of content is the whole result.
+    pub fn output(self, round: &Round, block: ContentBlock) -> Result<Output, Halt> {
+        Ok(round.raw_output(CallToolResult::success(vec![block])))
     }
 }
 
@@ -143,8 +185,16 @@ pub trait Fallback<T>: Sized {
     }
 
     /// A value that is not a `Result` is a success.
-    fn unwrap(self, value: T) -> Result<T, Halt> {
+    fn unwrap(self, value: T, _: impl FnOnce(String) -> String) -> Result<T, Halt> {
         Ok(value)
+    }
+
+    /// The text of an error that has only `Display`.
+    fn text(&self, error: T) -> String
+    where
+        T: Display,
+    {
+        error.to_string()
     }
 
     /// The value, which has no literal.
@@ -184,6 +234,52 @@ pub trait Fallback<T>: Sized {
 }
 
 impl<T> Fallback<T> for Probe<T> {}
+
+/// What a `check` gives.
+#[diagnostic::on_unimplemented(
+    message = "a `check` gives `Result<(), impl Display>`, not `{Self}`",
+    label = "give `Ok(())`, or an `Err` that says what is wrong",
+    note = "an `async` function needs `.await`, and no `?`; a `bool` needs `.then_some(()).ok_or(\"…\")`"
+)]
+pub trait CheckResult {
+    /// What says why.
+    type Error;
+
+    /// Itself.
+    fn result(self) -> Result<(), Self::Error>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E> CheckResult for Result<(), E> {
+    type Error = E;
+
+    fn result(self) -> Self {
+        self
+    }
+}
+
+/// The outcome of a `check`. `text` words the error.
+pub fn verdict<C: CheckResult>(
+    check: C,
+    text: impl FnOnce(C::Error) -> String,
+) -> Result<(), String> {
+    check.result().map_err(text)
+}
+
+/// An answer, once its `check` has passed. There is no verdict while the check waits for other answers.
+pub fn checked_answer<T>(
+    round: &Round,
+    name: &str,
+    question: &Question,
+    answer: Option<T>,
+    verdict: Option<Result<(), String>>,
+) -> Result<Option<T>, Halt> {
+    match verdict {
+        Some(Ok(())) => Ok(answer),
+        Some(Err(reason)) => round.ask_again(name, question, reason).map(|()| None),
+        None => Ok(None),
+    }
+}
 
 /// The value that the `with` proxy of a parameter stands for.
 pub fn original<V: Proxy<T>, T>(wire: V::Wire, name: &str) -> Result<T, Halt> {

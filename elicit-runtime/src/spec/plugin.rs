@@ -45,7 +45,7 @@ impl SpecPlugin {
 
 impl Plugin for SpecPlugin {
     fn into_toolset(self) -> Toolset {
-        Browser(self.0).into_toolset().unprefixed()
+        Browser(self.0).unprefixed()
     }
 }
 

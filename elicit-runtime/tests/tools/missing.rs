@@ -19,6 +19,11 @@ fn publish(#[elicit(ask_missing)] site: Site) -> String {
     format!("{site:?}")
 }
 
+#[elicit(tool)]
+fn pay(by_card: bool, #[elicit(ask_missing, when = *by_card)] card: Option<u32>) -> String {
+    format!("{card:?}")
+}
+
 async fn connect(profile: impl Into<Profile>) -> Client {
     Client::connect(Server::new("test").module(module_path!()), profile)
         .await
@@ -104,5 +109,31 @@ async fn ask_missing_tells_the_model_what_to_send_when_nobody_can_be_asked() {
             "{}",
             called.text
         );
+    }
+}
+
+#[tokio::test]
+async fn a_value_for_a_question_that_does_not_apply_is_refused_by_name() {
+    for protocol in Protocol::ALL {
+        let mut client = connect(protocol).await;
+        for (by_card, card, text) in [
+            (true, json!(7), "Some(7)"),
+            (false, json!(null), "None"),
+            (false, json!(""), "None"),
+            (
+                false,
+                json!(7),
+                "- `card`: does not apply to this call; leave it out",
+            ),
+            (
+                false,
+                json!("x"),
+                "- `card`: does not apply to this call; leave it out",
+            ),
+        ] {
+            let arguments = json!({ "by_card": by_card, "card": card });
+            let called = client.call("pay", arguments, &Script::new()).await.unwrap();
+            assert!(called.text.ends_with(text), "{}", called.text);
+        }
     }
 }

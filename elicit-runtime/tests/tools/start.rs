@@ -66,3 +66,58 @@ fn every_problem_is_reported_at_once_and_reads_well_through_main() {
         assert!(printed.contains(part), "{printed}");
     }
 }
+
+struct Sizes;
+
+#[elicit_runtime::elicit(plugin = "sizes")]
+impl Sizes {
+    #[elicit(rename_all = "camelCase")]
+    pub fn foreign(&self, _über_größe: u8) {}
+
+    pub fn long(&self, _a_name_that_is_longer_than_the_sixty_four_characters_that_are_allowed: u8) {
+    }
+
+    pub fn mended(
+        &self,
+        #[elicit(rename = "size", alias = "größe")] _größe: u8,
+        #[elicit(ask)] _höhe: u8,
+    ) {
+    }
+
+    #[elicit(icon = "sizes.png")]
+    pub fn pictured(&self) {}
+}
+
+#[test]
+fn what_only_some_clients_refuse_does_not_stop_the_server() {
+    assert_eq!(
+        Server::new("test")
+            .plugin(Sizes)
+            .build()
+            .unwrap()
+            .list()
+            .len(),
+        4
+    );
+}
+
+/// Warnings go to stderr, so the test above runs again as a process of its own.
+#[test]
+fn what_only_some_clients_refuse_is_a_warning_that_names_the_fix() {
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = child
+        .arg("what_only_some_clients_refuse_does_not_stop")
+        .output()
+        .unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    let warnings: Vec<_> = stderr.lines().collect();
+    let expected = [
+        ("sizes__foreign", "`überGröße`; give it a `rename`"),
+        ("sizes__long", "allowed`; give it a `rename`"),
+        ("sizes__pictured", "`icon`; give an `https:`"),
+    ];
+    assert_eq!(warnings.len(), expected.len(), "{stderr}");
+    for (warning, (tool, fix)) in warnings.iter().zip(expected) {
+        assert!(warning.contains(tool) && warning.contains(fix), "{warning}");
+    }
+}

@@ -205,7 +205,11 @@ impl Conversion {
 
 /// Whether a parameter's options keep its own type off the wire.
 fn stays_on_server(attrs: &[Attribute]) -> bool {
-    mentions(attrs, "elicit", &["context", "with", "handle", "take"])
+    mentions(
+        attrs,
+        "elicit",
+        &["context", "load", "with", "handle", "take"],
+    )
 }
 
 fn shareable() -> TokenStream {

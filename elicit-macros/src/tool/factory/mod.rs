@@ -14,10 +14,9 @@ use self::declaration::Declaration;
 use self::method::Method;
 use super::implementation::{self, Definitions};
 use super::model::{Owner, Tool};
-use super::options::ToolOptions;
-use super::record::{self, Emit};
+use super::options::{SharedOptions, ToolOptions};
 use crate::errors::Errors;
-use crate::options::{self, Flag, Given, Optional};
+use crate::options::{self, Given, Optional};
 use crate::{docs, runtime};
 
 #[derive(Default, FromMeta)]
@@ -25,12 +24,10 @@ struct FactoryOptions {
     factory: Option<Given<Optional<Path>>>,
     #[darling(multiple)]
     type_map: Vec<Given<TypeMap>>,
-    /// Marks every method.
-    read_only: Flag,
-    /// Serves every method that has none of its own.
-    emit: Option<Given<Emit>>,
     #[darling(rename = "crate")]
     runtime: Option<Given<Path>>,
+    #[darling(flatten)]
+    shared: SharedOptions,
 }
 
 /// What the methods of one factory share.
@@ -41,8 +38,7 @@ struct Factory {
     served: Path,
     is_foreign: bool,
     map: TypeMap,
-    read_only: Flag,
-    emit: Option<Given<Emit>>,
+    shared: SharedOptions,
 }
 
 pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -57,7 +53,7 @@ pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#errors #declaration);
     };
     let runtime = runtime::path(options.runtime.as_deref());
-    record::verify(options.emit.as_ref(), &mut errors);
+    options.shared.verify(&mut errors);
     let factory = Factory::new(options, &declaration);
     let mut parameters = declaration.header.generics.params.iter();
     if let Some(other) = parameters.find(|param| !matches!(param, GenericParam::Type(_))) {
@@ -85,7 +81,7 @@ pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
         #kept
         #item
         const _: () = {
-            use #runtime::__private::{self as _elicit, Fallback as _};
+            use #runtime::__private::{self as _elicit, Causes as _, Fallback as _};
             #of
         };
     }
@@ -107,8 +103,7 @@ impl Factory {
         let (_, parameters, _) = declaration.header.generics.split_for_impl();
         Self {
             is_foreign: foreign.is_some(),
-            read_only: options.read_only,
-            emit: options.emit,
+            shared: options.shared,
             ident: match foreign {
                 Some(_) => own.clone(),
                 None => format_ident!(
@@ -139,8 +134,7 @@ impl Factory {
             let Some((mut options, (method, mut on_wire))) = served else {
                 continue;
             };
-            options.read_only = options.read_only.or(self.read_only.clone());
-            options.emit = options.emit.or(self.emit.clone());
+            options.shared = options.shared.or(&self.shared);
             let owner = Owner::Factory {
                 type_name: &type_name,
                 invoke: &|arguments| method.invoke(arguments),

@@ -61,9 +61,7 @@ impl Round {
         let id = self.arguments.get(name).and_then(Value::as_str);
         self.leased()?
             .claim(id.unwrap_or_default())
-            .map_err(|cause| {
-                Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {cause}"))
-            })
+            .map_err(|cause| self.refuse_argument(name, cause))
     }
 
     /// The caller's handles to a `T`.

@@ -65,7 +65,7 @@ pub(super) fn arguments(
     signed_digest: Option<&String>,
 ) -> Result<(Map<String, Value>, String), Halt> {
     let tool = &request.tool;
-    let read = tool.read_arguments(&request.arguments, &request.settings().limits);
+    let read = tool.read_arguments(&request.arguments, request.settings());
     let needed = read.as_ref().ok().filter(|_| tool.may_ask());
     let digest = needed.map(|arguments| Digest::default().object(arguments).finish());
     if signed_digest.is_some_and(|signed| Some(signed) != digest.as_ref()) {

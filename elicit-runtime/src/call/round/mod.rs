@@ -3,6 +3,7 @@
 //! A tool's expansion drives the round, with one method call for each parameter.
 
 mod approve;
+mod arguments;
 mod ask;
 mod halt;
 mod handles;
@@ -13,7 +14,6 @@ mod visit;
 use std::any::{TypeId, type_name};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub use ask::Question;
@@ -28,7 +28,7 @@ use crate::call::continuation::{Opened, Progress, QuestionState};
 use crate::call::current::Call;
 use crate::call::decision::{self, Action, Approval, Dismissal, Facts, StateStatus};
 use crate::call::event::Reason;
-use crate::call::handle::{self, Lease};
+use crate::call::handle::Lease;
 use crate::call::hook::Observation;
 use crate::call::request::Request;
 use crate::call::settings::ServerSettings;
@@ -36,7 +36,6 @@ use crate::call::tool::{Output, Shared, Tool};
 use crate::error::ToolError;
 use crate::limits::DEPTH;
 use crate::lock::locked;
-use crate::value::json;
 
 /// What the expansion of a tool resolves its parameters against.
 pub struct Round {
@@ -73,7 +72,7 @@ pub(super) struct RoundState {
 
 impl Round {
     /// Checks the state and the arguments, and builds the context.
-    pub(super) fn new(
+    pub(super) async fn new(
         request: &Arc<Request>,
         opened: Opened,
         replies: Replies,
@@ -88,7 +87,7 @@ impl Round {
         let approval = contents.progress.approval.take();
         Ok(Arc::new(Self {
             call: Call::new(request, opened.interaction_id.ok_or_else(no_id)?),
-            context: settings.context_for(&request.tool, &request.caller)?,
+            context: settings.context_for(&request.tool, &request.caller).await?,
             observation: match &settings.observer {
                 Some(observer) => observer.observe(request)?,
                 None => None,
@@ -144,20 +143,6 @@ impl Round {
         } else {
             run.await
         }
-    }
-
-    /// The value of an argument. A flattened one, which is then the only one, is made of them all.
-    pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
-        let spread = matches!(&*self.tool().params, [only] if only.field.flatten);
-        let whole = spread.then(|| Value::Object(self.arguments.clone()));
-        let given = whole
-            .as_ref()
-            .or(self.arguments.get(name))
-            .unwrap_or(&Value::Null);
-        let value = handle::reading(self.lease.get(), || json::from_value(given));
-        value.map_err(|error| {
-            Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {error}"))
-        })
     }
 
     /// A value from the server's context.

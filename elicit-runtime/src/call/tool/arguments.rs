@@ -1,21 +1,52 @@
 //! Reads the model's arguments for a tool, and describes them to it.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::iter;
+
 use serde_json::{Map, Value};
 
 use super::{FilledBy, Param, Tool};
+use crate::call::settings::ServerSettings;
 use crate::limits::Limits;
-use crate::value::convert::{self, Fault};
+use crate::value::convert::{self, Fault, Names};
 use crate::value::schema;
-use crate::value::shape::Field;
+use crate::value::shape::{Field, Kind};
+
+type Object = Map<String, Value>;
+
+/// How many unknown keys are matched to their nearest name, which takes time.
+const MAX_GUESSES: usize = 100;
+
+impl Param {
+    /// The keys under which the model may send it, or its fields if it is flattened.
+    pub(super) fn keys(&self) -> Names {
+        let Field { name, aliases, .. } = self.field;
+        if self.field.flatten {
+            return Names::of(&self.field.shape().kind);
+        }
+        let known = iter::once(name).chain(aliases.iter().copied()).collect();
+        Names { known, open: false }
+    }
+
+    /// Converts the keys that a flattened parameter was given, into the value that they make.
+    fn read_flattened(&self, keys: &Object, limits: &Limits) -> Result<Value, Vec<Fault>> {
+        let read = convert::arguments(&[self.field], keys, limits)?;
+        Ok(match self.field.shape().core() {
+            Kind::Option(_) | Kind::Unit if read.is_empty() => Value::Null,
+            _ => read.into(),
+        })
+    }
+}
 
 impl Tool {
-    fn arguments(&self) -> impl Iterator<Item = &Param> {
+    pub(super) fn arguments(&self) -> impl Iterator<Item = &Param> {
         self.params
             .iter()
             .filter(|param| param.filled_by != FilledBy::Person)
     }
 
-    pub(crate) fn input_schema(&self) -> Map<String, Value> {
+    pub(crate) fn input_schema(&self) -> Object {
         let inputs = self.arguments().map(|param| schema::Input {
             field: &param.field,
             foreign: param.foreign,
@@ -24,19 +55,67 @@ impl Tool {
         schema::input(&inputs.collect::<Vec<_>>())
     }
 
-    /// Converts the arguments. An `ask_missing` one that a person could mend is left as it came.
+    /// Converts the arguments, and gives each under its parameter's name.
+    /// An `ask_missing` one that a person could mend is left as it came.
     pub(crate) fn read_arguments(
         &self,
-        given: &Map<String, Value>,
-        limits: &Limits,
-    ) -> Result<Map<String, Value>, Vec<Fault>> {
-        let as_read = |param: &Param| match param.filled_by {
-            FilledBy::Both => Field::new::<Option<Value>>(param.field.name),
-            _ => param.field,
+        given: &Object,
+        settings: &ServerSettings,
+    ) -> Result<Object, Vec<Fault>> {
+        let limits = &settings.limits;
+        let mut given = Cow::Borrowed(given);
+        for key in &settings.ignored_arguments {
+            let has_key = |param: &Param| param.keys().known.contains(&&**key);
+            if given.contains_key(key) && !self.arguments().any(has_key) {
+                given.to_mut().shift_remove(key);
+            }
+        }
+        let mut flattened = self.take_flattened(&mut given);
+        let (mut arguments, mut faults) = match self.read_named(&given, limits) {
+            Ok(arguments) => (arguments, Vec::new()),
+            Err(faults) => (Object::new(), faults),
         };
-        let fields: Vec<Field> = self.arguments().map(as_read).collect();
-        let mut result = convert::arguments(&fields, given, limits);
 
+        for param in self.arguments() {
+            let (field, can_ask) = (&param.field, param.filled_by == FilledBy::Both);
+            let (read, sent) = if field.flatten {
+                let keys = flattened.remove(field.name).unwrap_or_default();
+                if can_ask && keys.is_empty() {
+                    continue;
+                }
+                (param.read_flattened(&keys, limits), Some(keys))
+            } else if can_ask
+                && let Some(sent) = param.keys().known.iter().find_map(|key| given.get(*key))
+                && !sent.is_null()
+            {
+                (convert::field(field, sent, limits), None)
+            } else {
+                continue;
+            };
+            let value = read.map(Some).unwrap_or_else(|found| {
+                let found = found.into_iter().filter(|fault| fault.fatal || !can_ask);
+                faults.extend(found.map(|fault| under(field, fault)));
+                sent.map(Value::from)
+            });
+            arguments.extend(value.map(|value| (field.name.to_owned(), value)));
+        }
+        if faults.is_empty() {
+            Ok(arguments)
+        } else {
+            Err(faults)
+        }
+    }
+
+    /// Converts the arguments that have a key of their own, but takes any value for `ask_missing`.
+    fn read_named(&self, given: &Object, limits: &Limits) -> Result<Object, Vec<Fault>> {
+        let as_read = |&Param {
+                           field, filled_by, ..
+                       }: &Param| match filled_by {
+            FilledBy::Both => Field::new::<Option<Value>>(field.name).aliases(field.aliases),
+            _ => field,
+        };
+        let named = self.arguments().filter(|param| !param.field.flatten);
+        let mut result = convert::arguments(&Vec::from_iter(named.map(as_read)), given, limits);
         for fault in result.as_mut().err().into_iter().flatten() {
             if self
                 .asked()
@@ -45,36 +124,63 @@ impl Tool {
                 fault.reason = "the user is asked for this; leave it out".to_owned();
             }
         }
-
-        for Param { field, .. } in self
-            .arguments()
-            .filter(|param| param.filled_by == FilledBy::Both)
-        {
-            let Some(value) = given.get(field.name).filter(|value| !value.is_null()) else {
-                continue;
-            };
-            match (convert::field(field, value, limits), &mut result) {
-                (Ok(value), Ok(arguments)) => _ = arguments.insert(field.name.to_owned(), value),
-                (Ok(_), Err(_)) => {}
-                (Err(faults), _) => {
-                    let fatal = faults.into_iter().filter(|fault| fault.fatal);
-                    let mut fatal: Vec<_> = fatal.map(|fault| under(field.name, fault)).collect();
-                    match &mut result {
-                        Err(faults) => faults.append(&mut fatal),
-                        Ok(_) if fatal.is_empty() => {}
-                        Ok(_) => result = Err(fatal),
-                    }
-                }
-            }
-        }
         result
+    }
+
+    /// Moves the keys of each flattened parameter out of `given`, into an object under its name.
+    ///
+    /// An unknown key goes to the parameter that takes any key. Failing that, it goes with the
+    /// nearest known one, so that its refusal suggests that name.
+    fn take_flattened(&self, given: &mut Cow<'_, Object>) -> HashMap<&str, Object> {
+        let mut taken = HashMap::<_, Object>::new();
+        if !self.params.iter().any(|param| param.field.flatten) {
+            return taken;
+        }
+        let asked = self
+            .params
+            .iter()
+            .filter(|param| param.filled_by == FilledBy::Person);
+        let owners = Vec::from_iter(
+            self.arguments()
+                .chain(asked)
+                .map(|param| (param, param.keys())),
+        );
+        let owner_of = |key: &str| owners.iter().find(|(_, keys)| keys.known.contains(&key));
+        let known = || {
+            owners
+                .iter()
+                .flat_map(|(_, keys)| keys.known.iter().copied())
+        };
+        let mut guesses = 0..MAX_GUESSES;
+        given.to_mut().retain(|key, value| {
+            let owner = owner_of(key)
+                .or_else(|| owners.iter().find(|(_, keys)| keys.open))
+                .or_else(|| {
+                    owner_of(
+                        guesses
+                            .next()
+                            .and_then(|_| convert::nearest(key, known()))?,
+                    )
+                });
+            let Some((param, _)) = owner.filter(|(param, _)| param.field.flatten) else {
+                return true;
+            };
+            taken
+                .entry(param.field.name)
+                .or_default()
+                .insert(key.clone(), value.take());
+            false
+        });
+        taken
     }
 }
 
-fn under(name: &str, fault: Fault) -> Fault {
-    let dot = if fault.path.is_empty() { "" } else { "." };
-    Fault {
-        path: format!("{name}{dot}{}", fault.path),
-        ..fault
-    }
+/// A fault inside a parameter, with its path as the model would spell it.
+fn under(field: &Field, fault: Fault) -> Fault {
+    let path = match &*fault.path {
+        _ if field.flatten => return fault,
+        "" => field.name.to_owned(),
+        path => format!("{}.{path}", field.name),
+    };
+    Fault { path, ..fault }
 }

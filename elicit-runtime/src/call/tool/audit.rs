@@ -1,13 +1,14 @@
 //! What is wrong with a tool that only start-up can tell.
 
-use super::Tool;
+use super::{FilledBy, Param, Tool};
 use crate::call::handle::holds_handle;
 use crate::call::settings::ServerSettings;
 use crate::error::Diagnostics;
 use crate::form::{self, Answers, FormSettings, Plan, Subject};
 use crate::limits::Limits;
+use crate::value::convert::Names;
 use crate::value::escape::escaped;
-use crate::value::shape::{Field, Shape};
+use crate::value::shape::{Field, Kind, Shape};
 
 const MAX_NAME_LEN: usize = 64;
 
@@ -18,6 +19,9 @@ impl Tool {
         diagnostics
             .errors
             .extend(self.problems().into_iter().map(of_tool));
+        diagnostics
+            .warnings
+            .extend(self.warnings().into_iter().map(of_tool));
         let missing = (self.context.iter()).filter(|(id, _)| !settings.context.contains_key(id));
         diagnostics.errors.extend(missing.map(|(_, context)| {
             format!("tool `{name}` takes the context `{context}`: supply exactly that type, with `.context(…)` or `.context_from(…)`")
@@ -26,11 +30,8 @@ impl Tool {
 
     fn problems(&self) -> Vec<String> {
         let mut problems = Vec::from_iter(name_problem(self.name()));
-        problems.extend(
-            self.params
-                .iter()
-                .filter_map(super::Param::validates_handle),
-        );
+        problems.extend(self.params.iter().filter_map(Param::validates_handle));
+        problems.extend(self.flattening_problems());
         for param in self.asked() {
             problems.extend(unaskable(&param.field));
             if param.has_choices && !form::can_offer_choices(param.field.shape()) {
@@ -49,6 +50,54 @@ impl Tool {
             }
         }
         problems
+    }
+
+    /// A flattened parameter must have keys, and keys that no other parameter has in the arguments or in a shared form.
+    fn flattening_problems(&self) -> Vec<String> {
+        let (mut problems, mut earlier) = (Vec::new(), Vec::<(&Param, Names)>::new());
+        for param in &self.params {
+            let (name, keys) = (param.field.name, param.keys());
+            let is_empty_struct =
+                matches!(param.field.shape().core(), Kind::Struct(_) | Kind::Unit);
+            if keys.known.is_empty() && !keys.open && !is_empty_struct {
+                problems.push(format!(
+                    "`{name}` has `flatten`, so it must be a struct, a map or an enum"
+                ));
+            }
+            for (other, theirs) in &earlier {
+                let neither = |by| param.filled_by != by && other.filled_by != by;
+                let meet = neither(FilledBy::Person) || self.one_form && neither(FilledBy::Model);
+                let what = match keys.known.iter().find(|key| theirs.known.contains(key)) {
+                    _ if !meet => continue,
+                    Some(key) => format!("the key `{key}`; rename it in one"),
+                    None if keys.open && theirs.open => "any key; flatten only one".to_owned(),
+                    None => continue,
+                };
+                let other = other.field.name;
+                problems.push(format!("`{other}` and `{name}` both take {what}"));
+            }
+            earlier.push((param, keys));
+        }
+        problems
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+        let keys = self.arguments().flat_map(|param| param.keys().known);
+        let refused = keys
+            .filter(|key| key.is_empty() || key.len() > MAX_NAME_LEN || !key.chars().all(allowed));
+        // An alias is not advertised.
+        let refused = refused.filter(|key| self.input_schema()["properties"].get(key).is_some());
+        let mut warnings = Vec::from_iter(refused.map(|key| {
+            format!("some model providers refuse every request that lists the parameter `{}`; give it a `rename` \
+                of 1 to {MAX_NAME_LEN} of the characters A-Z, a-z, 0-9, `_`, `-` and `.`", escaped(key))
+        }));
+        if self.icon.is_some_and(|icon| !icon.contains(':')) {
+            warnings.push(
+                "clients cannot load its `icon`; give an `https:` or a `data:` URL".to_owned(),
+            );
+        }
+        warnings
     }
 }
 

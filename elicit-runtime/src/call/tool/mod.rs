@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use rmcp::model::{CallToolResult, Extensions};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub(crate) use audit::name_problem;
 pub(crate) use plugin::MetaTool;
@@ -34,6 +34,16 @@ pub type Run = fn(Arc<Round>) -> BoxFuture<'static, Result<Output, Halt>>;
 
 pub(crate) type Shared = Arc<dyn Any + Send + Sync>;
 
+/// A type that a server can share with its tools.
+#[diagnostic::on_unimplemented(
+    message = "calls on any thread share their context, and `{Self}` cannot be shared",
+    note = "make the type `Send` and `Sync`; for a `dyn Trait`, declare `trait Trait: Send + Sync`"
+)]
+pub trait Context: 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Send + Sync + 'static> Context for T {}
+
 /// What a server may decide on, in [`Server::filter`](crate::Server::filter) and
 /// [`Server::gate`](crate::Server::gate).
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,6 +57,10 @@ pub struct ToolInfo {
     pub destructive: Option<bool>,
     /// Whether it is marked `idempotent`.
     pub idempotent: bool,
+    /// What its `open_world` option says, if it has one.
+    pub open_world: Option<bool>,
+    /// Its `group` option, which clients never see.
+    pub group: Option<&'static str>,
 }
 
 /// A tool, as its expansion builds it.
@@ -56,6 +70,8 @@ pub struct Tool {
     pub(crate) origin: &'static str,
     pub(crate) title: Option<&'static str>,
     pub(crate) description: Option<Cow<'static, str>>,
+    pub(crate) icon: Option<&'static str>,
+    pub(crate) meta: Map<String, Value>,
     pub(crate) params: Vec<Param>,
     /// The types that it takes from the context, with their names.
     pub(crate) context: Vec<(TypeId, &'static str)>,
@@ -208,10 +224,10 @@ impl Param {
 }
 
 macro_rules! setters {
-    ($($(#[$doc:meta])* fn $name:ident($tool:ident $(, $arg:ident: $type:ty)?) $body:block)*) => {$(
+    ($($(#[$doc:meta])* fn $name:ident($tool:ident $(, $arg:ident: $type:ty)*) $body:block)*) => {$(
         $(#[$doc])*
         #[must_use]
-        pub fn $name(mut self $(, $arg: $type)?) -> Self {
+        pub fn $name(mut self $(, $arg: $type)*) -> Self {
             let $tool = &mut self;
             $body;
             self
@@ -228,10 +244,14 @@ impl Tool {
                 read_only: false,
                 destructive: None,
                 idempotent: false,
+                open_world: None,
+                group: None,
             },
             origin,
             title: None,
             description: None,
+            icon: None,
+            meta: Map::new(),
             params: Vec::new(),
             context: Vec::new(),
             returns: Returns::default(),
@@ -261,6 +281,14 @@ impl Tool {
         fn destructive(tool, destructive: bool) { tool.info.destructive = Some(destructive) }
         /// Marks it `idempotent`.
         fn idempotent(tool) { tool.info.idempotent = true }
+        /// Marks it `open_world`, or not.
+        fn open_world(tool, open: bool) { tool.info.open_world = Some(open) }
+        /// Puts it in a group, for the server's filter.
+        fn group(tool, group: &'static str) { tool.info.group = Some(group) }
+        /// Sets the URL of its icon.
+        fn icon(tool, url: &'static str) { tool.icon = Some(url) }
+        /// Adds an entry to its `_meta`.
+        fn meta(tool, key: &str, value: Value) { tool.meta.insert(key.to_owned(), value) }
         /// Adds a parameter.
         fn param(tool, param: Param) {
             tool.handles.reads |= param.may_hold_handle();
@@ -298,7 +326,7 @@ impl Tool {
 
     /// Says that it takes a `T` from the context.
     #[must_use]
-    pub fn context<T: Send + Sync + 'static>(mut self) -> Self {
+    pub fn context<T: Context>(mut self) -> Self {
         self.context.push((TypeId::of::<T>(), type_name::<T>()));
         self
     }

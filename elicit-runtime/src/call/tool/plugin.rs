@@ -26,6 +26,14 @@ pub trait Plugin: Sized {
         }
     }
 
+    /// The same tools under their methods' own names, as a server that had no plugins listed them.
+    fn unprefixed(self) -> Toolset {
+        Toolset {
+            prefixed: false,
+            ..self.into_toolset()
+        }
+    }
+
     /// The same tools behind one meta-tool, which has the plugin's name, and lists and calls them.
     ///
     /// They ask, seek approval and pass the server's filter under their own names, as ever. On a
@@ -117,14 +125,6 @@ impl Toolset {
     pub fn description(mut self, description: impl Into<String>) -> Self {
         self.description = Some(description.into().into());
         self
-    }
-
-    /// Leaves the tools their own names, until the toolset is `named`.
-    pub(crate) fn unprefixed(self) -> Self {
-        Self {
-            prefixed: false,
-            ..self
-        }
     }
 
     /// The modules that it and its members name.

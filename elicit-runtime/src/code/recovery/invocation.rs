@@ -142,7 +142,10 @@ impl<'a> Invocation<'a> {
             Passing::Context => self.journal.stand_in(param.type_name, param.type_name),
             Passing::State => {
                 // Two instances of one plugin have two states, and differ by their prefixes.
-                let prefix = self.tool.split("__").next().unwrap_or_default();
+                let prefix = self
+                    .tool
+                    .split_once("__")
+                    .map_or(param.type_name, |(prefix, _)| prefix);
                 self.journal
                     .stand_in(&format!("{prefix} {}", param.type_name), prefix)
             }

@@ -108,6 +108,7 @@ impl Server {
     }
 
     /// Shares a value with every `#[elicit(context)]` parameter of type `&T`.
+    /// For a `&dyn Trait`, give an `Arc<dyn Trait>`.
     pub fn context<T: Send + Sync + 'static>(mut self, value: T) -> Self {
         self.settings
             .context
@@ -122,6 +123,41 @@ impl Server {
     ) -> Self {
         let provider = Provider::PerRequest(Box::new(move |caller| Ok(Arc::new(build(caller)?))));
         self.settings.context.insert(TypeId::of::<T>(), provider);
+        self
+    }
+
+    /// The same as [`context_from`](Self::context_from), for a value that must be awaited.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Server, ToolError};
+    /// # struct Account;
+    /// # async fn account_of(_: &str) -> Result<Account, ToolError> { Ok(Account) }
+    /// let server = Server::new("shop").context_from_async(async |caller| {
+    ///     account_of(caller.actor().ok_or("Sign in first.")?.id()).await
+    /// });
+    /// ```
+    pub fn context_from_async<T, F>(
+        mut self,
+        build: impl Fn(Caller) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        T: Send + Sync + 'static,
+        F: Future<Output = Result<T, ToolError>> + Send + 'static,
+    {
+        let provider = Provider::Awaited(Box::new(move |caller| {
+            let built = build(caller);
+            Box::pin(async { Ok(Arc::new(built.await?) as _) })
+        }));
+        self.settings.context.insert(TypeId::of::<T>(), provider);
+        self
+    }
+
+    /// Drops these keys from every call's arguments, for clients that add their own.
+    /// A tool that has a parameter of that name still gets it.
+    pub fn ignore_arguments(mut self, keys: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.settings
+            .ignored_arguments
+            .extend(keys.into_iter().map(Into::into));
         self
     }
 

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Served, Tools};
 use crate::call::caller::Caller;
+use crate::call::settings::ServerSettings;
 use crate::call::tool::{self, MetaTool, Tool};
 use crate::lock::locked;
 use crate::server::protocol::wire;
@@ -123,10 +124,14 @@ impl<'a> Lazy<'a> {
     pub(crate) fn route(
         &self,
         arguments: &mut Map<String, Value>,
-        depth: usize,
+        settings: &ServerSettings,
     ) -> Result<&'a Served, Box<CallToolResult>> {
         let refusal = |text| Box::new(wire::error(format!("Nothing was run. {text} {USAGE}")));
-        let (name, inner) = envelope(std::mem::take(arguments), depth).map_err(refusal)?;
+        arguments.retain(|key, _| {
+            !settings.ignored_arguments.contains(key) || key == "tool" || key == "arguments"
+        });
+        let (name, inner) =
+            envelope(std::mem::take(arguments), settings.limits.depth).map_err(refusal)?;
         *arguments = inner;
         match name {
             Some(name) => self.member(name.trim()).map_err(refusal),

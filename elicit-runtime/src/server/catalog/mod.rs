@@ -2,11 +2,12 @@
 
 pub(crate) mod lazy;
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
-use rmcp::model::{CallToolResult, ErrorData, ToolAnnotations};
+use rmcp::model::{CallToolResult, ErrorData, Icon, MetaObject, ToolAnnotations};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
@@ -23,6 +24,7 @@ use crate::server::protocol::wire;
 #[cfg(feature = "http")]
 use crate::server::transport::http::params::ParamHeaders;
 use crate::value::escape::escaped;
+use crate::value::wording::readable;
 use crate::value::{convert, schema};
 
 /// The tools of a server that has passed its start-up checks. Clones share them.
@@ -68,15 +70,18 @@ impl Served {
             info.read_only.then_some(true),
             info.destructive,
             info.idempotent.then_some(true),
-            None,
+            info.open_world,
         );
+        // Some providers refuse a tool without a description.
+        let description = (tool.description.clone())
+            .or(tool.title.map(Cow::from))
+            .unwrap_or_else(|| readable(&info.name.replace("__", ":_")).into());
 
-        let mut listing = rmcp::model::Tool::new_with_raw(
-            info.name.clone(),
-            tool.description.clone(),
-            tool.input_schema(),
-        );
+        let mut listing =
+            rmcp::model::Tool::new(info.name.clone(), description, tool.input_schema());
         listing.title = tool.title.map(str::to_owned);
+        listing.icons = tool.icon.map(|icon| vec![Icon::new(icon)]);
+        listing.meta = (!tool.meta.is_empty()).then(|| MetaObject(tool.meta.clone()));
         listing.annotations = (hints != ToolAnnotations::default()).then_some(hints);
         let wrapped = output.as_ref().is_some_and(|output| output.wrapped);
         listing.output_schema = output.map(|output| Arc::new(output.schema));
@@ -151,7 +156,7 @@ impl Tools {
             _ => return wire::error("The arguments must be a JSON object.".to_owned()),
         };
         let served = match self.lazy(name, &self.caller) {
-            Some(lazy) => lazy.route(&mut arguments, self.runtime.settings.limits.depth),
+            Some(lazy) => lazy.route(&mut arguments, &self.runtime.settings),
             None => self
                 .find(name, &self.caller)
                 .map_err(|error| wire::error(error.message.into_owned()).into()),

@@ -136,7 +136,7 @@ impl Tools {
                     // A client that misses this can still reach every tool through the meta-tool.
                     _ = Box::pin(context.peer.notify_tool_list_changed()).await;
                 }
-                match lazy.route(&mut arguments, self.runtime.settings.limits.depth) {
+                match lazy.route(&mut arguments, &self.runtime.settings) {
                     Ok(served) => served,
                     Err(answer) => return Ok((*answer).into()),
                 }
@@ -148,7 +148,7 @@ impl Tools {
                 &http.headers,
                 &served.tool,
                 &arguments,
-                &self.runtime.settings.limits,
+                &self.runtime.settings,
             )?;
         }
         let mut request = self.request(served, caller, arguments);

@@ -11,8 +11,8 @@ use http::{HeaderMap, HeaderName};
 use rmcp::model::{ErrorData, JsonObject};
 use serde_json::Value;
 
+use crate::call::settings::ServerSettings;
 use crate::call::tool::Tool;
-use crate::limits::Limits;
 
 const KEYWORD: &str = "x-mcp-header";
 
@@ -103,13 +103,13 @@ impl ParamHeaders {
         headers: &HeaderMap,
         tool: &Tool,
         sent: &JsonObject,
-        limits: &Limits,
+        settings: &ServerSettings,
     ) -> Result<(), ErrorData> {
         if self.params.is_empty() {
             return Ok(());
         }
         // Wrong arguments run nothing, and get their own refusal.
-        let Ok(read) = tool.read_arguments(sent, limits) else {
+        let Ok(read) = tool.read_arguments(sent, settings) else {
             return Ok(());
         };
         for Param {
@@ -118,7 +118,10 @@ impl ParamHeaders {
             defaults,
         } in &self.params
         {
-            let value = scalar_at(sent, path).or(scalar_at(&read, path));
+            let flattened = tool.params.iter().filter(|param| param.field.flatten);
+            let flattened = flattened.filter_map(|param| read.get(param.field.name)?.as_object());
+            let mut objects = [sent, &read].into_iter().chain(flattened);
+            let value = objects.find_map(|object| scalar_at(object, path));
             let agrees = match (Vec::from_iter(headers.get_all(header)).as_slice(), value) {
                 ([], None) => true,
                 ([], Some(value)) => scalar_at(sent, path).is_none() && defaults.contains(value),
