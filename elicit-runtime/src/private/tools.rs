@@ -166,7 +166,7 @@ pub trait Fallback<T>: Sized {
     {
         let describe: Describe = |generator| generator.subschema_for::<T>();
         Param::argument(
-            options(Field::linked(name, schema::infer(describe))),
+            options(Field::linked(name, schema::infer::<T>())),
             Some(describe),
         )
     }

@@ -28,9 +28,10 @@ fn statements(rules: &Rules, kind: &Kind) -> Vec<String> {
         pattern,
         format,
         check,
+        unenforced: _,
     } = *rules;
     let statements = [
-        range.map(|range| format!("a number {}", range())),
+        range.map(|range| format!("a number {}", range.get())),
         length(Lengths { min, max }, kind),
         pattern.map(|pattern| format!("matches `{pattern}`")),
         format.map(|format| format!("has the format `{}`", format.as_str())),

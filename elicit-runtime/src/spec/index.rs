@@ -10,8 +10,8 @@ use crate::call::settings::{Provider, ServerSettings};
 use crate::call::tool::Tool;
 use crate::error::ToolError;
 use crate::value::convert;
-use crate::value::escape::escaped;
 use crate::value::shape::Shape;
+use crate::value::wording::clipped;
 
 /// How many names an unknown one is answered with.
 const SUGGESTIONS: usize = 3;
@@ -85,7 +85,7 @@ impl Index {
         let only = meant.next().filter(|_| meant.next().is_none());
         let found = self.types.get(name).or(only.map(|(_, shape)| shape));
         found.copied().ok_or_else(|| {
-            let shown = escaped(name.chars().take(80).collect::<String>());
+            let shown = clipped(name);
             ToolError::new(match &*self.nearest(name) {
                 [] => format!("This server has no type named `{shown}`, nor any other."),
                 nearest => format!(

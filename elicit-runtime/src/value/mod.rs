@@ -1,5 +1,6 @@
 //! What a type is: its shape, its JSON and its literal. Nothing here does I/O.
 
+pub(crate) mod audit;
 pub(crate) mod constraint;
 pub(crate) mod convert;
 pub(crate) mod digest;

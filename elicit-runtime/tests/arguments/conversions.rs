@@ -21,6 +21,11 @@ fn whole_numbers_convert_only_without_loss() {
         (json!("1.000"), Err("ambiguous")),
         (json!("1 500"), Err("no thousands separator")),
         (json!("-0"), Ok("0")),
+        (json!("٤٢"), Ok("42")),
+        (json!("۴۲"), Ok("42")),
+        (json!("१९"), Ok("19")),
+        (json!("١٬٥٠٠"), Err("ambiguous")),
+        (json!("4²"), expected),
         (json!("\u{a0}１２\u{200e}"), Ok("12")),
     ];
     rows.extend(sevens.into_iter().chain(spelled).map(|v| (v, Ok("7"))));
@@ -240,15 +245,12 @@ fn nothing_is_dropped_from_a_set_or_a_map() {
 }
 
 #[test]
-fn an_option_is_none_for_null_and_in_a_form_for_a_blank() {
+fn an_option_is_none_for_null_and_for_a_blank() {
     let rows = [(json!(null), Ok("None")), (json!("7"), Ok("Some(7)"))];
     on_routes(optional::TOOLS, EVERY_ROUTE, &rows);
-    on_routes(optional::TOOLS, &["asked"], &[(json!(""), Ok("None"))]);
-    let rows = [
-        (json!(""), Err("whole number")),
-        (json!("null"), Ok("None")),
-    ];
-    on_routes(optional::TOOLS, ARGUMENTS, &rows);
+    let rows = [(json!(""), Ok("None")), (json!(" "), Ok("None"))];
+    on_routes(optional::TOOLS, EVERY_ROUTE, &rows);
+    on_routes(optional::TOOLS, ARGUMENTS, &[(json!("null"), Ok("None"))]);
     on_routes(
         note::TOOLS,
         EVERY_ROUTE,
@@ -264,4 +266,101 @@ fn an_answer_for_any_json_is_parsed_if_it_is_json() {
         (json!(r#"{"a": 1, "a": 2}"#), Err("given twice")),
     ];
     on_routes(anything::TOOLS, &["asked"], &rows);
+}
+
+#[test]
+fn a_lone_item_is_a_list_of_one_unless_it_could_be_more() {
+    let rows = [
+        (json!("bug"), Ok(r#"["bug"]"#)),
+        (json!(7), Ok(r#"["7"]"#)),
+        (json!("bug, docs"), Err("expected a list")),
+        (json!(""), Err("expected a list")),
+        (json!("null"), Err("expected a list")),
+    ];
+    on_routes(tags::TOOLS, ARGUMENTS, &rows);
+    let rows = [
+        (json!({"city": "Oslo"}), Ok(r#"[Address { city: "Oslo" }]"#)),
+        (json!({}), Err("expected a list")),
+    ];
+    on_routes(addresses::TOOLS, ARGUMENTS, &rows);
+    on_routes(grid::TOOLS, ARGUMENTS, &[(json!([1, 2]), Err("a list"))]);
+    on_routes(list::TOOLS, ARGUMENTS, &[(json!("12"), Err("a list"))]);
+}
+
+#[test]
+fn a_json_number_keeps_its_digits() {
+    let rows = [
+        (json!(7), Ok("Number(7)")),
+        (json!("7.5"), Ok("Number(7.5)")),
+        (
+            json!("18446744073709551615"),
+            Ok("Number(18446744073709551615)"),
+        ),
+        (json!("seven"), Err("expected a number")),
+    ];
+    on_routes(number::TOOLS, EVERY_ROUTE, &rows);
+}
+
+#[test]
+fn a_text_type_refuses_in_its_own_words() {
+    let rows = [(json!("1.2.3"), Err("it lacks -rc"))];
+    on_routes(candidate::TOOLS, WITH_SHAPE, &rows);
+}
+
+#[test]
+fn a_host_and_a_port_are_not_taken_for_a_url() {
+    let rows = [
+        (
+            json!("localhost:8080"),
+            Err("`localhost` would be its scheme"),
+        ),
+        (json!("db.internal:5432/app"), Err("`db.internal` would be")),
+        (json!(r"c:\notes"), Err("`c` would be its scheme")),
+    ];
+    on_routes(link::TOOLS, EVERY_ROUTE, &rows);
+    #[cfg(all(feature = "chrono", feature = "url"))]
+    on_routes(url::TOOLS, EVERY_ROUTE, &rows);
+    let rows = [
+        (json!("tel:112"), Ok(r#"Link("tel:112")"#)),
+        (json!("http://a:80"), Ok(r#"Link("http://a:80")"#)),
+    ];
+    on_routes(link::TOOLS, EVERY_ROUTE, &rows);
+}
+
+#[test]
+fn a_text_with_a_format_gets_its_standard_spelling() {
+    let moment = Ok(r#"Moment("2026-12-25T09:30:00+01:00")"#);
+    let rows = [
+        (json!("2026-12-25 9:30 +0100"), moment),
+        (json!("٢٠٢٦-١٢-٢٥T09:30+01"), moment),
+        (json!("2026-12-25 09:30"), Err("with an offset")),
+    ];
+    on_routes(moment::TOOLS, EVERY_ROUTE, &rows);
+    let id = Ok(r#"Id("67e55044-10b1-426f-9247-bb680e5fe0c8")"#);
+    let rows = [
+        (json!("67e5504410b1426f9247bb680e5fe0c8"), id),
+        (json!("urn:uuid:67e55044-10b1-426f-9247-bb680e5fe0c8"), id),
+        (json!("67e55044"), Err("a UUID")),
+    ];
+    on_routes(id::TOOLS, EVERY_ROUTE, &rows);
+}
+
+#[cfg(all(feature = "chrono", feature = "url"))]
+#[test]
+fn a_date_and_time_is_read_as_people_write_it_but_never_with_a_short_year() {
+    let rows = [
+        (json!("2026-12-25 09:30 UTC"), Ok("2026-12-25T09:30:00Z")),
+        (json!("25-12-26T09:30:00Z"), Err("2026-03-04T09:30:00Z")),
+    ];
+    on_routes(instant::TOOLS, EVERY_ROUTE, &rows);
+    let rows = [
+        (json!("2026-12-25 09:30"), Ok("2026-12-25T09:30:00")),
+        (
+            json!("2026-12-25 09:30:15.5"),
+            Ok("2026-12-25T09:30:15.500"),
+        ),
+        (json!("25-12-26T09:30:00"), Err("ambiguous")),
+        (json!("2026-12-25"), Err("a date and time such as")),
+    ];
+    on_routes(local::TOOLS, EVERY_ROUTE, &rows);
 }

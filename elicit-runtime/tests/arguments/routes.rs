@@ -66,6 +66,37 @@ struct Day(String);
 #[derive(Debug)]
 struct Share(f32);
 
+#[elicit(format = "uri")]
+#[derive(Debug)]
+struct Link(String);
+
+#[elicit(format = "date-time")]
+#[derive(Debug)]
+struct Moment(String);
+
+#[elicit(format = "uuid")]
+#[derive(Debug)]
+struct Id(String);
+
+/// Its name has "date" in it, and its wrong values look like dates.
+#[elicit(text)]
+#[derive(Debug)]
+struct Candidate;
+
+impl std::str::FromStr for Candidate {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.ends_with("-rc").then_some(Self).ok_or("it lacks -rc")
+    }
+}
+
+impl std::fmt::Display for Candidate {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("1-rc")
+    }
+}
+
 macro_rules! targets {
     ($($module:ident: $target:ty,)*) => {$(
         pub(crate) mod $module {
@@ -117,8 +148,23 @@ targets! {
     set: BTreeSet<u8>,
     map: BTreeMap<u8, bool>,
     optional: Option<u8>,
-note: Option<String>,
-anything: Value,
+    note: Option<String>,
+    anything: Value,
+    tags: Vec<String>,
+    grid: Vec<Vec<u16>>,
+    addresses: Vec<Address>,
+    number: serde_json::Number,
+    candidate: Candidate,
+    link: Link,
+    moment: Moment,
+    id: Id,
+}
+
+#[cfg(all(feature = "chrono", feature = "url"))]
+targets! {
+    url: ::url::Url,
+    instant: chrono::DateTime<chrono::Utc>,
+    local: chrono::NaiveDateTime,
 }
 
 #[track_caller]
@@ -160,5 +206,5 @@ pub(crate) fn on_routes(tools: &'static str, routes: &[&str], rows: &[Row]) {
 
 pub(crate) const EVERY_ROUTE: &[&str] = &["plain", "nested", "foreign", "asked"];
 pub(crate) const ARGUMENTS: &[&str] = &["plain", "nested", "foreign"];
-/// A foreign type's schema does not tell of aliases, float ranges or a text's syntax.
+/// A foreign type's schema does not tell of labels or a text's syntax.
 pub(crate) const WITH_SHAPE: &[&str] = &["plain", "nested", "asked"];

@@ -13,8 +13,8 @@ use crate::value::wording::clipped;
 
 impl Round {
     pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
-        let given = self.arguments.get(name).unwrap_or(&Value::Null);
-        let value = handle::reading(self.lease.get(), || json::from_value(given));
+        let given = self.arguments.get(name);
+        let value = handle::reading(self.lease.get(), || json::from_argument(given));
         value.map_err(|error| self.refuse_argument(name, error))
     }
 

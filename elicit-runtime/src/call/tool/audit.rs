@@ -6,6 +6,7 @@ use crate::call::settings::ServerSettings;
 use crate::error::Diagnostics;
 use crate::form::{self, Answers, FormSettings, Plan, Subject};
 use crate::limits::Limits;
+use crate::value::audit;
 use crate::value::convert::Names;
 use crate::value::escape::escaped;
 use crate::value::shape::{Field, Kind, Shape};
@@ -19,9 +20,9 @@ impl Tool {
         diagnostics
             .errors
             .extend(self.problems().into_iter().map(of_tool));
-        diagnostics
-            .warnings
-            .extend(self.warnings().into_iter().map(of_tool));
+        let of_types = (self.params.iter()).flat_map(|param| audit::warnings(&param.field));
+        let warnings = self.warnings().into_iter().chain(of_types);
+        diagnostics.warnings.extend(warnings.map(of_tool));
         let missing = (self.context.iter()).filter(|(id, _)| !settings.context.contains_key(id));
         diagnostics.errors.extend(missing.map(|(_, context)| {
             format!("tool `{name}` takes the context `{context}`: supply exactly that type, with `.context(…)` or `.context_from(…)`")

@@ -85,6 +85,7 @@ pub(crate) fn derived(shape: &'static Shape) -> Vec<Harness> {
             pattern,
             format,
             check,
+            unenforced: _,
         } = field.rules;
         let measured = min_len > 0 || max_len.is_some();
         let declared = range.is_some() || measured || pattern.is_some() || format.is_some();

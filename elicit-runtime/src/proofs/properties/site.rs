@@ -2,12 +2,11 @@
 
 use std::ops::Bound;
 
-use regex_lite::Regex;
-
 use crate::proofs::any::{Any, Domain, Seeded};
 use crate::proofs::sample::{
     Builder, Integers, Rank, Sample, any_float, example_of, near_miss, words,
 };
+use crate::value::constraint::pattern;
 use crate::value::shape::{Bounds, Field, Kind, Number, Range, Rules, Shape};
 
 /// The longest text or list that is offered.
@@ -57,7 +56,9 @@ impl Site {
     }
 
     pub(super) fn ranges(&self) -> impl Iterator<Item = Range> {
-        self.layers.iter().filter_map(|rules| Some(rules.range?()))
+        self.layers
+            .iter()
+            .filter_map(|rules| Some(rules.range?.get()))
     }
 
     fn ends(&self) -> Vec<Number> {
@@ -83,7 +84,7 @@ impl Site {
             Kind::Integer { min, max, .. } => {
                 Sample::Number(Integers::between(min, max).any(any, &|| self.ends()))
             }
-            Kind::Float { single } => Sample::Number(any_float(any, single, &|| self.ends())),
+            Kind::Float { single, .. } => Sample::Number(any_float(any, single, &|| self.ends())),
             Kind::String => Sample::Text(self.text(any)?),
             Kind::List {
                 item,
@@ -152,11 +153,11 @@ impl Site {
         let kind = &self.core.kind;
         match (value, rules.range) {
             (Sample::Number(number), Some(range)) => {
-                Rank::of(*number, kind).is_within(range(), kind)
+                Rank::of(*number, kind).is_within(range.get(), kind)
             }
             (Sample::List(items), _) => fits(items.len()),
             (Sample::Text(text), _) => {
-                let matches = |pattern| Regex::new(pattern).is_ok_and(|regex| regex.is_match(text));
+                let matches = |pattern| pattern::admit(pattern, text).is_ok();
                 fits(text.char_indices().count())
                     && rules.pattern.is_none_or(matches)
                     && rules.format.is_none_or(|format| text == example_of(format))

@@ -68,7 +68,7 @@ fn read_back<T: Elicitation + PartialEq>(any: &mut Any<'_>) -> Verdict {
         Kind::Integer { min, max, .. } => {
             Sample::Number(Integers::between(min, max).any(any, &Vec::new))
         }
-        Kind::Float { single } => Sample::Number(any_float(any, single, &Vec::new)),
+        Kind::Float { single, .. } => Sample::Number(any_float(any, single, &Vec::new)),
         Kind::Bool => Sample::Bool(any.bool()),
         _ => {
             let point = any.around(u32::from(char::MAX).into(), &|| {

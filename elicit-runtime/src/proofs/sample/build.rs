@@ -91,7 +91,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 let forbidden = nonzero && number == 0.into();
                 Sample::Number(if forbidden { 1.into() } else { number })
             }
-            Kind::Float { single } => self.float(single, &bounds)?,
+            Kind::Float { single, .. } => self.float(single, &bounds)?,
             Kind::String if bounds.patterns.is_empty() && bounds.format.is_none() => {
                 let lengths = self.lengths(&bounds, 3);
                 Sample::Text("a".repeat(lengths))

@@ -111,8 +111,8 @@ impl Rank {
         };
         let single = |value: f32| float(value.to_bits().into(), 1 << 31, 0xff << 23);
         match (number.0, kind) {
-            (Digits::Single(value), Kind::Float { single: true }) => single(value),
-            (_, Kind::Float { single: true }) => single(number.as_f64() as f32),
+            (Digits::Single(value), Kind::Float { single: true, .. }) => single(value),
+            (_, Kind::Float { single: true, .. }) => single(number.as_f64() as f32),
             (_, Kind::Float { .. }) => float(number.as_f64().to_bits(), 1 << 63, 0x7ff << 52),
             (Digits::Huge(bits), _) => Self::At {
                 negative: false,

@@ -5,7 +5,7 @@
 
 pub(crate) mod format;
 mod invalid;
-mod pattern;
+pub(crate) mod pattern;
 #[doc(hidden)]
 pub(crate) mod typed;
 

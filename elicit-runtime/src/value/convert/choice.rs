@@ -5,7 +5,8 @@ use std::iter;
 use serde_json::Value;
 
 use super::fault::quote;
-use super::text::{as_text, half_width};
+use super::spelling::ascii;
+use super::text::as_text;
 use crate::value::shape::Variant;
 use crate::value::wording::clipped;
 
@@ -82,7 +83,7 @@ pub(crate) fn position<'a>(
 /// By way of upper case, which makes `ß` equal `SS`, and `ς` equal `σ`.
 fn folded(text: &str) -> impl Iterator<Item = char> {
     text.chars()
-        .map(half_width)
+        .map(ascii)
         .flat_map(char::to_uppercase)
         .flat_map(char::to_lowercase)
 }

@@ -1,26 +1,31 @@
 //! Reads lists, sets, arrays, tuples and maps.
 
 use std::cmp::Ordering;
+use std::slice;
 
 use serde_json::{Map, Value};
 
+use super::blank::is_blank;
 use super::fault::Place;
 use super::reader::Reader;
-use crate::value::shape::{Bounds, Field, Lengths, Link};
+use crate::value::shape::{Bounds, Field, Kind, Lengths, Link};
 
 impl Reader {
-    /// Reads each item of a list that has one of these lengths.
+    /// Reads each item of a list that has one of these lengths. If `wraps`, a lone item is a list.
     fn items(
         &mut self,
         lengths: Lengths,
+        wraps: bool,
         value: &Value,
         at: Place<'_>,
         mut read: impl FnMut(&mut Self, usize, &Value, Place<'_>) -> Option<Value>,
     ) -> Option<Vec<Value>> {
         let parsed = self.unquote(value, at)?;
         let value = parsed.as_deref().unwrap_or(value);
-        let Value::Array(items) = value else {
-            return self.wrong(at, || at.mismatch("a list", value));
+        let items = match value {
+            Value::Array(items) => items,
+            _ if wraps && is_one_item(value) => slice::from_ref(value),
+            _ => return self.wrong(at, || at.mismatch("a list", value)),
         };
         let at = self.enter(at)?;
         self.sized(items.len(), lengths, "item", at)?;
@@ -47,9 +52,17 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
-        let mut items = self.items(bounds.lengths(), value, at, |reader, _, value, at| {
-            reader.shape(item.get(), Bounds::NONE, value, at)
-        })?;
+        // Inside a list, `[1, 2]` could be one row or two. Text for bytes could be their encoding.
+        let is_bytes = matches!(item.get().core(), Kind::Integer { max: 255, .. });
+        let is_ambiguous = at.is_item() || is_bytes && value.is_string();
+        let wraps = self.converts && self.trial.is_none() && !is_ambiguous;
+        let mut items = self.items(
+            bounds.lengths(),
+            wraps,
+            value,
+            at,
+            |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at),
+        )?;
         if unique {
             self.distinct(&items, at)?;
             // A foreign set may keep its items in order.
@@ -83,6 +96,7 @@ impl Reader {
     ) -> Option<Value> {
         let items = self.items(
             Lengths::new(len..=len),
+            false,
             value,
             at,
             |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at),
@@ -98,7 +112,7 @@ impl Reader {
     ) -> Option<Value> {
         let last_required = fields.iter().rposition(|field| field.default.is_none());
         let lengths = Lengths::new(last_required.map_or(0, |last| last + 1)..=fields.len());
-        let mut items = self.items(lengths, value, at, |reader, index, value, at| {
+        let mut items = self.items(lengths, false, value, at, |reader, index, value, at| {
             reader.field(fields.get(index)?, Bounds::NONE, value, at)
         })?;
         for (index, field) in fields.iter().enumerate().skip(items.len()) {
@@ -142,6 +156,16 @@ impl Reader {
             scalar @ (Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
             _ => self.wrong(at, || "JSON allows only text, a number or a choice".into()),
         }
+    }
+}
+
+/// A blank could mean no items, and `"a, b"` two.
+fn is_one_item(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Array(_) => false,
+        Value::String(text) => !is_blank(value) && !text.trim().contains([',', '\n']),
+        Value::Object(object) => !object.is_empty(),
+        Value::Bool(_) | Value::Number(_) => true,
     }
 }
 

@@ -9,6 +9,7 @@ use super::fault::Place;
 use super::quoted::looks_like_json;
 use super::reader::Reader;
 use super::scalar::Miss;
+use super::spelling::ascii;
 use crate::value::shape::{Bounds, Field, Kind, Link, Shape};
 
 const TOO_LONG: Miss = Miss::Hint("that is too long, or too finely divided, to hold");
@@ -33,7 +34,7 @@ impl Reader {
     pub(super) fn duration(&mut self, value: &Value, at: Place<'_>) -> Option<Value> {
         let miss = match value {
             Value::String(text) if self.converts && !looks_like_json(text) => {
-                match parse_duration(text.trim()) {
+                match parse_duration(&String::from_iter(text.trim().chars().map(ascii))) {
                     Ok(time) => {
                         return Some(json!({"secs": time.as_secs(), "nanos": time.subsec_nanos()}));
                     }

@@ -7,6 +7,7 @@ use super::fault::Place;
 use super::reader::Reader;
 use super::record::{Keys, entries};
 use super::text::as_text;
+use super::untagged::Address;
 use crate::value::shape::{Bounds, Kind, Tagging, Variant};
 
 /// The parts of a `Kind::Enum`.
@@ -184,7 +185,13 @@ impl Reader {
             Tagging::Internal(tag) => {
                 let variant = self.tag(choice, tag, keys, at)?;
                 let payload = self.spread(&variant.payload, Bounds::NONE, keys, at)?;
-                (variant, entries(payload).into())
+                let mut output = variant.wrap(choice.tagging, entries(payload).into());
+                // An alias that only serde knows stays as it came.
+                let given = keys.object.get(tag);
+                if let Some(alias) = given.filter(|given| choice.named_by(given, true).is_none()) {
+                    output[tag] = alias.clone();
+                }
+                return Some(output);
             }
             Tagging::Adjacent(tag, content) => {
                 let variant = self.tag(choice, tag, keys, at)?;
@@ -215,6 +222,15 @@ impl Reader {
     ) -> Option<&'static Variant> {
         let given = keys.claim(tag);
         let variant = given.and_then(|given| choice.named_by(given, self.converts));
+        let variant = variant.or_else(|| {
+            let inquiry = self.inquiry.as_mut().filter(|_| self.trial.is_none())?;
+            inquiry.variant(
+                choice,
+                given?.as_str()?,
+                Address::Object(keys.object),
+                false,
+            )
+        });
         variant.or_else(|| {
             keys.claim_all(&choice.kind());
             self.wrong(at.name(tag), || match given {

@@ -34,6 +34,8 @@ pub(super) struct Place<'a> {
     /// How many options, newtypes and variants have been opened at this one position.
     pub(super) hops: usize,
     pub(super) secret: bool,
+    /// The value is part of a default, which serde wrote and no caller sent.
+    pub(super) in_default: bool,
     /// Starts each reason while a map's key or a default is read, and not the value at the path.
     pub(super) preface: &'static str,
 }
@@ -74,23 +76,25 @@ impl<'a> Place<'a> {
         self.step(Segment::Index(index))
     }
 
+    pub(super) fn is_item(&self) -> bool {
+        matches!(self.parent, Some((_, Segment::Index(_))))
+    }
+
     pub(super) fn hiding(mut self, secret: bool) -> Self {
         self.secret |= secret;
         self
     }
 
-    pub(super) fn path(&self) -> String {
-        let mut steps = Vec::new();
-        let mut place = self;
-        while let Some((parent, step)) = place.parent {
-            steps.push(match step {
-                Segment::Key(key) => shown_key(key),
-                Segment::Index(index) => index.to_string(),
-            });
-            place = parent;
-        }
-        steps.reverse();
-        steps.join(".")
+    pub(super) fn keys(&self) -> Vec<String> {
+        let Some((parent, segment)) = self.parent else {
+            return Vec::new();
+        };
+        let mut keys = parent.keys();
+        keys.push(match segment {
+            Segment::Key(key) => key.to_owned(),
+            Segment::Index(index) => index.to_string(),
+        });
+        keys
     }
 
     /// Says what was expected and, unless it is a secret, what came.

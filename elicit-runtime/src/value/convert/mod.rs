@@ -3,16 +3,19 @@
 //! A value is converted only where nothing is lost, guided by its shape. What comes out is exactly
 //! what serde wants, in one canonical spelling.
 
+mod blank;
 mod choice;
 mod collection;
 mod duration;
 mod enumeration;
 mod fault;
+mod inquiry;
 mod number;
 mod quoted;
 mod reader;
 mod record;
 mod scalar;
+pub(crate) mod spelling;
 mod text;
 mod untagged;
 
@@ -22,7 +25,7 @@ pub(crate) use choice::{choose, nearest, pick, position};
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
 pub(crate) use quoted::{json_or_text, unquote};
-pub(crate) use record::{Names, Omittable};
+pub(crate) use record::Names;
 
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
@@ -63,7 +66,23 @@ pub(crate) fn arguments(
     object: &Map<String, Value>,
     limits: &Limits,
 ) -> Result<Map<String, Value>, Vec<Fault>> {
-    Reader::within(limits).run(|reader, at| reader.record(fields.iter(), object, at))
+    Reader::within(limits).run(|reader, mut at| match fields {
+        // Read as one value, so that serde can be asked about it.
+        [only] if only.flatten && only.shape().deserializes.is_some() && !object.is_empty() => {
+            at.depth += 1;
+            let read = reader.given(only, Bounds::NONE, &object.clone().into(), at);
+            read.map(record::entries)
+        }
+        _ => reader.record(fields.iter(), object, at),
+    })
+}
+
+/// Why a field's own rules refuse its default. No `validate` function is called.
+pub(crate) fn misfit_default(field: &Field) -> Option<Fault> {
+    let default = field.default?();
+    let reader = Reader::within(&Limits::default()).unchecked();
+    let read = reader.run(|reader, at| reader.given(field, Bounds::NONE, &default, at));
+    read.err()?.into_iter().next()
 }
 
 /// Reads the body of a struct. Each field may nest `depth` levels.

@@ -5,7 +5,7 @@ use std::ops::Bound;
 use serde_json::Value;
 
 use super::scalar::Miss;
-use super::text::half_width;
+use super::spelling::ascii;
 use crate::value::shape::{Bounds, Digits, Kind, Number, Range};
 
 /// From here on a float no longer tells neighbouring whole numbers apart.
@@ -71,17 +71,14 @@ pub(super) fn integer(
     Ok(narrow.unwrap_or_else(|| number.to_string().into()))
 }
 
-/// Undoes what keyboards and pasting do to a number: full width, a true minus, invisible marks.
+/// Undoes what keyboards and pasting do to a number: other digits, a true minus, invisible marks.
 fn in_ascii(text: &str) -> String {
     let is_blank = |c: char| {
         c.is_whitespace()
             || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202c}' | '\u{feff}')
     };
 
-    text.trim_matches(is_blank)
-        .chars()
-        .map(half_width)
-        .collect()
+    text.trim_matches(is_blank).chars().map(ascii).collect()
 }
 
 /// In much of the world, `1.000` is a thousand.
@@ -124,6 +121,16 @@ fn unparsed(text: &str) -> Miss {
     } else {
         Miss::Plain
     }
+}
+
+/// Reads a `serde_json::Number`, which keeps every digit of a whole number.
+pub(super) fn any(bounds: &Bounds, value: &Value, converts: bool) -> Result<Value, Miss> {
+    let double = float(false, bounds, value, converts)?;
+    let written = match value.as_str() {
+        Some(text) => in_ascii(text).trim_start_matches('+').parse().ok(),
+        None => value.as_number().cloned(),
+    };
+    Ok(written.map_or(double, Value::Number))
 }
 
 pub(super) fn float(

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use super::enumeration::Enum;
-use super::fault::{Fault, Place};
+use super::fault::{Fault, Place, path};
+use super::inquiry::Inquiry;
 use super::untagged::Picks;
-use super::{number, scalar, text};
+use super::{blank, number, scalar, text};
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
 use crate::value::wording::{count, excerpt};
@@ -23,7 +24,7 @@ const MOST_HOPS: usize = 32;
 /// Each method gives `None` if, and only if, it has noted a fault.
 #[derive(Default)]
 pub(super) struct Reader {
-    depth: usize,
+    pub(super) depth: usize,
     /// How many absent fields may be filled in, since `[{}, {}, …]` is small until then.
     most_filled: usize,
     filled: usize,
@@ -37,6 +38,18 @@ pub(super) struct Reader {
     /// Set while an untagged variant is tried, when faults are not reported.
     pub(super) trial: Option<Trial>,
     pub(super) cache: Cache,
+    /// Set inside a value that serde can be asked about.
+    pub(super) inquiry: Option<Inquiry>,
+    /// The `validate` functions are not called.
+    skips_checks: bool,
+}
+
+/// What a reader had counted at some point.
+#[derive(Clone, Copy)]
+pub(super) struct Checkpoint {
+    pub(super) faults: usize,
+    unlisted: (usize, bool),
+    filled: usize,
 }
 
 /// How the try of an untagged variant is going.
@@ -70,6 +83,26 @@ impl Reader {
             most_filled: limits.request_values,
             ..Self::new(limits.depth)
         }
+    }
+
+    pub(super) fn unchecked(mut self) -> Self {
+        self.skips_checks = true;
+        self
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            faults: self.faults.len(),
+            unlisted: (self.unlisted, self.unlisted_fatal),
+            filled: self.filled,
+        }
+    }
+
+    /// Forgets the faults since a checkpoint.
+    pub(super) fn rewind(&mut self, to: Checkpoint) {
+        self.faults.truncate(to.faults);
+        (self.unlisted, self.unlisted_fatal) = to.unlisted;
+        self.filled = to.filled;
     }
 
     pub(super) fn run<T>(
@@ -114,7 +147,7 @@ impl Reader {
             Some(Trial::Fits) => self.trial = Some(Trial::Failed),
             Some(_) => {}
             None if self.lists_faults() => self.faults.push(Fault {
-                path: at.path(),
+                path: path(&at.keys()),
                 reason: format!("{}{}", at.preface, reason()),
                 fatal,
             }),
@@ -179,10 +212,14 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         let is_option = || matches!(field.shape().core(), Kind::Option(_));
+        if !self.converts || !value.is_null() && !blank::says_nothing(field, value) {
+            return self.given(field, bounds, value, at);
+        }
         match field.default {
-            Some(default) if value.is_null() && self.converts && !is_option() => {
+            Some(default) if !is_option() || blank::is_empty(value) => {
                 self.default(field, bounds, default, at)
             }
+            _ if is_option() => self.given(field, bounds, &Value::Null, at),
             _ => self.given(field, bounds, value, at),
         }
     }
@@ -195,10 +232,11 @@ impl Reader {
         mut at: Place<'_>,
     ) -> Option<Value> {
         at.preface = "is required, as its default does not fit: ";
+        at.in_default = true;
         self.uncached(|reader| reader.given(field, bounds, &default(), at))
     }
 
-    fn given(
+    pub(super) fn given(
         &mut self,
         field: &Field,
         bounds: Bounds,
@@ -206,7 +244,12 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         let at = at.hiding(field.secret);
-        let value = self.shape(field.shape(), bounds.and(&field.rules), value, at)?;
+        let start = self.checkpoint();
+        let mut output = self.shape(field.shape(), bounds.and(&field.rules), value, at);
+        if self.inquiry.is_some() {
+            output = self.converted_or_sent(field, value, output, start);
+        }
+        let value = output?;
         self.check(&field.rules, value, at)
     }
 
@@ -217,13 +260,21 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
-        let value = self.value(&shape.kind, bounds.and(&shape.rules), value, at)?;
+        let bounds = bounds.and(&shape.rules);
+        let value = match shape.deserializes {
+            Some(serde) if self.inquiry.is_none() && self.trial.is_none() => {
+                let read = |reader: &mut Self| reader.value(&shape.kind, bounds.clone(), value, at);
+                self.inquire(serde, value, at, read)?
+            }
+            _ => self.value(&shape.kind, bounds, value, at)?,
+        };
         let wraps_secret = matches!(shape.kind, Kind::Newtype(field) if field.secret);
         self.check(&shape.rules, value, at.hiding(wraps_secret))
     }
 
     pub(super) fn check(&mut self, rules: &Rules, value: Value, at: Place<'_>) -> Option<Value> {
-        match rules.check.map_or(Ok(()), |check| check(&value)) {
+        let check = rules.check.filter(|_| !self.skips_checks);
+        match check.map_or(Ok(()), |check| check(&value)) {
             Ok(()) => Some(value),
             Err(reason) if at.secret && repeats(&reason, &value) => {
                 self.wrong(at, || "is not valid".into())
@@ -244,14 +295,18 @@ impl Reader {
             Kind::Unit => scalar::unit(value, self.converts),
             Kind::Bool => scalar::boolean(value, self.converts),
             Kind::Integer { .. } => number::integer(kind, &bounds, value, self.converts),
-            Kind::Float { single } => number::float(single, &bounds, value, self.converts),
+            Kind::Float {
+                keeps_integers: true,
+                ..
+            } => number::any(&bounds, value, self.converts),
+            Kind::Float { single, .. } => number::float(single, &bounds, value, self.converts),
             Kind::String => text::string(&bounds, value, self.converts),
             Kind::Text(syntax) => text::spelled(syntax, &bounds, value, self.converts),
             Kind::Duration => return self.duration(value, at),
             Kind::Any if nests_past(value, at.depth) => return self.too_deep(at),
             Kind::Any => Ok(value.clone()),
             Kind::Option(_) if value.is_null() => Ok(Value::Null),
-            Kind::Option(inner) if self.converts && scalar::spells_null(inner.get(), value) => {
+            Kind::Option(inner) if self.converts && blank::spells_null(inner.get(), value) => {
                 Ok(Value::Null)
             }
             Kind::Option(inner) => return self.shape(inner.get(), bounds, value, at),

@@ -1,11 +1,11 @@
 //! Reads objects, whose keys are shared out among named and flattened fields.
 
-use std::any::type_name;
 use std::collections::BTreeSet;
 use std::iter;
 
 use serde_json::{Map, Value};
 
+use super::blank;
 use super::choice::nearest;
 use super::enumeration::Enum;
 use super::fault::Place;
@@ -13,17 +13,16 @@ use super::reader::Reader;
 use super::scalar::expected;
 use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, scalars};
 
-/// Marks an optional field of a plain type. Only serde knows its default, so none is filled in.
-pub(crate) struct Omittable;
-
 /// The keys of one object, each of which goes to the first field that claims it.
 #[derive(Clone)]
 pub(super) struct Keys<'a> {
     pub(super) object: &'a Map<String, Value>,
     /// Every name that was looked for, present or not.
-    claimed: BTreeSet<&'a str>,
+    pub(super) claimed: BTreeSet<&'a str>,
     /// A map took whatever was left.
-    drained: bool,
+    pub(super) drained: bool,
+    /// The fields that were not given, with their addresses. Kept only during an inquiry.
+    pub(super) absent: Vec<(*const Field, Field)>,
 }
 
 impl<'a> Keys<'a> {
@@ -156,8 +155,17 @@ impl Reader {
             object,
             claimed: BTreeSet::new(),
             drained: false,
+            absent: Vec::new(),
         };
         let mut output = read(self, &mut keys);
+        let lacks_field = || keys.absent.iter().any(|(_, field)| field.is_required());
+        match &mut self.inquiry {
+            Some(inquiry) if self.trial.is_none() => inquiry.doubt_keys(&keys),
+            Some(inquiry) if keys.rest().next().is_some() && !lacks_field() => {
+                inquiry.note_shadowed(&keys, at);
+            }
+            _ => {}
+        }
         for (key, _) in keys.rest() {
             output = self.fatal(at.key(key), || {
                 match nearest(key, keys.claimed.iter().copied()) {
@@ -211,24 +219,38 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<()> {
         let at = at.name(field.name);
-        let names = iter::once(&field.name).chain(field.aliases);
-        let mut given = names.filter_map(|&name| Some((name, keys.claim(name)?)));
+        let learned =
+            (self.inquiry.as_ref()).map_or(Vec::new(), |inquiry| inquiry.aliases_of(field));
+        let object = keys.object;
+        let learned =
+            (learned.iter()).filter_map(|alias| Some(object.get_key_value(alias)?.0.as_str()));
+        let names = iter::once(field.name).chain(field.aliases.iter().map(|alias| &**alias));
+        let mut given = (names.chain(learned)).filter_map(|name| Some((name, keys.claim(name)?)));
         let (first, last) = (given.next(), given.last());
+        if first.is_none() && self.inquiry.is_some() {
+            keys.absent.push((field, *field));
+        }
+        if let (Some((first, _)), Some((last, _))) = (first, last) {
+            return self.wrong(at, || format!("is given twice, as `{first}` and `{last}`"));
+        }
         let shape = field.shape();
-        let omittable = || (shape.rust_type)() == type_name::<Omittable>();
         let takes_null = || matches!(shape.core(), Kind::Option(_) | Kind::Unit | Kind::Any);
-        let value = match (first, last) {
-            (Some((first, _)), Some((last, _))) => {
-                self.wrong(at, || format!("is given twice, as `{first}` and `{last}`"))
-            }
-            (Some((_, Value::Null)), _) if self.converts && omittable() && !takes_null() => {
-                return Some(());
-            }
-            (Some((_, value)), _) => self.field(field, Bounds::NONE, value, at),
-            (None, _) if omittable() => return Some(()),
-            (None, _) => self.absent(field, at),
+        let is_left_out = |value: &Value| {
+            (value.is_null() || blank::says_nothing(field, value))
+                && (blank::is_empty(value) || !takes_null())
         };
-        output.insert(field.name.to_owned(), value?);
+        let may_stay_out = field.omittable || shape.is_double_option();
+        let given = first.map(|(_, value)| value);
+        let given = given.filter(|value| !(self.converts && may_stay_out && is_left_out(value)));
+        let value = match given {
+            Some(value) => self.field(field, Bounds::NONE, value, at)?,
+            None if field.omittable => return Some(()),
+            None => self.absent(field, at)?,
+        };
+        // For an `Option<Option<T>>`, a `null` is kept only if the caller sent it.
+        if !(value.is_null() && (given.is_none() || at.in_default) && shape.is_double_option()) {
+            output.insert(field.name.to_owned(), value);
+        }
         Some(())
     }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::enumeration::Enum;
 use super::fault::Place;
 use crate::value::constraint::format;
-use crate::value::shape::{Bounds, Kind, Shape};
+use crate::value::shape::{Bounds, Kind};
 use crate::value::wording::excerpt;
 
 /// Why a scalar does not fit. It is put into words only if the fault is listed.
@@ -71,16 +71,6 @@ pub(super) fn unit(value: &Value, converts: bool) -> Result<Value, Miss> {
         Value::Object(object) if converts && object.is_empty() => Ok(Value::Null),
         _ => Err(Miss::Plain),
     }
-}
-
-/// Whether the value is `null` in quotes, for a type to which that word can mean nothing else.
-pub(super) fn spells_null(shape: &Shape, value: &Value) -> bool {
-    use Kind::{Any, Enum, Option, String, Text};
-    value == "null"
-        && !matches!(
-            shape.core(),
-            Any | Enum { .. } | Option(_) | String | Text(_)
-        )
 }
 
 pub(super) fn boolean(value: &Value, converts: bool) -> Result<Value, Miss> {

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::scalar::Miss;
+use super::spelling;
 use crate::value::constraint::admit_text;
-use crate::value::shape::{Bounds, Syntax};
+use crate::value::shape::{Bounds, Format, Syntax};
 
 /// A whole number has one spelling. A float has lost its own: `1.10` arrives as `1.1`.
 pub(super) fn as_text(value: &Value, converts: bool) -> Result<Cow<'_, str>, Miss> {
@@ -18,25 +19,12 @@ pub(super) fn as_text(value: &Value, converts: bool) -> Result<Cow<'_, str>, Mis
     }
 }
 
-/// The ASCII character that a full-width one, or a true minus, stands for.
-pub(super) fn half_width(character: char) -> char {
-    match character {
-        '−' => '-',
-        '！'..='～' => char::from_u32(u32::from(character) - 0xfee0).unwrap_or(character),
-        _ => character,
-    }
-}
-
 pub(super) fn string(bounds: &Bounds, value: &Value, converts: bool) -> Result<Value, Miss> {
     let text = as_text(value, converts)?;
-    // No format has room for spaces at its ends, so nothing is lost with them.
-    let text = if converts && bounds.format.is_some() {
-        text.trim()
-    } else {
-        &text
-    };
-    admit_text(bounds, text).map_err(Miss::Rule)?;
-    Ok(text.into())
+    match bounds.format {
+        Some(format) if converts => admitted(bounds, spelling::standard(format, &text)),
+        _ => admitted(bounds, text.into()),
+    }
 }
 
 /// Reads a text type, and gives its canonical spelling.
@@ -47,11 +35,19 @@ pub(super) fn spelled(
     converts: bool,
 ) -> Result<Value, Miss> {
     let text = as_text(value, converts)?;
-    let parsed = (syntax.parse)(&text).or_else(|error| match text.trim() {
-        trimmed if converts && trimmed.len() < text.len() => (syntax.parse)(trimmed),
-        _ => Err(error),
-    });
-    let canonical = parsed.map_err(Miss::Syntax)?;
-    admit_text(bounds, &canonical).map_err(Miss::Rule)?;
-    Ok(canonical.into())
+    let mut parsed = (syntax.parse)(&text);
+    if converts && parsed.is_err() {
+        let trimmed = text.trim();
+        parsed = (syntax.parse)(trimmed)
+            .or_else(|error| (syntax.parse)(&spelling::date_time(trimmed)).map_err(|_| error));
+    }
+    admitted(bounds, parsed.map_err(Miss::Syntax)?)
+}
+
+fn admitted(bounds: &Bounds, text: String) -> Result<Value, Miss> {
+    admit_text(bounds, &text).map_err(Miss::Rule)?;
+    if bounds.format == Some(Format::Uri) {
+        spelling::meant_as_url(&text).map_err(Miss::Syntax)?;
+    }
+    Ok(text.into())
 }

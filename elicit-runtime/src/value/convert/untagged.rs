@@ -22,11 +22,11 @@ pub(super) enum Reading {
     Untagged(&'static Variant),
 }
 
-/// Identifies a part of the input: a value, or the object that an enum is flattened into.
+/// Identifies a part of the input: a value, or an object whose keys are shared out.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Address {
     Value(*const Value),
-    Flattened(*const serde_json::Map<String, Value>),
+    Object(*const serde_json::Map<String, Value>),
 }
 
 /// The results of earlier searches. The key is the part of the input, the enum, and whether
@@ -42,7 +42,7 @@ enum Search<T> {
 }
 
 impl Enum {
-    fn untagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
+    pub(super) fn untagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
         (self.variants.iter()).filter(move |variant| !self.is_tagged(variant))
     }
 
@@ -192,7 +192,8 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         if choice.is_all_tagged() {
-            return self.tagged(choice, value, at);
+            let aliased = self.aliased(choice, value, at);
+            return aliased.unwrap_or_else(|| self.tagged(choice, value, at));
         }
         match self.search_value(choice, value, at) {
             Search::Found(_, output) => Some(output),
@@ -219,7 +220,7 @@ impl Reader {
         if choice.is_all_tagged() {
             return self.spread_tagged(choice, keys, at);
         }
-        let address = Some(Address::Flattened(keys.object));
+        let address = Some(Address::Object(keys.object));
         let search = self.search(choice, address, |reader, reading| {
             let mut keys = keys.clone();
             let output = match reading {

@@ -1,7 +1,8 @@
-//! Options, pointers, collections and tuples.
+//! Options, pointers, collections, ranges and tuples.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -76,6 +77,15 @@ where
 
 impl Elicitation for serde_json::Map<String, Value> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("Map", map::<String, Value>());
+}
+
+impl<T: Elicitation> Elicitation for Range<T> {
+    const SHAPE: &'static Shape =
+        &Shape::structure::<Self>("Range", &[Field::new::<T>("start"), Field::new::<T>("end")]);
+}
+
+impl<T: Elicitation> Elicitation for RangeInclusive<T> {
+    const SHAPE: &'static Shape = &Shape::new::<Self>("RangeInclusive", Range::<T>::SHAPE.kind);
 }
 
 /// serde reads and writes arrays of up to 32 items.

@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use crate::value::shape::{Kind, Shape};
+use crate::value::shape::{Field, Kind, Range, Shape};
 use crate::value::traits::Elicitation;
 
 macro_rules! shapes {
@@ -40,8 +40,9 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 shapes! {
     () => "()", Kind::Unit;
     bool => "bool", Kind::Bool;
-    f32 => "f32", Kind::Float { single: true };
-    f64 => "f64", Kind::Float { single: false };
+    f32 => "f32", Kind::Float { single: true, keeps_integers: false };
+    f64 => "f64", Kind::Float { single: false, keeps_integers: false };
+    serde_json::Number => "Number", Kind::Float { single: false, keeps_integers: true };
     String => "String", Kind::String;
     PathBuf => "PathBuf", Kind::String;
     Duration => "Duration", Kind::Duration;
@@ -52,6 +53,18 @@ impl Elicitation for char {
     const SHAPE: &'static Shape = &Shape::new::<Self>("char", Kind::String)
         .min_len(1)
         .max_len(1);
+}
+
+impl Elicitation for SystemTime {
+    const SHAPE: &'static Shape = &Shape::structure::<Self>(
+        "SystemTime",
+        &[
+            Field::new::<u64>("secs_since_epoch").range(|| Range::new(..=i64::MAX)),
+            Field::new::<u32>("nanos_since_epoch")
+                .range(|| Range::new(..1_000_000_000))
+                .default(|| 0.into()),
+        ],
+    );
 }
 
 impl Elicitation for Box<str> {

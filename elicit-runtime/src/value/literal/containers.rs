@@ -3,6 +3,7 @@
 use std::any::type_name;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::RandomState;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::{Code, NoLiteral, ToCodeLiteral};
@@ -55,6 +56,14 @@ macro_rules! literals {
 }
 
 literals! {
+    [] Range<T>, |range| {
+        let (start, end) = (item(&range.start)?, item(&range.end)?);
+        let ends = [start.between("start: ", ""), end.between("end: ", "")];
+        Ok(Code::list(ends).between("std::ops::Range { ", " }"))
+    };
+    [] RangeInclusive<T>, |range| {
+        listed("std::ops::RangeInclusive::new(", [range.start(), range.end()].into_iter().map(item), ")")
+    };
     [] Option<T>, |option| match option {
         Some(value) => Ok(item(value)?.between("Some(", ")")),
         None => Ok(Code::new("None")),

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde_json::{Map, Value};
 
@@ -89,6 +89,11 @@ literals! {
         (secs, 0) => format!("std::time::Duration::from_secs({secs})"),
         (secs, nanos) => format!("std::time::Duration::new({secs}, {nanos})"),
     });
+    SystemTime, |time| match time.duration_since(UNIX_EPOCH) {
+        Ok(after) => after.to_code_literal()?.between("(std::time::UNIX_EPOCH + ", ")"),
+        Err(before) => before.duration().to_code_literal()?.between("(std::time::UNIX_EPOCH - ", ")"),
+    };
+    serde_json::Number, |number| json(&number.to_string(), "serde_json::Number");
     Value, |value| json(&value.to_string(), "serde_json::Value");
     Map<String, Value>, |object| {
         json(&Value::Object(object.clone()).to_string(), "serde_json::Map<String, serde_json::Value>")

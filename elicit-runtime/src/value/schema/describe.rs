@@ -137,6 +137,10 @@ impl<'a> Writer<'a> {
             Kind::Tuple([]) => json!({"type": "array", "maxItems": 0}),
             Kind::Tuple(fields) => {
                 let last_required = fields.iter().rposition(|field| field.default.is_none());
+                if self.is_output() && fields.iter().any(|field| field.may_be_skipped) {
+                    // The members after a skipped one move up.
+                    return node(json!({"type": "array"}));
+                }
                 let items = fields.iter().map(|field| self.field(field, Bounds::NONE));
                 json!({
                     "type": "array",
@@ -189,7 +193,8 @@ impl<'a> Writer<'a> {
                 self.spread_field(field)
             } else {
                 // serde may be told to leave a secret out.
-                let required = is_required(field) && !(field.secret && self.is_output());
+                let may_be_skipped = field.may_be_skipped || field.secret;
+                let required = field.is_required() && !(may_be_skipped && self.is_output());
                 property(field.name, self.field(field, Bounds::NONE), required)
             };
             merge(&mut schema, part);
@@ -203,7 +208,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn spread_field(&mut self, field: &Field) -> Node {
         let mut schema = self.spread_shape(field.shape());
-        if field.default.is_some() {
+        if field.default.is_some() || field.may_be_skipped && self.is_output() {
             loosen(&mut schema);
         }
         if field.secret {
@@ -288,7 +293,7 @@ impl<'a> Writer<'a> {
             Tagging::Adjacent(tag, content) => {
                 let mut schema = property(tag, name, true);
                 if !variant.is_unit() {
-                    let required = !matches!(payload, Kind::Newtype(field) if !is_required(field));
+                    let required = !matches!(payload, Kind::Newtype(field) if !field.is_required());
                     let payload = self.kind(payload, Bounds::NONE);
                     merge(&mut schema, property(content, payload, required));
                 }
@@ -296,10 +301,6 @@ impl<'a> Writer<'a> {
             }
         }
     }
-}
-
-pub(super) fn is_required(field: &Field) -> bool {
-    field.default.is_none() && !matches!(field.shape().core(), Kind::Option(_))
 }
 
 /// An object with one property.

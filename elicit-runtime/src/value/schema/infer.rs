@@ -2,33 +2,60 @@
 //!
 //! What is not understood becomes `Kind::Any`, and is left to serde.
 
+use std::any::type_name;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, OnceLock};
 
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::Describe;
 use super::node::{
     Node, any_of, is_null, is_union, list, merge, names, node, referent, simplify, take_list,
     take_object, text, width,
 };
+use super::{Describe, rules};
 use crate::lock::locked;
-use crate::value::convert::Omittable;
-use crate::value::shape::{Field, Format, Kind, Link, Shape, Tagging, Variant};
+use crate::value::json;
+use crate::value::shape::{Deserializes, Field, Kind, Link, Shape, Tagging, Variant};
 
-/// The shape of a type that has only a schema. Each distinct schema's shape is kept for good.
-pub(crate) fn infer(describe: Describe) -> Link {
+/// The shape of a type that has only a schema. It is worked out once, and kept for good.
+pub(crate) fn infer<T: DeserializeOwned + JsonSchema>() -> Link {
+    root(
+        |generator| generator.subschema_for::<T>(),
+        type_name::<T>,
+        json::reads::<T>,
+    )
+}
+
+fn root(
+    describe: Describe,
+    rust_type: fn() -> &'static str,
+    reads: fn(&Value) -> Result<(), String>,
+) -> Link {
     static KNOWN: Mutex<BTreeMap<String, Link>> = Mutex::new(BTreeMap::new());
     let mut generator = SchemaSettings::draft2020_12().into_generator();
     let schema = Value::from(describe(&mut generator));
     let definitions = generator.take_definitions(false);
-    let mut known = locked(&KNOWN);
-    let key = json!([schema, definitions]).to_string();
-    *known.entry(key).or_insert_with(|| {
-        let links = HashMap::new();
-        Inference { definitions, links }.link(schema)
+    // Two types can have one name, if they are declared in blocks of one function.
+    let key = json!([rust_type(), schema, definitions]).to_string();
+    *locked(&KNOWN).entry(key).or_insert_with(|| {
+        // A newtype, so that a `Deserialize` written by hand is treated as a field's own reader is.
+        let mut shape = Shape::new::<Value>("Value", newtype(from_schema(schema, definitions)));
+        shape.rust_type = rust_type;
+        shape.deserializes = Some(Deserializes {
+            reads,
+            is_plain: true,
+        });
+        Link::Inferred(keep_one(OnceLock::from(shape)))
     })
+}
+
+/// The shape of a schema whose references lead into `definitions`. It is kept for good.
+pub(super) fn from_schema(schema: Value, definitions: Node) -> Link {
+    let links = HashMap::new();
+    Inference { definitions, links }.link(schema)
 }
 
 struct Inference {
@@ -76,20 +103,14 @@ impl Inference {
     }
 
     fn shape(&mut self, schema: Value) -> Shape {
-        let schema = self.resolve(schema);
+        let is_named = schema.get("$ref").is_some();
+        let mut schema = self.resolve(schema);
         let mut shape = Shape::new::<Value>("Value", self.kind(schema.clone()));
-        let size = |keyword: &str| usize::try_from(schema.get(keyword)?.as_u64()?).ok();
-        if let Some((fewest, most)) = shape.kind.length_keywords() {
-            (shape.rules.min_len, shape.rules.max_len) = (size(fewest).unwrap_or(0), size(most));
+        if is_named {
+            // The numbers of a named type are its variants, and serde refuses any other.
+            schema.shift_remove("enum");
         }
-        if matches!(shape.kind, Kind::String) {
-            let pattern = text(&schema, "pattern");
-            let pattern = pattern.filter(|pattern| regex_lite::Regex::new(pattern).is_ok());
-            shape.rules.pattern = pattern.map(keep);
-            // Other formats are left to the type's own parser, which may know more spellings.
-            let is_date = text(&schema, "format") == Some("date");
-            shape.rules.format = is_date.then_some(Format::Date);
-        }
+        shape.rules = rules::of(&schema, &shape.kind);
         shape
     }
 
@@ -119,10 +140,11 @@ impl Inference {
             Some("integer") => integer(&schema),
             Some("number") => Kind::Float {
                 single: text(&schema, "format") == Some("float"),
+                keeps_integers: !schema.contains_key("format"),
             },
             Some("string") => match names(&schema) {
                 Some(names) => enumeration(Tagging::External, units(&names, None)),
-                None => Kind::String,
+                None => rules::syntax(&schema).map_or(Kind::String, Kind::Text),
             },
             Some("array") => self.array(schema),
             _ => Kind::Any,
@@ -160,12 +182,8 @@ impl Inference {
         let mut fields = Vec::new();
         for (name, property) in properties {
             let secret = property["writeOnly"] == true;
-            let mut link = self.link(property);
-            if !required.iter().any(|other| *other == name) {
-                let shape = Shape::new::<Omittable>("Value", newtype(link));
-                link = Link::Inferred(keep_one(OnceLock::from(shape)));
-            }
-            let mut field = Field::linked(keep(&name), link);
+            let mut field = Field::linked(keep(&name), self.link(property));
+            field.omittable = !required.iter().any(|other| *other == name);
             field.secret = secret;
             fields.push(field);
         }
@@ -197,7 +215,9 @@ impl Inference {
         let other = (schema.shift_remove("additionalProperties"))
             .or_else(|| schema.shift_remove("unevaluatedProperties"));
         let mut patterns = take_object(&mut schema, "patternProperties").into_iter();
-        let string = json!({"type": "string"});
+        let mut string = take_object(&mut schema, "propertyNames");
+        merge(&mut string, node(json!({"type": "string"})));
+        let string = Value::from(string);
         let (key, value) = match (patterns.next(), patterns.next(), other) {
             (None, _, Some(Value::Bool(false))) => return None,
             (None, _, None) if !is_free_form => return None,
@@ -315,14 +335,10 @@ fn common_tag(branches: &[Node]) -> Option<&'static str> {
 fn integer(schema: &Node) -> Kind {
     let (min, max) =
         (text(schema, "format").and_then(width)).unwrap_or((i64::MIN.into(), u64::MAX.into()));
-    let bound = |keyword: &str| schema.get(keyword)?.as_number()?.as_i128();
-    let low = [bound("minimum"), bound("exclusiveMinimum").map(|n| n + 1)];
-    let high = [bound("maximum"), bound("exclusiveMaximum").map(|n| n - 1)];
-    let high = high.into_iter().flatten();
     let excluded = schema.get("not");
     Kind::Integer {
-        min: low.into_iter().flatten().fold(min, i128::max),
-        max: (high.map(|high| high.try_into().unwrap_or(0))).fold(max, u128::min),
+        min,
+        max,
         nonzero: excluded.is_some_and(|not| not["const"] == 0 || not["enum"] == json!([0])),
     }
 }

@@ -2,8 +2,11 @@
 
 mod describe;
 mod infer;
+mod keywords;
 mod node;
+mod pattern;
 mod portable;
+mod rules;
 mod tool;
 
 use schemars::{Schema, SchemaGenerator};

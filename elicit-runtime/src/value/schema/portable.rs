@@ -4,18 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
+use super::keywords;
 use super::node::{
     Node, any_of, is_null, list, merge, names, node, plain_name, referent, simplify, split,
     subschemas, take_list, text, width,
 };
 use crate::value::shape::Number;
 
-/// The formats that JSON Schema defines. A strict validator refuses a schema with any other.
-const FORMATS: &str = "date date-time duration email hostname ipv4 ipv6 json-pointer regex time \
-    uri uri-reference uri-template uuid";
-
-const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum \
-    maxLength maxItems maxProperties";
+const BOUNDS: &str = "minimum maximum maxLength maxItems maxProperties";
 
 /// What a schema describes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,22 +94,20 @@ impl Portable {
         for keyword in ["$schema", "$id", "$defs", "definitions"] {
             schema.shift_remove(keyword);
         }
+        match purpose {
+            Purpose::Input | Purpose::Partial => keywords::for_input(&mut schema),
+            Purpose::Output => keywords::for_output(&mut schema),
+        }
         let required = list(&schema, "required").to_vec();
         if purpose == Purpose::Partial || required.is_empty() {
             schema.shift_remove("required");
         }
         for (keyword, name, inner) in subschemas(&mut schema) {
-            let closes = matches!(keyword, "additionalProperties" | "unevaluatedProperties");
-            if closes && *inner == false {
+            if keyword == "additionalProperties" && *inner == false {
                 continue;
             }
             let omittable = keyword == "properties"
                 && name.is_some_and(|name| !required.iter().any(|other| other == name));
-            // In a condition, `required` is a test and not a demand.
-            let purpose = match keyword {
-                "not" | "if" => Purpose::Output,
-                _ => purpose,
-            };
             *inner = self.rewrite(node(inner.take()), purpose, omittable).into();
         }
         fold_names(&mut schema);
@@ -126,6 +120,8 @@ impl Portable {
     fn normalize(&self, schema: &mut Node, omittable: bool) {
         // With another default, `null` is the only way to say `None`.
         let drops_null = omittable && schema.get("default").is_none_or(Value::is_null);
+        // The inner `null` of an `Option<Option<T>>` has a meaning of its own, so only one is dropped.
+        let mut has_dropped = false;
         loop {
             simplify(schema);
             if let Some(name) = referent(schema).filter(|name| !self.recursive.contains(name)) {
@@ -139,7 +135,8 @@ impl Portable {
             let Some(Value::Array(branches)) = schema.get_mut("anyOf") else {
                 break;
             };
-            if drops_null && !branches.iter().all(is_null) {
+            if drops_null && !has_dropped && !branches.iter().all(is_null) {
+                has_dropped = branches.iter().any(is_null);
                 branches.retain(|branch| !is_null(branch));
             }
             if branches.len() != 1 || branches[0].get("enum").is_some() && is_labelled(&branches[0])
@@ -258,7 +255,7 @@ fn give_items(schema: &mut Node) {
 /// States an integer's width as bounds, and drops bounds and formats that clients stumble over.
 fn state_numbers(schema: &mut Node) {
     let width = text(schema, "format").and_then(width);
-    if text(schema, "format").is_some_and(|format| !FORMATS.split(' ').any(|f| f == format)) {
+    if text(schema, "format").is_some_and(|format| !keywords::is_standard(format)) {
         schema.shift_remove("format");
     }
     let width = width.filter(|_| text(schema, "type") == Some("integer"));

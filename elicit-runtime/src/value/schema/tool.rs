@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::Describe;
-use super::describe::{Writer, constrain, is_required, property};
+use super::describe::{Writer, constrain, property};
 use super::node::{
     Node, any_of, is_null, is_union, list, merge, node, take_list, take_object, text,
 };
@@ -38,12 +38,15 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
             None if field.flatten => return writer.spread_field(field),
             Some(mut schema) => {
                 constrain_foreign(&mut schema, field);
+                if field.shape().is_double_option() {
+                    schema = any_of([schema.into(), json!({"type": "null"})]);
+                }
                 writer.label(&mut schema, field);
                 schema
             }
             None => writer.field(field, Bounds::NONE),
         };
-        property(field.name, schema, is_required(field))
+        property(field.name, schema, field.is_required())
     });
     let described: Vec<_> = described.collect();
     let mut portable = Portable::new(generator.take_definitions(false));
@@ -55,7 +58,7 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
         };
         let schema = portable.rewrite(portable.unfold(schema), purpose, false);
         let mut part = plain_object(schema, &portable, 8);
-        if !is_required(param.field) {
+        if !param.field.is_required() {
             part.shift_remove("required");
         }
         merge(&mut root, part);

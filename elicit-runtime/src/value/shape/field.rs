@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Fragment, Link, Prompts, Range, Rules, Shape};
+use super::{Fragment, Kind, Link, Prompts, Range, RangeRule, Rules, Shape};
 use crate::value::traits::Elicitation;
 
 /// A field, with the options that apply to it.
@@ -18,6 +18,9 @@ pub struct Field {
     pub(crate) prompts: Prompts,
     pub(crate) rules: Rules,
     pub(crate) default: Option<fn() -> Value>,
+    /// It may be left out, and then stays out: only serde knows its default.
+    pub(crate) omittable: bool,
+    pub(crate) may_be_skipped: bool,
     pub(crate) flatten: bool,
     pub(crate) secret: bool,
     pub(crate) code: Option<Fragment>,
@@ -34,6 +37,8 @@ impl Field {
             prompts: Prompts::NONE,
             rules: Rules::NONE,
             default: None,
+            omittable: false,
+            may_be_skipped: false,
             flatten: false,
             secret: false,
             code: None,
@@ -65,13 +70,19 @@ impl Field {
 
     /// Bounds a number.
     pub const fn range(mut self, range: fn() -> Range) -> Self {
-        self.rules.range = Some(range);
+        self.rules.range = Some(RangeRule::Declared(range));
         self
     }
 
     /// Sets the value, as serde writes it, that stands in when none is given.
     pub const fn default(mut self, default: fn() -> Value) -> Self {
         self.default = Some(default);
+        self
+    }
+
+    /// Says that serde may leave the field out when it writes, as with `skip_serializing_if`.
+    pub const fn may_be_skipped(mut self) -> Self {
+        self.may_be_skipped = true;
         self
     }
 
@@ -91,6 +102,10 @@ impl Field {
     pub const fn code(mut self, kind: Fragment) -> Self {
         self.code = Some(kind);
         self
+    }
+
+    pub(crate) fn is_required(&self) -> bool {
+        !self.omittable && self.default.is_none() && !matches!(self.shape().core(), Kind::Option(_))
     }
 
     pub(crate) fn shape(&self) -> &'static Shape {

@@ -19,7 +19,7 @@ pub(crate) use lengths::Lengths;
 pub(crate) use link::Link;
 pub(crate) use range::Digits;
 pub use range::{Number, Range};
-pub(crate) use rules::{Bounds, Rules};
+pub(crate) use rules::{Bounds, RangeRule, Rules};
 pub use rules::{Check, Format, Fragment};
 pub use variant::{Tagging, Variant};
 
@@ -35,6 +35,16 @@ pub struct Shape {
     pub(crate) rules: Rules,
     /// Pairs of a category, such as `requires`, and a statement.
     pub(crate) notes: &'static [(&'static str, &'static str)],
+    /// Set where the shape does not tell all that serde does.
+    pub(crate) deserializes: Option<Deserializes>,
+}
+
+/// Tries a value on a type's own `Deserialize`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Deserializes {
+    pub(crate) reads: fn(&serde_json::Value) -> Result<(), String>,
+    /// The shape comes from a schema, which has no aliases and knows of no `deserialize_with`.
+    pub(crate) is_plain: bool,
 }
 
 /// The structure of a value in JSON.
@@ -50,6 +60,8 @@ pub(crate) enum Kind {
     },
     Float {
         single: bool,
+        /// A whole number stays one, as in `serde_json::Number`.
+        keeps_integers: bool,
     },
     /// Any string.
     String,
@@ -133,6 +145,7 @@ impl Shape {
             prompts,
             rules,
             notes: &[],
+            deserializes: None,
         }
     }
 
@@ -190,6 +203,19 @@ impl Shape {
     pub const fn notes(mut self, notes: &'static [(&'static str, &'static str)]) -> Self {
         self.notes = notes;
         self
+    }
+
+    /// Lets serde be asked which variant of the untagged enum `T` it would take.
+    #[doc(hidden)]
+    pub const fn tried_on<T: serde::de::DeserializeOwned>(mut self) -> Self {
+        let (reads, is_plain) = (super::json::reads::<T>, false);
+        self.deserializes = Some(Deserializes { reads, is_plain });
+        self
+    }
+
+    /// Whether this is an `Option<Option<T>>`, for which `null` and a missing key differ.
+    pub(crate) fn is_double_option(&self) -> bool {
+        matches!(self.core(), Kind::Option(_)) && super::json::is_double_option((self.rust_type)())
     }
 
     /// The structure under any newtypes.

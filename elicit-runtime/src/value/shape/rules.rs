@@ -32,6 +32,13 @@ pub enum Format {
 }
 
 impl Format {
+    /// The format that JSON Schema calls by this name.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        use Format::{Date, DateTime, Email, Hostname, Ipv4, Ipv6, Uri, Uuid};
+        let all = [Email, Uri, Date, DateTime, Uuid, Hostname, Ipv4, Ipv6];
+        all.into_iter().find(|format| format.as_str() == name)
+    }
+
     /// JSON Schema's name for the format.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -64,12 +71,30 @@ pub enum Fragment {
 /// All but `check` reach through `Option` and newtypes, to the number, text or collection inside.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Rules {
-    pub(crate) range: Option<fn() -> Range>,
+    pub(crate) range: Option<RangeRule>,
     pub(crate) min_len: usize,
     pub(crate) max_len: Option<usize>,
     pub(crate) pattern: Option<&'static str>,
     pub(crate) format: Option<Format>,
     pub(crate) check: Option<Check>,
+    /// The keywords of the type's own schema that nothing checks, for a warning at start-up.
+    pub(crate) unenforced: &'static [&'static str],
+}
+
+/// A range from an attribute, which a `const` cannot compute, or from a schema.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum RangeRule {
+    Declared(fn() -> Range),
+    Inferred(&'static Range),
+}
+
+impl RangeRule {
+    pub(crate) fn get(self) -> Range {
+        match self {
+            Self::Declared(range) => range(),
+            Self::Inferred(range) => *range,
+        }
+    }
 }
 
 impl Rules {
@@ -80,6 +105,7 @@ impl Rules {
         pattern: None,
         format: None,
         check: None,
+        unenforced: &[],
     };
 }
 
@@ -110,8 +136,9 @@ impl Bounds {
             pattern,
             format,
             check: _,
+            unenforced: _,
         } = *rules;
-        self.range = range.map_or(self.range, |range| self.range.intersect(range()));
+        self.range = range.map_or(self.range, |range| self.range.intersect(range.get()));
         self.min_len = self.min_len.max(min_len);
         self.max_len = self.max_len.into_iter().chain(max_len).min();
         self.patterns.extend(pattern);
