@@ -40,6 +40,8 @@ pub struct Limits {
     pub handle_idle: Duration,
     /// The calls recorded for one actor: 10,000.
     pub recorded_calls: usize,
+    /// The code recorded for one actor: 16 MiB.
+    pub recorded_bytes: usize,
     /// The calls in progress: 4,096, and a quarter of that for one actor.
     pub calls: usize,
     /// The memory of the requests that are being read or served: 64 MiB.
@@ -67,6 +69,7 @@ impl Default for Limits {
             handles: 10_000,
             handle_idle: Duration::from_secs(30 * 60),
             recorded_calls: 10_000,
+            recorded_bytes: 16 << 20,
             calls: 4_096,
             bytes_in_flight: 64 << 20,
             sessions: 2_048,

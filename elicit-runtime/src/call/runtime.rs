@@ -1,6 +1,6 @@
 //! What all calls to a started server share.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::clock::Clock;
 use super::continuation::KeyRing;
@@ -12,6 +12,8 @@ pub(crate) struct Runtime {
     pub(crate) keys: KeyRing,
     pub(crate) clock: Arc<Clock>,
     pub(crate) handles: Arc<HandleStore>,
+    /// Where the tools that are not `async` run, if not on the current runtime's blocking pool.
+    pub(crate) blocking_pool: OnceLock<tokio::runtime::Handle>,
 }
 
 impl Runtime {
@@ -22,6 +24,7 @@ impl Runtime {
             settings,
             keys,
             clock,
+            blocking_pool: OnceLock::new(),
         }
     }
 }

@@ -10,6 +10,13 @@ use syn::parse_quote;
 use super::{fragment, manifest, nesting};
 use crate::value::literal::{Code, Dependency};
 
+/// A longer step is written as it is. Its syntax tree would take a hundred times its size.
+const MOST_FORMATTED: usize = 64 << 10;
+
+/// How prettyplease begins and ends a `main` that has only its result.
+const MAIN_START: &str = "fn main() {\n";
+const MAIN_END: &str = "    Ok(())\n}\n";
+
 /// The parts of a binary crate, in order.
 ///
 /// ```
@@ -101,9 +108,10 @@ impl Program {
 
         let mut dependencies = self.dependencies.clone();
         let on_tokio = dependencies.iter().any(|needed| needed.name == "tokio")
-            || each("step", &self.steps, nesting::tokens)?
-                .into_iter()
-                .any(awaits);
+            || each("step", &self.steps, |text| {
+                nesting::tokens(text).map(awaits)
+            })?
+            .contains(&true);
         if on_tokio {
             let tokio = Dependency::version("tokio", "1").features(["macros", "rt-multi-thread"]);
             dependencies.push(tokio);
@@ -116,8 +124,9 @@ impl Program {
     }
 
     fn main_rs(&self, on_tokio: bool) -> Result<String, String> {
-        let mut files = each("item", &self.items, |text| {
+        let mut printed = each("item", &self.items, |text| {
             syn::parse2::<syn::File>(nesting::tokens(text)?)
+                .map(|file| prettyplease::unparse(&file))
                 .map_err(|error| format!("expected Rust items: {error}"))
         })?;
         let mut main: syn::ItemFn = parse_quote! {
@@ -127,12 +136,33 @@ impl Program {
             main.attrs.push(parse_quote!(#[tokio::main]));
             main.sig.asyncness = Some(Default::default());
         }
-        let steps = each("step", &self.steps, fragment::statements)?;
-        main.block.stmts.splice(..0, steps.into_iter().flatten());
-        files.push(parse_quote!(#main));
-        let printed: Vec<_> = files.iter().map(prettyplease::unparse).collect();
+        let mut main = prettyplease::unparse(&parse_quote!(#main));
+        let steps = each("step", &self.steps, formatted)?.concat();
+        main.insert_str(main.len() - MAIN_END.len(), &steps);
+        printed.push(main);
         Ok(printed.join("\n"))
     }
+}
+
+/// A step as lines of `main`. Each is formatted alone, so that only one syntax tree exists at a time.
+fn formatted(step: &str) -> Result<String, String> {
+    if step.len() > MOST_FORMATTED {
+        let last = nesting::tokens(step)?.into_iter().last();
+        let is_ended = matches!(last, Some(TokenTree::Punct(end)) if end.as_char() == ';');
+        // On its own line, in case the step ends in a comment.
+        return Ok(format!(
+            "    {step}\n{}",
+            if is_ended { "" } else { "    ;\n" }
+        ));
+    }
+    let mut main: syn::ItemFn = parse_quote!(
+        fn main() {
+            Ok(())
+        }
+    );
+    main.block.stmts.splice(..0, fragment::statements(step)?);
+    let main = prettyplease::unparse(&parse_quote!(#main));
+    Ok(main[MAIN_START.len()..main.len() - MAIN_END.len()].to_owned())
 }
 
 /// Reads every part, and names the first one that is at fault.

@@ -35,10 +35,14 @@ impl Observer for Recorder {
         let Some(journal) = journal.flatten() else {
             return Ok(None);
         };
-        let limit = request.settings().limits.recorded_calls;
-        if journal.calls() >= limit {
+        let limits = &request.settings().limits;
+        let usage = [
+            (journal.calls(), limits.recorded_calls, "calls"),
+            (journal.bytes(), limits.recorded_bytes, "bytes"),
+        ];
+        if let Some((_, limit, unit)) = usage.iter().find(|(used, limit, _)| used >= limit) {
             let text = format!(
-                "Nothing was run: your recording has reached its limit of {limit} calls. \
+                "Nothing was run: your recording has reached its limit of {limit} {unit}. \
                  Keep it with `code__recover`, clear it with `code__reset`, and call the tool again."
             );
             return Err(Halt::Refuse(Reason::Limit, Some(text)));
@@ -68,10 +72,13 @@ impl Observation for Record {
             type_name,
             has_evidence: tool.returns.establishes.is_some(),
         };
-        let owner = caller.owner();
-        let is_held = |id| runtime.handles.revision(&owner, id).is_some();
         let draft = locked(&self.draft).take();
-        self.journal.enter(tool.name(), draft, &given, &is_held);
+        self.journal.enter(
+            tool.name(),
+            draft,
+            &given,
+            (&runtime.handles, &caller.owner()),
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use elicit_runtime::testing::{Value, json};
-use elicit_runtime::{Handle, Server, Tools, elicit};
+use elicit_runtime::{Handle, Limits, Server, Tools, elicit};
 use tokio::sync::Barrier;
 use tokio::task::JoinSet;
 
@@ -82,5 +82,34 @@ async fn shared_uses_run_side_by_side() {
     assert_eq!(
         all(&tools, vec![("meet", json!({"account": a})); 2]).await,
         [0, 0]
+    );
+}
+
+#[elicit(tool)]
+async fn slow_account() -> Handle<i64> {
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    Handle::new(0)
+}
+
+#[tokio::test(start_paused = true)]
+async fn calls_that_start_together_run_only_if_their_handles_will_be_kept() {
+    let mut limits = Limits::default();
+    limits.handles = 10;
+    let server = Server::new("bank")
+        .module(module_path!())
+        .context(Barrier::new(2));
+    let tools = server.limits(limits).build().unwrap();
+    let calls = (0..50).map(|_| tools.call("slow_account", json!({})));
+    let results = futures_util::future::join_all(calls).await;
+    let texts = Vec::from_iter(
+        results
+            .iter()
+            .map(|result| json!(result.content).to_string()),
+    );
+    let count = |words| texts.iter().filter(|text| text.contains(words)).count();
+    assert_eq!(
+        (count("\"h_"), count("Nothing was run")),
+        (10, 40),
+        "{texts:?}"
     );
 }

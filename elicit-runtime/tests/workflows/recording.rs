@@ -275,3 +275,55 @@ fn two_recorders_are_a_start_up_error() {
         "{problem}"
     );
 }
+
+#[tokio::test]
+async fn a_recording_is_limited_in_bytes_and_its_log_opens_all_the_same() {
+    let (mut limits, directory) = (Limits::default(), scratch("bytes"));
+    limits.recorded_bytes = 100_000;
+    let client = &mut connect(server(Recorder::new().save_in(&directory)).limits(limits)).await;
+    let long = "x".repeat(70_000);
+    for _ in 0..2 {
+        value(client, "say", json!({"text": long})).await;
+    }
+    let text = error(client, "say", json!({"text": "more"})).await;
+    assert!(
+        text.contains("limit of 100000 bytes") && text.contains("code__reset"),
+        "{text}"
+    );
+
+    let program = main_rs(client).await;
+    assert_eq!(program.matches(&long).count(), 2);
+    syn::parse_file(&program).unwrap();
+    let file = fs::read_dir(&directory)
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let saved = Recording::read(fs::read(file).unwrap()).unwrap();
+    assert_eq!(saved.project("recovered").unwrap().main_rs, program);
+    fs::remove_dir_all(directory).unwrap();
+}
+
+#[tokio::test]
+async fn a_log_that_is_moved_away_is_written_again_whole() {
+    let directory = scratch("moved");
+    let client = &mut connect(server(Recorder::new().save_in(&directory))).await;
+    value(client, "say", json!({"text": "one"})).await;
+    let file = fs::read_dir(&directory)
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    fs::rename(&file, directory.join("old")).unwrap();
+    for text in ["two", "three"] {
+        value(client, "say", json!({"text": text})).await;
+    }
+    let saved = Recording::read(fs::read(file).unwrap()).unwrap();
+    assert_eq!(
+        saved.project("recovered").unwrap().main_rs,
+        main_rs(client).await
+    );
+    fs::remove_dir_all(directory).unwrap();
+}

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub(crate) use id::Id;
 pub use lease::Claim;
 pub(crate) use lease::{Lease, Wanted};
-pub(crate) use store::HandleStore;
+pub(crate) use store::{HandleStore, Room};
 pub(crate) use wire::{collecting, holds_handle, reading};
 
 /// A value that stays on the server. On the wire it is a string that cannot be guessed.

@@ -1,7 +1,7 @@
 //! Keeps each owner's handles, within the limit and for as long as they are used.
 
 use std::any::TypeId;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::{Duration, SystemTime};
@@ -15,6 +15,9 @@ use crate::call::clock::Clock;
 use crate::limits::Limits;
 use crate::lock::locked;
 
+/// How many lost handles are remembered.
+const LATEST_LOSSES: usize = 256;
+
 /// Empty while its value is claimed, and for good once that is taken.
 pub(super) type Slot = Arc<RwLock<Option<AnyHandle>>>;
 
@@ -23,11 +26,22 @@ pub(crate) struct HandleStore {
     limit: usize,
     idle: Duration,
     table: Mutex<Table>,
+    pub(crate) losses: Mutex<Losses>,
+}
+
+/// The handles that were taken or have expired, so that an observer need not check all that it knows.
+#[derive(Default)]
+pub(crate) struct Losses {
+    pub(crate) count: usize,
+    /// Oldest first.
+    pub(crate) latest: VecDeque<Id>,
 }
 
 #[derive(Default)]
 struct Table {
     owners: HashMap<Owner, HashMap<Id, Held>>,
+    /// How many calls in progress have been promised room for a handle.
+    promised: HashMap<Owner, usize>,
     kept_so_far: u64,
     /// Runs for as long as there are handles.
     reaper: Option<JoinHandle<()>>,
@@ -49,28 +63,40 @@ impl HandleStore {
             limit: limits.handles,
             idle: limits.handle_idle,
             table: Mutex::default(),
+            losses: Mutex::default(),
         })
     }
 
-    /// Says why the owner cannot have one more handle.
-    pub(crate) fn has_room(&self, owner: &Owner) -> Result<(), String> {
-        self.admit(self.table().owners.get(owner).map_or(0, HashMap::len) + 1)
+    /// Sets room for one handle aside, or says why the owner cannot have one more.
+    pub(crate) fn reserve(self: &Arc<Self>, owner: Owner) -> Result<Room, String> {
+        let mut table = self.table();
+        self.admit(table.used_by(&owner) + 1)?;
+        *table.promised.entry(owner.clone()).or_default() += 1;
+        Ok(Room {
+            store: Arc::clone(self),
+            owner: Some(owner),
+        })
     }
 
-    /// Keeps all of `handles` for the owner, or none.
+    /// Keeps all of `handles` for the owner, or none. They may use the `room` that was set aside.
     pub(crate) fn keep(
         self: &Arc<Self>,
         owner: &Owner,
         handles: &[AnyHandle],
+        room: Option<Room>,
     ) -> Result<(), String> {
         let now = self.clock.now();
         let table = &mut *self.table();
+        // Under the same lock, so that the place is never counted twice, or free for another.
+        if let Some(owner) = room.and_then(|mut room| room.owner.take()) {
+            table.release(owner);
+        }
         let held = table.owners.get(owner);
         let ids = handles.iter().map(|handle| handle.id);
         let new: HashSet<_> = ids
             .filter(|id| held.is_none_or(|held| !held.contains_key(id)))
             .collect();
-        self.admit(held.map_or(0, HashMap::len) + new.len())?;
+        self.admit(table.used_by(owner) + new.len())?;
 
         let held = table.owners.entry(owner.clone()).or_default();
         for handle in handles {
@@ -133,6 +159,16 @@ impl HandleStore {
         if let Some(held) = self.table().owners.get_mut(owner) {
             held.remove(&id);
         }
+        self.note_loss(id);
+    }
+
+    fn note_loss(&self, id: Id) {
+        let mut losses = locked(&self.losses);
+        losses.count += 1;
+        if losses.latest.len() == LATEST_LOSSES {
+            losses.latest.pop_front();
+        }
+        losses.latest.push_back(id);
     }
 
     /// Drops the handles that have expired.
@@ -143,6 +179,7 @@ impl HandleStore {
             expired.extend(held.extract_if(|_, entry| self.time_left(entry, now).is_zero()));
             !held.is_empty()
         });
+        expired.iter().for_each(|(id, _)| self.note_loss(*id));
         // Outside the lock, and newest first as in a scope: a `Drop` is the user's code.
         expired.sort_by_key(|(_, entry)| entry.order);
         for entry in expired.into_iter().rev() {
@@ -183,6 +220,33 @@ impl HandleStore {
 
     fn table(&self) -> MutexGuard<'_, Table> {
         locked(&self.table)
+    }
+}
+
+impl Table {
+    fn release(&mut self, owner: Owner) {
+        if let Some(calls @ 2..) = self.promised.remove(&owner) {
+            self.promised.insert(owner, calls - 1);
+        }
+    }
+
+    fn used_by(&self, owner: &Owner) -> usize {
+        self.owners.get(owner).map_or(0, HashMap::len) + self.promised.get(owner).unwrap_or(&0)
+    }
+}
+
+/// Room for one handle, so that calls which start together do not all run for the same last place.
+pub(crate) struct Room {
+    store: Arc<HandleStore>,
+    /// Absent once the room has been used.
+    owner: Option<Owner>,
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        if let Some(owner) = self.owner.take() {
+            self.store.table().release(owner);
+        }
     }
 }
 

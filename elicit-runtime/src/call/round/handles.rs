@@ -19,11 +19,12 @@ impl Round {
     pub(super) async fn lease_handles(&self) -> Result<(), Halt> {
         let (uses, store) = (&self.tool().handles, &self.request.runtime.handles);
         if uses.gives && !uses.takes && uses.lists.is_empty() {
-            store
-                .has_room(&self.request.caller.owner())
+            let room = store
+                .reserve(self.request.caller.owner())
                 .map_err(|cause| {
                     Halt::Refuse(Reason::Limit, Some(format!("Nothing was run: {cause}.")))
                 })?;
+            self.state().room = Some(room);
         }
         let owner = match (uses.reads, uses.lists.is_empty()) {
             (false, true) => return Ok(()),
@@ -83,11 +84,12 @@ impl Round {
     ) -> Result<Output, Halt> {
         let json = json.map_err(Halt::failed)?;
         if !handles.is_empty() {
-            let kept = self
-                .request
-                .runtime
-                .handles
-                .keep(&self.request.caller.owner(), handles);
+            let room = self.state().room.take();
+            let kept =
+                self.request
+                    .runtime
+                    .handles
+                    .keep(&self.request.caller.owner(), handles, room);
             kept.map_err(|cause| {
                 Halt::failed(format!(
                     "The tool ran, but its result was dropped: {cause}."

@@ -28,7 +28,7 @@ use crate::call::continuation::{Opened, Progress, QuestionState};
 use crate::call::current::Call;
 use crate::call::decision::{self, Action, Approval, Dismissal, Facts, StateStatus};
 use crate::call::event::Reason;
-use crate::call::handle::Lease;
+use crate::call::handle::{Lease, Room};
 use crate::call::hook::Observation;
 use crate::call::request::Request;
 use crate::call::settings::ServerSettings;
@@ -68,6 +68,8 @@ pub(super) struct RoundState {
     /// Whether a question that was open now reads differently.
     changed: bool,
     dismissal: Option<Dismissal>,
+    /// Set aside for a handle in the result.
+    room: Option<Room>,
 }
 
 impl Round {
@@ -132,7 +134,14 @@ impl Round {
         let run = DEPTH.scope(self.settings().limits.depth, (tool.run)(Arc::clone(self)));
         if tool.blocking {
             let runtime = tokio::runtime::Handle::current();
-            let thread = tokio::task::spawn_blocking(move || runtime.block_on(run));
+            let pool = self
+                .request
+                .runtime
+                .blocking_pool
+                .get()
+                .unwrap_or(&runtime)
+                .clone();
+            let thread = pool.spawn_blocking(move || runtime.block_on(run));
             thread.await.unwrap_or_else(|_| Err(Halt::panicked()))
         } else if tool.interviews {
             tokio::select! {

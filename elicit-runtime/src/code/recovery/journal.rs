@@ -14,8 +14,9 @@ use super::names::{Names, RESULT};
 use super::saving::LogFile;
 use super::site::{Passing, Site};
 use super::{Emitter, Recording};
+use crate::call::caller::Owner;
 use crate::call::handle::naming::Variable;
-use crate::call::handle::{AnyHandle, Handle, Id};
+use crate::call::handle::{AnyHandle, Handle, HandleStore, Id};
 use crate::error::ToolError;
 use crate::lock::locked;
 use crate::value::literal::{Code, Dependency, Source};
@@ -25,6 +26,12 @@ pub(crate) struct Journal(Mutex<Pages>);
 #[derive(Default)]
 struct Pages {
     recording: Recording,
+    /// The length of the recording's code.
+    bytes: usize,
+    /// How many of the server's lost handles have been looked for among the variables.
+    losses_seen: usize,
+    /// Handles that a failed call may have taken, which no later loss will name.
+    doubtful: Vec<Id>,
     file: Option<LogFile>,
     names: Names,
     variables: Variables,
@@ -68,6 +75,10 @@ impl Journal {
 
     pub(crate) fn calls(&self) -> usize {
         self.pages().recording.entries.len()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.pages().bytes
     }
 
     pub(super) fn recording(&self) -> Recording {
@@ -134,13 +145,13 @@ impl Journal {
         }
     }
 
-    /// Enters a successful call. `is_held` says whether the server still has a handle.
+    /// Enters a successful call. `store` has the handles of its `owner`.
     pub(crate) fn enter(
         &self,
         tool: &str,
         mut draft: Option<Draft>,
         given: &Given<'_>,
-        is_held: &dyn Fn(Id) -> bool,
+        (store, owner): (&HandleStore, &Owner),
     ) {
         let mut entry = Entry {
             tool: tool.to_owned(),
@@ -150,7 +161,7 @@ impl Journal {
             error: None,
         };
         let pages = &mut *self.pages();
-        pages.drop_lost(&mut entry, is_held);
+        pages.drop_lost(&mut entry, store, owner);
         let written = match &mut draft {
             Some(draft) => pages.write(&mut entry, draft, given),
             None => Err(ToolError::new(
@@ -158,10 +169,11 @@ impl Journal {
             )),
         };
         entry.error = written.err().map(|error| error.to_string());
-        if let Some(file) = &mut pages.file {
-            file.append(&entry);
-        }
+        pages.bytes += entry.bytes();
         pages.recording.entries.push(entry);
+        if let Some(file) = &mut pages.file {
+            file.append(&pages.recording.entries);
+        }
     }
 
     fn pages(&self) -> MutexGuard<'_, Pages> {
@@ -171,10 +183,18 @@ impl Journal {
 
 impl Pages {
     /// The program drops a value where the server did: it expired, or a call took it and failed.
-    fn drop_lost(&mut self, entry: &mut Entry, is_held: &dyn Fn(Id) -> bool) {
-        let lost = self.variables.extract_if(|id, _| !is_held(*id));
-        let mut lost: Vec<_> = lost
-            .map(|(_, (born, variable))| (born, variable.name))
+    fn drop_lost(&mut self, entry: &mut Entry, store: &HandleStore, owner: &Owner) {
+        let losses = locked(&store.losses);
+        let new = losses.count - std::mem::replace(&mut self.losses_seen, losses.count);
+        let suspects: Vec<Id> = match losses.latest.len().checked_sub(new) {
+            Some(first) => losses.latest.range(first..).copied().collect(),
+            None => self.variables.keys().copied().collect(),
+        };
+        drop(losses);
+        let mut lost: Vec<_> = (suspects.into_iter().chain(self.doubtful.drain(..)))
+            .filter(|&id| store.revision(owner, id).is_none())
+            .filter_map(|id| self.variables.remove(&id))
+            .map(|(born, variable)| (born, variable.name))
             .collect();
         lost.sort();
         entry
@@ -305,7 +325,9 @@ impl Pages {
 impl Drop for Draft {
     fn drop(&mut self) {
         if !self.taken.is_empty() {
-            self.journal.pages().variables.extend(self.taken.drain());
+            let mut pages = self.journal.pages();
+            pages.doubtful.extend(self.taken.keys());
+            pages.variables.extend(self.taken.drain());
         }
     }
 }

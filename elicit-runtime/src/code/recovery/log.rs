@@ -61,6 +61,18 @@ enum Place {
     DeclaredBy(String),
 }
 
+impl Entry {
+    /// The length of its code.
+    pub(super) fn bytes(&self) -> usize {
+        let steps = self.steps.iter().map(|step| &step.code);
+        steps
+            .chain(&self.items)
+            .chain(&self.error)
+            .map(String::len)
+            .sum()
+    }
+}
+
 impl Step {
     pub(super) fn new(code: impl Into<String>) -> Self {
         Self {

@@ -48,18 +48,39 @@ impl LogFile {
             is_created: false,
             unwritten: Vec::new(),
         };
-        file.queue(&Header {
-            elicit_log: VERSION,
-        });
+        file.begin();
         file
     }
 
+    /// Saves the last of the recording's entries.
+    ///
     /// The call has run already, so a failure here is reported and must not become its result.
-    pub(super) fn append(&mut self, entry: &Entry) {
-        self.queue(entry);
-        if let Err(error) = self.flush() {
+    pub(super) fn append(&mut self, entries: &[Entry]) {
+        entries
+            .last()
+            .into_iter()
+            .for_each(|entry| self.queue(entry));
+        let mut saved = self.flush();
+        // The file has been moved away. Later calls use what earlier ones made, so it starts over.
+        if self.is_created
+            && saved
+                .as_ref()
+                .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+        {
+            self.begin();
+            entries.iter().for_each(|entry| self.queue(entry));
+            saved = self.flush();
+        }
+        if let Err(error) = saved {
             tracing::error!(target: "elicit", path = %self.path.display(), %error, "a call was not saved; the next one tries again");
         }
+    }
+
+    fn begin(&mut self) {
+        (self.is_created, self.unwritten) = (false, Vec::new());
+        self.queue(&Header {
+            elicit_log: VERSION,
+        });
     }
 
     fn queue(&mut self, line: &impl Serialize) {

@@ -6,3 +6,4 @@ mod message;
 mod scanner;
 pub(super) mod shutdown;
 pub(crate) mod stdio;
+mod threads;

@@ -39,6 +39,7 @@ pub(super) struct Endpoint {
 
 impl Endpoint {
     pub(super) fn new(tools: Tools) -> Self {
+        let tools = tools.with_own_threads();
         let (protocol, limits) = (&tools.catalog.protocol, &tools.runtime.settings.limits);
         let closing = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()

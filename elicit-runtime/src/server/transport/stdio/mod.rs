@@ -31,7 +31,7 @@ impl Server {
     /// second signal during the shutdown.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
         let signal = self.take_signal();
-        let tools = self.build()?;
+        let tools = self.build()?.with_own_threads();
         let (input, output) = streams::take().map_err(|error| {
             Error::new(format_args!("stdin or stdout is not available: {error}"))
         })?;
