@@ -1,8 +1,9 @@
 """Measures what elicit costs beside its baselines. docs/performance.md has the method and figures.
 
-Usage: python3 examples/bench/measure.py [calls] [memory] [tools] [types] [lines] [clean]
+Name the parts to run, or none for all of them.
 """
 
+import argparse
 import json
 import os
 import re
@@ -10,28 +11,25 @@ import resource
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+
+from clients import NEW, OLD, TRANSPORTS, serving
 
 ROOT = Path(__file__).resolve().parents[2]
-FLOWS = 10_000
-META = {
-    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-    "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
-    "io.modelcontextprotocol/clientInfo": {"name": "bench", "version": "1"},
-}
-CONSENT = {"confirm": {"action": "accept", "content": {"decision": "yes"}}}
+SERVERS = {"by hand": "bench-by-hand", "elicit": "bench-with-elicit"}
+TOOLS = {"async fn": "delete_project", "plain fn": "delete_blocking"}
 FIELD_TYPES = ["String", "u32", "bool", "Option<String>", "Vec<u16>", "f64", "i64", "Option<u8>"]
 ELICIT = "#[elicit_runtime::elicit]"
 PARTS = "pub type Plan = u8; pub type Backup = u8; pub type Route = u8;"
 
 
-def compare(title: str, unit: str, runs: int, subjects: dict[str, Callable[[], float]]) -> None:
+Subjects = dict[str, Callable[[], float]]
+
+
+def compare(title: str, unit: str, runs: int, subjects: Subjects) -> None:
     """Runs the subjects in turn, and prints each median with its ratio to the first."""
     samples = [[measure() for measure in subjects.values()] for _ in range(runs)]
     print(f"{title} (median of {runs})")
@@ -55,83 +53,58 @@ def cpu_of(work: Callable[[], object]) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+@cache
 def release(package: str) -> str:
     """Builds one package alone, so that it gets only its own features."""
-    messages = cargo("build", "--release", "--message-format=json", "-p", package).splitlines()
+    args = ["build", "--release", "--all-features", "--message-format=json", "-p", package]
+    messages = cargo(*args).splitlines()
     return str(next(filter(None, (json.loads(line).get("executable") for line in messages))))
 
 
-class Server:
-    """A server on stdio, with a client that confirms one deletion after another."""
-
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        self.process = process
-        self.last_id = 0
-
-    def call(self, **params: object) -> Any:
-        assert self.process.stdin and self.process.stdout
-        self.last_id += 1
-        params |= {"name": "delete_project", "_meta": META}
-        request = {"jsonrpc": "2.0", "id": self.last_id, "method": "tools/call", "params": params}
-        self.process.stdin.write(json.dumps(request).encode() + b"\n")
-        self.process.stdin.flush()
-        return json.loads(self.process.stdout.readline())["result"]
-
-    def confirm(self, flows: int) -> None:
-        for flow in range(flows):
-            arguments = {"name": f"project-{flow}"}
-            state = self.call(arguments=arguments)["requestState"]
-            result = self.call(arguments=arguments, requestState=state, inputResponses=CONSENT)
-            assert result["content"][0]["text"] == f"deleted project-{flow}", result
-
-    def cpu_seconds(self) -> float:
-        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
-        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
-
-    def peak_mib(self) -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("VmHWM:")[1].split()[0]) / 1024
+def servers(_short: bool) -> None:
+    for package in SERVERS.values():
+        print(release(package))
 
 
-@contextmanager
-def serving(*command: str) -> Iterator[Server]:
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        yield Server(process)
+def microseconds_per_flow(
+    package: str, transport: str, version: str, tool: str, flows: int, idle_tools: int = 0
+) -> float:
+    with serving(release(package), transport, version, idle_tools) as client:
+        client.confirm(tool, 100)
+        start = client.cpu_seconds()
+        client.confirm(tool, flows)
+        return (client.cpu_seconds() - start) / flows * 1e6
 
 
-def microseconds_per_flow(*command: str) -> float:
-    with serving(*command) as server:
-        server.confirm(200)
-        start = server.cpu_seconds()
-        server.confirm(FLOWS)
-        return (server.cpu_seconds() - start) / FLOWS * 1e6
+def calls(short: bool) -> None:
+    runs, flows = (5, 500) if short else (9, 3000)
+    for kind, tool in TOOLS.items():
+        for transport in TRANSPORTS:
+            for version in [NEW, OLD]:
+                subjects: Subjects = {
+                    name: partial(microseconds_per_flow, package, transport, version, tool, flows)
+                    for name, package in SERVERS.items()
+                }
+                title = f"Server CPU per confirmation: {kind}, {transport}, {version}"
+                compare(title, "us", runs, subjects)
 
 
-def calls() -> None:
-    names = ["bench-by-hand", "bench-with-elicit"]
-    subjects: dict[str, Callable[[], float]] = {
-        name: partial(microseconds_per_flow, release(name)) for name in names
-    }
-    compare("Server CPU per two-round confirmation", "us", 7, subjects)
+def tools(short: bool) -> None:
+    runs, flows = (5, 1000) if short else (9, 10_000)
+    flow = partial(microseconds_per_flow, SERVERS["elicit"], "pipes", NEW, "delete_project", flows)
+    subjects: Subjects = {f"{n} tools": partial(flow, n - len(TOOLS)) for n in [10, 1000]}
+    compare("Server CPU per confirmation, by the number of tools", "us", runs, subjects)
 
 
-def tools() -> None:
-    binary = release("bench-with-elicit")
-    subjects: dict[str, Callable[[], float]] = {
-        f"{count} tools": partial(microseconds_per_flow, binary, str(count - 1))
-        for count in [10, 1000]
-    }
-    compare("Server CPU per confirmation, by the number of tools", "us", 7, subjects)
-
-
-def memory() -> None:
-    print("Peak resident MiB after 1,000, 10,000 and 30,000 flows")
-    for name in ["bench-by-hand", "bench-with-elicit"]:
-        with serving(release(name)) as server:
+def memory(short: bool) -> None:
+    totals = [1_000, 10_000] if short else [1_000, 10_000, 30_000]
+    print(f"Peak resident MiB on stdio after {totals} confirmations")
+    for name, package in SERVERS.items():
+        with serving(release(package), "pipes", NEW) as client:
             peaks = []
-            for flows in [1_000, 9_000, 20_000]:
-                server.confirm(flows)
-                peaks.append(f"{server.peak_mib():9.2f}")
+            for total in totals:
+                client.confirm("delete_project", total - client.flows)
+                peaks.append(f"{client.peak_mib():9.2f}")
         print(f"  {name:28}{''.join(peaks)}")
 
 
@@ -154,27 +127,33 @@ def scratch_crate() -> Path:
     return crate
 
 
-def types() -> None:
+def compile_seconds(command: str, source: str) -> float:
     crate = scratch_crate()
+    (crate / "src" / "lib.rs").write_text(source)
+    return cpu_of(lambda: cargo(command, cwd=crate, env={"CARGO_INCREMENTAL": "0"}))
 
-    def check(source: str) -> float:
-        (crate / "src" / "lib.rs").write_text(source)
-        return cpu_of(lambda: cargo("check", cwd=crate, env={"CARGO_INCREMENTAL": "0"}))
 
-    check("")
+def types(command: str, short: bool) -> None:
+    compile_seconds(command, "")
     derives = "#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]"
-    ranged = "#[elicit(range = 1..=16)]"
-    subjects: dict[str, Callable[[], float]] = {
-        "serde and schemars": partial(check, structs(200, derives)),
-        "#[elicit]": partial(check, structs(200, ELICIT)),
-        "#[elicit], a range in each": partial(check, structs(200, ELICIT, ranged)),
+    sources = {"serde and schemars": structs(200, derives), "#[elicit]": structs(200, ELICIT)}
+    if not short:
+        sources["#[elicit], a range in each"] = structs(200, ELICIT, "#[elicit(range = 1..=16)]")
+    subjects: Subjects = {
+        name: partial(compile_seconds, command, source) for name, source in sources.items()
     }
-    compare("cargo check of 200 structs of 8 fields", "s", 5, subjects)
-    subjects = {f"{n} structs": partial(check, structs(n, ELICIT)) for n in [200, 2000]}
-    compare("cargo check, by the number of types", "s", 3, subjects)
+    compare(f"cargo {command} of 200 structs of 8 fields", "s", 3 if short else 7, subjects)
 
 
-def lines() -> None:
+def growth(short: bool) -> None:
+    compile_seconds("check", "")
+    subjects: Subjects = {
+        f"{n} structs": partial(compile_seconds, "check", structs(n, ELICIT)) for n in [200, 2000]
+    }
+    compare("cargo check, by the number of types", "s", 1 if short else 3, subjects)
+
+
+def lines(_short: bool) -> None:
     crate = scratch_crate()
 
     def count(source: str) -> int:
@@ -191,7 +170,7 @@ def lines() -> None:
         print(f"  {name:28}{count(source) - serde:9}")
 
 
-def clean() -> None:
+def clean(short: bool) -> None:
     def check(package: str) -> float:
         with tempfile.TemporaryDirectory() as empty:
             env = {"CARGO_TARGET_DIR": empty, "CARGO_BUILD_BUILD_DIR": empty}
@@ -199,7 +178,9 @@ def clean() -> None:
 
     names = ["bench-bare-rmcp", "bench-with-elicit"]
     cargo("fetch")
-    compare("Clean cargo check", "s", 3, {name: partial(check, name) for name in names})
+    compare(
+        "Clean cargo check", "s", 1 if short else 3, {name: partial(check, name) for name in names}
+    )
     print("Crates in the tree, less the server itself")
     for name in names:
         tree = cargo("tree", "-p", name, "-e", "normal,build", "--prefix", "none").splitlines()
@@ -207,12 +188,25 @@ def clean() -> None:
 
 
 def main() -> None:
-    measures = {each.__name__: each for each in [calls, memory, tools, types, lines, clean]}
-    chosen = sys.argv[1:] or list(measures)
-    if not set(chosen) <= set(measures):
-        sys.exit(__doc__)
-    for name in chosen:
-        measures[name]()
+    parts: dict[str, Callable[[bool], None]] = {
+        "servers": servers,
+        "calls": calls,
+        "memory": memory,
+        "tools": tools,
+        "check": partial(types, "check"),
+        "build": partial(types, "build"),
+        "growth": growth,
+        "lines": lines,
+        "clean": clean,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="|".join(parts))
+    parser.add_argument("--short", action="store_true", help="fewer and shorter runs")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    for name in options.parts or parts:
+        parts[name](options.short)
 
 
 if __name__ == "__main__":

@@ -1,20 +1,25 @@
 //! The README's confirmation on rmcp alone, tuned as its docs advise: the baseline for a call.
 //!
-//! It serves protocol 2026-07-28 only, and binds its state to the tool and the name.
+//! It serves HTTP if `ADDRESS` is set. Its state is bound to the project's name and to nothing else.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use axum::serve::ListenerExt;
 use rmcp::handler::server::tool::{InputResponses, RequestState, ToolRouter};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{
-    CallToolResponse, CallToolResult, ContentBlock, ElicitRequest, ElicitRequestParams,
-    ElicitationSchema, EnumSchema, ErrorData, InputRequest, InputRequiredResult, RequestStateCodec,
-    SealOptions,
+    CallToolResponse, CallToolResult, ClientResult, ContentBlock, ElicitRequest,
+    ElicitRequestParams, ElicitationAction, ElicitationSchema, EnumSchema, ErrorData, InputRequest,
+    InputRequiredResult, ProtocolVersion, RequestStateCodec, SealOptions, ServerRequest,
 };
-use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+use rmcp::service::RequestContext;
+use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
+use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{RoleServer, ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use serde::{Deserialize, Serialize};
 
-const TOOL: &[u8] = b"delete_project";
+const PURPOSE: &[u8] = b"delete_project";
 
 #[derive(PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 struct Project {
@@ -33,53 +38,100 @@ impl Projects {
     async fn delete_project(
         &self,
         Parameters(project): Parameters<Project>,
-        RequestState(state): RequestState,
-        InputResponses(replies): InputResponses,
+        state: RequestState,
+        replies: InputResponses,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(state) = state else {
-            return self.ask(&project);
-        };
-        let signed = self.codec.open_json_with::<Project>(&state, TOOL).ok();
-        if signed.as_ref() != Some(&project) {
-            return Err(ErrorData::invalid_params("invalid state", None));
-        }
-        let reply = replies.as_ref().and_then(|replies| replies.get("confirm"));
-        let consents = reply.is_some_and(|reply| {
-            reply["action"] == "accept" && reply["content"]["decision"] == "yes"
-        });
-        let text = if consents {
-            format!("deleted {}", project.name)
-        } else {
-            "declined".to_owned()
-        };
-        Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
+        let refusal = self.confirm(&project, state, replies, context).await?;
+        Ok(refusal.unwrap_or_else(|| delete(&project)))
     }
 
-    fn ask(&self, project: &Project) -> Result<CallToolResponse, ErrorData> {
-        let failed = |cause: String| ErrorData::internal_error(cause, None);
-        let options = SealOptions::new()
-            .associated_data(TOOL)
-            .ttl(Duration::from_secs(120));
-        let state = self
-            .codec
-            .seal_json_with(project, &options)
-            .map_err(|error| failed(error.to_string()))?;
-        let decision = EnumSchema::builder(vec!["no".into(), "yes".into()]).build();
-        let schema = ElicitationSchema::builder()
-            .required_enum_schema("decision", decision)
-            .build();
-        let form = ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
-            meta: None,
-            message: format!("Delete {} for good?", project.name),
-            requested_schema: schema.map_err(|error| failed(error.to_string()))?,
-        });
-        let requests = [("confirm".to_owned(), InputRequest::Elicitation(form))];
-        Ok(InputRequiredResult::new(Some(requests.into()), Some(state)).into())
+    /// Delete a project, on a thread that may block.
+    #[tool]
+    async fn delete_blocking(
+        &self,
+        Parameters(project): Parameters<Project>,
+        state: RequestState,
+        replies: InputResponses,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        match self.confirm(&project, state, replies, context).await? {
+            Some(refusal) => Ok(refusal),
+            None => tokio::task::spawn_blocking(move || delete(&project))
+                .await
+                .map_err(failed),
+        }
+    }
+
+    /// Gives `None` if the person has agreed, and otherwise the answer to the call.
+    async fn confirm(
+        &self,
+        project: &Project,
+        RequestState(state): RequestState,
+        InputResponses(replies): InputResponses,
+        context: RequestContext<RoleServer>,
+    ) -> Result<Option<CallToolResponse>, ErrorData> {
+        let consents = if context.protocol_version() != Some(ProtocolVersion::V_2026_07_28) {
+            let request = ServerRequest::ElicitRequest(form(project)?);
+            let reply = context.peer.send_request(request).await.map_err(failed)?;
+            matches!(reply, ClientResult::ElicitResult(reply)
+                if reply.action == ElicitationAction::Accept
+                    && reply.content.as_ref().is_some_and(|content| content["decision"] == "yes"))
+        } else if let Some(state) = state {
+            let signed = self.codec.open_json_with::<Project>(&state, PURPOSE).ok();
+            if signed.as_ref() != Some(project) {
+                return Err(ErrorData::invalid_params("invalid state", None));
+            }
+            let reply = replies.as_ref().and_then(|replies| replies.get("confirm"));
+            reply.is_some_and(|reply| {
+                reply["action"] == "accept" && reply["content"]["decision"] == "yes"
+            })
+        } else {
+            let options = SealOptions::new()
+                .associated_data(PURPOSE)
+                .ttl(Duration::from_secs(120));
+            let state = self
+                .codec
+                .seal_json_with(project, &options)
+                .map_err(failed)?;
+            let requests = [(
+                "confirm".to_owned(),
+                InputRequest::Elicitation(form(project)?),
+            )];
+            return Ok(Some(
+                InputRequiredResult::new(Some(requests.into()), Some(state)).into(),
+            ));
+        };
+        Ok((!consents).then(|| text("declined".to_owned())))
     }
 }
 
 #[tool_handler(router = self.router)]
 impl ServerHandler for Projects {}
+
+fn form(project: &Project) -> Result<ElicitRequest, ErrorData> {
+    let decision = EnumSchema::builder(vec!["no".into(), "yes".into()]).build();
+    let schema = ElicitationSchema::builder().required_enum_schema("decision", decision);
+    Ok(ElicitRequest::new(
+        ElicitRequestParams::FormElicitationParams {
+            meta: None,
+            message: format!("Delete {} for good?", project.name),
+            requested_schema: schema.build().map_err(failed)?,
+        },
+    ))
+}
+
+fn delete(project: &Project) -> CallToolResponse {
+    text(format!("deleted {}", project.name))
+}
+
+fn text(text: String) -> CallToolResponse {
+    CallToolResult::success(vec![ContentBlock::text(text)]).into()
+}
+
+fn failed(cause: impl ToString) -> ErrorData {
+    ErrorData::internal_error(cause.to_string(), None)
+}
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -87,10 +139,21 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         codec: RequestStateCodec::try_new([7; 32])?,
         router: Projects::tool_router(),
     };
-    projects
-        .serve(rmcp::transport::io::stdio_pipes())
-        .await?
-        .waiting()
-        .await?;
-    Ok(())
+    let Ok(address) = std::env::var("ADDRESS") else {
+        projects
+            .serve(rmcp::transport::io::stdio_pipes())
+            .await?
+            .waiting()
+            .await?;
+        return Ok(());
+    };
+    let projects = Arc::new(projects);
+    let service = StreamableHttpService::new(
+        move || Ok(Arc::clone(&projects)),
+        Arc::new(LocalSessionManager::default()),
+        StreamableHttpServerConfig::default().with_json_response(true),
+    );
+    let listener = tokio::net::TcpListener::bind(address).await?;
+    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+    Ok(axum::serve(listener, axum::Router::new().route_service("/mcp", service)).await?)
 }

@@ -1,10 +1,16 @@
-//! The README's server. Its argument is a number of further tools to serve, which nobody calls.
+//! The README's server. It serves HTTP if `ADDRESS` is set, and as many further tools as `IDLE` says.
 
 use elicit_runtime::{Plugin, Server, elicit};
 
 /// Delete a project.
 #[elicit(tool, confirm = "Delete {name} for good?")]
 async fn delete_project(name: String) -> String {
+    format!("deleted {name}")
+}
+
+/// Delete a project, on a thread that may block.
+#[elicit(tool, confirm = "Delete {name} for good?")]
+fn delete_blocking(name: String) -> String {
     format!("deleted {name}")
 }
 
@@ -20,10 +26,15 @@ impl Idle {
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let idle: usize = std::env::args()
-        .nth(1)
-        .map_or(Ok(0), |count| count.parse())?;
-    let server = Server::new("projects").module(module_path!());
+    let idle: usize = std::env::var("IDLE").map_or(Ok(0), |count| count.parse())?;
     let plugins = (0..idle).map(|index| Idle.named(format!("idle{index}")));
-    Ok(plugins.fold(server, Server::plugin).serve_stdio().await?)
+    let server = plugins.fold(
+        Server::new("projects").module(module_path!()),
+        Server::plugin,
+    );
+    #[cfg(feature = "http")]
+    if let Ok(address) = std::env::var("ADDRESS") {
+        return Ok(server.random_key().serve_http(address).await?);
+    }
+    Ok(server.serve_stdio().await?)
 }
