@@ -5,9 +5,9 @@
 #[path = "../tests/limits/excesses.rs"]
 mod excesses;
 #[path = "../tests/limits/process.rs"]
-mod process;
+pub mod process;
+mod usage;
 
-use std::fs;
 use std::time::Duration;
 
 use excesses::{DIALOGUES, admitted, answer_fields, assert_refused, refused};
@@ -25,24 +25,11 @@ struct Cost {
     peak_kib: u64,
 }
 
-/// What the process has used since it started. No thread of it ends within a measurement.
+/// What the process has used since it started.
 fn used(server: &Process) -> Cost {
-    let root = format!("/proc/{}", server.child.id());
-    let number = |text: &str| {
-        text.split_whitespace()
-            .next()
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-    };
-    let threads = fs::read_dir(format!("{root}/task")).unwrap();
-    let nanos = threads.map(|thread| {
-        number(&fs::read_to_string(thread.unwrap().path().join("schedstat")).unwrap())
-    });
-    let status = fs::read_to_string(format!("{root}/status")).unwrap();
     Cost {
-        cpu: Duration::from_nanos(nanos.sum()),
-        peak_kib: number(status.split_once("VmHWM:").unwrap().1),
+        cpu: usage::cpu_time(server),
+        peak_kib: usage::memory_kib(server, "VmHWM:"),
     }
 }
 

@@ -40,6 +40,25 @@ fn steps(steps: u8, call: &Call) {
     }
 }
 
+/// Report these numbers, whatever they are.
+#[elicit(tool)]
+fn report(numbers: Vec<String>, call: &Call) {
+    for number in numbers
+        .iter()
+        .filter_map(|number| number.parse::<f64>().ok())
+    {
+        call.progress(number, Some(f64::INFINITY));
+    }
+}
+
+/// Run a child process that reads its stdin to the end, and give what it read.
+#[elicit(tool)]
+fn cat() -> std::io::Result<String> {
+    let mut command = std::process::Command::new("cat");
+    let output = command.stdin(std::process::Stdio::inherit()).output()?;
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
 /// Print some text, as a stray `println!` does.
 #[elicit(tool)]
 fn print(text: String) {

@@ -5,7 +5,10 @@
 
 mod excesses;
 mod http;
+mod load;
 mod messages;
 mod process;
+mod shutdown;
 mod sizes;
+mod socket;
 mod unruly;

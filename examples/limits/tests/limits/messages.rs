@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use crate::excesses::assert_refused;
-use crate::process::{Process, call, text};
+use crate::process::{Process, call, initialize, request, text};
 
 /// Arguments for `echo`, and words that their refusal must hold.
 pub(crate) const MALFORMED: [(&str, &str); 7] = [
@@ -65,12 +65,72 @@ fn what_is_not_a_request_gets_an_error_unless_nobody_waits_for_one() {
 }
 
 #[test]
+fn a_misshapen_request_runs_nothing_and_is_told_the_cause() {
+    let mut server = Process::start(&["stdio"]);
+    let envelope = |method: &str, params: Value| {
+        json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string()
+    };
+    let nameless = json!({"protocolVersion": "2025-11-25", "capabilities": {}});
+    let message = server.exchange(envelope("initialize", nameless));
+    assert_refused("initialize", &message, "missing field `clientInfo`");
+    server.exchange(initialize().to_string());
+    for (line, code, words) in [
+        (
+            envelope("tools/call", json!(["waiting"])),
+            -32600,
+            "`params` must be an object",
+        ),
+        (
+            json!(["2.0", "tools/call", 1, {"name": "waiting"}]).to_string(),
+            -32600,
+            "is an array",
+        ),
+        (format!("[{}]", call("waiting", "{}")), -32600, "no batches"),
+        (
+            envelope("tools/call", json!({})),
+            -32602,
+            "missing field `name`",
+        ),
+        (
+            call("waiting", "{}").replace("2.0", "1.0"),
+            -32600,
+            "JSON-RPC 2.0",
+        ),
+        (
+            request(1, "tools/list", json!({"cursor": "2"})),
+            -32602,
+            "cursor is unknown",
+        ),
+    ] {
+        let message = server.exchange(&line);
+        assert_eq!(message["error"]["code"], code, "{line}");
+        assert_refused(&line, &message, words);
+    }
+}
+
+#[test]
+fn every_result_on_2026_07_28_names_the_server() {
+    let mut server = Process::start(&["stdio"]);
+    for line in [
+        call("waiting", "{}"),
+        call("echo", "{}"),
+        call("confirm", "{}"),
+        request(1, "tools/list", json!({})),
+    ] {
+        let meta = &server.exchange(&line)["result"]["_meta"];
+        assert_eq!(
+            meta["io.modelcontextprotocol/serverInfo"],
+            json!({"name": "limits", "version": "0.0.0"})
+        );
+    }
+}
+
+#[test]
 fn a_line_may_have_a_byte_order_mark_a_carriage_return_or_no_end() {
     let mut server = Process::start(&["stdio"]);
     let line = call("echo", r#"{"value": 7}"#);
     assert_eq!(text(&server.exchange(format!("\u{feff}{line}\r"))), "7");
     server
-        .child
         .stdin
         .take()
         .unwrap()
@@ -82,11 +142,7 @@ fn a_line_may_have_a_byte_order_mark_a_carriage_return_or_no_end() {
 #[test]
 fn a_live_reply_past_a_limit_ends_its_call_at_once() {
     let mut server = Process::start(&["stdio"]);
-    let client = json!({"name": "test", "version": "1"});
-    let params = json!({"protocolVersion": "2025-11-25", "capabilities": {"elicitation": {}}, "clientInfo": client});
-    server.exchange(
-        json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params}).to_string(),
-    );
+    server.exchange(initialize().to_string());
     server.send(r#"{"jsonrpc": "2.0", "method": "notifications/initialized"}"#);
     for (answer, words) in [
         (

@@ -37,7 +37,7 @@ fn questions_past_a_limit_end_the_call() {
 #[test]
 fn a_line_larger_than_memory_is_refused_before_it_ends() {
     let mut server = Process::start(&["stdio"]);
-    let mut stdin = server.child.stdin.as_ref().unwrap();
+    let stdin = server.stdin.as_mut().unwrap();
     stdin
         .write_all(br#"{"jsonrpc": "2.0", "id": "big", "method": "tools/call", "params": ""#)
         .unwrap();

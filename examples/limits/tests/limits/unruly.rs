@@ -1,34 +1,14 @@
 //! What one call does, it does to no other; and what a client is told about tools and calls.
 
-use std::io::Read;
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
 use crate::excesses::assert_refused;
-use crate::process::{PATIENCE, Process, call, request};
-
-/// Takes all that the server wrote to stderr, once it has ended.
-fn stderr(mut server: Process) -> String {
-    drop(server.child.stdin.take());
-    let mut text = String::new();
-    server
-        .child
-        .stderr
-        .take()
-        .unwrap()
-        .read_to_string(&mut text)
-        .unwrap();
-    text
-}
+use crate::process::{MEMORY_CAP, Process, STREAMS, call, cancellation, eventually, request, text};
 
 /// Calls another tool until it says that this many calls are waiting.
 fn await_waiting(server: &mut Process, calls: u32) {
-    let started = Instant::now();
-    while server.exchange(call("waiting", "{}"))["result"]["structuredContent"]["result"] != calls {
-        assert!(started.elapsed() < PATIENCE, "{calls} calls never waited");
-        std::thread::sleep(Duration::from_millis(5));
-    }
+    let mut is_waiting = || text(&server.exchange(call("waiting", "{}"))) == calls.to_string();
+    eventually("that many waiting calls", || is_waiting().then_some(()));
 }
 
 #[test]
@@ -55,11 +35,7 @@ fn slow_and_blocking_calls_stall_no_other_and_see_their_cancellation() {
         }
         server.assert_serving();
         for id in ids {
-            let params = json!({"requestId": id});
-            server.send(
-                json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": params})
-                    .to_string(),
-            );
+            server.send(cancellation(id));
             await_waiting(&mut server, 13 - id);
         }
     }
@@ -67,7 +43,7 @@ fn slow_and_blocking_calls_stall_no_other_and_see_their_cancellation() {
 
 #[test]
 fn the_end_of_input_lets_calls_answer_and_cancels_those_that_never_would() {
-    let mut server = Process::start(&["stdio"]);
+    let mut server = Process::start(&["stdio", "shutdown_wait=3"]);
     server.assert_serving();
     server.send(request(2, "tools/call", json!({"name": "block"})));
     await_waiting(&mut server, 1);
@@ -75,16 +51,36 @@ fn the_end_of_input_lets_calls_answer_and_cancels_those_that_never_would() {
         let params = json!({"name": "steps", "arguments": {"steps": 200}});
         server.send(request(id, "tools/call", params));
     }
-    drop(server.child.stdin.take());
-    for _ in 0..20 {
+    server.stdin = None;
+    for _ in 0..21 {
         assert_eq!(server.receive()["result"]["isError"], false);
     }
-    let started = Instant::now();
-    while server.child.try_wait().unwrap().is_none() {
-        assert!(started.elapsed() < PATIENCE, "the server never ended");
-        std::thread::sleep(Duration::from_millis(50));
+    assert!(server.await_exit().success());
+}
+
+#[test]
+fn a_child_process_finds_stdin_empty() {
+    for streams in STREAMS {
+        let mut server = Process::start_on(streams, MEMORY_CAP, &["stdio"]);
+        assert_eq!(text(&server.exchange(call("cat", "{}"))), "");
+        server.assert_serving();
     }
-    assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
+fn only_rising_finite_progress_goes_out() {
+    let mut server = Process::start(&["stdio"]);
+    let numbers = ["NaN", "1", "1", "0.5", "NaN", "inf", "2"];
+    let params =
+        json!({"name": "report", "arguments": {"numbers": numbers}, "_meta": {"progressToken": 1}});
+    server.send(request(1, "tools/call", params));
+    for done in [1.0, 2.0] {
+        assert_eq!(
+            server.receive()["params"],
+            json!({"progressToken": 1, "progress": done})
+        );
+    }
+    assert_eq!(server.receive()["result"]["isError"], false);
 }
 
 #[test]
@@ -93,7 +89,7 @@ fn what_a_tool_prints_goes_to_stderr() {
     let message = server.exchange(call("print", r#"{"text": "not protocol"}"#));
     assert_eq!(message["result"]["isError"], false);
     server.assert_serving();
-    assert_eq!(stderr(server), "not protocol\n");
+    server.await_stderr("not protocol");
 }
 
 #[test]
