@@ -2,6 +2,7 @@
 
 mod callers;
 mod client;
+mod forms;
 mod guards;
 mod headers;
 mod lazy;

@@ -1,6 +1,7 @@
 //! Translates between the runtime's terms and the protocol's messages.
 
 mod draw;
+pub(crate) mod order;
 mod parse;
 
 use rmcp::model::{
@@ -31,7 +32,11 @@ pub(crate) fn input_required(asking: Asking) -> InputRequiredResult {
             InputRequest::Elicitation(elicit_request(ask, Era::Rounds, &id)),
         )
     };
-    InputRequiredResult::new(Some(asks.into_iter().map(entry).collect()), Some(state))
+    let order = order::of(&asks).map(|order| Map::from_iter([(order::KEY.to_owned(), order)]));
+    let mut result =
+        InputRequiredResult::new(Some(asks.into_iter().map(entry).collect()), Some(state));
+    result.meta = order.map(Into::into);
+    result
 }
 
 pub(crate) fn elicit_request(ask: Ask, era: Era, id: &str) -> ElicitRequest {

@@ -21,6 +21,7 @@ use crate::limits::Limits;
 use crate::server::catalog::Tools;
 use crate::server::load::Permit;
 use crate::server::protocol::live::ReturnChannel;
+use crate::server::protocol::wire::order;
 use crate::server::transport::message::STOPPING;
 use crate::server::transport::shutdown::Shutdown;
 
@@ -152,6 +153,9 @@ impl Endpoint {
             *response.status_mut() = StatusCode::NO_CONTENT;
         }
         let kind = response.headers().get(header::CONTENT_TYPE);
+        if kind.is_some_and(|kind| kind == "application/json") {
+            return Ok(with_forms_in_order(response).await);
+        }
         if kind.is_none_or(|kind| kind != "text/event-stream") {
             return Ok(response);
         }
@@ -220,6 +224,22 @@ impl Endpoint {
         })?;
         Ok((message.body, Some(slot)))
     }
+}
+
+/// rmcp has made the whole of a JSON body already, so taking it out copies nothing.
+async fn with_forms_in_order(response: Response) -> Response {
+    let (parts, body) = response.into_parts();
+    let Ok(body) = axum::body::to_bytes(body, usize::MAX).await else {
+        return StatusCode::INTERNAL_SERVER_ERROR.into_response();
+    };
+    let noted = str::from_utf8(&body)
+        .ok()
+        .filter(|text| text.contains(order::KEY));
+    let ordered = noted.and_then(|text| order::applied(serde_json::from_str(text).ok()?));
+    Response::from_parts(
+        parts,
+        ordered.map_or(body.into(), |json| json.to_string().into()),
+    )
 }
 
 /// Rewrites the headers that rmcp would refuse though their meaning is clear.

@@ -3,11 +3,12 @@
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use rmcp::model::ServerJsonRpcMessage;
+use rmcp::model::{ServerJsonRpcMessage, ServerResult};
 use tokio::io::AsyncWriteExt;
 use tokio::sync::{Mutex, watch};
 
 use super::streams::Writer;
+use crate::server::protocol::wire::order;
 
 /// About what rmcp's task for a message takes while it waits its turn.
 const TASK_BYTES: usize = 1024;
@@ -34,7 +35,10 @@ impl Output {
         message: &ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + use<> {
         let mut line = Vec::with_capacity(TASK_BYTES);
-        let written = serde_json::to_writer(&mut line, message);
+        let written = match in_order(message) {
+            Some(message) => serde_json::to_writer(&mut line, &message),
+            None => serde_json::to_writer(&mut line, message),
+        };
         line.push(b'\n');
         let unsent = Unsent(Arc::clone(self), line.len() + TASK_BYTES);
         self.unsent_bytes.send_modify(|bytes| *bytes += unsent.1);
@@ -66,4 +70,15 @@ impl Drop for Unsent {
     fn drop(&mut self) {
         self.0.unsent_bytes.send_modify(|bytes| *bytes -= self.1);
     }
+}
+
+/// The JSON of a message whose forms rmcp would write in the wrong order.
+fn in_order(message: &ServerJsonRpcMessage) -> Option<serde_json::Value> {
+    if let ServerJsonRpcMessage::Response(response) = message
+        && let ServerResult::InputRequiredResult(result) = &response.result
+        && order::is_noted(result)
+    {
+        return order::applied(serde_json::to_value(message).ok()?);
+    }
+    None
 }

@@ -1,0 +1,36 @@
+//! Keeps the forms of a round in the order of their parameters.
+//!
+//! rmcp holds them in a map that is sorted by name. So the order goes into the result's `_meta`,
+//! and a transport applies it to the JSON on its way out.
+
+use rmcp::model::InputRequiredResult;
+use serde_json::{Map, Value};
+
+use crate::call::ask::Ask;
+
+pub(crate) const KEY: &str = "elicit/order";
+
+/// The names of the forms, unless sorting keeps them in this order.
+pub(super) fn of(asks: &[Ask]) -> Option<Value> {
+    let names = asks.iter().map(Ask::name);
+    (!names.clone().is_sorted()).then(|| names.collect())
+}
+
+pub(crate) fn is_noted(result: &InputRequiredResult) -> bool {
+    result
+        .meta
+        .as_ref()
+        .is_some_and(|meta| meta.contains_key(KEY))
+}
+
+/// A JSON-RPC response with its forms in the noted order, if it notes one.
+pub(crate) fn applied(mut response: Value) -> Option<Value> {
+    let result = response.get_mut("result")?;
+    let order = result["_meta"][KEY].as_array()?.clone();
+    let forms = result.get_mut("inputRequests")?.as_object_mut()?;
+    let ordered = order
+        .iter()
+        .map(|name| forms.shift_remove_entry(name.as_str()?));
+    *forms = ordered.collect::<Option<Map<_, _>>>()?;
+    Some(response)
+}
