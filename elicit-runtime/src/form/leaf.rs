@@ -96,12 +96,12 @@ impl Leaf<'_> {
         if !is_blank(answer) || is_text || Some(answer) == default {
             return None;
         }
-        // An absent answer has become the default that was shown, so `null` says that none was.
-        // Only a secret's default is never shown.
-        let keeps_default = if answer.is_null() {
-            at.secret
-        } else {
-            !(at.editing && at.optional)
+        // `Shown` has put the default that the form showed in place of `null` and `""`. So these
+        // are left only where it showed none, which it never does for a secret.
+        let keeps_default = match answer {
+            Value::Null => at.secret,
+            _ if at.editing => !at.optional,
+            _ => at.secret || answer != "",
         };
         Some(default.filter(|_| keeps_default).cloned().into())
     }

@@ -1,18 +1,23 @@
 //! How a value becomes forms, and how replies become the value.
 
+mod changes;
+mod choices;
 mod client;
 mod communicator;
 mod interview;
 mod layout;
+mod options;
+mod prefill;
 mod replies;
 mod round_trip;
 mod settings;
 mod wire;
+mod wording;
 
 use std::marker::PhantomData;
 
-use elicit_runtime::form::Form;
-use elicit_runtime::testing::{Called, Client, Protocol, Script, json};
+use elicit_runtime::form::{Field, Form, Reply};
+use elicit_runtime::testing::{Called, Client, Profile, Protocol, Script, Value, json};
 use elicit_runtime::{ElicitComplete, Server, elicit};
 
 const NEW: Protocol = Protocol::V2026_07_28;
@@ -34,6 +39,29 @@ fn echo<T: ElicitComplete>() -> Server {
 async fn ask<T: ElicitComplete>(protocol: &Protocol, person: &Script) -> Called {
     let mut client = Client::connect(echo::<T>(), protocol).await.unwrap();
     client.call("echo__ask", json!({}), person).await.unwrap()
+}
+
+/// Calls one tool of a module.
+async fn call(
+    module: &'static str,
+    profile: impl Into<Profile>,
+    tool: &str,
+    arguments: Value,
+    person: &Script,
+) -> Called {
+    let server = Server::new("forms").module(module);
+    let mut client = Client::connect(server, profile).await.unwrap();
+    client.call(tool, arguments, person).await.unwrap()
+}
+
+fn without_forms() -> Profile {
+    Profile::new(NEW).capabilities(json!({}))
+}
+
+/// Sends back each default, as a host does for a person who changes nothing.
+fn as_shown(form: &Form) -> Reply {
+    let shown = |field: &Field| Some((field.key.clone(), field.default.clone()?));
+    Reply::Accept(form.fields.iter().filter_map(shown).collect())
 }
 
 /// The keys of each form. One that is not required ends in `?`.
