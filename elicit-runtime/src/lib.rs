@@ -59,9 +59,12 @@ pub mod __private;
 #[cfg(feature = "code")]
 mod code;
 mod complete;
+#[cfg(feature = "encrypt")]
+mod encrypt;
 #[cfg(feature = "proofs")]
 pub mod proofs;
 pub mod spec;
+mod store;
 pub mod testing;
 
 pub mod literal {
@@ -79,6 +82,7 @@ pub use call::caller::{Actor, Caller};
 pub use call::current::Call;
 pub use call::event::{Event, Outcome, Reason};
 pub use call::handle::{AnyHandle, Handle, Handles};
+pub use call::once::{MemoryStore, Store, StoreError};
 pub use call::proposition::{And, Established, Prop, Proposition, both};
 pub use call::round::{Interview, Visited};
 pub use call::tool::{Plugin, ToolInfo, Toolset};
@@ -101,6 +105,7 @@ pub use spec::{ElicitIntrospect, ElicitSpec};
 pub use value::constraint::Invalid;
 pub use value::escape::escaped;
 pub use value::literal::ToCodeLiteral;
+pub use value::message::quoted;
 pub use value::shape;
 pub use value::traits::{Elicitation, Prompt, Select};
 #[cfg(feature = "http")]

@@ -236,6 +236,10 @@ const SYNONYMS: &[(&[&str], &str)] = &[
         "write `read_only`, `destructive`, `idempotent` or `open_world` on the tool",
     ),
     (
+        &["once", "within"],
+        "it goes on a tool with an approval, as in `#[elicit(tool, once, confirm = \"…\")]`",
+    ),
+    (
         &["one_form"],
         "it goes on a tool, as in `#[elicit(tool, one_form)]`",
     ),

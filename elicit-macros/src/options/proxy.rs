@@ -17,10 +17,12 @@ pub(crate) fn argument_of<'a>(container: &str, ty: &'a Type) -> Option<&'a Type>
         .last()
         .filter(|last| last.ident == container)?;
     match &last.arguments {
-        PathArguments::AngleBracketed(list) if list.args.len() == 1 => match list.args.first()? {
-            GenericArgument::Type(argument) => Some(argument),
-            _ => None,
-        },
+        PathArguments::AngleBracketed(list) if list.args.len() == 1 || container == "Approved" => {
+            match list.args.first()? {
+                GenericArgument::Type(argument) => Some(argument),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use super::model::{Owner, Param, Role, Tool};
 use super::options::truth;
 use super::scope::{self, Reader};
-use super::{handle, record, run, syntax};
+use super::{handle, lifetime, record, run, syntax};
 use crate::options::{Place, argument_of};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
@@ -139,7 +139,8 @@ fn guard(tool: &Tool<'_>, index: usize) -> TokenStream {
     let policy = policy.map(scope::expression);
     let build = quote!(|| async { #(#bindings)* _elicit::Result::Ok(#policy) });
     let spec = quote_spanned!(span=> _elicit::ApprovalSpec::of(#name, _elicit::Probe::<#proposal>::NEW.shape(), #build));
-    quote!(.approval(#spec))
+    let lifetime = lifetime::declare(tool);
+    quote!(.approval(#spec #lifetime))
 }
 
 fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
@@ -152,7 +153,8 @@ fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
             "confirm", "confirm"
         )),
     };
-    Some(quote!(.approval(#spec)))
+    let lifetime = lifetime::declare(tool);
+    Some(quote!(.approval(#spec #lifetime)))
 }
 
 fn returns(tool: &Tool<'_>) -> TokenStream {

@@ -4,6 +4,7 @@ mod definition;
 mod factory;
 mod handle;
 mod implementation;
+mod lifetime;
 mod model;
 mod names;
 mod options;

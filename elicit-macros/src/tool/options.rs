@@ -25,6 +25,8 @@ pub(super) struct ToolOptions {
     pub(super) destructive: Option<Given<Optional<LitBool>>>,
     pub(super) idempotent: Flag,
     pub(super) confirm: Option<Confirm>,
+    pub(super) once: Flag,
+    pub(super) within: Option<Given<LitStr>>,
     pub(super) one_form: Flag,
     pub(super) via: Option<Given<keyword::page>>,
     #[darling(multiple)]

@@ -85,7 +85,7 @@ pub(super) fn visit(param: &Param, reader: &Reader<'_>) -> TokenStream {
     let [url, until] = [&param.options.visit, &param.options.until]
         .map(|given| given.as_deref().map(scope::expression));
     let message = message(param, reader).unwrap_or_else(|| match &param.doc {
-        Some(doc) => quote!(_elicit::Some(_elicit::String::from(#doc))),
+        Some(doc) => quote!(_elicit::Some(_elicit::Message::from(_elicit::String::from(#doc)))),
         None => quote!(_elicit::None),
     });
     quote! {
@@ -103,7 +103,7 @@ pub(super) fn visit(param: &Param, reader: &Reader<'_>) -> TokenStream {
     }
 }
 
-/// The parameter's own prompt in the server's style, as an `Option<String>`.
+/// The parameter's own prompt in the server's style, as an `Option<Message>`.
 fn message(param: &Param, reader: &Reader<'_>) -> Option<TokenStream> {
     let round = round();
     let (mut plain, mut styled) = (None, Vec::new());

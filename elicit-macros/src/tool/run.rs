@@ -193,7 +193,7 @@ fn leave(tool: &Tool<'_>) -> TokenStream {
     if !bindings.is_empty() {
         policy = quote!({ #bindings #policy });
     }
-    quote!(#round.approve(#policy).await?;)
+    quote!(#round.approve::<_, _elicit::Unread>(#policy).await?;)
 }
 
 fn call(tool: &Tool<'_>) -> TokenStream {

@@ -4,11 +4,11 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{LitStr, Member};
 
-/// A message, split into a format string and what fills it.
+/// A message, split into its words and what goes between them.
 pub(super) struct Template {
     literal: LitStr,
-    /// The text, with `{}` for each placeholder.
-    format: String,
+    /// The text before each placeholder, and that after the last.
+    words: Vec<String>,
     pub(super) placeholders: Vec<Placeholder>,
 }
 
@@ -23,12 +23,13 @@ impl Template {
     pub(super) fn parse(literal: &LitStr) -> syn::Result<Self> {
         let refuse = |message: &str| syn::Error::new_spanned(literal, message);
         let text = literal.value();
-        let (mut format, mut placeholders, mut rest) = (String::new(), Vec::new(), text.as_str());
+        let (mut words, mut placeholders) = (Vec::new(), Vec::new());
+        let (mut since_last, mut rest) = (String::new(), text.as_str());
         while let Some(brace) = rest.find(['{', '}']) {
             let (before, from_brace) = rest.split_at(brace);
-            format.push_str(before);
+            since_last.push_str(before);
             if from_brace.starts_with("{{") || from_brace.starts_with("}}") {
-                format.push_str(&from_brace[..2]);
+                since_last.push_str(&from_brace[..1]);
                 rest = &from_brace[2..];
                 continue;
             }
@@ -44,18 +45,18 @@ impl Template {
                 ))
             };
             placeholders.push(Placeholder::parse(inside).ok_or_else(unnamed)?);
-            format.push_str("{}");
+            words.push(std::mem::take(&mut since_last));
             rest = after;
         }
-        format.push_str(rest);
+        words.push(since_last + rest);
         Ok(Self {
             literal: literal.clone(),
-            format,
+            words,
             placeholders,
         })
     }
 
-    /// An expression for the message, with every value escaped. `value_of` finds a name's variable.
+    /// An expression for the `Message`. `value_of` finds a name's variable.
     pub(super) fn render(&self, value_of: impl Fn(&str) -> TokenStream) -> TokenStream {
         let span = Span::mixed_site().located_at(self.literal.span());
         let values = self.placeholders.iter().map(
@@ -71,14 +72,14 @@ impl Template {
                     .map(|spec| LitStr::new(&format!("{{:{spec}}}"), span))
                 {
                     Some(spec) => {
-                        quote_spanned!(span=> _elicit::escaped(::core::format_args!(#spec, #value)))
+                        quote_spanned!(span=> _elicit::format!(#spec, #value))
                     }
-                    None => quote_spanned!(span=> _elicit::escaped(#value)),
+                    None => quote_spanned!(span=> _elicit::ToString::to_string(#value)),
                 }
             },
         );
-        let format = &self.format;
-        quote!(_elicit::format!(#format #(, #values)*))
+        let words = &self.words;
+        quote!(_elicit::Message::new(&[#(#words),*], &[#(#values),*]))
     }
 }
 

@@ -25,6 +25,7 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
         param.options.field.verify(errors);
     }
     names::verify(tool, errors);
+    super::lifetime::verify(tool, errors);
     meta(tool, errors);
     questions(tool, errors);
     handle::verify(tool, errors);

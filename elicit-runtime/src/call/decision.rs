@@ -13,6 +13,8 @@ pub(crate) enum StateStatus {
     OtherPolicyVersion,
     OtherTool,
     OtherArguments,
+    /// As good as current, except that its approval has expired. The answers before it still count.
+    Lapsed,
     /// Authentic, alive and issued for this very call.
     Current,
 }
@@ -44,6 +46,19 @@ pub(crate) enum Approval {
     Given,
 }
 
+/// Whether this request may be the one run of a `once` flow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Claim {
+    /// The tool is not marked `once`, or there is no state that could be sent twice.
+    Unneeded,
+    Untried,
+    Won,
+    /// Another request of the flow came first.
+    Lost,
+    /// The store is down or full.
+    Failed,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Facts {
     pub(crate) status: StateStatus,
@@ -59,11 +74,14 @@ pub(crate) struct Facts {
     /// Why what is open now cannot be asked.
     pub(crate) inability: Option<Inability>,
     pub(crate) rounds_left: bool,
+    pub(crate) claim: Claim,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
     Ask,
+    /// Nothing but the claim stands before the body: try it, and decide again.
+    Claim,
     Run,
     Refuse(Reason),
 }
@@ -72,7 +90,7 @@ impl StateStatus {
     /// The refusal that needs no other fact, and so comes before any of the tool's code.
     pub(crate) const fn refusal(self) -> Option<Reason> {
         Some(match self {
-            Self::Absent | Self::Current => return None,
+            Self::Absent | Self::Lapsed | Self::Current => return None,
             Self::Invalid => Reason::InvalidState,
             Self::Expired => Reason::StateExpired,
             Self::OtherFormat => Reason::PayloadVersion,
@@ -88,7 +106,8 @@ pub(crate) const fn decide(facts: Facts) -> Action {
     if let Some(reason) = facts.status.refusal() {
         return Action::Refuse(reason);
     }
-    let resumed = matches!(facts.status, StateStatus::Current);
+    let lapsed = matches!(facts.status, StateStatus::Lapsed);
+    let resumed = lapsed || matches!(facts.status, StateStatus::Current);
     let protected = !matches!(facts.approval, Approval::Unprotected);
     let cleared = match facts.approval {
         Approval::Unprotected | Approval::Unneeded | Approval::Waived => true,
@@ -96,7 +115,7 @@ pub(crate) const fn decide(facts: Facts) -> Action {
         Approval::Given => resumed,
         Approval::Outstanding => false,
     };
-    let ready = facts.complete && cleared;
+    let ready = facts.complete && cleared && !lapsed;
 
     Action::Refuse(match facts {
         Facts { changed: true, .. } => Reason::Changed,
@@ -114,7 +133,12 @@ pub(crate) const fn decide(facts: Facts) -> Action {
             dismissal: Some(Dismissal::Cancelled),
             ..
         } => Reason::Cancelled,
-        _ if ready => return Action::Run,
+        _ if ready => match facts.claim {
+            Claim::Unneeded | Claim::Won => return Action::Run,
+            Claim::Untried => return Action::Claim,
+            Claim::Lost => Reason::Replayed,
+            Claim::Failed => Reason::Store,
+        },
         Facts {
             inability: Some(Inability::ServingPath),
             ..

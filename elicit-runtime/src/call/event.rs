@@ -1,9 +1,12 @@
 //! What an operator learns of each attempt to call a tool.
 
 use std::fmt;
+use std::time::Duration;
 
-/// One attempt to call a tool. It never holds arguments, answers or state.
-#[derive(Debug, Clone, PartialEq, Eq)]
+use super::caller::Actor;
+
+/// One attempt to call a tool. Only its `error` can hold anything of the arguments or answers.
+#[derive(Debug, Clone, Eq)]
 #[non_exhaustive]
 pub struct Event {
     /// The tool's name.
@@ -16,6 +19,31 @@ pub struct Event {
     pub reason: Reason,
     /// Ties a question to the attempts that answer it. Absent for state that is not authentic.
     pub interaction_id: Option<String>,
+    /// Who called. It goes to the listener, and not to `tracing`.
+    pub actor: Option<Actor>,
+    /// How long the attempt took.
+    pub duration: Duration,
+    /// The text of an error result. It goes to the listener, and not to `tracing`.
+    pub error: Option<String>,
+}
+
+/// The duration plays no part, so two attempts that went the same way are equal.
+impl PartialEq for Event {
+    fn eq(&self, other: &Self) -> bool {
+        let Self {
+            tool,
+            policy,
+            outcome,
+            reason,
+            interaction_id,
+            actor,
+            duration: _,
+            error,
+        } = self;
+        (tool, policy, outcome, reason)
+            == (&other.tool, &other.policy, &other.outcome, &other.reason)
+            && (interaction_id, actor, error) == (&other.interaction_id, &other.actor, &other.error)
+    }
 }
 
 macro_rules! named {
@@ -55,6 +83,8 @@ named! {
         Failed = "failed",
         /// The tool did not run.
         Refused = "refused",
+        /// The tool did not run again: the caller got the result of the flow's one run.
+        Replayed = "replayed",
     }
 }
 
@@ -63,7 +93,7 @@ named! {
     Reason {
         /// The state is too large, malformed, altered, or meant for another server, actor or method.
         InvalidState = "invalid_state",
-        /// The state has outlived its lifetime.
+        /// The state has outlived its lifetime. With [`Outcome::Asked`], its approval is asked again.
         StateExpired = "state_expired",
         /// The state is in a format that this version does not know.
         PayloadVersion = "payload_version",
@@ -109,5 +139,13 @@ named! {
         NoReply = "no_reply",
         /// Code that runs before the body failed: `prepare`, `choices` or a context.
         Error = "error",
+        /// The flow of a `once` tool has run already.
+        Replayed = "replayed",
+        /// The flow of a `once` tool was claimed, and its run gave no result.
+        OutcomeUnknown = "outcome_unknown",
+        /// The store is down or full.
+        Store = "store",
+        /// The attempt was dropped before its end, as when the process stops.
+        Interrupted = "interrupted",
     }
 }

@@ -4,6 +4,7 @@
 
 pub(crate) mod approval;
 pub(crate) mod ask;
+mod audit;
 pub(crate) mod caller;
 pub(crate) mod clock;
 pub(crate) mod continuation;
@@ -12,6 +13,7 @@ pub(crate) mod decision;
 pub(crate) mod event;
 pub(crate) mod handle;
 pub(crate) mod hook;
+pub(crate) mod once;
 pub(crate) mod proposition;
 pub(crate) mod request;
 pub(crate) mod response;

@@ -1,25 +1,31 @@
 //! Takes a request from its state to its response, with one event for each round.
 
+use std::mem::take;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures_util::FutureExt;
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 use super::ask::{Abilities, Ask, Delivery, Replies};
+use super::audit::PendingEvent;
 use super::caller::Caller;
 use super::continuation::{Binding, Codec, Contents, Opened, Purpose};
 use super::current::ProgressReport;
 use super::decision::StateStatus;
-use super::event::{Event, Outcome, Reason};
+use super::event::Reason;
+use super::once::{Claims, Flow};
 use super::response::{self, Asking, Response};
-use super::round::{Halt, Round};
+use super::round::{Halt, Round, is_for_arguments};
 use super::runtime::Runtime;
 use super::settings::ServerSettings;
 use super::tool::{Output, Tool};
 use crate::limits::DEPTH;
+use crate::value::digest::Digest;
 
 /// What stays the same through the rounds of one request.
 pub(crate) struct Request {
@@ -31,90 +37,188 @@ pub(crate) struct Request {
     pub(crate) arguments: Map<String, Value>,
     pub(crate) abilities: Abilities,
     pub(crate) delivery: Delivery,
+    /// The id for the flow that a request without state begins, if it must be known beforehand.
+    pub(crate) flow: Option<String>,
     pub(crate) cancellation: CancellationToken,
     pub(crate) reports: Option<mpsc::Sender<ProgressReport>>,
 }
 
 impl Request {
     /// Runs one round, or with live delivery as many as the call needs.
-    pub(crate) async fn serve(self, mut state: Option<String>, mut replies: Replies) -> Response {
-        let request = Arc::new(self);
-        loop {
-            let response = request.round(state.as_deref(), replies).await;
-            let (asking, channel) = match (response, &request.delivery) {
-                (Response::Ask(asking), Delivery::Live(channel)) => (asking, channel),
-                (response, _) => return response,
-            };
-            replies = match channel.ask(&asking.asks, asking.lifetime).await {
-                // A client that sends each round by itself meets the filter each time too.
-                Ok(_)
-                    if !request
-                        .settings()
-                        .allows(&request.caller, &request.tool.info) =>
-                {
-                    let name = request.tool.name();
-                    return Response::Error(format!(
-                        "There is no longer a tool named `{name}`. Nothing was run."
-                    ));
-                }
-                Ok(replies) => replies,
-                Err(cause) => {
-                    let reason = Reason::NoReply;
-                    request.emit(Outcome::Refused, reason, Some(&asking.interaction_id));
-                    let text = request.tool.refusal_text(reason);
-                    return Response::Error(
-                        text.unwrap_or_else(|| response::explain(reason, cause)),
-                    );
-                }
-            };
-            state = Some(asking.state);
-        }
+    pub(crate) fn serve(
+        self,
+        state: Option<String>,
+        replies: Replies,
+    ) -> impl Future<Output = Response> {
+        let span = tracing::info_span!(target: "elicit", "call", tool = self.tool.name());
+        Arc::new(self).rounds(state, replies).instrument(span)
     }
 
     pub(crate) fn settings(&self) -> &ServerSettings {
         &self.runtime.settings
     }
 
-    async fn round(self: &Arc<Self>, state: Option<&str>, replies: Replies) -> Response {
-        let opened = match state {
-            Some(state) => self.codec().open(state, self.purpose()),
+    /// The store, for a `once` tool.
+    pub(super) fn claims(&self) -> Option<&Arc<Claims>> {
+        self.settings()
+            .claims
+            .as_ref()
+            .filter(|_| self.tool.is_once())
+    }
+
+    pub(super) fn sent_digest(&self) -> Option<String> {
+        self.claims()
+            .map(|_| Digest::default().object(&self.arguments).finish())
+    }
+
+    async fn rounds(self: Arc<Self>, mut state: Option<String>, mut replies: Replies) -> Response {
+        let (mut lapsed, mut may_lapse) = (false, true);
+        loop {
+            let mut opened = self.open(state.as_deref());
+            if take(&mut lapsed) && opened.status == StateStatus::Current {
+                opened.status = StateStatus::Lapsed;
+            }
+            let (asking, channel) = match (self.round(opened, replies).await, &self.delivery) {
+                (Response::Ask(asking), Delivery::Live(channel)) => (asking, channel),
+                (response, _) => return response,
+            };
+            let asked = Instant::now();
+            replies = match channel.ask(&asking.asks, asking.lifetime).await {
+                // A client that sends each round by itself meets the filter each time too.
+                _ if !self.settings().allows(&self.caller, &self.tool.info) => {
+                    let name = self.tool.name();
+                    return Response::Error(format!(
+                        "There is no longer a tool named `{name}`. Nothing was run."
+                    ));
+                }
+                Ok(replies) => replies,
+                Err(_)
+                    if asking.follows_answers
+                        && asked.elapsed() >= asking.lifetime
+                        && take(&mut may_lapse) =>
+                {
+                    lapsed = true;
+                    Replies::new()
+                }
+                Err(cause) => {
+                    let reason = Reason::NoReply;
+                    let text = self.tool.refusal_text(reason);
+                    let response =
+                        Response::Error(text.unwrap_or_else(|| response::explain(reason, cause)));
+                    PendingEvent::new(&self, Some(asking.interaction_id)).end(reason, &response);
+                    return response;
+                }
+            };
+            state = Some(asking.state);
+        }
+    }
+
+    fn open(&self, state: Option<&str>) -> Opened {
+        match state {
+            Some(state) => self.with_codec(|codec| codec.open(state, self.purpose())),
             None => Opened {
                 status: StateStatus::Absent,
-                interaction_id: self.codec().new_interaction_id().ok(),
-                contents: Contents::default(),
+                interaction_id: self.with_codec(|codec| codec.new_interaction_id().ok()),
+                contents: Contents {
+                    flow: self.flow.clone(),
+                    ..Contents::default()
+                },
             },
+        }
+    }
+
+    async fn round(self: &Arc<Self>, opened: Opened, replies: Replies) -> Response {
+        let mut event = PendingEvent::new(self, opened.interaction_id.clone());
+        let (reason, response) = match opened
+            .contents
+            .flow
+            .as_ref()
+            .and_then(|id| Flow::new(self, id))
+        {
+            // Boxed, so that the future of every other call stays small.
+            Some(flow) => Box::pin(self.attempt_once(flow, opened, replies, &mut event))
+                .await
+                .unwrap_or_else(|reason| self.refuse(Halt::Refuse(reason, None), &[], false)),
+            None => self.attempt(None, opened, replies, &mut event).await,
         };
-        let opened_id = opened.interaction_id.clone();
-        // Reading the arguments and building the context both run the author's code.
-        let start = unwinding(Round::new(self, opened, replies));
-        let (reason, response) = match DEPTH.scope(self.settings().limits.depth, start).await {
-            Ok(round) => {
-                let result = unwinding(Arc::clone(&round).run()).await;
-                self.respond(&round, result)
-            }
-            Err(halt) => self.refuse(halt, &[], true),
-        };
-        let id = match &response {
-            Response::Ask(asking) => Some(&*asking.interaction_id),
-            _ => opened_id.as_deref(),
-        };
-        self.emit(response.outcome(reason), reason, id);
+        event.end(reason, &response);
         response
     }
 
-    fn respond(&self, round: &Round, result: Result<Output, Halt>) -> (Reason, Response) {
-        let mut state = std::mem::take(&mut *round.state());
-        let asks = std::mem::take(&mut state.asks);
+    /// Attempts the round unless another request has settled the flow, before it or meanwhile.
+    async fn attempt_once(
+        self: &Arc<Self>,
+        flow: Arc<Flow>,
+        opened: Opened,
+        replies: Replies,
+        event: &mut PendingEvent<'_>,
+    ) -> Result<(Reason, Response), Reason> {
+        let depth = self.settings().limits.depth;
+        let holds = async {
+            Ok(opened.status == StateStatus::Absent || is_for_arguments(self, &opened.contents))
+        };
+        if !matches!(DEPTH.scope(depth, unwinding(holds)).await, Ok(true)) {
+            return Ok(self.attempt(None, opened, replies, event).await);
+        }
+        if let Some(earlier) = flow.earlier(&self.cancellation).await? {
+            return Ok(earlier);
+        }
+        let (reason, response) = self
+            .attempt(Some(Arc::clone(&flow)), opened, replies, event)
+            .await;
+        if reason == Reason::Store || flow.finish(reason, &response).await? {
+            return Ok((reason, response));
+        }
+        Ok(flow
+            .earlier(&self.cancellation)
+            .await?
+            .unwrap_or((reason, response)))
+    }
+
+    async fn attempt(
+        self: &Arc<Self>,
+        flow: Option<Arc<Flow>>,
+        opened: Opened,
+        replies: Replies,
+        event: &mut PendingEvent<'_>,
+    ) -> (Reason, Response) {
+        let flow_id = opened.contents.flow.clone();
+        // Reading the arguments and building the context both run the author's code.
+        let start = unwinding(Round::new(self, opened, replies, flow));
+        match DEPTH.scope(self.settings().limits.depth, start).await {
+            Ok(round) => {
+                event.round = Some(Arc::clone(&round));
+                let result = unwinding(Arc::clone(&round).run()).await;
+                let ended = self.respond(&round, flow_id, result);
+                event.forget_round(ended.0);
+                ended
+            }
+            Err(halt) => self.refuse(halt, &[], true),
+        }
+    }
+
+    fn respond(
+        &self,
+        round: &Round,
+        flow: Option<String>,
+        result: Result<Output, Halt>,
+    ) -> (Reason, Response) {
+        let mut state = take(&mut *round.state());
+        let asks = take(&mut state.asks);
         match (result, state.ran) {
             (Ok(output), Some(ran)) => (ran, Response::Completed(output)),
             (Err(Halt::Failed(text)), Some(ran)) => (ran, Response::Error(text)),
             (Err(Halt::Ask), _) => {
-                let reason = if round.repeats(&asks) {
+                let reason = if round.incoming.status == StateStatus::Lapsed {
+                    Reason::StateExpired
+                } else if round.repeats(&asks) {
                     Reason::Reissued
                 } else {
                     Reason::Asked
                 };
                 let contents = Contents {
+                    flow,
+                    sent_digest: self.sent_digest(),
                     args_digest: round.args_digest.clone(),
                     proposal: state.proposal,
                     progress: state.progress,
@@ -142,16 +246,19 @@ impl Request {
             }
         }
         let lifetime = match progress.approval {
-            Some(_) => self.settings().approval_lifetime,
+            Some(_) => (self.tool.approval.and_then(|spec| spec.within))
+                .unwrap_or(self.settings().approval_lifetime),
             None => self.settings().limits.answer_wait,
         };
         // State counts in whole seconds. A live wait is timed more finely than that.
         let seconds = lifetime.as_secs().max(1);
-        let sealed = self.codec().seal(self.purpose(), contents, seconds)?;
+        let follows_answers = progress.outlives_approval();
+        let sealed = self.with_codec(|codec| codec.seal(self.purpose(), contents, seconds))?;
         Ok(Asking {
             asks,
             state: sealed.state,
             lifetime,
+            follows_answers,
             interaction_id: sealed.interaction_id,
         })
     }
@@ -162,13 +269,17 @@ impl Request {
             Halt::Failed(text) => (Reason::Error, Some(text)),
             Halt::Pending | Halt::Ask => (Reason::Error, None),
         };
+        let text = text.or_else(|| self.tool.refusal_text(reason));
+        let by_policy = text.is_some();
         let text = text
-            .or_else(|| self.tool.refusal_text(reason))
             .unwrap_or_else(|| response::text(reason, &self.tool, asks, &self.settings().limits));
         let response = match reason {
             Reason::InvalidState => Response::InvalidState,
-            Reason::Declined if self.tool.may_ask() => Response::Declined(text),
-            Reason::Cancelled if self.tool.may_ask() => Response::Cancelled(text),
+            Reason::Declined | Reason::Cancelled if self.tool.may_ask() => Response::Dismissed {
+                reason,
+                text,
+                by_policy,
+            },
             Reason::Capability if first_round && !response::model_can_answer(asks) => {
                 Response::Undeclared {
                     text,
@@ -181,17 +292,20 @@ impl Request {
         (reason, response)
     }
 
-    fn codec(&self) -> Codec<'_> {
-        Codec {
+    fn with_codec<R>(&self, work: impl FnOnce(Codec<'_>) -> R) -> R {
+        // State must not outlive the one store that knows whether it has been used.
+        let instance = self.claims().and_then(|claims| claims.store.instance());
+        let bound = instance.map(|instance| format!("{} {instance}", self.method));
+        work(Codec {
+            settings: self.settings(),
             keys: &self.runtime.keys,
             binding: Binding {
                 server: &self.settings().name,
                 actor: self.caller.actor(),
-                method: self.method,
+                method: bound.as_deref().unwrap_or(self.method),
             },
             now: self.runtime.clock.unix_seconds(),
-            max_bytes: self.settings().limits.continuation_bytes,
-        }
+        })
     }
 
     fn purpose(&self) -> Purpose<'_> {
@@ -200,22 +314,6 @@ impl Request {
             tool: self.tool.name(),
             policy: approval.map(|approval| approval.policy),
             policy_version: approval.map_or(0, |approval| approval.version),
-        }
-    }
-
-    fn emit(&self, outcome: Outcome, reason: Reason, interaction_id: Option<&str>) {
-        let (tool, policy) = (self.tool.name(), self.tool.approval.map(|spec| spec.policy));
-        tracing::info!(target: "elicit", tool, policy, outcome = outcome.as_str(), reason = reason.as_str(), interaction_id);
-        if let Some(listener) = &self.settings().listener {
-            let event = Event {
-                tool: tool.to_owned(),
-                policy,
-                outcome,
-                reason,
-                interaction_id: interaction_id.map(str::to_owned),
-            };
-            // The tool may have run already, and a broken listener must not lose its result.
-            _ = std::panic::catch_unwind(AssertUnwindSafe(|| listener(&event)));
         }
     }
 }

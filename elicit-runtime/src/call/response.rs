@@ -11,8 +11,13 @@ use crate::limits::Limits;
 pub(crate) enum Response {
     Ask(Asking),
     Completed(Output),
-    Declined(String),
-    Cancelled(String),
+    /// The person declined or cancelled, as `reason` says.
+    Dismissed {
+        reason: Reason,
+        text: String,
+        /// Whether the text is the policy's own.
+        by_policy: bool,
+    },
     Error(String),
     /// The state is not authentic. Every cause gets the same answer.
     InvalidState,
@@ -29,6 +34,8 @@ pub(crate) struct Asking {
     pub(crate) asks: Vec<Ask>,
     pub(crate) state: String,
     pub(crate) lifetime: Duration,
+    /// Whether this is an approval whose expiry would lose the person's answers.
+    pub(crate) follows_answers: bool,
     pub(crate) interaction_id: String,
 }
 
@@ -36,15 +43,28 @@ impl Response {
     pub(super) fn outcome(&self, reason: Reason) -> Outcome {
         match (self, reason) {
             (Self::Ask(_), _) => Outcome::Asked,
+            (_, Reason::Replayed) => Outcome::Replayed,
             (Self::Completed(Output::Raw(raw)), _) if raw.is_error == Some(true) => Outcome::Failed,
             (Self::Completed(_), _) => Outcome::Completed,
             (_, Reason::Executed | Reason::Waived) => Outcome::Failed,
             _ => Outcome::Refused,
         }
     }
+
+    pub(super) fn error(&self) -> Option<String> {
+        match self {
+            Self::Error(text) | Self::Undeclared { text, .. } => Some(text.clone()),
+            Self::Completed(Output::Raw(raw)) if raw.is_error == Some(true) => {
+                let texts = raw.content.iter().filter_map(|block| block.as_text());
+                Some(Vec::from_iter(texts.map(|block| &*block.text)).join("\n"))
+            }
+            _ => None,
+        }
+    }
 }
 
-const AGAIN: &str = "Nothing was run. Call the tool again without requestState to start over.";
+const AGAIN: &str =
+    "Nothing was run. Call the tool again to start over, and the user will be asked anew.";
 
 /// The text for a refusal that has a particular cause.
 pub(super) fn explain(reason: Reason, cause: impl Display) -> String {
@@ -75,7 +95,7 @@ pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -
         Reason::PolicyVersion => {
             recovery("The approval policy has been updated since the question was asked.")
         }
-        Reason::Tool => recovery("The requestState belongs to a different tool."),
+        Reason::Tool => recovery("The question was asked for a different tool."),
         Reason::Arguments => {
             recovery("The arguments differ from those that the question was asked about.")
         }
@@ -94,6 +114,10 @@ pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -
         }
         Reason::Cancelled => "The request was dismissed without an answer. Nothing was run. \
             Ask the user whether to try again."
+            .to_owned(),
+        Reason::Store => "The server cannot use the store that keeps this tool from running twice, so \
+            this request ran nothing. Send the same request again later. If you call the tool anew, first \
+            find out whether an earlier attempt went through."
             .to_owned(),
         Reason::Limit => explain(
             reason,

@@ -8,17 +8,21 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 
 use super::caller::Caller;
+use super::continuation::Cipher;
+use super::current::Call;
 use super::event::Event;
 use super::hook::Observer;
+use super::once::Claims;
 use super::tool::{Shared, Tool, ToolInfo};
 use crate::error::ToolError;
 use crate::limits::Limits;
 
-/// The longest that an approval may live.
+/// The longest that an approval may live, unless its tool is marked `once`.
 pub(crate) const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
 
 type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
 type Gate = Box<dyn Fn(&Caller, &ToolInfo) -> Result<(), String> + Send + Sync>;
+type RunListener = Box<dyn Fn(&Call, &ToolInfo) + Send + Sync>;
 type Listener = Box<dyn Fn(&Event) + Send + Sync>;
 type Build = Box<dyn Fn(&Caller) -> Result<Shared, ToolError> + Send + Sync>;
 type BuildAsync =
@@ -42,6 +46,11 @@ pub(crate) struct ServerSettings {
     pub(crate) filter: Option<Filter>,
     pub(crate) gate: Option<Gate>,
     pub(crate) listener: Option<Listener>,
+    pub(crate) run_listener: Option<RunListener>,
+    pub(crate) claims: Option<Arc<Claims>>,
+    /// Opens encrypted state, and with `encrypts` writes it too.
+    pub(crate) cipher: Option<Cipher>,
+    pub(crate) encrypts: bool,
     pub(crate) waived: BTreeSet<String>,
     pub(crate) observer: Option<Arc<dyn Observer>>,
 }

@@ -13,11 +13,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use crate::call::approval::{Confirm, Retype};
+pub use crate::call::approval::{Confirm, Kept, Retype, Unread};
 pub use crate::call::round::{Halt, Question, Round, Visit};
 pub use crate::call::tool::{ApprovalSpec, Declared, Output, Param, Returns, Run, Tool};
 pub use crate::call::tool::{Plugin, Toolset};
-pub use crate::value::escape::escaped;
+pub use crate::value::message::Message;
 pub use inventory::submit;
 pub use std::borrow::ToOwned;
 pub use std::boxed::Box;

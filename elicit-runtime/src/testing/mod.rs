@@ -37,12 +37,30 @@ pub use script::Script;
 #[doc(no_inline)]
 pub use serde_json::{Value, json};
 
-use crate::call::approval::{Approved, Grounds};
+use crate::call::approval::{Answer, Approved, Grounds};
 use crate::call::round::Visited;
 
 /// An approval that nobody gave, for calling a tool's function directly.
 pub fn approved<P>(proposal: P, interaction_id: impl Into<String>) -> Approved<P> {
-    Approved::new(proposal, interaction_id.into(), Grounds::Consent)
+    granted(proposal, None, interaction_id.into())
+}
+
+/// The same, for a tool that reads its policy's answer.
+pub fn approved_with<P, A: Answer>(
+    proposal: P,
+    answer: A,
+    interaction_id: impl Into<String>,
+) -> Approved<P, A> {
+    granted(proposal, Some(answer), interaction_id.into())
+}
+
+fn granted<P, A>(proposal: P, answer: Option<A>, interaction_id: String) -> Approved<P, A> {
+    Approved {
+        proposal,
+        answer,
+        interaction_id,
+        grounds: Grounds::Consent,
+    }
 }
 
 /// A visit that nobody made, for calling a tool's function directly.

@@ -8,6 +8,7 @@ pub(crate) mod escape;
 mod impls;
 pub(crate) mod json;
 pub(crate) mod literal;
+pub(crate) mod message;
 pub(crate) mod schema;
 pub mod shape;
 pub(crate) mod traits;

@@ -133,7 +133,7 @@ async fn each_mismatch_has_its_own_text_and_outranks_the_later_ones() {
             .with("requestState", &*state)
             .refusal(&mut client)
             .await;
-        assert!(text.contains("without requestState"), "{text}");
+        assert!(text.contains("again to start over"), "{text}");
         assert!(texts.insert(text));
         assert_eq!(shop.reasons().last(), Some(&reason));
     }

@@ -171,7 +171,7 @@ async fn a_placeholder_sees_every_parameter_and_cannot_forge_the_question() {
             .unwrap();
         assert_eq!(
             called.forms[1].message,
-            r"Send     5 to Ann?\n\u{202e}{cents}? {no refunds}"
+            r"Send `    5` to `Ann?\n\u{202e}{cents}`? {no refunds}"
         );
         assert_eq!(called.text, format!("5 to {to}"));
     }

@@ -1,12 +1,18 @@
 //! Approvals and their continuations, through a client on the wire.
 
+mod audit;
 mod capability;
 mod checks;
 mod consent;
+#[cfg(feature = "encrypt")]
+mod encrypt;
 mod golden;
 mod handles;
+mod lapse;
 mod live;
+mod once;
 mod policy;
 mod shop;
 mod state;
 mod visit;
+mod wording;

@@ -35,7 +35,7 @@ pub fn signed(payload: &str, key: &[u8], method: &str) -> String {
     format!("{payload}.{}", BASE64.encode(mac.finalize().into_bytes()))
 }
 
-fn payload(state: &str) -> Value {
+pub fn payload(state: &str) -> Value {
     serde_json::from_slice(&BASE64.decode(state.split('.').next().unwrap()).unwrap()).unwrap()
 }
 

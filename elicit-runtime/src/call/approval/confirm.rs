@@ -3,12 +3,13 @@
 use super::{Consent, Decision, Policy, Prepared};
 use crate::error::ToolError;
 use crate::value::escape::escaped;
+use crate::value::message::{Message, quoted};
 
 /// Asks yes or no.
 #[derive(Debug)]
 pub struct Confirm {
     /// The question, with its placeholders filled.
-    pub message: String,
+    pub message: Message,
     /// Whether to ask at all.
     pub when: bool,
 }
@@ -28,7 +29,7 @@ impl Policy for Confirm {
     }
 
     fn question(&self, (): &()) -> String {
-        self.message.clone()
+        self.message.text.clone()
     }
 
     fn decide(&self, (): &(), answer: Consent) -> Decision {
@@ -56,16 +57,19 @@ impl Policy for Retype {
     }
 
     fn question(&self, (): &()) -> String {
-        self.confirm.message.clone()
+        self.confirm.message.text.clone()
     }
 
     fn decide(&self, (): &(), answer: String) -> Decision {
-        if answer.trim() == self.expected.trim() {
+        // A host that shows no Markdown shows the backticks, and the person may type them.
+        let expected = self.expected.trim();
+        let shown = [expected.to_owned(), escaped(expected), quoted(expected)];
+        if shown.iter().any(|shown| shown == answer.trim()) {
             Decision::Run
         } else {
             Decision::AskAgain(format!(
                 "type {} exactly to go ahead, or decline",
-                escaped(&self.expected)
+                quoted(expected)
             ))
         }
     }

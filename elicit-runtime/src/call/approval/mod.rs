@@ -7,6 +7,7 @@ use std::ops::Deref;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 pub use confirm::{Confirm, Retype};
 pub use consent::{Answer, Consent};
@@ -68,7 +69,7 @@ pub trait Policy: Send + Sync {
 
     /// The words that the person approves. The same proposal must give the same words.
     ///
-    /// Pass any text that the caller chose through [`escaped`](crate::escaped).
+    /// Pass any text that the caller chose through [`quoted`](crate::quoted).
     fn question(&self, proposal: &Self::Proposal) -> String;
 
     /// Says what an answer means.
@@ -138,24 +139,41 @@ pub enum Grounds {
 
 /// A proposal that may be carried out.
 ///
+/// Write `Approved<Proposal, Answer>` for the body to get the policy's [`answer`](Self::answer) too.
 /// The runtime makes one, and so does [`testing::approved`](crate::testing::approved) for tests that
 /// call a tool's function directly.
 #[derive(Debug)]
-pub struct Approved<P> {
-    proposal: P,
-    interaction_id: String,
-    grounds: Grounds,
+pub struct Approved<P, A = Unread> {
+    pub(crate) proposal: P,
+    pub(crate) answer: Option<A>,
+    pub(crate) interaction_id: String,
+    pub(crate) grounds: Grounds,
 }
 
-impl<P> Approved<P> {
-    pub(crate) fn new(proposal: P, interaction_id: String, grounds: Grounds) -> Self {
-        Self {
-            proposal,
-            interaction_id,
-            grounds,
-        }
-    }
+/// In place of an answer that the body does not ask for.
+#[derive(Debug)]
+pub enum Unread {}
 
+/// What an [`Approved`] keeps of a policy's answer `A`.
+#[diagnostic::on_unimplemented(message = "the policy's `Answer` is `{A}`, not `{Self}`")]
+pub trait Kept<A>: Sized {
+    /// Builds it from the value of the form.
+    fn read(value: &Value) -> Option<Self>;
+}
+
+impl<A: Answer> Kept<A> for A {
+    fn read(value: &Value) -> Option<Self> {
+        Answer::read(value).ok()
+    }
+}
+
+impl<A> Kept<A> for Unread {
+    fn read(_: &Value) -> Option<Self> {
+        None
+    }
+}
+
+impl<P, A> Approved<P, A> {
     /// The same for every run on one approval, which makes it an idempotency key.
     pub fn interaction_id(&self) -> &str {
         &self.interaction_id
@@ -172,7 +190,14 @@ impl<P> Approved<P> {
     }
 }
 
-impl<P> Deref for Approved<P> {
+impl<P, A: Answer> Approved<P, A> {
+    /// What the person answered. There is none if the [`grounds`](Self::grounds) are not consent.
+    pub fn answer(&self) -> Option<&A> {
+        self.answer.as_ref()
+    }
+}
+
+impl<P, A> Deref for Approved<P, A> {
     type Target = P;
 
     fn deref(&self) -> &P {

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use hmac::digest::CtOutput;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
@@ -40,11 +41,12 @@ impl Key {
     }
 
     pub(super) fn interaction_id(&self, jti: &str) -> String {
-        let hash = self
-            .over(&[Some("elicit interaction"), Some(jti)])
-            .finalize()
-            .into_bytes();
-        BASE64.encode(&hash[..18])
+        BASE64.encode(&self.derive("elicit interaction", jti).as_bytes()[..18])
+    }
+
+    /// Bytes for another purpose, from which this key cannot be worked out.
+    pub(crate) fn derive(&self, purpose: &str, text: &str) -> CtOutput<Hmac<Sha256>> {
+        self.over(&[Some(purpose), Some(text)]).finalize()
     }
 
     fn bound(&self, binding: &Binding<'_>, text: &str) -> Hmac<Sha256> {
@@ -95,7 +97,7 @@ impl KeyRing {
     }
 }
 
-pub(super) fn random<const N: usize>() -> Result<[u8; N], String> {
+pub(crate) fn random<const N: usize>() -> Result<[u8; N], String> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes)
         .map_err(|error| format!("the system gave no random bytes: {error}"))?;

@@ -1,7 +1,8 @@
 //! The signed state that carries a call from one round to the next, on any replica.
 //!
 //! A state is `base64url(payload) . base64url(HMAC-SHA256)`. The payload is JSON that the client
-//! can read but not change. The server's name, the actor and the method go into the MAC alone.
+//! cannot change. The server's name, the actor and the method go into the MAC alone. In format 2 the
+//! payload holds one of format 1, encrypted.
 
 mod keys;
 mod progress;
@@ -11,12 +12,21 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use keys::{Binding, Key, KeyRing};
+pub(crate) use keys::{Binding, Key, KeyRing, random};
 pub(crate) use progress::{Progress, QuestionState, Turn};
 
-use crate::call::decision::{self, StateStatus};
+use super::decision::{self, StateStatus};
+use super::settings::ServerSettings;
 
-const VERSION: u32 = 1;
+const READABLE: u32 = 1;
+const ENCRYPTED: u32 = 2;
+
+/// What an add-on supplies for format 2.
+#[derive(Clone, Copy)]
+pub(crate) struct Cipher {
+    pub(crate) encrypt: fn(&Key, &[u8]) -> Result<Vec<u8>, String>,
+    pub(crate) decrypt: fn(&Key, &[u8]) -> Option<Vec<u8>>,
+}
 
 /// The call that a continuation is good for.
 #[derive(Clone, Copy)]
@@ -29,7 +39,11 @@ pub(crate) struct Purpose<'a> {
 /// What a continuation carries.
 #[derive(Default)]
 pub(crate) struct Contents {
+    /// The id that all states of one flow share. The first has none, and its `jti` is the id.
+    pub(crate) flow: Option<String>,
     pub(crate) args_digest: String,
+    /// For a `once` tool, the digest of the arguments before they were converted and checked.
+    pub(crate) sent_digest: Option<String>,
     pub(crate) proposal: Value,
     pub(crate) progress: Progress,
 }
@@ -43,7 +57,7 @@ pub(crate) struct Opened {
     pub(crate) status: StateStatus,
     /// Present whenever the state is authentic.
     pub(crate) interaction_id: Option<String>,
-    /// Empty unless the state is current.
+    /// Empty unless the state is authentic and for this tool.
     pub(crate) contents: Contents,
 }
 
@@ -60,23 +74,28 @@ struct Payload {
     iat: u64,
     exp: u64,
     answers: Progress,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flow: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent_digest: Option<String>,
 }
 
-/// The part of the payload that every version has.
-#[derive(Deserialize)]
+/// The part of the payload that every format has, and all that format 2 shows.
+#[derive(Serialize, Deserialize)]
 struct Header {
     v: u32,
     jti: String,
     iat: u64,
     exp: u64,
+    encrypted: Option<String>,
 }
 
 pub(crate) struct Codec<'a> {
+    pub(crate) settings: &'a ServerSettings,
     pub(crate) keys: &'a KeyRing,
     pub(crate) binding: Binding<'a>,
     /// Seconds since 1970.
     pub(crate) now: u64,
-    pub(crate) max_bytes: usize,
 }
 
 impl Codec<'_> {
@@ -87,7 +106,7 @@ impl Codec<'_> {
         lifetime: u64,
     ) -> Result<Sealed, String> {
         let payload = Payload {
-            v: VERSION,
+            v: READABLE,
             policy_version: purpose.policy_version,
             policy: purpose.policy.map(str::to_owned),
             tool: purpose.tool.to_owned(),
@@ -97,22 +116,37 @@ impl Codec<'_> {
             iat: self.now,
             exp: self.now.saturating_add(lifetime),
             answers: contents.progress,
+            flow: contents.flow,
+            sent_digest: contents.sent_digest,
         };
-        let mut state =
-            BASE64.encode(serde_json::to_vec(&payload).map_err(|error| error.to_string())?);
         let key = self.keys.signing();
+        let interaction_id = key.interaction_id(&payload.jti);
+        let mut json = serde_json::to_vec(&payload).map_err(|error| error.to_string())?;
+        if let Some(cipher) = self.settings.cipher.filter(|_| self.settings.encrypts) {
+            let Payload { jti, iat, exp, .. } = payload;
+            let encrypted = Some(BASE64.encode((cipher.encrypt)(key, &json)?));
+            let header = Header {
+                v: ENCRYPTED,
+                jti,
+                iat,
+                exp,
+                encrypted,
+            };
+            json = serde_json::to_vec(&header).map_err(|error| error.to_string())?;
+        }
+        let mut state = BASE64.encode(json);
         let mac = key.sign(&self.binding, &state);
         state.push('.');
         BASE64.encode_string(mac, &mut state);
-        if state.len() > self.max_bytes {
+        let limit = self.settings.limits.continuation_bytes;
+        if state.len() > limit {
             return Err(format!(
-                "the answers so far pass the continuation limit of {} bytes",
-                self.max_bytes
+                "the answers so far pass the continuation limit of {limit} bytes"
             ));
         }
         Ok(Sealed {
             state,
-            interaction_id: key.interaction_id(&payload.jti),
+            interaction_id,
         })
     }
 
@@ -126,38 +160,38 @@ impl Codec<'_> {
         let Some((key, json)) = self.authenticate(state) else {
             return failed(StateStatus::Invalid, None);
         };
-
-        let Some(payload) = serde_json::from_slice::<Payload>(&json)
-            .ok()
-            .filter(|payload| payload.v == VERSION)
-        else {
-            return match serde_json::from_slice::<Header>(&json) {
-                Ok(Header { v, jti, iat, exp }) if v != VERSION => {
-                    let alive = decision::is_alive(iat, exp, self.now);
-                    failed(
-                        if alive {
-                            StateStatus::OtherFormat
-                        } else {
-                            StateStatus::Expired
-                        },
-                        Some(key.interaction_id(&jti)),
-                    )
+        let payload = match Payload::parse(&json) {
+            Some(payload) => payload,
+            None => match serde_json::from_slice::<Header>(&json) {
+                Ok(header) if let Some(payload) = self.decrypt(key, &header) => payload,
+                Ok(Header {
+                    v, jti, iat, exp, ..
+                }) if v != READABLE => {
+                    let status = match decision::is_alive(iat, exp, self.now) {
+                        true => StateStatus::OtherFormat,
+                        false => StateStatus::Expired,
+                    };
+                    return failed(status, Some(key.interaction_id(&jti)));
                 }
-                _ => failed(StateStatus::Invalid, None),
-            };
-        };
-        let interaction_id = Some(key.interaction_id(&payload.jti));
-        match payload.status(purpose, self.now) {
-            StateStatus::Current => Opened {
-                status: StateStatus::Current,
-                interaction_id,
-                contents: Contents {
-                    args_digest: payload.args_digest,
-                    proposal: payload.proposal,
-                    progress: payload.answers,
-                },
+                _ => return failed(StateStatus::Invalid, None),
             },
-            status => failed(status, interaction_id),
+        };
+        let status = self.status(&payload, purpose);
+        let interaction_id = Some(key.interaction_id(&payload.jti));
+        if payload.tool != purpose.tool {
+            return failed(status, interaction_id);
+        }
+        let contents = Contents {
+            flow: payload.flow.or(Some(payload.jti)),
+            args_digest: payload.args_digest,
+            sent_digest: payload.sent_digest,
+            proposal: payload.proposal,
+            progress: payload.answers,
+        };
+        Opened {
+            status,
+            interaction_id,
+            contents,
         }
     }
 
@@ -168,7 +202,7 @@ impl Codec<'_> {
 
     /// Nothing of the payload is decoded until its MAC holds.
     fn authenticate(&self, state: &str) -> Option<(&Key, Vec<u8>)> {
-        if state.len() > self.max_bytes {
+        if state.len() > self.settings.limits.continuation_bytes {
             return None;
         }
         let (payload, mac) = state.split_once('.')?;
@@ -177,25 +211,50 @@ impl Codec<'_> {
             .signer_of(&self.binding, payload, &BASE64.decode(mac).ok()?)?;
         Some((key, BASE64.decode(payload).ok()?))
     }
-}
 
-impl Payload {
-    fn status(&self, purpose: Purpose<'_>, now: u64) -> StateStatus {
-        if !decision::is_alive(self.iat, self.exp, now) {
-            StateStatus::Expired
-        } else if self.policy.as_deref() != purpose.policy {
+    fn decrypt(&self, key: &Key, header: &Header) -> Option<Payload> {
+        let encrypted = header
+            .encrypted
+            .as_ref()
+            .filter(|_| header.v == ENCRYPTED)?;
+        Payload::parse(&(self.settings.cipher?.decrypt)(
+            key,
+            &BASE64.decode(encrypted).ok()?,
+        )?)
+    }
+
+    fn status(&self, payload: &Payload, purpose: Purpose<'_>) -> StateStatus {
+        let status = if payload.policy.as_deref() != purpose.policy {
             StateStatus::OtherPolicy
-        } else if self.policy_version != purpose.policy_version {
+        } else if payload.policy_version != purpose.policy_version {
             StateStatus::OtherPolicyVersion
-        } else if self.tool != purpose.tool {
+        } else if payload.tool != purpose.tool {
             StateStatus::OtherTool
         } else {
             StateStatus::Current
+        };
+        let answers_exp = (payload.iat).saturating_add(self.settings.limits.answer_wait.as_secs());
+        if decision::is_alive(payload.iat, payload.exp, self.now) {
+            status
+        } else if status == StateStatus::Current
+            && payload.answers.outlives_approval()
+            && decision::is_alive(payload.iat, answers_exp, self.now)
+        {
+            StateStatus::Lapsed
+        } else {
+            StateStatus::Expired
         }
+    }
+}
+
+impl Payload {
+    fn parse(json: &[u8]) -> Option<Self> {
+        let payload: Self = serde_json::from_slice(json).ok()?;
+        (payload.v == READABLE).then_some(payload)
     }
 }
 
 /// 128 random bits, as text.
 pub(crate) fn random_id() -> Result<String, String> {
-    Ok(BASE64.encode(keys::random::<16>()?))
+    Ok(BASE64.encode(random::<16>()?))
 }

@@ -29,6 +29,13 @@ pub(crate) struct Progress {
     pub(crate) interview: Vec<Turn>,
 }
 
+impl Progress {
+    /// Whether an approval is open, and the person has answered something before it.
+    pub(crate) fn outlives_approval(&self) -> bool {
+        self.approval.is_some() && self.questions.values().any(|asked| asked.answers.len() > 0)
+    }
+}
+
 /// One question and its answers so far.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct QuestionState {

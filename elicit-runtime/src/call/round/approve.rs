@@ -7,9 +7,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Halt, Round};
-use crate::call::approval::{Answer, Approved, Decision, Grounds, Policy, Prepared};
+use crate::call::approval::{Answer, Approved, Decision, Grounds, Kept, Policy, Prepared};
 use crate::call::continuation::QuestionState;
-use crate::call::decision::{Approval, Dismissal};
+use crate::call::decision::{self, Action, Approval, Dismissal, StateStatus};
 use crate::call::event::Reason;
 use crate::error::ToolError;
 use crate::form::{Answers, Subject};
@@ -21,7 +21,10 @@ type Decide<'a> = &'a dyn Fn(&Value) -> Result<Decision, String>;
 
 impl Round {
     /// Gives the approved proposal, or halts the round to ask or to refuse.
-    pub async fn approve<P: Policy>(&self, policy: P) -> Result<Approved<P::Proposal>, Halt> {
+    pub async fn approve<P: Policy, A: Kept<P::Answer>>(
+        &self,
+        policy: P,
+    ) -> Result<Approved<P::Proposal, A>, Halt> {
         let signed = self.state().signed.take();
         let (earlier, json, needed) = match signed {
             Some((asked, json)) => (Some(asked), json, true),
@@ -33,28 +36,43 @@ impl Round {
         // Always the proposal as deserialized, so that the body gets the same one on every path.
         let proposal: P::Proposal = read(&json)?;
 
-        let mut approval = if !needed {
+        let lapsed = self.incoming.status == StateStatus::Lapsed;
+        let mut consent = None;
+        let mut approval = if !needed && !lapsed {
             Approval::Unneeded
-        } else if self.settings().waived.contains(self.tool().name()) {
+        } else if self.settings().waived.contains(self.tool().name()) && !lapsed {
             Approval::Waived
+        } else if let Some(earlier) = earlier {
+            let decide = |answer: &Value| Ok(policy.decide(&proposal, Answer::read(answer)?));
+            consent = self.read_reply(&policy.question(&proposal), json, earlier, &decide)?;
+            consent
+                .as_ref()
+                .map_or(Approval::Outstanding, |_| Approval::Given)
         } else {
-            let decide = |answer: &Value| Ok(policy.decide(&proposal, P::Answer::read(answer)?));
-            self.read_reply(&policy.question(&proposal), json, earlier, &decide)?
+            self.ask_first_time(&policy.question(&proposal), json)?;
+            Approval::Outstanding
         };
-        if approval == Approval::Given
-            && let Some(renewed) = policy.recheck(&proposal).await?
-        {
+        let renewed = if lapsed && self.state().dismissal.is_none() {
+            let (Prepared::Ask(renewed) | Prepared::Proceed(renewed)) = policy.prepare().await?;
+            Some(renewed)
+        } else if approval == Approval::Given {
+            policy.recheck(&proposal).await?
+        } else {
+            None
+        };
+        if let Some(renewed) = renewed {
             let json = written(&renewed)?;
             self.ask_first_time(&policy.question(&read(&json)?), json)?;
             approval = Approval::Outstanding;
         }
 
-        match self.decide(true, approval) {
-            Ok(()) => Ok(Approved::new(
+        match self.decide_protected(approval).await {
+            Ok(grounds) => Ok(Approved {
                 proposal,
-                self.call.interaction_id.clone(),
-                self.grant(approval),
-            )),
+                answer: consent.as_ref().and_then(A::read),
+                interaction_id: self.call.interaction_id.clone(),
+                grounds,
+            }),
             Err(Halt::Refuse(Reason::Declined, _)) => {
                 Err(Halt::Refuse(Reason::Declined, policy.declined(&proposal)))
             }
@@ -65,19 +83,34 @@ impl Round {
         }
     }
 
-    /// Reads the reply to the approval, if this request brings one, and else adds its form.
+    /// Has the run decided, with the flow claimed if it comes to that, and announces it.
+    async fn decide_protected(&self, approval: Approval) -> Result<Grounds, Halt> {
+        let mut facts = self.facts(true, approval)?;
+        if let Some(flow) = &self.incoming.flow
+            && decision::decide(facts) == Action::Claim
+        {
+            facts.claim = Box::pin(flow.claim()).await;
+        }
+        self.act(facts)?;
+        let grounds = *self.call.grounds.get_or_init(|| match approval {
+            Approval::Given => Grounds::Consent,
+            Approval::Waived => Grounds::Waived,
+            _ => Grounds::Unneeded,
+        });
+        if let Some(listener) = &self.settings().run_listener {
+            listener(&self.call, &self.tool().info);
+        }
+        Ok(grounds)
+    }
+
+    /// Reads the reply to an approval that has been shown, and gives the answer if it is consent.
     fn read_reply(
         &self,
         message: &str,
         proposal: Value,
-        earlier: Option<QuestionState>,
+        earlier: QuestionState,
         decide: Decide<'_>,
-    ) -> Result<Approval, Halt> {
-        let Some(earlier) = earlier else {
-            return self
-                .ask_first_time(message, proposal)
-                .map(|()| Approval::Outstanding);
-        };
+    ) -> Result<Option<Value>, Halt> {
         let decision = Cell::new(None);
         let validator = |answer: &Value| match decide(answer)? {
             Decision::AskAgain(reason) => Err(reason),
@@ -86,27 +119,37 @@ impl Round {
                 Ok(())
             }
         };
-        let (asked, _) = self.resume(
-            &self.subject(message, &validator)?,
-            self.fingerprint(message),
-            Some(earlier),
-        )?;
+        // A late reply is read only to hear a no, which holds whatever has changed since.
+        let question = match self.incoming.status {
+            StateStatus::Lapsed => earlier.question.clone(),
+            _ => self.fingerprint(message),
+        };
+        let (asked, answer) =
+            self.resume(&self.subject(message, &validator)?, question, Some(earlier))?;
 
         let mut state = self.state();
         (state.progress.approval, state.proposal) = (Some(asked), proposal);
         match decision.take() {
-            Some(Decision::Run) if state.dismissal.is_none() => return Ok(Approval::Given),
+            Some(Decision::Run) if state.dismissal.is_none() => return Ok(answer),
             Some(Decision::Decline) => state.dismissal = Some(Dismissal::Declined),
             _ => {}
         }
-        Ok(Approval::Outstanding)
+        Ok(None)
     }
 
-    /// Adds the form for a proposal that has not been shown. No reply can count for it.
+    /// Makes the form for a proposal that has not been shown the round's one question. No reply can
+    /// count for it.
     fn ask_first_time(&self, message: &str, proposal: Value) -> Result<(), Halt> {
+        let shown = match self.incoming.status {
+            StateStatus::Lapsed => {
+                &format!("This approval timed out, so it is asked again.\n{message}")
+            }
+            _ => message,
+        };
+        self.state().asks.clear();
         let mut answers = Answers::default();
         let unanswered = |_: &Value| Err("the approval has not been answered".to_owned());
-        self.advance(&self.subject(message, &unanswered)?, &mut answers, None)?;
+        self.advance(&self.subject(shown, &unanswered)?, &mut answers, None)?;
         let asked = QuestionState {
             question: self.fingerprint(message),
             answers,
@@ -148,14 +191,6 @@ impl Round {
         revisions
             .fold(shown, |digest, revision| digest.text(&revision))
             .finish()
-    }
-
-    fn grant(&self, approval: Approval) -> Grounds {
-        *self.call.grounds.get_or_init(|| match approval {
-            Approval::Given => Grounds::Consent,
-            Approval::Waived => Grounds::Waived,
-            _ => Grounds::Unneeded,
-        })
     }
 }
 

@@ -16,6 +16,7 @@ use crate::form::{
 };
 use crate::value::digest::Digest;
 use crate::value::json;
+use crate::value::message::Message;
 use crate::value::traits::Elicitation;
 use crate::value::wording::readable;
 
@@ -24,7 +25,7 @@ const PREFILL_CHANGED: &str = "the current value has changed since it was shown"
 /// The parts of a question that are computed afresh in each round.
 #[derive(Debug)]
 pub struct Question {
-    message: Option<String>,
+    message: Option<Message>,
     choices: Option<Vec<Choice>>,
     prefill: Option<Result<Value, String>>,
 }
@@ -39,7 +40,7 @@ impl Question {
 
     /// Sets the prompt, with its placeholders filled.
     #[must_use]
-    pub fn message(self, message: Option<String>) -> Self {
+    pub fn message(self, message: Option<Message>) -> Self {
         Self { message, ..self }
     }
 
@@ -104,8 +105,11 @@ impl Round {
         let tool = self.tool();
         let param = tool.asked().find(|param| param.field.name == name);
         let param = param.ok_or_else(|| format!("`{name}` is not an asked parameter"))?;
-        let message = (question.message.clone())
-            .unwrap_or_else(|| form::message_for(&param.field, self.style()));
+        let Message {
+            text: message,
+            plain,
+        } = (question.message.clone())
+            .unwrap_or_else(|| form::message_for(&param.field, self.style()).into());
         let shared_message = tool.one_form.then(|| shared_message(tool));
         let subject = self.param_subject(param, question, &message, shared_message.as_deref())?;
 
@@ -119,8 +123,7 @@ impl Round {
                 || earlier
                     .as_ref()
                     .is_some_and(|earlier| earlier.asked_in == Some(round)));
-        let mut asked =
-            self.if_same(earlier, Digest::default().text(&message).finish(), is_open)?;
+        let mut asked = self.if_same(earlier, Digest::default().text(&plain).finish(), is_open)?;
         if asked.declined {
             asked.answers.restart();
             asked.declined = refusal.is_none();

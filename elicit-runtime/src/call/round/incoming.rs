@@ -1,12 +1,15 @@
 //! What a request brings to its round: arguments, state and replies.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::Halt;
 use crate::call::ask::Replies;
-use crate::call::continuation::Progress;
+use crate::call::continuation::{Contents, Progress};
 use crate::call::decision::StateStatus;
 use crate::call::event::Reason;
+use crate::call::once::Flow;
 use crate::call::request::Request;
 use crate::call::tool::VISIT;
 use crate::value::digest::Digest;
@@ -19,6 +22,8 @@ pub(crate) struct Incoming {
     /// The names of the forms whose replies count.
     open: Vec<String>,
     pub(super) replies: Replies,
+    /// For a `once` tool, what a run must claim.
+    pub(super) flow: Option<Arc<Flow>>,
 }
 
 impl Incoming {
@@ -28,6 +33,7 @@ impl Incoming {
         status: StateStatus,
         progress: &mut Progress,
         mut replies: Replies,
+        flow: Option<Arc<Flow>>,
     ) -> Self {
         let Request {
             tool, abilities, ..
@@ -51,6 +57,7 @@ impl Incoming {
             resumable,
             open,
             replies,
+            flow,
         }
     }
 
@@ -82,4 +89,11 @@ pub(super) fn arguments(
 pub(super) fn admit(status: StateStatus) -> Result<(), Halt> {
     let refusal = status.refusal();
     refusal.map_or(Ok(()), |reason| Err(Halt::Refuse(reason, None)))
+}
+
+/// Whether state was issued for this request's arguments. They need not pass their checks any more,
+/// since the flow's own run may have made them fail.
+pub(crate) fn is_for_arguments(request: &Request, contents: &Contents) -> bool {
+    contents.sent_digest == request.sent_digest()
+        || arguments(request, Some(&contents.args_digest)).is_ok()
 }

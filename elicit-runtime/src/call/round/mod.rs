@@ -15,9 +15,11 @@ use std::any::{TypeId, type_name};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use serde_json::{Map, Value};
+use tracing::instrument::{Instrument, WithSubscriber};
 
 pub use ask::Question;
 pub use halt::Halt;
+pub(super) use incoming::is_for_arguments;
 pub use interview::Interview;
 pub use visit::{Visit, Visited};
 
@@ -26,10 +28,11 @@ use self::interview::Dialogue;
 use crate::call::ask::{Ask, Replies, dismissal_in};
 use crate::call::continuation::{Opened, Progress, QuestionState};
 use crate::call::current::Call;
-use crate::call::decision::{self, Action, Approval, Dismissal, Facts, StateStatus};
+use crate::call::decision::{self, Action, Approval, Claim, Dismissal, Facts, StateStatus};
 use crate::call::event::Reason;
 use crate::call::handle::{Lease, Room};
 use crate::call::hook::Observation;
+use crate::call::once::Flow;
 use crate::call::request::Request;
 use crate::call::settings::ServerSettings;
 use crate::call::tool::{Output, Shared, Tool};
@@ -78,12 +81,13 @@ impl Round {
         request: &Arc<Request>,
         opened: Opened,
         replies: Replies,
+        flow: Option<Arc<Flow>>,
     ) -> Result<Arc<Self>, Halt> {
         let (status, mut contents) = (opened.status, opened.contents);
         incoming::admit(status)?;
         let signed_digest = (status != StateStatus::Absent).then_some(&contents.args_digest);
         let (arguments, args_digest) = incoming::arguments(request, signed_digest)?;
-        let incoming = Incoming::new(request, status, &mut contents.progress, replies);
+        let incoming = Incoming::new(request, status, &mut contents.progress, replies, flow);
         let no_id = || ToolError::new("The system gave no random bytes, so nothing was run.");
         let settings = request.settings();
         let approval = contents.progress.approval.take();
@@ -133,6 +137,7 @@ impl Round {
         let tool = self.tool();
         let run = DEPTH.scope(self.settings().limits.depth, (tool.run)(Arc::clone(self)));
         if tool.blocking {
+            let run = run.in_current_span().with_current_subscriber();
             let runtime = tokio::runtime::Handle::current();
             let pool = self
                 .request
@@ -194,8 +199,12 @@ impl Round {
         }
     }
 
-    /// Puts the facts to [`decision::decide`]. This is the only way to a tool's body.
     fn decide(&self, complete: bool, approval: Approval) -> Result<(), Halt> {
+        self.act(self.facts(complete, approval)?)
+    }
+
+    /// Gathers what the decision needs. A closed gate ends the round here, with its own text.
+    fn facts(&self, complete: bool, approval: Approval) -> Result<Facts, Halt> {
         let state = self.state();
         let cancelled = self.call.is_cancelled().then_some(Dismissal::Cancelled);
         let facts = Facts {
@@ -208,24 +217,32 @@ impl Round {
             approval,
             inability: (state.asks.iter()).find_map(|ask| self.request.abilities.lacking(ask)),
             rounds_left: state.progress.round < self.settings().limits.rounds,
+            claim: match self.tool().is_once() && self.incoming.status != StateStatus::Absent {
+                true => Claim::Untried,
+                false => Claim::Unneeded,
+            },
         };
         drop(state);
 
-        let action = decision::decide(facts);
         // The gate is the author's code, so it is consulted only when its answer matters.
         if let Some(gate) = &self.settings().gate
             && let Action::Refuse(reason) = decision::decide(Facts {
                 gate_open: false,
                 ..facts
             })
-            && action != Action::Refuse(reason)
+            && decision::decide(facts) != Action::Refuse(reason)
             && let Err(text) = gate(self.call.caller(), &self.tool().info)
         {
             return Err(Halt::Refuse(reason, Some(text)));
         }
-        match action {
+        Ok(facts)
+    }
+
+    /// Does what [`decision::decide`] says. This is the only way to a tool's body.
+    fn act(&self, facts: Facts) -> Result<(), Halt> {
+        match decision::decide(facts) {
             Action::Run => {
-                self.state().ran = Some(match approval {
+                self.state().ran = Some(match facts.approval {
                     Approval::Waived => Reason::Waived,
                     _ => Reason::Executed,
                 });
@@ -234,6 +251,7 @@ impl Round {
                 }
                 Ok(())
             }
+            Action::Claim => Err(Halt::Refuse(Reason::Store, None)),
             Action::Ask => Err(Halt::Ask),
             Action::Refuse(reason) => Err(Halt::Refuse(reason, None)),
         }

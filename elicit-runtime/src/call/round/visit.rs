@@ -9,6 +9,7 @@ use crate::call::ask::Ask;
 use crate::call::tool::VISIT;
 use crate::error::ToolError;
 use crate::value::escape::without_bidi;
+use crate::value::message::Message;
 
 const POLL: Duration = Duration::from_millis(250);
 
@@ -57,8 +58,9 @@ impl Visit<'_> {
     }
 
     /// Adds the request to open `url` to this round.
-    pub fn ask(self, url: impl ToString, message: Option<String>) -> Result<(), Halt> {
-        let message = message.unwrap_or_else(|| "Open this page to continue.".to_owned());
+    pub fn ask(self, url: impl ToString, message: Option<Message>) -> Result<(), Halt> {
+        let message =
+            message.map_or_else(|| "Open this page to continue.".to_owned(), |it| it.text);
         let url = url.to_string();
         let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
         let authority = rest.and_then(|rest| rest.split(['/', '\\', '?', '#']).next());

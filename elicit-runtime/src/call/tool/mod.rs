@@ -8,6 +8,7 @@ mod plugin;
 use std::any::{Any, TypeId, type_name};
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use rmcp::model::{CallToolResult, Extensions};
@@ -18,7 +19,7 @@ pub(crate) use plugin::MetaTool;
 pub use plugin::{Plugin, Toolset};
 
 use self::handles::HandleUse;
-use crate::call::approval::{Answer, Policy};
+use crate::call::approval::{Answer, Confirm, Policy, Retype};
 use crate::call::event::Reason;
 use crate::call::handle::holds_handle;
 use crate::call::proposition::Proposition;
@@ -145,6 +146,9 @@ pub struct ApprovalSpec {
     pub(crate) answer: Field,
     pub(crate) proposal: Option<&'static Shape>,
     pub(crate) refusal: fn(Reason) -> Option<String>,
+    pub(crate) once: bool,
+    /// Its lifetime, in place of the server's.
+    pub(crate) within: Option<Duration>,
 }
 
 impl ApprovalSpec {
@@ -157,7 +161,22 @@ impl ApprovalSpec {
             answer: P::Answer::field(key),
             proposal: None,
             refusal: P::refusal,
+            once: false,
+            within: None,
         }
+    }
+
+    /// Marks it `once`.
+    #[must_use]
+    pub fn once(self) -> Self {
+        Self { once: true, ..self }
+    }
+
+    /// Sets its lifetime.
+    #[must_use]
+    pub fn within(self, seconds: u64) -> Self {
+        let within = Some(Duration::from_secs(seconds));
+        Self { within, ..self }
     }
 
     /// The spec of the policy that `build` would give. It is never called: it only names the type.
@@ -346,6 +365,16 @@ impl Tool {
         self.returns
             .shape
             .is_some_and(|shape| matches!(shape.kind, crate::value::shape::Kind::Unit))
+    }
+
+    pub(crate) fn is_once(&self) -> bool {
+        self.approval.is_some_and(|approval| approval.once)
+    }
+
+    /// Whether its policy is the author's, and so may have words of its own.
+    pub(crate) fn has_own_policy(&self) -> bool {
+        (self.approval)
+            .is_some_and(|approval| ![Confirm::ID, Retype::ID].contains(&approval.policy))
     }
 
     /// Its policy's own words for a refusal.

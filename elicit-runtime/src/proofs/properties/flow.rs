@@ -2,7 +2,9 @@
 //!
 //! Both are private, so their mutants live here too.
 
-use crate::call::decision::{self, Action, Approval, Dismissal, Facts, Inability, StateStatus};
+use crate::call::decision::{
+    self, Action, Approval, Claim, Dismissal, Facts, Inability, StateStatus,
+};
 use crate::call::event::Reason;
 use crate::proofs::any::{Any, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
@@ -63,7 +65,7 @@ fn facts(any: &mut Any<'_>) -> Facts {
     Facts {
         status: any_variant!(any, StateStatus:
             Absent Invalid Expired OtherFormat OtherPolicy OtherPolicyVersion OtherTool
-            OtherArguments Current),
+            OtherArguments Lapsed Current),
         changed: any.bool(),
         resumable: any.bool(),
         gate_open: any.bool(),
@@ -76,6 +78,7 @@ fn facts(any: &mut Any<'_>) -> Facts {
             .bool()
             .then(|| any_variant!(any, Inability: ServingPath OptOut Capability)),
         rounds_left: any.bool(),
+        claim: any_variant!(any, Claim: Unneeded Untried Won Lost Failed),
     }
 }
 
@@ -84,6 +87,7 @@ fn may_run(facts: Facts) -> bool {
     use {Approval::*, StateStatus::*};
     let settled = facts.complete && !facts.changed && facts.dismissal.is_none();
     settled
+        && matches!(facts.claim, Claim::Unneeded | Claim::Won)
         && matches!(
             (
                 facts.approval,
@@ -104,6 +108,15 @@ fn approved_only(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
     let (runs, may) = (action == Action::Run, may_run(facts));
     claim(may || !runs, "the tool runs without its approval")?;
     claim(runs || !may, "an approved tool does not run")?;
+    let all_but_claimed = facts.claim == Claim::Untried
+        && may_run(Facts {
+            claim: Claim::Won,
+            ..facts
+        });
+    claim(
+        (action == Action::Claim) == all_but_claimed,
+        "a flow is claimed that would not run, or the reverse",
+    )?;
     let given = facts.approval == Approval::Given;
     cover(
         &[

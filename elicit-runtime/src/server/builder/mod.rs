@@ -11,7 +11,9 @@ use std::time::Duration;
 
 use crate::call::caller::Caller;
 use crate::call::continuation::Key;
+use crate::call::current::Call;
 use crate::call::event::Event;
+use crate::call::once::{Claims, Store};
 use crate::call::settings::{APPROVAL_LIFETIME, Provider, ServerSettings};
 use crate::call::tool::{Plugin, ToolInfo, Toolset};
 use crate::error::ToolError;
@@ -232,6 +234,28 @@ impl Server {
     /// Hears of each attempt to call a tool. The same events go to `tracing`, under the target `elicit`.
     pub fn on_event(mut self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
         self.settings.listener = Some(Box::new(listener));
+        self
+    }
+
+    /// Hears of each run of a tool with an approval, just before its body. A panic stops the run.
+    pub fn on_run(mut self, listener: impl Fn(&Call, &ToolInfo) + Send + Sync + 'static) -> Self {
+        self.settings.run_listener = Some(Box::new(listener));
+        self
+    }
+
+    /// Keeps the claims and results of `once` tools in a store that all replicas share.
+    ///
+    /// ```
+    /// use elicit_runtime::{MemoryStore, Server, elicit};
+    ///
+    /// /// Refund an order.
+    /// #[elicit(tool, once, confirm = "Refund {id}?")]
+    /// async fn refund(id: String) {}
+    ///
+    /// let server = Server::new("shop").module(module_path!()).store(MemoryStore::new());
+    /// ```
+    pub fn store(mut self, store: impl Store) -> Self {
+        self.settings.claims = Some(Claims::new(store));
         self
     }
 

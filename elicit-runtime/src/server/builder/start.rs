@@ -94,6 +94,15 @@ impl Server {
                 ));
             }
         }
+        if self.settings.claims.is_none()
+            && let Some(tool) = tools.iter().find(|tool| tool.is_once())
+        {
+            errors.push(format!(
+                "`{}` is marked `once`, which needs a store: call `.store(…)` with a database that \
+                 all replicas share, or with `MemoryStore::new()` if there is only one process",
+                tool.name()
+            ));
+        }
         let lifetime = self.settings.approval_lifetime;
         if !(Duration::from_secs(1)..=APPROVAL_LIFETIME).contains(&lifetime) {
             errors.push(format!(

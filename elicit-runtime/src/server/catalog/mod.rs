@@ -64,7 +64,7 @@ impl Served {
         let output = tool
             .returns
             .schema
-            .map(|describe| schema::output(describe, tool.may_ask()));
+            .map(|describe| schema::output(describe, tool.may_ask(), tool.has_own_policy()));
         let hints = ToolAnnotations::from_raw(
             None,
             info.read_only.then_some(true),
@@ -185,6 +185,7 @@ impl Tools {
             caller,
             arguments,
             abilities: Abilities::none(Inability::ServingPath),
+            flow: None,
             cancellation: CancellationToken::new(),
             reports: None,
             delivery: Delivery::InResponse,

@@ -115,7 +115,7 @@ fn plain_object(mut schema: Node, portable: &Portable, depth: usize) -> Node {
 }
 
 /// A tool's `outputSchema`, which has an object root and covers each status that it can give.
-pub(crate) fn output(describe: Describe, may_ask: bool) -> Output {
+pub(crate) fn output(describe: Describe, may_ask: bool, has_message: bool) -> Output {
     let settings = SchemaSettings::draft2020_12().for_serialize();
     let mut generator = settings.into_generator();
     let described = node(describe(&mut generator).into());
@@ -126,6 +126,12 @@ pub(crate) fn output(describe: Describe, may_ask: bool) -> Output {
         let status = json!({"type": "string", "enum": ["completed", "declined", "cancelled"]});
         let mut root = property("status", node(status), true);
         merge(&mut root, property("result", value, false));
+        if has_message {
+            merge(
+                &mut root,
+                property("message", node(json!({"type": "string"})), false),
+            );
+        }
         root
     } else if wrapped {
         property("result", value, true)

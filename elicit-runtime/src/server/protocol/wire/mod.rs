@@ -94,8 +94,18 @@ pub(crate) fn result(response: Response, served: &Served) -> Result<CallToolResu
             envelope.insert("result".to_owned(), value);
             structured(text, envelope.into())
         }
-        Response::Declined(text) => structured(text, json!({ "status": "declined" })),
-        Response::Cancelled(text) => structured(text, json!({ "status": "cancelled" })),
+        Response::Dismissed {
+            reason,
+            text,
+            by_policy,
+        } => {
+            let mut content = json!({ "status": reason.as_str() });
+            // Some hosts give the model nothing but `structuredContent`.
+            if by_policy {
+                content["message"] = text.as_str().into();
+            }
+            structured(text, content)
+        }
         Response::Error(text) => error(text),
         Response::InvalidState => {
             return Err(ErrorData::invalid_params(

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::lines::Lines;
 use super::shutdown::{LINGER, Shutdown};
+use crate::call::once::{Claims, MemoryStore};
 use crate::error::Error;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
@@ -30,6 +31,7 @@ impl Server {
     /// Every start-up problem, a client that breaks the protocol before its first request, and a
     /// second signal during the shutdown.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
+        (self.settings.claims).get_or_insert_with(|| Claims::new(MemoryStore::new()));
         let signal = self.take_signal();
         let tools = self.build()?.with_own_threads();
         let (input, output) = streams::take().map_err(|error| {

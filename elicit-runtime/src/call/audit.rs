@@ -1,0 +1,90 @@
+//! Gives each round its one event, even if it is cut short.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::event::{Event, Outcome, Reason};
+use super::request::Request;
+use super::response::Response;
+use super::round::Round;
+
+/// The event of a round, which goes out when this is dropped.
+pub(super) struct PendingEvent<'a> {
+    request: &'a Request,
+    started: Instant,
+    pub(super) interaction_id: Option<String>,
+    pub(super) round: Option<Arc<Round>>,
+    has_run: bool,
+    ending: Option<(Outcome, Reason, Option<String>)>,
+}
+
+impl<'a> PendingEvent<'a> {
+    pub(super) fn new(request: &'a Request, interaction_id: Option<String>) -> Self {
+        Self {
+            request,
+            started: Instant::now(),
+            interaction_id,
+            round: None,
+            has_run: false,
+            ending: None,
+        }
+    }
+
+    /// Lets go of a round that has ended, and so of its handles.
+    pub(super) fn forget_round(&mut self, reason: Reason) {
+        self.round = None;
+        self.has_run = matches!(reason, Reason::Executed | Reason::Waived);
+    }
+
+    pub(super) fn end(&mut self, reason: Reason, response: &Response) {
+        if let Response::Ask(asking) = response {
+            self.interaction_id = Some(asking.interaction_id.clone());
+        }
+        let error = self
+            .request
+            .settings()
+            .listener
+            .as_ref()
+            .and_then(|_| response.error());
+        self.ending = Some((response.outcome(reason), reason, error));
+    }
+}
+
+impl Drop for PendingEvent<'_> {
+    fn drop(&mut self) {
+        let has_run = self.has_run
+            || self
+                .round
+                .as_ref()
+                .is_some_and(|round| round.state().ran.is_some());
+        let cut_short = if has_run {
+            Outcome::Failed
+        } else {
+            Outcome::Refused
+        };
+        let (outcome, reason, error) =
+            self.ending
+                .take()
+                .unwrap_or((cut_short, Reason::Interrupted, None));
+        let Request { tool, caller, .. } = self.request;
+        let policy = tool.approval.map(|spec| spec.policy);
+        let (interaction_id, duration) = (self.interaction_id.take(), self.started.elapsed());
+        tracing::info!(target: "elicit", tool = tool.name(), policy, outcome = outcome.as_str(), reason = reason.as_str(), interaction_id, ?duration);
+        if let Some(listener) = &self.request.settings().listener {
+            let event = Event {
+                tool: tool.name().to_owned(),
+                policy,
+                outcome,
+                reason,
+                interaction_id,
+                actor: caller.actor().cloned(),
+                duration,
+                error,
+            };
+            // The tool may have run already, and a broken listener must not lose its result.
+            _ = catch_unwind(AssertUnwindSafe(|| listener(&event)));
+        }
+    }
+}

@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool, once)]
+fn refund() {}
+
+fn main() {}
