@@ -97,6 +97,7 @@ serve() {
 }
 
 # Runs an empty PostgreSQL until the step ends, at $TEST_POSTGRES. Needs Debian's postgresql.
+# $RESTART_POSTGRES is a command that crashes it and starts it again.
 start_postgres() {
     local bin port password cluster as_owner
     bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
@@ -117,7 +118,8 @@ start_postgres() {
         -E UTF8 --no-locale --no-sync >/dev/null
     at_exit "${as_owner[*]@Q} $bin/pg_ctl -D data -s -m immediate stop"
     "${as_owner[@]}" "$bin/pg_ctl" -D data -s -w -l log start \
-        -o "-c listen_addresses=127.0.0.1 -c port=$port -c unix_socket_directories= -c fsync=off" ||
+        -o "-c listen_addresses=127.0.0.1 -c port=$port -c unix_socket_directories=" ||
         { cat "$cluster/log"; return 1; }
+    export RESTART_POSTGRES="${as_owner[*]@Q} $bin/pg_ctl -D data -s -w -l log -m immediate restart"
     export TEST_POSTGRES="postgres://elicit:$password@127.0.0.1:$port/postgres"
 }

@@ -38,8 +38,7 @@ export class Cluster {
     const cluster = new Cluster(program, env, ports);
     for (const index of cluster.ports.keys()) await cluster.#launch(index, keys);
 
-    fs.writeFileSync(path.join(directory, "nginx.conf"), configuration(ports[0], cluster.ports));
-    cluster.nginx = await start("nginx", ["-p", directory, "-c", "nginx.conf", "-e", "stderr"], ports[0]);
+    cluster.nginx = await startNginx(directory, ports[0], cluster.ports);
     return cluster;
   }
 
@@ -86,6 +85,17 @@ export class Cluster {
 }
 
 /**
+ * Runs nginx at `port`, in front of the replicas at `ports`.
+ * @param {string} directory
+ * @param {number} port
+ * @param {number[]} ports
+ */
+export function startNginx(directory, port, ports) {
+  fs.writeFileSync(path.join(directory, "nginx.conf"), configuration(port, ports));
+  return start("nginx", ["-p", directory, "-c", "nginx.conf", "-e", "stderr"], port);
+}
+
+/**
  * @param {number} port
  * @param {number[]} ports
  */
@@ -95,7 +105,7 @@ function configuration(port, ports) {
     daemon off;
     master_process off;
     pid nginx.pid;
-    events {}
+    events { worker_connections 4096; }
     http {
       access_log off;
       ${buffers.map((kind) => `${kind}_temp_path ${kind};`).join(" ")}
@@ -110,7 +120,7 @@ function configuration(port, ports) {
           proxy_http_version 1.1;
           proxy_set_header Host $http_host;
           proxy_buffering off;
-          # A POST may be sent again, since a paid creation has an idempotency key.
+          # A POST may be sent again, since no approval here does harm the second time.
           proxy_next_upstream error http_503 non_idempotent;
           add_header Replica $upstream_addr always;
         }
