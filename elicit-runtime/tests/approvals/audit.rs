@@ -177,6 +177,8 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Log {
 
 #[tokio::test]
 async fn each_call_has_a_span_even_on_another_thread_and_tracing_gets_no_actor_or_error() {
+    // With only one subscriber, tracing would cache what the thread of another test wants: nothing.
+    let _second = tracing::Dispatch::new(tracing_subscriber::registry());
     let log = Log::default();
     let _default =
         tracing::subscriber::set_default(tracing_subscriber::registry().with(log.clone()));
