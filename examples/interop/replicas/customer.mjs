@@ -8,7 +8,7 @@ import { NEW, call, connect } from "../connect.mjs";
 /** @import { Client, ElicitRequestParams, ElicitResult } from "@modelcontextprotocol/client" */
 /** @typedef {{ project: string, reference: string }} Receipt */
 
-const SETTINGS = { host: "site", plan: "pro", backup: true, routes: 0 };
+const SETTINGS = { plan: "pro", backup: true, routes: 0 };
 
 export class Customer {
   /** @type {Receipt[]} The receipt of each project that this customer said yes to. */
@@ -53,7 +53,7 @@ export class Customer {
    * @param {"yes" | "no"} decision
    */
   async create(name, decision) {
-    Object.assign(this.#flow, { decision, replicas: [] });
+    Object.assign(this.#flow, { host: name, decision, replicas: [] });
     const { status, result } = await call(this.#client, "create_project", { name });
     assert.equal(status, decision === "yes" ? "completed" : "declined");
     if (decision === "yes") this.approved.push(result);
@@ -73,7 +73,7 @@ export class Customer {
     /** @type {(asked: { requestState: string }, form: string, content: object) => Promise<any>} */
     const accept = ({ requestState }, form, content) =>
       round({ requestState, inputResponses: { [form]: { action: "accept", content } } });
-    const priced = await accept(await round({}), "settings", { ...SETTINGS, backup: false });
+    const priced = await accept(await round({}), "settings", { ...SETTINGS, host: name, backup: false });
     assert.ok(priced.inputRequests.quote, JSON.stringify(priced));
     return async () => (await accept(priced, "quote", { decision: "yes" })).structuredContent.result;
   }
@@ -95,6 +95,7 @@ export class Customer {
 
 /** The creation that a customer is in the middle of. */
 class Flow {
+  host = "";
   decision = "no";
   /** @type {string[]} */
   replicas = [];
@@ -106,7 +107,7 @@ class Flow {
   answer(asked) {
     assert.ok(asked.mode !== "url");
     const { properties } = asked.requestedSchema;
-    if ("host" in properties) return SETTINGS;
+    if ("host" in properties) return { ...SETTINGS, host: this.host };
     if ("backup.hour" in properties) return { "backup.hour": 4 };
     return { decision: this.decision };
   }

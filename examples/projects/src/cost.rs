@@ -1,10 +1,11 @@
-//! The approval in front of `create_project`: nobody is charged a price that they were not shown.
+//! The approvals of a price: nobody is charged one that they were not shown.
 
-use elicit_runtime::{Consent, Decision, Policy, Prepared, ToolError, elicit};
+use elicit_runtime::{Consent, Decision, Policy, Prepared, ToolError, elicit, quoted};
 
 use crate::settings::{Name, Plan, Settings};
 use crate::store::Account;
 
+/// The price of a new project.
 pub struct Cost<'a> {
     pub account: &'a Account,
     pub name: &'a Name,
@@ -42,6 +43,13 @@ impl Quote {
     pub fn cents(&self) -> u32 {
         self.items.iter().map(|(_, cents)| cents).sum()
     }
+
+    /// The question, and below it a line for each item.
+    fn under(&self, question: String) -> String {
+        let items = self.items.iter();
+        let lines = items.map(|(item, cents)| format!("\n- {item}: {}", dollars(*cents)));
+        question + &lines.collect::<String>()
+    }
 }
 
 impl Policy for Cost<'_> {
@@ -61,11 +69,7 @@ impl Policy for Cost<'_> {
 
     fn question(&self, quote: &Quote) -> String {
         let total = dollars(quote.cents());
-        let mut lines = vec![format!("Create {} for {total} a month?", self.name)];
-        for (item, cents) in &quote.items {
-            lines.push(format!("- {item}: {}", dollars(*cents)));
-        }
-        lines.join("\n")
+        quote.under(format!("Create {} for {total} a month?", quoted(self.name)))
     }
 
     fn decide(&self, _: &Quote, answer: Consent) -> Decision {
@@ -76,6 +80,48 @@ impl Policy for Cost<'_> {
         let name = self.name;
         Some(format!(
             "The price was declined, so {name} was not created and nothing was charged."
+        ))
+    }
+}
+
+/// The price of a project whose settings change. It is asked only if it differs.
+pub struct NewCost<'a> {
+    pub name: &'a Name,
+    pub old: &'a Settings,
+    pub new: &'a Settings,
+}
+
+impl Policy for NewCost<'_> {
+    const ID: &'static str = "project-new-cost";
+    const VERSION: u32 = 1;
+    type Proposal = Quote;
+    type Answer = Consent;
+
+    async fn prepare(&self) -> Result<Prepared<Quote>, ToolError> {
+        let quote = Quote::of(self.new);
+        Ok(if quote.cents() == Quote::of(self.old).cents() {
+            Prepared::Proceed(quote)
+        } else {
+            Prepared::Ask(quote)
+        })
+    }
+
+    fn question(&self, quote: &Quote) -> String {
+        let [old, new] = [Quote::of(self.old).cents(), quote.cents()].map(dollars);
+        quote.under(format!(
+            "Change {} from {old} to {new} a month?",
+            quoted(self.name)
+        ))
+    }
+
+    fn decide(&self, _: &Quote, answer: Consent) -> Decision {
+        answer.into()
+    }
+
+    fn declined(&self, _: &Quote) -> Option<String> {
+        Some(format!(
+            "The new price was declined, so {} is as it was.",
+            self.name
         ))
     }
 }

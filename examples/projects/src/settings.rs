@@ -6,7 +6,7 @@ use elicit_runtime::elicit;
 
 /// How should the project run?
 #[elicit]
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     /// The first two are included in the plan.
     #[elicit(range = 1..=16, default = 2)]
@@ -22,7 +22,7 @@ pub struct Settings {
 }
 
 #[elicit]
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[serde(rename_all = "snake_case")]
 pub enum Plan {
     #[elicit(label = "Free")]
@@ -32,7 +32,7 @@ pub enum Plan {
 }
 
 #[elicit]
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Backup {
     /// The hour at which it starts, in UTC.
     #[elicit(range = 0..=23, default = 3)]
@@ -43,7 +43,7 @@ pub struct Backup {
 }
 
 #[elicit]
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Route {
     /// The start of the path, such as /api.
     #[elicit(len = 1..=200, pattern = "^/")]
@@ -52,7 +52,7 @@ pub struct Route {
 }
 
 #[elicit(range = 1024..=65535)]
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Port(u16);
 
 #[elicit]

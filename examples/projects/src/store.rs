@@ -6,9 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use elicit_runtime::{ToolError, elicit};
+use elicit_runtime::{Approved, ToolError, elicit};
 use serde::{Deserialize, Serialize};
 
+use crate::cost::Quote;
 use crate::settings::{Name, Settings, Stage};
 
 /// All that one tenant has.
@@ -57,6 +58,40 @@ impl Books {
             );
         }
         Ok(())
+    }
+
+    /// Checks that the project `name` may have this host. It may always keep the one that it has.
+    pub fn check_host(&self, name: &Name, host: &str) -> Result<(), String> {
+        let has_it = |project: &Project| project.settings.host == host;
+        if self.projects.get(name).is_some_and(has_it) || !self.projects.values().any(has_it) {
+            return Ok(());
+        }
+        Err(format!(
+            "Another project has the host {host}. Pick another."
+        ))
+    }
+
+    /// Makes a change and gives its receipt, once for each approval.
+    ///
+    /// A client may send an approval twice. Both runs have the same Interaction ID.
+    pub fn charge(
+        &mut self,
+        name: &Name,
+        quote: &Approved<Quote>,
+        change: impl FnOnce(&mut Self) -> Result<(), ToolError>,
+    ) -> Result<Receipt, ToolError> {
+        let reference = quote.interaction_id();
+        if let Some(paid) = self.receipts.iter().find(|it| it.reference == reference) {
+            return Ok(paid.clone());
+        }
+        change(self)?;
+        let receipt = Receipt {
+            project: name.clone(),
+            monthly_cents: quote.cents(),
+            reference: reference.to_owned(),
+        };
+        self.receipts.push(receipt.clone());
+        Ok(receipt)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use elicit_runtime::{Approved, ToolError, Visited, elicit};
 
-use crate::cost::{Cost, Quote};
+use crate::cost::{Cost, NewCost, Quote};
 use crate::pages::Pages;
 use crate::settings::{Name, Settings, Stage};
 use crate::store::{Account, Project, Receipt};
@@ -14,28 +14,50 @@ use crate::store::{Account, Project, Receipt};
 fn create_project(
     #[elicit(context)] account: &Account,
     name: Name,
-    #[elicit(ask, prompt = "How should {name} run?")] settings: Settings,
+    #[elicit(
+        ask,
+        prompt = "How should {name} run?",
+        check = account.read()?.check_host(name, &settings.host)
+    )]
+    settings: Settings,
     #[elicit(policy = Cost { account, name, settings })] quote: Approved<Quote>,
 ) -> Result<Receipt, ToolError> {
     account.write(|books| {
-        // A client may send its approval twice. Both runs have the same Interaction ID.
-        let reference = quote.interaction_id();
-        if let Some(paid) = books
-            .receipts
-            .iter()
-            .find(|paid| paid.reference == reference)
-        {
-            return Ok(paid.clone());
-        }
-        books.check_unused(&name)?;
-        let receipt = Receipt {
-            project: name.clone(),
-            monthly_cents: quote.cents(),
-            reference: reference.to_owned(),
-        };
-        books.receipts.push(receipt.clone());
-        books.projects.insert(name, Project::new(settings));
-        Ok(receipt)
+        books.charge(&name, &quote, |books| {
+            // Again, now that no other call can come between the checks and the change.
+            books.check_unused(&name)?;
+            books.check_host(&name, &settings.host)?;
+            books.projects.insert(name.clone(), Project::new(settings));
+            Ok(())
+        })
+    })
+}
+
+/// Change a project's settings. The user edits them in a form, and approves a new price.
+#[elicit(tool)]
+fn edit_project(
+    #[elicit(context)] account: &Account,
+    name: Name,
+    #[elicit(load = account.read()?.project(name)?.settings.clone())] old: Settings,
+    #[elicit(
+        ask,
+        prompt = "How should {name} run from now on?",
+        prefill = old,
+        check = account.read()?.check_host(name, &settings.host)
+    )]
+    settings: Settings,
+    #[elicit(policy = NewCost { name, old, new: settings })] quote: Approved<Quote>,
+) -> Result<Receipt, ToolError> {
+    account.write(|books| {
+        books.charge(&name, &quote, |books| {
+            books.check_host(&name, &settings.host)?;
+            let project = books.project(&name)?;
+            if project.settings != old {
+                return Err(format!("{name} was changed meanwhile. Edit it again.").into());
+            }
+            project.settings = settings;
+            Ok(())
+        })
     })
 }
 
@@ -50,7 +72,7 @@ fn create_project(
 )]
 fn deploy_project(
     #[elicit(context)] account: &Account,
-    name: Name,
+    #[elicit(check = account.read()?.project(name).map(drop))] name: Name,
     #[elicit(len = 1..=40)] release: String,
     stage: Stage,
 ) -> Result<String, ToolError> {
@@ -90,7 +112,10 @@ fn add_secret(
     destructive,
     confirm(message = "Delete {name} and its backups for good? Type its name to confirm.", retype = name)
 )]
-fn delete_project(#[elicit(context)] account: &Account, name: Name) -> Result<String, ToolError> {
+fn delete_project(
+    #[elicit(context)] account: &Account,
+    #[elicit(check = account.read()?.project(name).map(drop))] name: Name,
+) -> Result<String, ToolError> {
     account.write(|books| {
         books.project(&name)?;
         books.projects.remove(&name);
@@ -119,7 +144,7 @@ fn list_projects(#[elicit(context)] account: &Account) -> Result<Vec<Summary>, T
     Ok(account.read()?.projects.into_iter().map(summary).collect())
 }
 
-/// List the receipt of every project that was ever created.
+/// List the receipt of every creation and every change of a project.
 #[elicit(tool, read_only)]
 fn list_receipts(#[elicit(context)] account: &Account) -> Result<Vec<Receipt>, ToolError> {
     Ok(account.read()?.receipts)
