@@ -32,7 +32,7 @@
 //! | keep a value between calls | [`Handle`] |
 //! | test it all in process | [`testing`] |
 //!
-//! The features are `http`, `terminal`, `code` and `proofs`, and `chrono`, `jiff`, `url` and `uuid`
+//! The features are `http`, `cards`, `pages`, `terminal`, `code` and `proofs`, and `chrono`, `jiff`, `url` and `uuid`
 //! for those crates' types. The repository's `docs` folder has a tutorial and a reference.
 
 #![forbid(unsafe_code)]
@@ -66,6 +66,8 @@ pub mod proofs;
 pub mod spec;
 mod store;
 pub mod testing;
+#[cfg(any(feature = "cards", feature = "pages"))]
+mod view;
 
 pub mod literal {
     //! Writes a value as the Rust expression that builds it, and such code as a cargo project.
@@ -78,6 +80,7 @@ pub mod literal {
 }
 
 pub use call::approval::{Answer, Approved, Consent, Decision, Grounds, Policy, Prepared};
+pub use call::ask::Carrier;
 pub use call::caller::{Actor, Caller};
 pub use call::current::Call;
 pub use call::event::{Event, Outcome, Reason};

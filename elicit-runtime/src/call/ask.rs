@@ -8,7 +8,7 @@ use futures_util::future::BoxFuture;
 use super::decision::{Dismissal, Inability};
 use super::tool::VISIT;
 pub(crate) use crate::form::Replies;
-use crate::form::{Form, Reply};
+use crate::form::{Form, Reply, WholeForms};
 
 /// Something to put to the person.
 #[derive(Debug, Clone)]
@@ -50,12 +50,26 @@ pub(crate) trait Channel: Send + Sync {
     -> BoxFuture<'a, Result<Replies, String>>;
 }
 
+/// What carries a call's questions to the person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Carrier {
+    /// The client's own forms.
+    Form,
+    /// A card in the chat. See `Server::cards`.
+    Card,
+    /// A page in the person's browser. See `Server::local_pages`.
+    Page,
+}
+
 /// What the client can show, and for what it cannot, why.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Abilities {
     pub(crate) forms: Result<(), Inability>,
     pub(crate) urls: Result<(), Inability>,
     pub(crate) multi_select: bool,
+    /// The card or page that shows it all in the client's place.
+    pub(crate) view: Option<(Carrier, WholeForms)>,
 }
 
 impl Abilities {
@@ -64,7 +78,17 @@ impl Abilities {
             forms: Err(why),
             urls: Err(why),
             multi_select: false,
+            view: None,
         }
+    }
+
+    pub(crate) fn carrier(&self) -> Option<Carrier> {
+        let own = self.forms.or(self.urls).ok().map(|()| Carrier::Form);
+        self.view.map(|(carrier, _)| carrier).or(own)
+    }
+
+    pub(super) fn whole_forms(&self) -> Option<WholeForms> {
+        self.view.map(|(_, whole)| whole)
     }
 
     pub(super) fn lacking(&self, ask: &Ask) -> Option<Inability> {

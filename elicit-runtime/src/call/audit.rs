@@ -80,6 +80,7 @@ impl Drop for PendingEvent<'_> {
                 reason,
                 interaction_id,
                 actor: caller.actor().cloned(),
+                carrier: self.request.abilities.carrier(),
                 duration,
                 error,
             };

@@ -6,6 +6,7 @@ use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::call::approval::Grounds;
+use crate::call::ask::Carrier;
 use crate::call::caller::{Actor, Caller};
 use crate::call::request::Request;
 
@@ -31,6 +32,7 @@ use crate::call::request::Request;
 #[derive(Debug)]
 pub struct Call {
     caller: Caller,
+    carrier: Option<Carrier>,
     pub(super) interaction_id: String,
     pub(super) grounds: OnceLock<Grounds>,
     cancellation: CancellationToken,
@@ -49,6 +51,7 @@ impl Call {
     pub(super) fn new(request: &Request, interaction_id: String) -> Self {
         Self {
             caller: request.caller.clone(),
+            carrier: request.abilities.carrier(),
             interaction_id,
             grounds: OnceLock::new(),
             cancellation: request.cancellation.clone(),
@@ -69,6 +72,11 @@ impl Call {
     /// The same for every run on one continuation, and new for each run without one.
     pub fn interaction_id(&self) -> &str {
         &self.interaction_id
+    }
+
+    /// What carries its questions. `None` if the tool has none, or the caller cannot be asked.
+    pub fn carrier(&self) -> Option<Carrier> {
+        self.carrier
     }
 
     /// Why this tool may run, if it has an approval.

@@ -6,6 +6,8 @@ use crate::call::event::Reason;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateStatus {
     Absent,
+    /// Absent, from a card that only fetches its questions. Nothing runs for it.
+    Fetch,
     Invalid,
     Expired,
     OtherFormat,
@@ -90,7 +92,7 @@ impl StateStatus {
     /// The refusal that needs no other fact, and so comes before any of the tool's code.
     pub(crate) const fn refusal(self) -> Option<Reason> {
         Some(match self {
-            Self::Absent | Self::Lapsed | Self::Current => return None,
+            Self::Absent | Self::Fetch | Self::Lapsed | Self::Current => return None,
             Self::Invalid => Reason::InvalidState,
             Self::Expired => Reason::StateExpired,
             Self::OtherFormat => Reason::PayloadVersion,
@@ -133,6 +135,7 @@ pub(crate) const fn decide(facts: Facts) -> Action {
             dismissal: Some(Dismissal::Cancelled),
             ..
         } => Reason::Cancelled,
+        _ if ready && matches!(facts.status, StateStatus::Fetch) => Reason::NothingToAsk,
         _ if ready => match facts.claim {
             Claim::Unneeded | Claim::Won => return Action::Run,
             Claim::Untried => return Action::Claim,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::ask::Carrier;
 use super::caller::Actor;
 
 /// One attempt to call a tool. Only its `error` can hold anything of the arguments or answers.
@@ -21,6 +22,8 @@ pub struct Event {
     pub interaction_id: Option<String>,
     /// Who called. It goes to the listener, and not to `tracing`.
     pub actor: Option<Actor>,
+    /// What carries its questions. `None` if the tool has none, or the caller cannot be asked.
+    pub carrier: Option<Carrier>,
     /// How long the attempt took.
     pub duration: Duration,
     /// The text of an error result. It goes to the listener, and not to `tracing`.
@@ -37,12 +40,14 @@ impl PartialEq for Event {
             reason,
             interaction_id,
             actor,
+            carrier,
             duration: _,
             error,
         } = self;
         (tool, policy, outcome, reason)
             == (&other.tool, &other.policy, &other.outcome, &other.reason)
             && (interaction_id, actor, error) == (&other.interaction_id, &other.actor, &other.error)
+            && *carrier == other.carrier
     }
 }
 
@@ -143,6 +148,8 @@ named! {
         Replayed = "replayed",
         /// The flow of a `once` tool was claimed, and its run gave no result.
         OutcomeUnknown = "outcome_unknown",
+        /// A card fetched its questions, and there are none.
+        NothingToAsk = "nothing_to_ask",
         /// The store is down or full.
         Store = "store",
         /// The attempt was dropped before its end, as when the process stops.

@@ -39,6 +39,8 @@ pub(crate) struct Request {
     pub(crate) delivery: Delivery,
     /// The id for the flow that a request without state begins, if it must be known beforehand.
     pub(crate) flow: Option<String>,
+    /// Whether it comes from a card that has no state, and only wants the questions.
+    pub(crate) fetch: bool,
     pub(crate) cancellation: CancellationToken,
     pub(crate) reports: Option<mpsc::Sender<ProgressReport>>,
 }
@@ -216,6 +218,10 @@ impl Request {
                 } else {
                     Reason::Asked
                 };
+                // A card or a page keeps what was typed, which the limit on rounds must not take away.
+                if reason == Reason::Reissued && self.abilities.view.is_some() {
+                    state.progress.round = state.progress.round.saturating_sub(1);
+                }
                 let contents = Contents {
                     flow,
                     sent_digest: self.sent_digest(),

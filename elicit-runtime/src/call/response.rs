@@ -119,6 +119,7 @@ pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -
             this request ran nothing. Send the same request again later. If you call the tool anew, first \
             find out whether an earlier attempt went through."
             .to_owned(),
+        Reason::NothingToAsk => "There is nothing left to ask. Nothing was run. Call the tool again.".to_owned(),
         Reason::Limit => explain(
             reason,
             format_args!(
@@ -145,6 +146,10 @@ pub(super) fn model_can_answer(asks: &[Ask]) -> bool {
 fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask]) -> String {
     let needs_url = asks.iter().any(|ask| matches!(ask, Ask::Visit { .. }));
     let (why, advice) = match reason {
+        Reason::ServingPath if tool.page_only => (
+            "it asks only on a page on the server's own machine",
+            "Run the server there, over stdio.",
+        ),
         Reason::ServingPath => (
             "this connection cannot carry questions",
             "Connect with MCP 2026-07-28, or on a session where the server allows live forms.",

@@ -11,7 +11,7 @@ use super::plan::Planner;
 use super::position::Position;
 use super::shown::{Received, Shown};
 use super::wording::REQUIRED;
-use super::{Field, Form, FormSettings, PlanError, Replies, Subject};
+use super::{Field, Form, FormSettings, PlanError, Replies, Subject, WholeForms};
 
 /// This many wrong answers in a row to one field end the asking.
 const MAX_WRONG_ANSWERS: u8 = 3;
@@ -22,12 +22,12 @@ const MAX_WRONG_ANSWERS: u8 = 3;
 pub(crate) struct Answers {
     /// The good answers as they were given, by key. `null` is a field left blank.
     #[serde(rename = "answers", skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) by_key: BTreeMap<String, Value>,
+    pub(crate) by_key: BTreeMap<String, Value>,
     /// The keys whose answer is what the form showed, because the person left the field alone.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) skipped: BTreeSet<String>,
     #[serde(skip_serializing_if = "Shown::is_empty")]
-    shown: Shown,
+    pub(crate) shown: Shown,
     /// The ids of the positions where the model's value failed a check, so the person is asked.
     #[serde(rename = "overruled", skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) refused_arguments: BTreeSet<String>,
@@ -60,6 +60,9 @@ impl Answers {
         settings: FormSettings<'_>,
         replies: Option<&Replies>,
     ) -> Result<Plan, PlanError> {
+        if let Some(WholeForms(advance)) = settings.whole {
+            return advance(self, subject, settings, replies, None);
+        }
         self.wrong_before = mem::take(&mut self.wrong_answers);
         let mut received = Received::default();
         if let Some(replies) = replies {
@@ -84,7 +87,10 @@ impl Answers {
         settings: FormSettings<'_>,
         reason: &str,
     ) -> Result<Plan, PlanError> {
-        self.plan(subject, settings, Received::default(), Some(reason))
+        match settings.whole {
+            Some(WholeForms(advance)) => advance(self, subject, settings, None, Some(reason)),
+            None => self.plan(subject, settings, Received::default(), Some(reason)),
+        }
     }
 
     /// Forgets all but what the client can draw. Tells whether the person had been asked anything.

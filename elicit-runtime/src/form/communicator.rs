@@ -70,6 +70,12 @@ pub trait Communicator: Sync {
     fn limits(&self) -> Limits {
         Limits::default()
     }
+
+    /// Only an interview in a card or on a page has these.
+    #[doc(hidden)]
+    fn whole_forms(&self) -> Option<form::WholeForms> {
+        None
+    }
 }
 
 /// Why [`Elicitation::elicit`](crate::Elicitation::elicit) gave no value.
@@ -126,6 +132,7 @@ pub(crate) async fn fill(
         multi_select: communicator.draws_multi_select(),
         limits: &limits,
         fields_used: 0,
+        whole: communicator.whole_forms(),
     };
     let message = prompt.map_or_else(|| form::message_for(&field, style), str::to_owned);
     let (mut answers, mut replies) = (Answers::default(), None);

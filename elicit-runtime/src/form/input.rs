@@ -11,7 +11,7 @@ use crate::value::shape::{Bounds, Kind, Number, Variant, scalars};
 use crate::value::{convert, json};
 
 /// Whether a value of this kind is one field that holds one value.
-pub(super) fn is_scalar(kind: &Kind) -> bool {
+pub(crate) fn is_scalar(kind: &Kind) -> bool {
     match kind {
         scalars!() | Kind::Duration | Kind::Any => true,
         Kind::Enum { .. } => kind.unit_variants().is_some(),
@@ -21,7 +21,7 @@ pub(super) fn is_scalar(kind: &Kind) -> bool {
 }
 
 /// Whether an answer says nothing.
-pub(super) fn is_blank(answer: &Value) -> bool {
+pub(crate) fn is_blank(answer: &Value) -> bool {
     answer.is_null() || answer.as_str().is_some_and(|text| text.trim().is_empty())
 }
 

@@ -38,6 +38,7 @@ pub(super) fn forms(
                 message: without_bidi(message).into_owned(),
                 fields: vec![field],
                 optional: false,
+                whole: None,
             }),
         }
     }

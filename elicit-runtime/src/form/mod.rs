@@ -7,16 +7,16 @@ mod audit;
 mod branch;
 pub(crate) mod communicator;
 mod compound;
-mod input;
+pub(crate) mod input;
 mod layout;
 mod leaf;
-mod plan;
+pub(crate) mod plan;
 mod position;
-mod shown;
+pub(crate) mod shown;
 mod subject;
 #[cfg(feature = "terminal")]
 pub(crate) mod terminal;
-mod wording;
+pub(crate) mod wording;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -25,7 +25,7 @@ use serde_json::{Map, Value};
 
 pub(crate) use answers::{Answers, Plan};
 pub(crate) use audit::{audit, can_offer_choices};
-pub(crate) use subject::{FormSettings, PlanError, SharedForm, Subject};
+pub(crate) use subject::{FormSettings, PlanError, SharedForm, Subject, WholeForms};
 pub(crate) use wording::message_for;
 
 use crate::value::shape::Format;
@@ -45,6 +45,8 @@ pub struct Form {
     pub fields: Vec<Field>,
     /// Whether the call goes on if the person declines it.
     pub(crate) optional: bool,
+    /// What a card or a page draws in place of the fields. It is answered for every depth at once.
+    pub(crate) whole: Option<Value>,
 }
 
 /// One thing to fill in.

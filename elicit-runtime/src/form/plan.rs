@@ -19,13 +19,13 @@ const MAX_KEPT_BYTES: usize = 8 << 10;
 pub(super) type Planned = Result<Option<Value>, PlanError>;
 
 /// One pass over a shape. Each method plans one position, and adds its unanswered fields to `open`.
-pub(super) struct Planner<'a> {
+pub(crate) struct Planner<'a> {
     pub(super) subject: &'a Subject<'a>,
     pub(super) settings: FormSettings<'a>,
     pub(super) answers: &'a mut Answers,
-    pub(super) open: Vec<Field>,
+    pub(crate) open: Vec<Field>,
     /// The person's answers that were refused, as keys and reasons.
-    pub(super) faults: Vec<(String, String)>,
+    pub(crate) faults: Vec<(String, String)>,
     /// The keys of the answers read so far, in order.
     used: Vec<String>,
     /// The answers refused in this pass, by key, which their fields show again.
@@ -33,7 +33,7 @@ pub(super) struct Planner<'a> {
     /// The secrets read so far, which no reason may repeat.
     secrets: Vec<String>,
     /// Whether every field is listed in `open` and taken to be answered by its default.
-    previews: bool,
+    pub(crate) previews: bool,
 }
 
 impl Subject<'_> {
@@ -69,7 +69,7 @@ impl Subject<'_> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         subject: &'a Subject<'a>,
         settings: FormSettings<'a>,
         answers: &'a mut Answers,
@@ -88,7 +88,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Plans the whole value. With a `refusal`, whatever it comes to is asked again for that reason.
-    pub(super) fn root(&mut self, refusal: Option<&str>) -> Planned {
+    pub(crate) fn root(&mut self, refusal: Option<&str>) -> Planned {
         let (field, mut at) = (self.subject.field, Position::root(self.subject));
         at.problem = refusal.map(str::to_owned);
         let refuse = |_: &Value| refusal.map_or(Ok(()), |reason| Err(reason.to_owned()));

@@ -13,7 +13,7 @@ use super::{Field, Form, Input, Replies, Reply};
 /// It travels in continuations, so its serde names are fixed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Shown {
+pub(crate) struct Shown {
     forms: Vec<ShownForm>,
     /// The multi-selects that were drawn as a boolean per member, by key.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -55,7 +55,7 @@ pub(super) struct Received {
 
 impl Shown {
     /// Notes `forms`, which draw the `open` fields.
-    pub(super) fn new(
+    pub(crate) fn new(
         open: &[Field],
         forms: &[Form],
         multi_select: bool,

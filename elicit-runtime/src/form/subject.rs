@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::Choice;
+use super::{Answers, Choice, Plan, Replies};
 use crate::limits::Limits;
 use crate::value::shape::Field;
 
@@ -52,7 +52,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub(super) fn is_approval(&self) -> bool {
+    pub(crate) fn is_approval(&self) -> bool {
         self.validator.is_some()
     }
 }
@@ -65,7 +65,20 @@ pub(crate) struct FormSettings<'a> {
     pub(crate) limits: &'a Limits,
     /// What other questions of the same call have used of `limits.fields`.
     pub(crate) fields_used: usize,
+    pub(crate) whole: Option<WholeForms>,
 }
+
+/// Plans one form for a whole value, in place of [`Answers::advance`] and [`Answers::refuse`].
+#[derive(Debug, Clone, Copy)]
+pub struct WholeForms(pub(crate) Advance);
+
+type Advance = fn(
+    &mut Answers,
+    &Subject<'_>,
+    FormSettings<'_>,
+    Option<&Replies>,
+    Option<&str>,
+) -> Result<Plan, PlanError>;
 
 /// Why asking cannot go on.
 #[derive(Debug, Clone, PartialEq)]

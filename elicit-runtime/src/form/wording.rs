@@ -7,7 +7,7 @@ use crate::value::convert::Fault;
 use crate::value::shape::{Field, Kind, Variant};
 use crate::value::wording::readable;
 
-pub(super) const REQUIRED: &str = "an answer is required";
+pub(crate) const REQUIRED: &str = "an answer is required";
 
 /// The reasons of some faults, as one sentence.
 pub(super) fn reasons(faults: Vec<Fault>) -> String {
@@ -31,12 +31,12 @@ pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
     prompt.map_or_else(|| format!("Please provide the {name}."), str::to_owned)
 }
 
-pub(super) fn title_of(field: &Field) -> String {
+pub(crate) fn title_of(field: &Field) -> String {
     (field.title).map_or_else(|| readable(field.name), str::to_owned)
 }
 
 /// A choice for each variant, titled by its label or else by its name made readable.
-pub(super) fn choices_of(variants: &[Variant], exact: bool) -> Vec<Choice> {
+pub(crate) fn choices_of(variants: &[Variant], exact: bool) -> Vec<Choice> {
     let title = |variant: &Variant| match variant.label {
         None if !exact && is_words(variant.name) => readable(variant.name),
         _ => variant.shown().to_owned(),

@@ -14,6 +14,8 @@ use crate::form::communicator::Communicator;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 use crate::server::protocol::wire::form_from_params;
+#[cfg(any(feature = "cards", feature = "pages"))]
+use crate::view::testing as view;
 
 /// A client, connected to a server in this process.
 #[derive(Debug)]
@@ -67,6 +69,8 @@ impl Client {
         tools.caller.actor.clone_from(&profile.actor);
         #[cfg(feature = "http")]
         profile.attach_request(&mut tools.caller)?;
+        #[cfg(feature = "pages")]
+        view::page::intercept(&tools);
         let mut client = Self {
             connection: Connection::open(tools.clone()),
             tools,
@@ -104,10 +108,20 @@ impl Client {
     ) -> Result<Called, ClientError> {
         let mut called = Called::default();
         let mut params = json!({ "name": tool, "arguments": arguments });
+        #[cfg(any(feature = "cards", feature = "pages"))]
+        let mut viewer = view::Viewer::new(person);
         let result = loop {
-            let mut result = self
-                .exchange("tools/call", params.clone(), person, &mut called.forms)
-                .await?;
+            #[cfg(feature = "pages")]
+            let addresses = view::page::intercept(&self.tools);
+            let exchange = self.exchange("tools/call", params.clone(), person, &mut called.forms);
+            #[cfg(feature = "pages")]
+            let exchange = viewer.attend(addresses, exchange);
+            let mut result = exchange.await?;
+            #[cfg(feature = "cards")]
+            if let Some(answer) = viewer.answer_card(&result).await? {
+                params = answer;
+                continue;
+            }
             let Some(requests) = result["inputRequests"].as_object() else {
                 break result;
             };
@@ -122,6 +136,8 @@ impl Client {
             params["requestState"] = result["requestState"].take();
             called.rounds += 1;
         };
+        #[cfg(any(feature = "cards", feature = "pages"))]
+        called.forms.append(&mut viewer.shown);
         called.content = result["content"].as_array().cloned().unwrap_or_default();
         called.text = (called.content.iter())
             .filter_map(|block| block["text"].as_str())

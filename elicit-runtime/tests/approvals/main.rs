@@ -14,5 +14,7 @@ mod once;
 mod policy;
 mod shop;
 mod state;
+#[cfg(all(feature = "cards", feature = "pages"))]
+mod view;
 mod visit;
 mod wording;

@@ -110,7 +110,9 @@ impl Round {
             plain,
         } = (question.message.clone())
             .unwrap_or_else(|| form::message_for(&param.field, self.style()).into());
-        let shared_message = tool.one_form.then(|| shared_message(tool));
+        // A card or a page shows all the questions of a round together anyway.
+        let one_form = tool.one_form && self.request.abilities.view.is_none();
+        let shared_message = one_form.then(|| shared_message(tool));
         let subject = self.param_subject(param, question, &message, shared_message.as_deref())?;
 
         let (earlier, round) = {
@@ -119,7 +121,7 @@ impl Round {
         };
         // A shared form may have been open without this parameter in it.
         let is_open = self.incoming.is_open(subject.form_name)
-            && (!tool.one_form
+            && (!one_form
                 || earlier
                     .as_ref()
                     .is_some_and(|earlier| earlier.asked_in == Some(round)));
@@ -247,6 +249,7 @@ impl Round {
             multi_select: self.request.abilities.multi_select,
             limits: &self.settings().limits,
             fields_used: self.state().fields_used,
+            whole: self.request.abilities.whole_forms(),
         }
     }
 

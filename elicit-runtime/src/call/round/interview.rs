@@ -8,12 +8,12 @@ use serde_json::{Map, Value};
 use tokio::sync::Notify;
 
 use super::{Halt, Round};
-use crate::call::ask::{Ask, Channel, Delivery, Replies, dismissal_in};
+use crate::call::ask::{Ask, Carrier, Channel, Delivery, Replies, dismissal_in};
 use crate::call::continuation::Turn;
 use crate::call::decision::Approval;
 use crate::call::event::Reason;
 use crate::form::communicator::{Communicator, ElicitError};
-use crate::form::{Form, Input, NO_CHOICE, Reply};
+use crate::form::{Form, Input, NO_CHOICE, Reply, WholeForms};
 use crate::limits::Limits;
 use crate::lock::locked;
 use crate::value::digest::Digest;
@@ -156,6 +156,14 @@ impl Communicator for Interview {
         self.0.request.abilities.multi_select
     }
 
+    fn keeps_secrets(&self) -> bool {
+        self.0.call.carrier() == Some(Carrier::Page) && self.0.tool().page_only
+    }
+
+    fn whole_forms(&self) -> Option<WholeForms> {
+        self.0.request.abilities.whole_forms()
+    }
+
     fn limits(&self) -> Limits {
         self.0.settings().limits
     }
@@ -171,6 +179,9 @@ impl fmt::Debug for Interview {
 fn answers_to(forms: &[Form], replies: &Replies) -> Option<Answers> {
     let asked_only = |form: &Form| {
         let answers = replies.get(&form.name)?.answers()?;
+        if form.whole.is_some() {
+            return Some(answers.clone());
+        }
         let asked = form
             .fields
             .iter()

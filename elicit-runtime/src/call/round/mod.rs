@@ -208,7 +208,10 @@ impl Round {
         let state = self.state();
         let cancelled = self.call.is_cancelled().then_some(Dismissal::Cancelled);
         let facts = Facts {
-            status: self.incoming.status,
+            status: match self.request.fetch {
+                true => StateStatus::Fetch,
+                false => self.incoming.status,
+            },
             changed: state.changed,
             resumable: self.incoming.resumable,
             gate_open: true,

@@ -34,7 +34,8 @@ impl Tool {
         problems.extend(self.params.iter().filter_map(Param::validates_handle));
         problems.extend(self.flattening_problems());
         for param in self.asked() {
-            problems.extend(unaskable(&param.field));
+            let keeps_secrets = self.page_only && param.filled_by == FilledBy::Person;
+            problems.extend(unaskable(&param.field, keeps_secrets));
             if param.has_choices && !form::can_offer_choices(param.field.shape()) {
                 problems.push(format!(
                     "`{}` has `choices`, so it must be a scalar, or a list of scalars",
@@ -43,7 +44,10 @@ impl Tool {
             }
         }
         if let Some(approval) = &self.approval {
-            problems.extend(unaskable(&approval.answer).or_else(|| asks_nothing(&approval.answer)));
+            problems.extend(
+                unaskable(&approval.answer, self.page_only)
+                    .or_else(|| asks_nothing(&approval.answer)),
+            );
             if let Some(secret) = approval.proposal.and_then(Shape::find_secret) {
                 problems.push(format!(
                     "its proposal holds the secret `{secret}`, and clients can read proposals"
@@ -109,14 +113,14 @@ pub(crate) fn name_problem(name: &str) -> Option<String> {
     })
 }
 
-fn unaskable(field: &Field) -> Option<String> {
+fn unaskable(field: &Field, keeps_secrets: bool) -> Option<String> {
     let secret = if field.secret {
         Some(field.name.to_owned())
     } else {
         field.shape().find_secret()
     };
-    let leak = secret.map(|secret| {
-        format!("it would ask for the secret `{secret}` in a form; collect secrets with `visit`")
+    let leak = secret.filter(|_| !keeps_secrets).map(|secret| {
+        format!("it would ask for the secret `{secret}` in a form; collect secrets with `visit`, or with `ask` under `via = page`")
     });
     let handle = holds_handle(field.shape()).then(|| {
         format!(
@@ -133,6 +137,7 @@ fn asks_nothing(field: &Field) -> Option<String> {
         multi_select: true,
         limits: &Limits::default(),
         fields_used: 0,
+        whole: None,
     };
     let plan = Answers::default().advance(&Subject::new(field, ""), settings, None);
     matches!(plan, Ok(Plan::Done(_))).then(|| {

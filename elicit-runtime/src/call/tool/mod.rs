@@ -85,6 +85,8 @@ pub struct Tool {
     pub extensions: Extensions,
     /// Whether the parameters that are open in a round share one form.
     pub(crate) one_form: bool,
+    /// Whether it asks on a local page alone, where it may ask for secrets.
+    pub(crate) page_only: bool,
     pub(crate) visits: bool,
     pub(crate) interviews: bool,
     /// Whether it takes `&Call`, and so may report progress.
@@ -279,6 +281,7 @@ impl Tool {
             recorded: true,
             extensions: Extensions::new(),
             one_form: false,
+            page_only: false,
             visits: false,
             interviews: false,
             reports: false,
@@ -320,6 +323,8 @@ impl Tool {
         fn one_form(tool) { tool.one_form = true }
         /// Says that it has a `visit` parameter.
         fn visits(tool) { tool.visits = true }
+        /// Marks it `via = page`.
+        fn via_page(tool) { tool.page_only = true }
         /// Says that it takes `&Interview`.
         fn interviews(tool) { tool.interviews = true }
         /// Says that it takes `&Call`.

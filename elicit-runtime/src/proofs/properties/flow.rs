@@ -64,7 +64,7 @@ macro_rules! any_variant {
 fn facts(any: &mut Any<'_>) -> Facts {
     Facts {
         status: any_variant!(any, StateStatus:
-            Absent Invalid Expired OtherFormat OtherPolicy OtherPolicyVersion OtherTool
+            Absent Fetch Invalid Expired OtherFormat OtherPolicy OtherPolicyVersion OtherTool
             OtherArguments Lapsed Current),
         changed: any.bool(),
         resumable: any.bool(),
@@ -158,7 +158,7 @@ fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
     // The table is for a request that carries state.
     let first = table
         .iter()
-        .find(|(fails, _)| *fails && !is(StateStatus::Absent));
+        .find(|(fails, _)| *fails && !is(StateStatus::Absent) && !is(StateStatus::Fetch));
     let in_order = first.is_none_or(|&(_, reason)| decide(facts) == Action::Refuse(reason));
     claim(
         in_order,

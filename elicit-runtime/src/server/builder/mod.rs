@@ -19,6 +19,7 @@ use crate::call::tool::{Plugin, ToolInfo, Toolset};
 use crate::error::ToolError;
 use crate::limits::Limits;
 use crate::server::load::Rate;
+use crate::server::protocol::carriers::Carriers;
 use crate::server::transport::shutdown::Trigger;
 
 type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
@@ -54,6 +55,7 @@ pub(crate) struct ProtocolSettings {
     pub(crate) instructions: Option<String>,
     pub(crate) opt_out: Option<OptOut>,
     pub(crate) live_forms: bool,
+    pub(crate) carriers: Carriers,
     pub(crate) rate: Option<Rate>,
     pub(crate) trigger: Trigger,
     #[cfg(feature = "http")]
@@ -77,6 +79,7 @@ impl Server {
                 instructions: None,
                 opt_out: None,
                 live_forms: true,
+                carriers: Carriers::default(),
                 rate: None,
                 trigger: Trigger::default(),
                 #[cfg(feature = "http")]

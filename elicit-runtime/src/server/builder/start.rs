@@ -45,6 +45,7 @@ impl Server {
         }
         for tool in &tools {
             tool.audit(&self.settings, &mut diagnostics);
+            (diagnostics.errors).extend(self.protocol.carriers.problem(tool));
         }
         self.check_approvals(&tools, &mut diagnostics.errors);
         if self

@@ -144,7 +144,8 @@ impl Tools {
 
     /// The tools as `tools/list` gives them, in the order of their names.
     pub fn list(&self) -> Vec<rmcp::model::Tool> {
-        lazy::listing(self.visible(&self.caller), &BTreeSet::new())
+        let list = lazy::listing(self.visible(&self.caller), &BTreeSet::new());
+        self.with_cards(list, None)
     }
 
     /// Calls a tool without a connection. There is nobody to ask, so what needs an answer does
@@ -186,6 +187,7 @@ impl Tools {
             arguments,
             abilities: Abilities::none(Inability::ServingPath),
             flow: None,
+            fetch: false,
             cancellation: CancellationToken::new(),
             reports: None,
             delivery: Delivery::InResponse,

@@ -61,5 +61,6 @@ pub(crate) fn resolve(
         forms: able(declared.form.is_some() || declared.url.is_none()),
         urls: able(declared.url.is_some() && era > Era::EarlyForms),
         multi_select: era > Era::EarlyForms,
+        view: None,
     }
 }

@@ -38,6 +38,8 @@ impl ServerHandler for Tools {
     fn get_info(&self) -> ServerConfig {
         let protocol = &self.catalog.protocol;
         let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
+        info.capabilities.resources =
+            (protocol.carriers.cards.as_ref()).map(|_| Default::default());
         info.server_info = Implementation::new(&self.runtime.settings.name, &protocol.version);
         info.instructions.clone_from(&protocol.instructions);
         info
@@ -70,10 +72,13 @@ impl ServerHandler for Tools {
             if era == Era::Rounds {
                 opened.clear();
             }
-            let mut list =
-                ListToolsResult::with_all_items(lazy::listing(self.visible(&caller), &opened));
+            let list = lazy::listing(self.visible(&caller), &opened);
+            let mut list = ListToolsResult::with_all_items(
+                self.with_cards(list, context.client_capabilities()),
+            );
             let same_for_all = self.runtime.settings.filter.is_none()
                 && caller.actor().is_none()
+                && self.catalog.protocol.carriers.cards.is_none()
                 && opened.is_empty();
             self.sign(&mut list.meta, era);
             list.ttl_ms = Some(LIST_TTL_MS);
@@ -85,6 +90,22 @@ impl ServerHandler for Tools {
             Ok(list)
         })
         .await
+    }
+
+    async fn read_resource(
+        &self,
+        params: rmcp::model::ReadResourceRequestParams,
+        _: Context,
+    ) -> Result<rmcp::model::ReadResourceResponse, ErrorData> {
+        let cards = self.catalog.protocol.carriers.cards.as_ref();
+        let cards = cards
+            .ok_or_else(ErrorData::method_not_found::<rmcp::model::ReadResourceRequestMethod>)?;
+        let view = cards
+            .read(&params.uri)
+            .ok_or_else(|| ErrorData::resource_not_found("There is no such resource.", None))?;
+        let mut result = rmcp::model::ReadResourceResult::new(vec![view]);
+        (result.ttl_ms, result.cache_scope) = (Some(0), Some(CacheScope::Private));
+        Ok(result.into())
     }
 
     fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
@@ -122,12 +143,19 @@ impl Tools {
 
     async fn serve_call(
         &self,
-        params: CallToolRequestParams,
+        mut params: CallToolRequestParams,
         mut context: Context,
         era: Era,
     ) -> Result<CallToolResponse, ErrorData> {
         let (caller, channel) = self.identify(&mut context)?;
         let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
+        let protocol = &self.catalog.protocol;
+        // A client repeats in headers only the arguments of the tool that it names.
+        #[cfg(feature = "http")]
+        let has_headers = era == Era::Rounds && params.name != super::carriers::CARD_TOOL;
+        if let Some(cards) = &protocol.carriers.cards {
+            cards.redirect(&mut params, &mut context)?;
+        }
         let mut arguments = params.arguments.unwrap_or_default();
         let served = match self.lazy(&params.name, &caller) {
             None => self.find(&params.name, &caller)?,
@@ -143,7 +171,7 @@ impl Tools {
             }
         };
         #[cfg(feature = "http")]
-        if let Some(http) = caller.http().filter(|_| era == Era::Rounds) {
+        if let Some(http) = caller.http().filter(|_| has_headers) {
             served.headers.check(
                 &http.headers,
                 &served.tool,
@@ -154,18 +182,15 @@ impl Tools {
         let mut request = self.request(served, caller, arguments);
         request.cancellation = context.ct.clone();
 
+        let opt_out = protocol.opt_out.as_ref().filter(|_| served.tool.may_ask());
+        let opted_out = opt_out.is_some_and(|opted_out| opted_out(&request.caller));
         if served.tool.may_ask() {
-            let protocol = &self.catalog.protocol;
             // An older client is never given state, so a call that brings some is not asked anything.
             let live =
                 !channel.sessionless && protocol.live_forms && params.request_state.is_none();
             let declared = context
                 .client_capabilities()
                 .and_then(|declared| declared.elicitation);
-            let opted_out = protocol
-                .opt_out
-                .as_ref()
-                .is_some_and(|opted_out| opted_out(&request.caller));
             request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
             if era < Era::Rounds {
                 request.delivery = Delivery::Live(Arc::new(Session::new(&context, era, &channel)));
@@ -176,24 +201,29 @@ impl Tools {
             .filter(|_| era == Era::Rounds)
             .map(wire::replies)
             .unwrap_or_default();
-        let state = params.request_state;
+        let mut resumed = (params.request_state, replies);
 
-        let token = context
-            .meta
-            .get_progress_token()
-            .filter(|_| served.tool.reports);
+        let token = context.meta.get_progress_token().filter(|_| {
+            served.tool.reports || served.tool.may_ask() && protocol.carriers.pages.is_some()
+        });
         let reports = token.map(|token| {
             let (sender, reports) = mpsc::channel(progress::QUEUE);
             request.reports = Some(sender);
             (reports, token)
         });
-        let rounds = pin!(request.serve(state, replies));
+        let finish = (protocol.carriers.hooks())
+            .find_map(|hook| hook.adopt(&mut request, &mut resumed, &context, &channel, opted_out));
+        let rounds = pin!(request.serve(resumed.0, resumed.1));
         let call = until_overdue(rounds, &context.ct, &channel);
         let response = match reports {
             Some((reports, token)) => {
                 Box::pin(progress::reporting(call, reports, &context.peer, token)).await
             }
             None => call.await,
+        };
+        let response = match finish {
+            Some(finish) => finish(response),
+            None => response,
         };
         match response {
             Response::Ask(asking) => Ok(wire::input_required(asking).into()),

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use super::scanner::Scanner;
 use crate::limits::Limits;
 use crate::server::load::{Overload, Permit};
+use crate::server::protocol::carriers::CARD_TOOL;
 use crate::server::protocol::wire;
 use crate::value::convert;
 use crate::value::json::{self, Malformed};
@@ -109,7 +110,9 @@ impl Scanner {
 
     /// Takes the scanned request's share of the load.
     pub(super) fn admit(&self, request: &Value, permit: &mut Permit) -> Result<(), Overload> {
-        let is_answer = request["params"]["requestState"].is_string();
+        let params = &request["params"];
+        let has_ticket = params["name"] == CARD_TOOL && params["arguments"]["ticket"].is_string();
+        let is_answer = has_ticket || params["requestState"].is_string();
         permit.hold(self.weight(), is_answer)?;
         match self.method.as_deref() {
             Some(method) if CALLS.contains(&method) => permit.begin_call(is_answer),

@@ -61,6 +61,7 @@ pub(crate) fn form_from_params(name: &str, params: &Value) -> Form {
         message: lines.join("\n"),
         fields,
         optional: false,
+        whole: None,
     }
 }
 

@@ -1,0 +1,258 @@
+//! Asks on a page in the person's own browser, while the call stays open.
+
+mod site;
+
+use std::io;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use serde_json::{Value, json};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+use self::site::Site;
+use crate::call::ask::{Abilities, Ask, Carrier, Channel, Delivery, Replies};
+use crate::call::current::ProgressReport;
+use crate::call::decision::Inability;
+use crate::call::request::Request;
+use crate::call::response::Response;
+use crate::call::runtime::Runtime;
+use crate::call::tool::{Output, Tool};
+use crate::lock::locked;
+use crate::server::builder::Server;
+use crate::server::protocol::carriers::{CarrierHook, Finish, Resumed};
+use crate::server::protocol::handler::Context;
+use crate::server::protocol::live::ReturnChannel;
+
+/// A model that calls in a loop must not bury the person in tabs.
+const OPEN_PAGES: usize = 8;
+
+/// How often a waiting call reports progress, which keeps some hosts from timing it out.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
+pub(super) type Opener = Arc<dyn Fn(&str) -> io::Result<()> + Send + Sync>;
+
+impl Server {
+    /// Asks on a page in the person's browser, if a client on stdio has neither forms nor cards.
+    ///
+    /// The server listens on loopback while a call asks, and that call stays open. Tools with
+    /// `via = page` always ask here, and they alone may ask for a `secret`.
+    ///
+    /// The model never learns the page's address. A page is still no defence against an agent
+    /// that has the person's shell or browser.
+    ///
+    /// ```no_run
+    /// # async fn serve() -> Result<(), elicit_runtime::Error> {
+    /// elicit_runtime::Server::new("projects").module(module_path!()).local_pages().serve_stdio().await
+    /// # }
+    /// ```
+    pub fn local_pages(self) -> Self {
+        self.with_pages(None)
+    }
+
+    /// The same as [`local_pages`](Self::local_pages), with another way to open an address.
+    ///
+    /// `open` runs on a thread of its own, and its error refuses the call. Whoever visits the address
+    /// first can answer, so do not print or log it.
+    pub fn local_pages_with(
+        self,
+        open: impl Fn(&str) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.with_pages(Some(Arc::new(open)))
+    }
+
+    fn with_pages(mut self, opener: Option<Opener>) -> Self {
+        let pages = Pages {
+            opener,
+            browser: Mutex::new(Arc::new(|url: &str| open::that(url))),
+            room: Arc::new(Semaphore::new(OPEN_PAGES)),
+        };
+        self.protocol.carriers.pages = Some(Box::new(pages));
+        self
+    }
+}
+
+pub(super) struct Pages {
+    opener: Option<Opener>,
+    /// What opens a page unless the author has said. The testing client puts itself here.
+    pub(super) browser: Mutex<Opener>,
+    room: Arc<Semaphore>,
+}
+
+impl CarrierHook for Pages {
+    fn adopt(
+        &self,
+        request: &mut Request,
+        (state, replies): &mut Resumed,
+        _: &Context,
+        channel: &ReturnChannel,
+        opted_out: bool,
+    ) -> Option<Finish> {
+        if !request.tool.page_only && !super::lacks_forms(request) {
+            return None;
+        }
+        // A remote caller does not sit at this machine's browser.
+        if opted_out || state.is_some() || request.caller.remote.is_some() {
+            if request.tool.page_only {
+                // Not even an answer that the client foresees may come by another way.
+                replies.clear();
+                let why = if opted_out {
+                    Inability::OptOut
+                } else {
+                    Inability::ServingPath
+                };
+                request.abilities = Abilities::none(why);
+            }
+            return None;
+        }
+        replies.clear();
+        super::adopt(request, Carrier::Page);
+        let page = Arc::new(Page {
+            runtime: Arc::clone(&request.runtime),
+            tool: Arc::clone(&request.tool),
+            opener: (self.opener.clone()).unwrap_or_else(|| Arc::clone(&locked(&self.browser))),
+            room: Arc::clone(&self.room),
+            cancellation: request.cancellation.clone(),
+            lost: channel.lost.clone(),
+            reports: request.reports.clone(),
+            beats: Mutex::new(0.0),
+            turn: tokio::sync::Mutex::new(()),
+            opened: OnceLock::new(),
+        });
+        request.delivery = Delivery::Live(Arc::clone(&page) as _);
+        Some(Box::new(move |response| {
+            if let Some((site, _)) = page.opened.get() {
+                site.end(ending(&response, page.cancellation.is_cancelled()));
+            }
+            response
+        }))
+    }
+}
+
+/// The page of one call, which is opened by its first question.
+struct Page {
+    runtime: Arc<Runtime>,
+    tool: Arc<Tool>,
+    opener: Opener,
+    room: Arc<Semaphore>,
+    cancellation: CancellationToken,
+    lost: CancellationToken,
+    reports: Option<mpsc::Sender<ProgressReport>>,
+    beats: Mutex<f64>,
+    /// Questions that an interview awaits together are shown one after another.
+    turn: tokio::sync::Mutex<()>,
+    opened: OnceLock<(Arc<Site>, OwnedSemaphorePermit)>,
+}
+
+impl Page {
+    async fn exchange(&self, asks: &[Ask]) -> Result<Replies, String> {
+        let settings = &self.runtime.settings;
+        let round = super::round::write(&settings.name, &self.tool, asks);
+        if let Some((site, _)) = self.opened.get() {
+            return site.ask(round).await;
+        }
+        let permit = Arc::clone(&self.room).try_acquire_owned();
+        let permit =
+            permit.map_err(|_| format!("{OPEN_PAGES} pages are waiting for the user already"))?;
+        let (site, address) = Site::listen(settings.limits.request_bytes).await?;
+        let (site, _) = self.opened.get_or_init(|| (site, permit));
+
+        // Some launchers return only when the browser exits.
+        let (opener, (done, launched)) = (Arc::clone(&self.opener), oneshot::channel());
+        let launch = move || {
+            let secret = address.rsplit('/').next().unwrap_or_default();
+            _ = done.send(opener(&address).map_err(|error| error.to_string().replace(secret, "…")));
+        };
+        let failure = async {
+            let cause = match std::thread::Builder::new().spawn(launch) {
+                Ok(_) => launched
+                    .await
+                    .unwrap_or_else(|_| Err("the opener panicked".to_owned())),
+                Err(error) => Err(error.to_string()),
+            };
+            match cause {
+                Err(cause) if !site.is_visited() => {
+                    format!("no browser could be opened for the question ({cause})")
+                }
+                _ => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            replies = site.ask(round) => replies,
+            cause = failure => Err(cause),
+        }
+    }
+
+    async fn heartbeat(&self) -> String {
+        // Progress must rise, so this leaves the numbers from one upward to a body that reports its own.
+        let step = if self.tool.reports { 1e-6 } else { 1.0 };
+        loop {
+            if let Some(reports) = &self.reports {
+                let mut beats = locked(&self.beats);
+                *beats += step;
+                _ = reports.try_send(ProgressReport {
+                    done: *beats,
+                    total: None,
+                    message: Some("Waiting for the user to answer in the browser".to_owned()),
+                });
+            }
+            tokio::time::sleep(HEARTBEAT).await;
+        }
+    }
+}
+
+impl Channel for Page {
+    fn ask<'a>(
+        &'a self,
+        asks: &'a [Ask],
+        wait: Duration,
+    ) -> BoxFuture<'a, Result<Replies, String>> {
+        Box::pin(async move {
+            let _turn = self.turn.lock().await;
+            let withdrawn = tokio::select! {
+                biased;
+                () = self.cancellation.cancelled() => "the call was cancelled".to_owned(),
+                () = self.lost.cancelled() => "the connection was lost, or the server is shutting down".to_owned(),
+                () = tokio::time::sleep(wait) => format!("the limit of {} for an answer has passed", humantime::format_duration(wait)),
+                replies = self.exchange(asks) => return replies,
+                never = self.heartbeat() => never,
+            };
+            Err(withdrawn)
+        })
+    }
+}
+
+/// A call may be dropped before it ends.
+impl Drop for Page {
+    fn drop(&mut self) {
+        if let Some((site, _)) = self.opened.get() {
+            site.end(json!({ "status": "error", "text": "The server has given up on this call." }));
+        }
+    }
+}
+
+/// How the call ended, for the person.
+fn ending(response: &Response, cancelled: bool) -> Value {
+    let (status, text) = match response {
+        Response::Completed(Output::Json(Value::Null)) => ("completed", String::new()),
+        Response::Completed(Output::Json(Value::String(text))) => ("completed", text.clone()),
+        Response::Completed(Output::Json(value)) => ("completed", value.to_string()),
+        Response::Completed(Output::Raw(result)) => {
+            let texts = result
+                .content
+                .iter()
+                .filter_map(|block| Some(&*block.as_text()?.text));
+            let failed = result.is_error == Some(true);
+            (
+                if failed { "error" } else { "completed" },
+                Vec::from_iter(texts).join("\n"),
+            )
+        }
+        Response::Dismissed { reason, .. } => (reason.as_str(), String::new()),
+        Response::Error(text) => (if cancelled { "withdrawn" } else { "error" }, text.clone()),
+        _ => ("error", "Nothing was run.".to_owned()),
+    };
+    json!({ "status": status, "text": text })
+}

@@ -1,0 +1,234 @@
+//! Serves one call's page on loopback, to the first browser that brings its secret and to no other.
+
+use std::net::Ipv4Addr;
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::Duration;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::Request;
+use axum::http::header::{self, HeaderName};
+use axum::http::request::Parts;
+use axum::http::{Method, StatusCode};
+use axum::response::{Html, IntoResponse, Response};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use rmcp::model::InputResponses;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tokio::net::TcpListener;
+use tokio::sync::{oneshot, watch};
+
+use crate::call::ask::Replies;
+use crate::call::continuation::random_id;
+use crate::lock::locked;
+use crate::server::protocol::wire;
+
+/// How long the ending stays up for a tab that is reloading.
+const LINGER: Duration = Duration::from_secs(30);
+
+/// How long a request for the next state is held. Browsers give up on a silent one.
+const POLL: Duration = Duration::from_secs(25);
+
+/// The document, and the policy under which its own script alone can run.
+static PAGE: LazyLock<(String, String)> = LazyLock::new(|| {
+    let script = crate::view::script(include_str!("../assets/page.js"));
+    let policy = format!(
+        "default-src 'none'; script-src 'sha256-{}'; style-src 'unsafe-inline'; connect-src 'self'; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        BASE64.encode(Sha256::digest(&script))
+    );
+    (crate::view::document(&script), policy)
+});
+
+pub(super) struct Site {
+    host: String,
+    /// The path that the browser is given. Its first visit takes it.
+    entry: Mutex<Option<String>>,
+    /// Where the page is from then on. Browsers send a cookie to every port, so it is kept to this path.
+    home: String,
+    cookie: String,
+    max_body: usize,
+    /// What the tab shows: a `serial`, with a `round`, an `ending` or neither.
+    state: watch::Sender<Value>,
+    /// The serial of the round that is waiting, and where its replies go.
+    waiting: Mutex<Option<(u64, oneshot::Sender<Replies>)>>,
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    serial: u64,
+    replies: InputResponses,
+}
+
+impl Site {
+    /// Serves a new site until shortly after it has ended, and gives it with its secret address.
+    pub(super) async fn listen(max_body: usize) -> Result<(Arc<Self>, String), String> {
+        let failed = |error| format!("no port could be opened for the question ({error})");
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+            .await
+            .map_err(failed)?;
+        let host = listener.local_addr().map_err(failed)?.to_string();
+        let entry = format!("/{}", random_id()?);
+        let address = format!("http://{host}{entry}");
+        let site = Arc::new(Self {
+            host,
+            entry: Mutex::new(Some(entry)),
+            home: format!("/{}/", random_id()?),
+            cookie: format!("elicit={}", random_id()?),
+            max_body,
+            state: watch::Sender::new(json!({ "serial": 1 })),
+            waiting: Mutex::new(None),
+        });
+
+        let (serving, closing) = (Arc::clone(&site), Arc::clone(&site));
+        let router = axum::Router::new()
+            .fallback(move |request: Request| Arc::clone(&serving).serve(request));
+        let closed = async move {
+            _ = (closing.state.subscribe().wait_for(has_ended).await).map(drop);
+            if closing.is_visited() {
+                tokio::time::sleep(LINGER).await;
+            }
+        };
+        tokio::spawn(
+            axum::serve(listener, router)
+                .with_graceful_shutdown(closed)
+                .into_future(),
+        );
+        Ok((site, address))
+    }
+
+    pub(super) fn is_visited(&self) -> bool {
+        locked(&self.entry).is_none()
+    }
+
+    /// Shows a round and waits for its replies. Once this is dropped, none is taken.
+    pub(super) async fn ask(&self, round: Value) -> Result<Replies, String> {
+        let (sender, replies) = oneshot::channel();
+        {
+            let mut waiting = locked(&self.waiting);
+            *waiting = Some((self.publish("round", round), sender));
+        }
+        replies.await.map_err(|_| "the page was closed".to_owned())
+    }
+
+    /// Shows how the call ended, unless that has been said.
+    pub(super) fn end(&self, ending: Value) {
+        locked(&self.waiting).take();
+        if !has_ended(&self.state.borrow()) {
+            self.publish("ending", ending);
+        }
+    }
+
+    fn publish(&self, key: &str, value: Value) -> u64 {
+        let mut serial = 0;
+        self.state.send_modify(|state| {
+            serial = state["serial"].as_u64().unwrap_or_default() + 1;
+            *state = json!({ "serial": serial, key: value });
+        });
+        serial
+    }
+
+    async fn serve(self: Arc<Self>, request: Request) -> Response {
+        let (head, body) = request.into_parts();
+        let response = self
+            .route(&head, body)
+            .await
+            .unwrap_or_else(IntoResponse::into_response);
+        let headers = [
+            (header::CONTENT_SECURITY_POLICY, &*PAGE.1),
+            (header::X_FRAME_OPTIONS, "DENY"),
+            (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+            (header::REFERRER_POLICY, "same-origin"),
+            (header::CACHE_CONTROL, "no-store"),
+        ];
+        (headers, response).into_response()
+    }
+
+    async fn route(
+        &self,
+        head: &Parts,
+        body: Body,
+    ) -> Result<Response, (StatusCode, &'static str)> {
+        let header =
+            |name: HeaderName| head.headers.get(name).and_then(|value| value.to_str().ok());
+        let forbidden = |why| (StatusCode::FORBIDDEN, why);
+        // Another name that resolves to loopback would make another site's scripts same-origin.
+        if header(header::HOST) != Some(&*self.host) {
+            return Err(forbidden("This page is served under another name."));
+        }
+        let path = head.uri.path();
+        let is_entry = |entry: &mut String| head.method == Method::GET && is_same(entry, path);
+        if locked(&self.entry).take_if(is_entry).is_some() {
+            let cookie = format!(
+                "{}; Path={}; HttpOnly; SameSite=Strict",
+                self.cookie, self.home
+            );
+            let headers = [
+                (header::SET_COOKIE, &*cookie),
+                (header::LOCATION, &*self.home),
+            ];
+            return Ok((StatusCode::SEE_OTHER, headers).into_response());
+        }
+        let spent = "This address works once, and has been used. If that was not you, cancel the call in your chat.";
+        let action = path
+            .strip_prefix(&self.home)
+            .ok_or((StatusCode::GONE, spent))?;
+        let mut cookies = header(header::COOKIE).unwrap_or_default().split(';');
+        if !cookies.any(|cookie| is_same(cookie.trim(), &self.cookie)) {
+            return Err(forbidden(
+                "This page belongs to the browser that opened it, and needs its cookie.",
+            ));
+        }
+        if head.method == Method::GET && action.is_empty() {
+            return Ok(Html(&*PAGE.0).into_response());
+        }
+        let origin = header(header::ORIGIN).and_then(|origin| origin.strip_prefix("http://"));
+        if head.method != Method::POST || origin != Some(&*self.host) {
+            return Err(forbidden("Only the page itself may send this."));
+        }
+
+        let body = to_bytes(body, self.max_body).await;
+        let body =
+            body.map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "The answers are too large."))?;
+        let malformed = |_| (StatusCode::BAD_REQUEST, "The request is malformed.");
+        match action {
+            "state" => Ok(self
+                .state_after(serde_json::from_slice(&body).map_err(malformed)?)
+                .await),
+            "answer" => self.answer(serde_json::from_slice(&body).map_err(malformed)?),
+            _ => Err((StatusCode::NOT_FOUND, "There is no such page.")),
+        }
+    }
+
+    async fn state_after(&self, seen: u64) -> Response {
+        let mut state = self.state.subscribe();
+        let is_news = |state: &Value| state["serial"] != seen || has_ended(state);
+        _ = tokio::time::timeout(POLL, async { state.wait_for(is_news).await.map(drop) }).await;
+        let json = state.borrow().to_string();
+        ([(header::CONTENT_TYPE, "application/json")], json).into_response()
+    }
+
+    fn answer(&self, answer: Answer) -> Result<Response, (StatusCode, &'static str)> {
+        let stale = (StatusCode::CONFLICT, "This question is no longer open.");
+        let mut waiting = locked(&self.waiting);
+        let (_, sender) = waiting
+            .take_if(|(serial, _)| *serial == answer.serial)
+            .ok_or(stale)?;
+        // A tab that is reloaded while the tool runs must not show the answered round.
+        self.publish("working", true.into());
+        sender
+            .send(wire::replies(answer.replies))
+            .map_err(|_| stale)?;
+        Ok(StatusCode::NO_CONTENT.into_response())
+    }
+}
+
+fn has_ended(state: &Value) -> bool {
+    state.get("ending").is_some()
+}
+
+/// Compares digests, so that the time it takes says nothing of the secret.
+fn is_same(one: &str, other: &str) -> bool {
+    Sha256::digest(one) == Sha256::digest(other)
+}

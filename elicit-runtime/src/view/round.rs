@@ -1,0 +1,47 @@
+//! Writes the questions of a round as the view reads them.
+
+use serde_json::{Map, Value, json};
+
+use super::outline::Outline;
+use crate::call::ask::Ask;
+use crate::call::tool::Tool;
+use crate::form::Form;
+use crate::value::wording::readable;
+
+/// Hosts keep a card's round with the chat, and may hand it to a later version of the view.
+const VERSION: u32 = 1;
+
+pub(super) fn write(server: &str, tool: &Tool, asks: &[Ask]) -> Value {
+    let title = (tool.title).map_or_else(|| readable(tool.name()), str::to_owned);
+    let is_approval = |ask: &Ask| {
+        tool.approval
+            .is_some_and(|spec| spec.form_name == ask.name())
+    };
+    json!({
+        "version": VERSION,
+        "title": format!("{server} · {title}"),
+        "approval": asks.iter().any(is_approval),
+        "skippable": asks.iter().all(|ask| matches!(ask, Ask::Form(form) if form.optional)),
+        "questions": Vec::from_iter(asks.iter().map(question)),
+    })
+}
+
+fn question(ask: &Ask) -> Value {
+    let (message, mut question) = match ask {
+        Ask::Form(form) => (
+            &form.message,
+            form.whole.clone().unwrap_or_else(|| flat(form)),
+        ),
+        Ask::Visit { message, url } => (message, json!({ "url": url })),
+    };
+    question["name"] = ask.name().into();
+    question["message"] = message.as_str().into();
+    question
+}
+
+/// An interview may pass on a form that it got from elsewhere.
+fn flat(form: &Form) -> Value {
+    let faults = (form.fields.iter())
+        .filter_map(|field| Some((field.key.clone(), field.problem.clone()?.into())));
+    json!({ "outline": Outline::flat(&form.fields), "faults": Map::from_iter(faults) })
+}

@@ -1,0 +1,98 @@
+//! Plays a person at a page, over real HTTP on loopback.
+
+use std::any::Any;
+use std::io;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc;
+
+use super::Viewer;
+use crate::form::communicator::{Communicator, ElicitError};
+use crate::lock::locked;
+use crate::server::catalog::Tools;
+use crate::testing::ClientError;
+use crate::view::page::Pages;
+
+/// Takes the place of the system's browser, and gives the addresses that it would have opened.
+pub(crate) fn intercept(tools: &Tools) -> mpsc::UnboundedReceiver<String> {
+    let (sender, addresses) = mpsc::unbounded_channel();
+    let hook = tools.catalog.protocol.carriers.pages.as_deref();
+    if let Some(pages) = hook.and_then(|hook| (hook as &dyn Any).downcast_ref::<Pages>()) {
+        *locked(&pages.browser) = Arc::new(move |address: &str| {
+            let nobody = |_| io::Error::other("only `Client::call` has a person at the page");
+            sender.send(address.to_owned()).map_err(nobody)
+        });
+    }
+    addresses
+}
+
+impl<P: Communicator> Viewer<'_, P> {
+    /// Answers on the first page that opens while `call` runs, and gives the call's result.
+    pub(crate) async fn attend(
+        &mut self,
+        mut addresses: mpsc::UnboundedReceiver<String>,
+        call: impl Future<Output = Result<Value, ClientError>>,
+    ) -> Result<Value, ClientError> {
+        let visit = async {
+            if let Some(address) = addresses.recv().await {
+                self.visit(&address).await?;
+            }
+            std::future::pending().await
+        };
+        tokio::select! {
+            result = call => result,
+            failure = visit => failure,
+        }
+    }
+
+    async fn visit(&mut self, address: &str) -> Result<(), ClientError> {
+        let (host, secret) =
+            (address.trim_start_matches("http://").split_once('/')).unwrap_or_default();
+        let entered = send(host, &format!("GET /{secret}"), "", "").await?;
+        let header = |name| {
+            entered
+                .lines()
+                .find_map(|line| line.strip_prefix(name)?.split(';').next())
+        };
+        let (home, cookie) = header("location: ")
+            .zip(header("set-cookie: "))
+            .unwrap_or_default();
+        let (state, answer) = (format!("POST {home}state"), format!("POST {home}answer"));
+        let mut seen = json!(0);
+        loop {
+            let response = send(host, &state, cookie, &seen.to_string()).await?;
+            let (_, body) = response.split_once("\r\n\r\n").unwrap_or_default();
+            let state: Value = serde_json::from_str(body).map_err(|_| failed(body))?;
+            if state.get("ending").is_some() {
+                return Ok(());
+            }
+            if let Some(round) = state.get("round").filter(|_| state["serial"] != seen) {
+                let body =
+                    json!({ "serial": state["serial"], "replies": self.replies(round).await? });
+                send(host, &answer, cookie, &body.to_string()).await?;
+            }
+            seen = state["serial"].clone();
+        }
+    }
+}
+
+/// Sends one request as the page would, and gives the whole response.
+async fn send(host: &str, line: &str, cookie: &str, body: &str) -> Result<String, ClientError> {
+    let request = format!(
+        "{line} HTTP/1.1\r\nhost: {host}\r\norigin: http://{host}\r\ncookie: {cookie}\r\n\
+         connection: close\r\ncontent-length: {}\r\n\r\n{body}",
+        body.len()
+    );
+    let mut response = String::new();
+    let mut stream = TcpStream::connect(host).await.map_err(failed)?;
+    stream.write_all(request.as_bytes()).await.map_err(failed)?;
+    stream.read_to_string(&mut response).await.map_err(failed)?;
+    Ok(response)
+}
+
+fn failed(cause: impl std::fmt::Display) -> ClientError {
+    ClientError::Unanswered(ElicitError::Failed(format!("the page failed: {cause}")))
+}

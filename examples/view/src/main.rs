@@ -1,0 +1,127 @@
+//! A server that asks for every kind of field. Each tool gives back what it was given.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use elicit_runtime::{ElicitError, Elicitation, Interview, Server, elicit};
+
+/// How should the job run?
+#[elicit]
+struct Job {
+    #[elicit(len = 1..=40)]
+    name: String,
+    note: Option<String>,
+    #[elicit(default = Duration::from_secs(90))]
+    timeout: Duration,
+    #[elicit(range = 0.0..=1.0, default = 0.5)]
+    cpu_share: f64,
+    /// Run it again after a failure.
+    #[elicit(default = true)]
+    retry: bool,
+    region: Option<Region>,
+    days: BTreeSet<Day>,
+    trigger: Trigger,
+    /// Set for every step.
+    environment: BTreeMap<String, String>,
+    /// Who hears of a failure.
+    notify: Vec<String>,
+    steps: Vec<Step>,
+}
+
+#[elicit]
+enum Region {
+    Frankfurt,
+    London,
+    Mumbai,
+    Oregon,
+    Sydney,
+    Tokyo,
+}
+
+#[elicit]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Day {
+    Weekdays,
+    Saturday,
+    Sunday,
+}
+
+#[elicit]
+enum Trigger {
+    /// Only when someone starts it.
+    Manual,
+    /// Again and again.
+    Every(Duration),
+    /// When a branch changes.
+    Push { branch: String, depth: (u8, u8) },
+}
+
+#[elicit]
+struct Step {
+    command: String,
+    /// What to do if it fails.
+    fallback: Option<Box<Step>>,
+}
+
+/// Add a job.
+#[elicit(tool)]
+fn add_job(#[elicit(ask)] job: Job) -> Job {
+    job
+}
+
+#[elicit]
+struct Line {
+    text: String,
+    id: u64,
+}
+
+/// Edit some lines, each of which starts with this text.
+#[elicit(tool)]
+fn edit_lines(
+    text: String,
+    count: u64,
+    #[elicit(
+        ask,
+        prompt = "Edit the lines that say {text}.",
+        prefill = Vec::from_iter((0..*count).map(|n| Line { text: text.clone(), id: u64::MAX - n }))
+    )]
+    lines: Vec<Line>,
+) -> String {
+    let line = |line: &Line| format!("{text} {}: {}", line.id, line.text);
+    Vec::from_iter(lines.iter().map(line)).join("|")
+}
+
+/// Pick one of some labels, and confirm it.
+#[elicit(tool, confirm = "Use {label}?")]
+fn pick(labels: Vec<String>, #[elicit(ask, choices = labels.clone())] label: String) -> String {
+    format!("{label}, of {}", labels.len())
+}
+
+#[elicit]
+struct Login {
+    user: String,
+    #[elicit(secret, len = 8..)]
+    password: String,
+}
+
+/// Sign in.
+#[elicit(tool, via = page)]
+fn sign_in(#[elicit(ask, prompt = "Sign in to the registry.")] login: Login) -> String {
+    format!("{} gave {} bytes", login.user, login.password.len())
+}
+
+/// Collect a shopping list.
+#[elicit(tool)]
+async fn shop(interview: &Interview) -> Result<Vec<String>, ElicitError> {
+    let mut items = Vec::new();
+    while items.len() < 2 {
+        items.push(String::elicit_with(interview, "What else?").await?);
+    }
+    Ok(items)
+}
+
+#[tokio::main]
+async fn main() -> Result<(), elicit_runtime::Error> {
+    let server = Server::new("gallery").module(module_path!());
+    server.cards().local_pages().serve_stdio().await
+}
