@@ -1,14 +1,42 @@
 //! Reads a doc comment as the prose that a person or a model is shown.
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::{Attribute, Expr, Lit, Meta};
 
-/// The comment up to its first heading or code block, with wrapped lines joined.
-pub(crate) fn prose(attrs: &[Attribute]) -> Option<String> {
-    let comments: Vec<String> = attrs.iter().filter_map(comment).collect();
-    let lines = comments.iter().flat_map(|comment| comment.split('\n'));
+use crate::options::bare;
+
+/// Holds the place of a line that a macro writes, such as `#[doc = include_str!(…)]`.
+const COMPUTED: &str = "\0";
+
+/// A constant `&str`: the comment up to its first heading or code block, with wrapped lines joined.
+pub(crate) fn prose(attrs: &[Attribute]) -> Option<TokenStream> {
+    let mut computed = Vec::new();
+    let comments = attrs.iter().filter_map(comment).map(|value| match value {
+        Expr::Lit(syn::ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => text.value().replace(COMPUTED, ""),
+        _ => {
+            computed.push(value);
+            COMPUTED.to_owned()
+        }
+    });
+    let prose = joined(&comments.collect::<Vec<_>>().join("\n"));
+    if !prose.contains(COMPUTED) {
+        return (!prose.is_empty()).then(|| quote!(#prose));
+    }
+    // Only the compiler can expand those lines, so the runtime looks in them for the end.
+    let mut written = prose.split(COMPUTED);
+    let first = written.next();
+    let rest = (computed.into_iter().zip(written)).map(|(value, text)| quote!(#value, #text));
+    Some(quote!(_elicit::prose(::core::concat!(#first #(, #rest)*))))
+}
+
+fn joined(comment: &str) -> String {
     let mut prose = String::new();
     let mut after_blank = false;
-    for line in lines.map(str::trim) {
+    for line in comment.split('\n').map(str::trim) {
         if line.starts_with("```") || (!prose.is_empty() && is_heading(line)) {
             break;
         }
@@ -22,22 +50,12 @@ pub(crate) fn prose(attrs: &[Attribute]) -> Option<String> {
         prose.push_str(line);
         after_blank = line.is_empty();
     }
-    (!prose.is_empty()).then_some(prose)
+    prose
 }
 
-fn comment(attr: &Attribute) -> Option<String> {
-    let Meta::NameValue(pair) = &attr.meta else {
-        return None;
-    };
-    let mut value = &pair.value;
-    while let Expr::Group(group) = value {
-        value = &group.expr;
-    }
-    match value {
-        Expr::Lit(literal) if pair.path.is_ident("doc") => match &literal.lit {
-            Lit::Str(text) => Some(text.value()),
-            _ => None,
-        },
+fn comment(attr: &Attribute) -> Option<&Expr> {
+    match &attr.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => Some(bare(&pair.value)),
         _ => None,
     }
 }

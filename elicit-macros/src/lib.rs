@@ -24,7 +24,7 @@ use proc_macro::TokenStream;
 ///
 /// | On | Options |
 /// |---|---|
-/// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `code` |
+/// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `from_schema`, `code` |
 /// | a variant | `label`, `skip` |
 /// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop`, `crate`; a newtype takes its field's constraints |
 /// | a function | `tool`, with `name`, `title`, `read_only`, `destructive`, `idempotent`, `confirm`, `emit` |
@@ -41,7 +41,7 @@ pub fn elicit(args: TokenStream, item: TokenStream) -> TokenStream {
 /// Implements `Elicitation` for a type that already has serde's traits.
 ///
 /// It takes the options of [`macro@elicit`], and leaves the type's `Deserialize` as it is.
-#[proc_macro_derive(Elicit, attributes(elicit, serde))]
+#[proc_macro_derive(Elicit, attributes(elicit, serde, schemars, validate, garde))]
 pub fn derive_elicit(item: TokenStream) -> TokenStream {
     types::derive(item.into()).into()
 }

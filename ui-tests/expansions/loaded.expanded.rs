@@ -55,9 +55,13 @@ const _: () = {
                         return _elicit::Result::Err(_elicit::Halt::Pending);
                     };
                     __round
-                        .approve(_elicit::Confirm {
-                            message: _elicit::format!(
-                                "Change {}?", _elicit::escaped(& project.name)
+                        .approve::<
+                            _,
+                            _elicit::Unread,
+                        >(_elicit::Confirm {
+                            message: _elicit::Message::new(
+                                &["Change ", "?"],
+                                &[_elicit::ToString::to_string(&project.name)],
                             ),
                             when: true,
                         })

@@ -1,8 +1,7 @@
-#[derive(::elicit_runtime::Elicit, ::elicit_runtime::__private::serde::Serialize)]
-#[elicit(__schema, __deserialize)]
+#[derive(::elicit_runtime::Elicit)]
+#[elicit(__schema, __serialize, __deserialize)]
 /// How the project runs.
 #[derive(Debug, Clone)]
-#[serde(crate = "::elicit_runtime::__private::serde")]
 pub struct Settings {
     /// How many replicas?
     #[elicit(range = 1..= 16, default = 2)]
@@ -75,8 +74,16 @@ const _: () = {
             2
         }
     }
-    #[derive(_elicit::serde::Deserialize)]
-    #[serde(crate = "_elicit::serde", remote = "Settings", rename = "Settings")]
+    #[derive(_elicit::serde::Serialize, _elicit::serde::Deserialize)]
+    #[serde(
+        crate = "_elicit::serde",
+        remote = "Settings",
+        rename = "Settings",
+        bound(
+            serialize = "for < '__deferred > Plan : _elicit :: serde :: Serialize , for < '__deferred > Option < Backup > : _elicit :: serde :: Serialize , for < '__deferred > Vec < Route > : _elicit :: serde :: Serialize",
+            deserialize = "Plan : _elicit :: serde :: Deserialize < 'de > , Option < Backup > : _elicit :: serde :: Deserialize < 'de > , Vec < Route > : _elicit :: serde :: Deserialize < 'de >"
+        )
+    )]
     struct __Shadow {
         #[serde(default = "Settings::__elicit_default_0")]
         replicas: u8,
@@ -87,10 +94,23 @@ const _: () = {
         public: bool,
     }
     #[automatically_derived]
+    impl _elicit::serde::Serialize for Settings {
+        fn serialize<__S: _elicit::serde::Serializer>(
+            &self,
+            __serializer: __S,
+        ) -> _elicit::Result<__S::Ok, __S::Error> {
+            #[allow(unused_imports)]
+            use _elicit::SerdeStubs as _;
+            __Shadow::serialize(self, __serializer)
+        }
+    }
+    #[automatically_derived]
     impl<'de> _elicit::serde::Deserialize<'de> for Settings {
         fn deserialize<__D: _elicit::serde::Deserializer<'de>>(
             __deserializer: __D,
         ) -> _elicit::Result<Self, __D::Error> {
+            #[allow(unused_imports)]
+            use _elicit::SerdeStubs as _;
             _elicit::checked(__Shadow::deserialize(__deserializer))
         }
     }
@@ -103,9 +123,20 @@ const _: () = {
                     &[
                         ("replicas", &self.replicas),
                         ("host", &self.host),
-                        ("plan", &self.plan),
-                        ("backup", &self.backup),
-                        ("routes", &self.routes),
+                        (
+                            "plan",
+                            _elicit::TypeProbe::<Plan>::NEW.require_literal(&self.plan),
+                        ),
+                        (
+                            "backup",
+                            _elicit::TypeProbe::<Option<Backup>>::NEW
+                                .require_literal(&self.backup),
+                        ),
+                        (
+                            "routes",
+                            _elicit::TypeProbe::<Vec<Route>>::NEW
+                                .require_literal(&self.routes),
+                        ),
                         ("public", &self.public),
                     ],
                 )

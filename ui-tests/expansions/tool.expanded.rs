@@ -25,10 +25,16 @@ const _: () = {
                         return _elicit::Result::Err(_elicit::Halt::Pending);
                     };
                     __round
-                        .approve(_elicit::Confirm {
-                            message: _elicit::format!(
-                                "Deploy {} of {}?", _elicit::escaped(& branch),
-                                _elicit::escaped(& repo)
+                        .approve::<
+                            _,
+                            _elicit::Unread,
+                        >(_elicit::Confirm {
+                            message: _elicit::Message::new(
+                                &["Deploy ", " of ", "?"],
+                                &[
+                                    _elicit::ToString::to_string(&branch),
+                                    _elicit::ToString::to_string(&repo),
+                                ],
                             ),
                             when: true,
                         })

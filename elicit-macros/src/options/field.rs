@@ -1,14 +1,12 @@
 //! The options of a field, which a tool's parameter and a newtype take too.
 
 use darling::FromMeta;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
-use syn::spanned::Spanned;
+use proc_macro2::{Ident, Span};
 use syn::{Expr, LitStr, Type};
 
 use super::limits::{self, Len, Number, Range};
 use super::values::{self, Fragment, Function, Optional, Prompt};
-use super::{Flag, Given, argument_of, proxy, unknown};
+use super::{Flag, Given, unknown};
 use crate::errors::Errors;
 
 const FORMATS: [(&str, &str); 8] = [
@@ -34,22 +32,9 @@ pub(crate) struct FieldOptions {
     pub(crate) default: Option<Given<Optional<Expr>>>,
     pub(crate) validate: Option<Given<Function>>,
     pub(crate) with: Option<Given<Type>>,
+    pub(crate) from_schema: Flag,
     pub(crate) code: Option<Given<Fragment>>,
     pub(crate) secret: Flag,
-}
-
-/// What the options apply to.
-pub(crate) struct Place<'a> {
-    /// The type as it is declared, not its proxy.
-    pub(crate) ty: &'a Type,
-    /// The path of the runtime's `__private` module.
-    pub(crate) private: &'a TokenStream,
-    /// The doc comment, which is the prompt unless one is given.
-    pub(crate) doc: Option<String>,
-    /// An expression that replaces the `default` option.
-    pub(crate) default: Option<TokenStream>,
-    /// Whether other code already fails to compile if `len`, `pattern` or `format` does not suit the type.
-    pub(crate) type_checked: bool,
 }
 
 impl FieldOptions {
@@ -67,6 +52,7 @@ impl FieldOptions {
             key(&self.default),
             key(&self.validate),
             key(&self.with),
+            key(&self.from_schema),
             key(&self.code),
             key(&self.secret),
         ];
@@ -102,6 +88,12 @@ impl FieldOptions {
             errors.at(
                 &format.value,
                 unknown("format", &format.value.value(), &known),
+            );
+        }
+        if let (Some(from_schema), Some(_)) = (&self.from_schema, &self.with) {
+            errors.at(
+                &from_schema.key,
+                "`with` describes this by its proxy already; remove `from_schema` or `with`",
             );
         }
         if let Some(code) = self.code.as_ref().filter(|_| !cfg!(feature = "code")) {
@@ -159,7 +151,7 @@ impl FieldOptions {
         (!pattern?.is_match(&text)).then_some("pattern")
     }
 
-    fn styles(&self) -> impl Iterator<Item = &(Ident, LitStr)> {
+    pub(super) fn styles(&self) -> impl Iterator<Item = &(Ident, LitStr)> {
         self.prompt.iter().flat_map(|prompt| match &prompt.value {
             Prompt::Plain(_) => &[][..],
             Prompt::Styled(pairs) => &pairs.0,
@@ -175,176 +167,9 @@ impl FieldOptions {
         plain.chain(self.styles().map(|(style, text)| (Some(style), text)))
     }
 
-    fn format_variant(&self) -> Option<Ident> {
+    pub(super) fn format_variant(&self) -> Option<Ident> {
         let format = self.format.as_ref()?.value.value();
         let (_, variant) = FORMATS.iter().find(|(name, _)| *name == format)?;
         Some(Ident::new(variant, Span::call_site()))
-    }
-
-    /// The type that crosses the wire in place of `ty`.
-    pub(crate) fn wire_type<'a>(&'a self, ty: &'a Type) -> &'a Type {
-        self.with.as_deref().unwrap_or(ty)
-    }
-
-    /// The type that implements the runtime's `Proxy<ty>`, if there is a `with`.
-    pub(crate) fn converter(&self, ty: &Type, private: &TokenStream) -> Option<TokenStream> {
-        Some(proxy::converter(ty, self.with.as_ref()?, private))
-    }
-
-    /// The `default` option as an expression of type `ty`.
-    pub(crate) fn default_value(&self, ty: &Type) -> Option<TokenStream> {
-        let default = self.default.as_ref()?;
-        let Some(expr) = &default.0 else {
-            return Some(quote!(<#ty as ::core::default::Default>::default()));
-        };
-        let literal = matches!(values::bare(expr), Expr::Lit(_)) || Number::of(expr).is_some();
-        let value = match values::text(expr) {
-            Some(_) => {
-                let span = Span::call_site().located_at(expr.span());
-                quote_spanned!(span=> ::core::convert::From::from(#expr))
-            }
-            None => expr.to_token_stream(),
-        };
-        Some(match argument_of("Option", ty) {
-            Some(_) if literal => quote!(::core::option::Option::Some(#value)),
-            _ => value,
-        })
-    }
-
-    /// The calls that set these options on a `Field`.
-    pub(crate) fn chain(&self, mut place: Place) -> TokenStream {
-        place.default = place.default.or_else(|| self.default_value(place.ty));
-        self.chain_of_type(place)
-    }
-
-    /// The same calls for a `Shape`. On a type, the `default` option is not a value.
-    pub(crate) fn chain_of_type(&self, place: Place) -> TokenStream {
-        let Place { ty, private, .. } = place;
-        let wire = self.wire_type(ty);
-        let converter = self.converter(ty, private);
-        let mut chain = TokenStream::new();
-        if let Some(title) = self.title.as_deref() {
-            chain.extend(quote!(.title(#title)));
-        }
-        let plain = self.prompt.iter().find_map(|prompt| match &prompt.value {
-            Prompt::Plain(text) => Some(text.value()),
-            Prompt::Styled(_) => None,
-        });
-        if let Some(prompt) = plain.or(place.doc) {
-            chain.extend(quote!(.prompt(#prompt)));
-        }
-        if self.styles().next().is_some() {
-            let styles = self.styles().map(|(style, text)| {
-                let style = style.to_string();
-                quote!((#style, #text))
-            });
-            chain.extend(quote!(.styles(&[#(#styles),*])));
-        }
-        if let Some(Range(range)) = self.range.as_deref() {
-            chain.extend(quote!(.range(|| <#wire as #private::Numeric<_>>::range(#range))));
-        }
-        if let Some(Len { min, max, .. }) = self.len.as_deref() {
-            let (min, max) = (min.iter(), max.iter());
-            chain.extend(quote!(#(.min_len(#min))* #(.max_len(#max))*));
-            chain.extend((!place.type_checked).then(|| quote!(.measured::<#wire>())));
-        }
-        if let Some(pattern) = self.pattern.as_deref() {
-            chain.extend(quote!(.pattern(#pattern)));
-        }
-        if let Some(format) = self.format_variant() {
-            chain.extend(quote!(.format(#private::Format::#format)));
-        }
-        if (self.pattern.is_some() || self.format.is_some()) && !place.type_checked {
-            chain.extend(quote!(.textual::<#wire>()));
-        }
-        if let Some(Fragment(kind)) = self.code.as_deref() {
-            chain.extend(quote!(.code(#private::Fragment::#kind)));
-        }
-        if let Some(default) = place.default {
-            chain.extend(match &converter {
-                Some(via) => quote!(.default(|| <#via as #private::Proxy<#ty>>::json(#default))),
-                None => quote!(.default(|| #private::default_json::<#ty>(#default))),
-            });
-        }
-        match (&converter, self.validator(ty, private)) {
-            (Some(via), validator) => {
-                let validator = validator.unwrap_or_else(|| quote!(|_| #private::VALID));
-                chain.extend(quote!(.check(|__json| <#via as #private::Proxy<#ty>>::check(__json, #validator))));
-            }
-            (None, Some(validator)) => {
-                chain.extend(quote!(.check(|__json| #private::check_json(__json, #validator))));
-            }
-            (None, None) => {}
-        }
-        if self.secret.is_some() {
-            chain.extend(quote!(.secret()));
-        }
-        chain
-    }
-
-    /// `code` and `validate` as one closure over `&ty`.
-    fn validator(&self, ty: &Type, private: &TokenStream) -> Option<TokenStream> {
-        let code = self.code.as_deref().map(
-            |Fragment(kind)| quote!(#private::parses::<#ty>(__value, #private::Fragment::#kind)),
-        );
-        let validate = self.validate.as_deref().map(|Function(function)| {
-            let span = Span::call_site().located_at(function.span());
-            let value = Ident::new("__value", span);
-            // A path is called in place, so that `&String` coerces to `&str`.
-            let call = match values::bare(function) {
-                Expr::Path(_) => quote_spanned!(span=> #function(#value)),
-                _ => quote_spanned!(span=> #private::call_with(#value, #function)),
-            };
-            quote_spanned!(span=> #private::Verdict::reason(#call))
-        });
-        let body = match (code, validate) {
-            (Some(code), Some(validate)) => quote!(#code.and_then(|()| #validate)),
-            (code, validate) => code.or(validate)?,
-        };
-        Some(quote!(|__value: &#ty| #body))
-    }
-
-    /// Statements that return an `Invalid` for the field `name` if `value`, a `&ty`, is out of bounds.
-    pub(crate) fn bound_checks(
-        &self,
-        name: &str,
-        value: &TokenStream,
-        ty: &Type,
-        private: &TokenStream,
-    ) -> TokenStream {
-        let wire = self.wire_type(ty);
-        let sent = match self.converter(ty, private) {
-            Some(via) => quote!(&<#via as #private::Proxy<#ty>>::to_check(#value, #name)?),
-            None => value.clone(),
-        };
-        let mut checks = TokenStream::new();
-        if let Some(Range(range)) = self.range.as_deref() {
-            checks.extend(quote!(<#wire as #private::Numeric<_>>::within(#sent, #range, #name)?;));
-        }
-        if let Some(Len { min, max, .. }) = self.len.as_deref() {
-            let closed = max.as_ref().map_or_else(|| quote!(..), |_| quote!(..=));
-            checks.extend(
-                quote!(<#wire as #private::Measured>::fits(#sent, #min #closed #max, #name)?;),
-            );
-        }
-        if let Some(pattern) = self.pattern.as_deref() {
-            checks.extend(quote!(<#wire as #private::Textual>::matches(#sent, #pattern, #name)?;));
-        }
-        if let Some(format) = self.format_variant() {
-            checks.extend(quote!(<#wire as #private::Textual>::spelled(#sent, #private::Format::#format, #name)?;));
-        }
-        checks
-    }
-
-    /// The same for `code` and `validate`.
-    pub(crate) fn custom_check(
-        &self,
-        name: &str,
-        value: &TokenStream,
-        ty: &Type,
-        private: &TokenStream,
-    ) -> Option<TokenStream> {
-        let validator = self.validator(ty, private)?;
-        Some(quote!(#private::check_value(#value, #validator, #name)?;))
     }
 }

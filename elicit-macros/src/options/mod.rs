@@ -1,5 +1,6 @@
 //! Reads what is written inside `#[elicit(…)]`.
 
+mod expand;
 mod field;
 mod limits;
 mod proxy;
@@ -15,9 +16,10 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Expr, Meta, MetaNameValue, Token, Type};
 
-pub(crate) use field::{FieldOptions, Place};
+pub(crate) use expand::{Place, described};
+pub(crate) use field::FieldOptions;
 pub(crate) use proxy::argument_of;
-pub(crate) use values::{Function, Optional, Pairs, Words};
+pub(crate) use values::{Function, Optional, Pairs, Words, bare};
 
 /// Reads the options in the parentheses of one attribute.
 pub(crate) fn from_args<T: FromMeta>(args: TokenStream) -> syn::Result<T> {

@@ -93,7 +93,7 @@ impl Parse for Function {
 }
 
 /// The expression inside any parentheses, and the invisible ones of `macro_rules!`.
-pub(super) fn bare(expr: &Expr) -> &Expr {
+pub(crate) fn bare(expr: &Expr) -> &Expr {
     match expr {
         Expr::Group(group) => bare(&group.expr),
         Expr::Paren(paren) => bare(&paren.expr),

@@ -85,7 +85,6 @@ fn data(param: &Param) -> TokenStream {
         ty: &ty,
         private: &quote!(_elicit),
         doc: param.doc.clone(),
-        default: None,
         type_checked: false,
     });
     if !options.alias.is_empty() {
@@ -94,7 +93,8 @@ fn data(param: &Param) -> TokenStream {
     }
     chain.extend(options.flatten.as_ref().map(|_| quote!(.flatten())));
     let span = wire.span();
-    let field = quote_spanned!(span=> _elicit::Field::new::<#wire>(#name) #chain);
+    let constructor = options.field.constructor(&ty, name);
+    let field = quote!(#constructor #chain);
     let choices = options.choices.as_ref().map(|_| quote!(.choices()));
     let optional = options.optional.as_ref().map(|_| quote!(.optional()));
     match param.role {

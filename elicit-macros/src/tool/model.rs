@@ -45,7 +45,7 @@ pub(super) struct Tool<'a> {
     pub(super) sig: Signature,
     pub(super) is_public: bool,
     pub(super) options: ToolOptions,
-    pub(super) doc: Option<String>,
+    pub(super) doc: Option<TokenStream>,
     /// The receiver comes first, if there is one.
     pub(super) params: Vec<Param>,
     pub(super) returns: Type,
@@ -81,7 +81,7 @@ pub(super) struct Param {
     pub(super) local: Ident,
     pub(super) ty: Type,
     pub(super) options: ParamOptions,
-    pub(super) doc: Option<String>,
+    pub(super) doc: Option<TokenStream>,
     /// Its pattern, for errors to point at.
     pub(super) pattern: TokenStream,
     /// Whether its local is an `Option` until every question is answered.

@@ -8,11 +8,15 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Data, DeriveInput, Meta, Path, Token, parse_quote};
 
 use super::options::{CONSTRAINTS, Supply};
+use super::syntax::is_standard;
 use crate::options::{self, has_key, mentions};
 use crate::runtime;
 
 /// The options under which serde's derives would write, or read, the wrong thing.
 const CHANGES_BOTH: &[&str] = &["skip", "with", "text", "forward"];
+
+/// serde_with's attributes, which add serde's own to the fields.
+const SERDE_MACROS: [&str; 3] = ["serde_as", "skip_serializing_none", "apply"];
 
 pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
     let (Ok(input), Ok((mut attrs, rest))) = (
@@ -22,20 +26,28 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
         // The compiler reports what is wrong with the item itself.
         return item;
     };
-    if Supply::is_note(&args) {
+    if Supply::is_marker(&args) {
         return without_runtime(input);
     }
     let places = attribute_lists(&input);
     let uses = |keys: &[&str]| {
         has_key(&args, keys) || places.iter().any(|attrs| mentions(attrs, "elicit", keys))
     };
-    let serialize = uses(CHANGES_BOTH);
+    let serialize = uses(CHANGES_BOTH) || may_lack_shape(&input);
     let supply = Supply {
         schema: true,
         serialize,
         deserialize: serialize || uses(CONSTRAINTS) || uses(&["default"]),
     };
 
+    // An attribute macro such as `#[serde_as]` must see the type before the derives do.
+    let is_macro = |attr: &Attribute| {
+        attr.path()
+            .segments
+            .last()
+            .is_some_and(|name| SERDE_MACROS.iter().any(|known| name.ident == known))
+    };
+    let leading: Vec<_> = attrs.extract_if(.., |attr| is_macro(attr)).collect();
     let own = (!args.is_empty()).then(|| parse_quote!(#[elicit(#args)]));
     attrs.splice(..0, own);
     let runtime = runtime::path(runtime_option(&attrs).as_ref());
@@ -48,6 +60,7 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
     });
     let repeated = remove_supplied_derives(&mut attrs);
     quote! {
+        #(#leading)*
         #[derive(#runtime::Elicit #serialize #deserialize)]
         #supply
         #(#attrs)*
@@ -58,22 +71,40 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
     }
 }
 
-/// The note to the derive comes back here if the derive was not found, and would do so for ever.
+/// Whether some field's type might have no shape, for which serde's derives would add errors of their own.
+fn may_lack_shape(input: &DeriveInput) -> bool {
+    let is_unknown = |field: &syn::Field| !is_standard(&field.ty);
+    // serde copies the fields out of a packed struct only when it derives for the struct itself.
+    !mentions(&input.attrs, "repr", &["packed"])
+        && match &input.data {
+            Data::Struct(data) => data.fields.iter().any(is_unknown),
+            Data::Enum(data) => {
+                (data.variants.iter()).any(|variant| variant.fields.iter().any(is_unknown))
+            }
+            Data::Union(_) => false,
+        }
+}
+
+/// The marker for the derive comes back here if the derive was not found, and would do so for ever.
 fn without_runtime(mut input: DeriveInput) -> TokenStream {
     struct Strip;
 
     impl VisitMut for Strip {
         fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
-            attrs.retain(|attr| !attr.path().is_ident("elicit") && !attr.path().is_ident("serde"));
+            let helpers = ["elicit", "serde", "schemars", "validate", "garde"];
+            attrs.retain(|attr| !helpers.iter().any(|name| attr.path().is_ident(name)));
         }
     }
 
-    Strip.visit_derive_input_mut(&mut input);
+    // The compiler has pointed at a wrong `crate` option already.
     let message = "`elicit-runtime` was not found; depend on it, or give its path with `crate = …`";
-    quote!(::core::compile_error!(#message); #input)
+    let error = (!mentions(&input.attrs, "elicit", &["crate"]))
+        .then(|| quote!(::core::compile_error!(#message);));
+    Strip.visit_derive_input_mut(&mut input);
+    quote!(#error #input)
 }
 
-/// Parts the attributes from the rest, which is forwarded token for token.
+/// Separates the attributes from the rest, which is forwarded token for token.
 fn split(input: ParseStream) -> syn::Result<(Vec<Attribute>, TokenStream)> {
     Ok((input.call(Attribute::parse_outer)?, input.parse()?))
 }

@@ -6,7 +6,9 @@ use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::visit::{self, Visit};
 use syn::{Generics, Type, TypePath, WherePredicate, parse_quote};
 
-use super::model::{Case, Model};
+use super::direction::Direction;
+use super::model::{Case, Field, Model};
+use super::schemars::Substitute;
 
 /// Finds `T` and `T::Item` in a type. Bounding those, not whole fields, lets a type be recursive.
 struct Parameters<'a> {
@@ -76,20 +78,77 @@ impl Model<'_> {
         generics
     }
 
-    /// Asks `bound` of each parameter that crosses the wire.
-    pub(super) fn bounds(&self, bound: TokenStream) -> Vec<WherePredicate> {
+    /// Asks `bound` of each parameter that serde reads, or that it writes.
+    pub(super) fn bounds(&self, bound: TokenStream, direction: Direction) -> Vec<WherePredicate> {
+        let (replacement, is_crossed): (_, fn(&Field) -> bool) = match direction {
+            Direction::Read => (self.converted_from(), |field| !field.is_skipped()),
+            Direction::Write => (self.written_as(), |field| !field.serde.skip_serializing()),
+        };
+        let cases = self.cases.iter().filter(|case| {
+            let variant = case.variant.as_ref();
+            let is_written = variant.is_some_and(|variant| !variant.serde.skip_serializing());
+            !self.text
+                && replacement.is_none()
+                && (!case.is_skipped() || is_written && direction == Direction::Write)
+        });
+        let fields = cases
+            .flat_map(|case| &case.fields)
+            .filter(|field| is_crossed(field));
+        let types = fields.map(|field| field.options.value.wire_type(field.ty));
+        self.parameter_bounds(types.chain(replacement), &bound)
+    }
+
+    /// Asks `bound` of each parameter that is known by its shape.
+    pub(super) fn shape_bounds(&self, bound: TokenStream) -> Vec<WherePredicate> {
+        let fields = self.asked_cases().flat_map(Case::asked_fields);
+        let fields = fields.filter(|field| field.options.value.from_schema.is_none());
+        let types = fields.map(|field| field.options.value.wire_type(field.ty));
+        self.parameter_bounds(types.chain(self.converted()), &bound)
+    }
+
+    fn parameter_bounds<'t>(
+        &'t self,
+        types: impl Iterator<Item = &'t Type>,
+        bound: &TokenStream,
+    ) -> Vec<WherePredicate> {
         let mut bounds = self.check_bounds();
         if self.is_generic() {
-            let fields = self.asked_cases().flat_map(Case::asked_fields);
-            let sent = fields.map(|field| field.options.value.wire_type(field.ty));
-            for parameter in sent
-                .chain(self.converted())
-                .flat_map(|ty| parameters_in(&self.input.generics, ty))
-            {
-                bounds.push(parse_quote!(#parameter: #bound));
-            }
+            let parameters = types.flat_map(|ty| parameters_in(&self.input.generics, ty));
+            bounds.extend(parameters.map(|parameter| parse_quote!(#parameter: #bound)));
         }
         bounds
+    }
+
+    /// Asks for a schema of each generic type that is known by one.
+    pub(super) fn schema_bounds(&self) -> Vec<WherePredicate> {
+        let is_generic = |ty: &&Type| !parameters_in(&self.input.generics, ty).is_empty();
+        let fields = || self.asked_cases().flat_map(Case::asked_fields);
+        let places = fields()
+            .map(|field| &field.schemars)
+            .chain([&self.schemars]);
+        let substitutes = places.filter_map(|schemars| match &schemars.substitute {
+            Some(Substitute::Type(ty)) => Some(ty),
+            _ => None,
+        });
+        let proxies = [self.read_as(), self.written_as()].into_iter().flatten();
+        let described = substitutes.chain(proxies.filter(|_| self.converted().is_none()));
+        let asked = fields().filter(|field| field.options.value.from_schema.is_some());
+        let asked = asked.map(|field| field.ty).filter(is_generic);
+        (described.filter(is_generic))
+            .map(|ty| parse_quote!(#ty: _elicit::schemars::JsonSchema))
+            .chain(
+                asked
+                    .map(|ty| parse_quote!(#ty: _elicit::schemars::JsonSchema + _elicit::Portable)),
+            )
+            .collect()
+    }
+
+    /// Whether the field must have a shape, and only the compiler can tell if it has.
+    pub(super) fn is_unproven(&self, field: &Field) -> bool {
+        self.needs_shape(field)
+            && field.options.value.with.is_none()
+            && !field.is_standard()
+            && parameters_in(&self.input.generics, field.ty).is_empty()
     }
 
     /// Asks that a text type is one, and that each proxy converts.

@@ -124,7 +124,7 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
         true => matches!(model.serde.tag(), TagType::Internal { .. }),
         false => matches!(model.cases[0].style, Style::Struct | Style::Unit),
     };
-    if !has_named_parts || model.text || model.converted().is_some() || model.serde.transparent() {
+    if !has_named_parts || model.text || model.read_as().is_some() || model.serde.transparent() {
         errors.at(
             &name.key,
             "a descriptor's fields are the arguments of its `__new`; use a struct with named fields, or an enum with `#[serde(tag = \"kind\")]`",

@@ -3,8 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::model::{Case, Field, Model, is_plain};
+use super::direction::Direction;
+use super::model::{Case, Field, Model};
 use super::shape;
+use super::syntax::is_plain;
 use crate::proofs::{ENABLED, Harnesses};
 
 /// A generic type has no one instance to register. The runtime checks what its shape alone allows.
@@ -17,24 +19,27 @@ pub(super) fn expand(model: &Model) -> TokenStream {
     if is_choice {
         choice(model, &mut harnesses);
     }
-    if model.supply.deserialize {
-        constraints(model, &mut harnesses);
+    // These build a value from its shape, which does not say what a reader of the user's takes.
+    if model.fields().all(|field| field.reader.is_none()) {
+        if model.supply.deserialize {
+            constraints(model, &mut harnesses);
+        }
+        conversions(model, is_choice, &mut harnesses);
     }
-    conversions(model, is_choice, &mut harnesses);
     harnesses.register(&model.input.ident, &quote!(of))
 }
 
 fn choice(model: &Model, harnesses: &mut Harnesses) {
     let ty = &model.input.ident;
-    let variants = model.asked_cases().filter_map(|case| case.variant.as_ref());
+    let offered = || model.listed_cases(Direction::Read);
+    let variants = offered().filter_map(|case| case.variant.as_ref());
     let labels = variants.map(|variant| match variant.options.label.as_deref() {
         Some(label) => label.value(),
-        None => variant.serde.name().deserialize_name().value.clone(),
+        None => variant.name(Direction::Read),
     });
-    let mut positions = 0usize..;
     let arms = model.cases.iter().map(|case| {
         let path = case.path(quote!(Self));
-        match (!case.is_skipped()).then(|| positions.next()) {
+        match offered().position(|offered| std::ptr::eq(offered, case)) {
             Some(position) => quote!(#path { .. } => _elicit::Some(#position)),
             None => quote!(#path { .. } => _elicit::None),
         }
@@ -56,10 +61,13 @@ fn constraints(model: &Model, harnesses: &mut Harnesses) {
     // The fields as the shape lists them.
     let listed = |field: &&Field| !model.serde.transparent() || field.serde.transparent();
     let fields = model
-        .asked_cases()
-        .flat_map(Case::asked_fields)
+        .listed_cases(Direction::Read)
+        .flat_map(|case| case.listed_fields(Direction::Read))
         .filter(listed);
-    for (position, field) in fields.enumerate() {
+    // `Deserialize` enforces this crate's options alone, while the oracle would see schemars' too.
+    let is_own =
+        |(_, field): &(_, &Field)| model.needs_shape(field) && !field.schemars.constrains();
+    for (position, field) in fields.enumerate().filter(is_own) {
         let options = &field.options.value;
         let harness = quote!(constraint::<#ty>(#position));
         let validated = options.validate.is_some()
@@ -80,7 +88,7 @@ fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
     let ty = &model.input.ident;
 
     let converts = model.is_refined() || model.options.newtype.is_some();
-    let there = match (model.options.remote.as_deref(), model.wrapped()) {
+    let conversion = match (model.options.remote.as_deref(), model.wrapped()) {
         (Some(remote), _) => quote!(<#remote as ::core::convert::From<Self>>::from),
         (None, Some(_)) if converts => quote!(Self::into_inner),
         _ => return,
@@ -88,7 +96,7 @@ fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
     harnesses.adapters.extend(quote! {
         impl _elicit::RoundTrip for #ty {
             fn round_trip(self) -> _elicit::Option<Self> {
-                _elicit::through(self, #there)
+                _elicit::through(self, #conversion)
             }
         }
     });

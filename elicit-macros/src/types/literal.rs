@@ -1,25 +1,27 @@
 //! Writes `ToCodeLiteral`, as a list of the value's parts for the runtime to spell.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use serde_derive_internals::ast::Style;
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Visibility, WherePredicate};
 
-use super::model::{Case, Field, Model, has_non_exhaustive, spelled};
+use super::model::{Case, Field, Model};
 use super::private;
+use super::syntax::{has_non_exhaustive, path_text};
 
 pub(super) fn expand(model: &Model) -> TokenStream {
     let own = own(model);
-    let bounds = model.bounds(quote!(_elicit::ToCodeLiteral));
+    let bounds = model.shape_bounds(quote!(_elicit::ToCodeLiteral));
     if let Some(emitted) = super::emit::code(model) {
         return literal_impl(model, bounds, &emitted, Some(&own));
     }
     let Some(remote) = model.options.remote.as_deref() else {
         return literal_impl(model, bounds, &own, None);
     };
-    let written = spelled(remote);
+    let written = path_text(remote);
     let path = quote!(_elicit::origin!().foreign::<#remote>(#written));
     let original = if model.options.build.is_some() || model.text || model.converted().is_some() {
         quote!(#path.call("from", self))
@@ -62,7 +64,7 @@ fn own(model: &Model) -> TokenStream {
         return refusal(model, "the type is not `pub`");
     }
     let name = model.input.ident.to_string();
-    let path = match model.options.path.as_deref().map(spelled) {
+    let path = match model.options.path.as_deref().map(path_text) {
         Some(path) => quote!(_elicit::origin!().exported(#path)),
         None => quote!(_elicit::origin!().own(#name)),
     };
@@ -71,7 +73,8 @@ fn own(model: &Model) -> TokenStream {
         return quote!(#path.parsed(self, #parameters));
     }
     if let Some(proxy) = model.converted() {
-        return quote!(#path.try_call("try_from", &_elicit::converted::<Self, #proxy>(self)));
+        let value = quote!(&<Self as ::core::convert::Into<#proxy>>::into(::core::clone::Clone::clone(self)));
+        return quote!(#path.try_call("try_from", _elicit::TypeProbe::<#proxy>::NEW.offer_literal(#value)));
     }
     if let (Some(field), [case]) = (model.wrapped(), &*model.cases) {
         let value = part(model, case, field);
@@ -173,6 +176,10 @@ pub(super) fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
     let mut value = field.borrowed(case);
     if let Some(via) = options.converter(ty, &private()) {
         value = quote!(&_elicit::Spelled(<#via as _elicit::Proxy<#ty>>::literal(#value)));
+    } else if model.is_unproven(field) {
+        value = quote_spanned!(ty.span()=> _elicit::TypeProbe::<#ty>::NEW.require_literal(#value));
+    } else if !model.needs_shape(field) {
+        value = quote!(_elicit::TypeProbe::<#ty>::NEW.offer_literal(#value));
     }
     if options.secret.is_some() {
         let variable = variable(model, case, field);

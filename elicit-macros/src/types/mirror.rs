@@ -5,7 +5,8 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Ident, Path, PathArguments};
 
-use super::model::{Case, Field, Model, spelled};
+use super::model::{Case, Field, Model};
+use super::syntax::path_text;
 
 pub(super) fn expand(model: &Model) -> TokenStream {
     let Some(remote) = model.options.remote.as_deref() else {
@@ -15,28 +16,28 @@ pub(super) fn expand(model: &Model) -> TokenStream {
     if let Some(last) = constructor.segments.last_mut() {
         last.arguments = PathArguments::None;
     }
-    let (there, back) = match &*model.cases {
+    let (into_original, from_original) = match &*model.cases {
         [case @ Case { variant: None, .. }] => structure(model, case, remote, &constructor),
         _ => enumeration(model, &constructor),
     };
-    conversions(model, remote, &there, &back)
+    conversions(model, remote, &into_original, &from_original)
 }
 
 pub(super) fn conversions(
     model: &Model,
     remote: &Path,
-    there: &TokenStream,
-    back: &TokenStream,
+    into_original: &TokenStream,
+    from_original: &TokenStream,
 ) -> TokenStream {
     let (parameters, _, clause) = model.input.generics.split_for_impl();
     let mirror = model.ty();
-    let back = if model.is_enum() && model.is_non_exhaustive() {
+    let from_original = if model.is_enum() && model.is_non_exhaustive() {
         quote! {
             impl #parameters ::core::convert::TryFrom<#remote> for #mirror #clause {
                 type Error = _elicit::Invalid;
 
                 fn try_from(__original: #remote) -> _elicit::Result<Self, _elicit::Invalid> {
-                    _elicit::Result::Ok(#back)
+                    _elicit::Result::Ok(#from_original)
                 }
             }
         }
@@ -44,7 +45,7 @@ pub(super) fn conversions(
         quote! {
             impl #parameters ::core::convert::From<#remote> for #mirror #clause {
                 fn from(__original: #remote) -> Self {
-                    #back
+                    #from_original
                 }
             }
         }
@@ -53,11 +54,11 @@ pub(super) fn conversions(
         #[automatically_derived]
         impl #parameters ::core::convert::From<#mirror> for #remote #clause {
             fn from(__mirror: #mirror) -> Self {
-                #there
+                #into_original
             }
         }
         #[automatically_derived]
-        #back
+        #from_original
     }
 }
 
@@ -66,7 +67,7 @@ pub(super) fn starts_from_default(model: &Model) -> bool {
 }
 
 /// Where the compiler reports that the mirror and the original differ.
-fn at(remote: &Path) -> Span {
+fn error_span(remote: &Path) -> Span {
     let last = remote
         .segments
         .last()
@@ -81,11 +82,11 @@ fn enumeration(model: &Model, remote: &Path) -> (TokenStream, TokenStream) {
         .map(|case| case.spread(&model.input.ident))
         .collect();
     let originals: Vec<_> = model.cases.iter().map(|case| case.spread(remote)).collect();
-    let name = spelled(remote);
+    let name = path_text(remote);
     let rest = model
         .is_non_exhaustive()
         .then(|| quote!(_ => return _elicit::unmirrored(#name),));
-    let original = Ident::new("__original", at(remote));
+    let original = Ident::new("__original", error_span(remote));
     (
         quote!(match __mirror { #(#mirrors => #originals,)* }),
         quote!(match #original { #(#originals => #mirrors,)* #rest }),
@@ -99,7 +100,7 @@ fn structure(
     constructor: &Path,
 ) -> (TokenStream, TokenStream) {
     let members: Vec<_> = case.fields.iter().map(|field| &field.member).collect();
-    let there = if let Some(build) = model.options.build.as_deref() {
+    let into_original = if let Some(build) = model.options.build.as_deref() {
         let build = &build.0;
         quote_spanned!(Span::call_site().located_at(build.span())=> _elicit::call_with::<_, Self>(__mirror, #build))
     } else if starts_from_default(model) {
@@ -109,7 +110,7 @@ fn structure(
             __original
         }
     } else {
-        quote_spanned!(at(constructor)=> #constructor { #(#members: __mirror.#members),* })
+        quote_spanned!(error_span(constructor)=> #constructor { #(#members: __mirror.#members),* })
     };
     // The getters run first, since taking a field leaves the original incomplete.
     let getters = case.fields.iter().filter_map(|field| {
@@ -123,5 +124,5 @@ fn structure(
             None => quote!(__original.#member),
         }
     });
-    (there, quote!(#(#getters)* #mirror))
+    (into_original, quote!(#(#getters)* #mirror))
 }

@@ -2,15 +2,21 @@
 
 mod attribute;
 mod bounds;
+mod direction;
 mod emit;
 mod fallback;
+mod field;
 mod harnesses;
 mod literal;
 mod mirror;
 mod model;
 mod newtype;
 mod options;
+mod reconcile;
+mod rules;
+mod schemars;
 mod shape;
+mod syntax;
 mod verify;
 mod wire;
 
@@ -37,6 +43,7 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
         return errors.into_token_stream();
     };
     verify::verify(&model, &mut errors);
+    reconcile::verify(&model, &mut errors);
     emit::verify(&model, &mut errors);
     let impls = if errors.is_empty() {
         [
@@ -71,7 +78,7 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
 
 fn names_deprecated(model: &Model) -> bool {
     let marked = |attrs: &[Attribute]| attrs.iter().any(|attr| attr.path().is_ident("deprecated"));
-    let mut variants = model.cases.iter().filter_map(|case| case.variant.as_ref());
+    let mut variants = model.variants();
     marked(&model.input.attrs)
         || variants.any(|variant| marked(&variant.original.attrs))
         || model.fields().any(|field| marked(&field.original.attrs))

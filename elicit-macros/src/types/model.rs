@@ -7,15 +7,19 @@ use quote::{ToTokens, format_ident, quote};
 use serde_derive_internals::ast::{self, Style};
 use serde_derive_internals::{Ctxt, Derive, attr};
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DeriveInput, Ident, Member, Type, parse_quote};
+use syn::{Attribute, Data, DeriveInput, ExprPath, Ident, Member, Type, parse_quote};
 
 use super::options::{CONSTRAINTS, MemberOptions, Supply, TypeOptions, VariantOptions};
+use super::rules::garde_context;
+use super::schemars::Schemars;
+use super::syntax::{has_non_exhaustive, is_plain, path_text};
 use crate::errors::Errors;
 use crate::options::{FieldOptions, Given, argument_of, from_attrs, mentions};
 
 pub(super) struct Model<'a> {
     pub(super) input: &'a DeriveInput,
     pub(super) serde: attr::Container,
+    pub(super) schemars: Schemars,
     pub(super) options: TypeOptions,
     pub(super) supply: Supply,
     /// The variants of an enum. A struct is one case.
@@ -33,6 +37,7 @@ pub(super) struct Case<'a> {
 pub(super) struct Variant<'a> {
     pub(super) original: &'a syn::Variant,
     pub(super) serde: attr::Variant,
+    pub(super) schemars: Schemars,
     pub(super) options: VariantOptions,
 }
 
@@ -41,12 +46,17 @@ pub(super) struct Field<'a> {
     pub(super) member: Member,
     pub(super) ty: &'a Type,
     pub(super) serde: attr::Field,
+    pub(super) schemars: Schemars,
     pub(super) options: MemberOptions,
+    /// The functions of `deserialize_with` and `serialize_with`, unless a proxy describes their JSON.
+    pub(super) reader: Option<ExprPath>,
+    pub(super) writer: Option<ExprPath>,
     /// The field's place among all the fields of the type.
     pub(super) number: usize,
 }
 
-/// Spells out `Self`, which would mean another type in the shadow, and tells serde what is skipped.
+/// Spells out `Self`, which would mean another type in the copy that serde derives for, and tells
+/// serde what is skipped.
 pub(super) fn prepare(input: &mut DeriveInput, supply: Supply) {
     serde_derive_internals::replace_receiver(input);
     if !supply.serialize {
@@ -92,17 +102,26 @@ impl<'a> Model<'a> {
         let container = container?;
         let options = errors.keep(from_attrs(&input.attrs)).unwrap_or_default();
 
+        let garde_context = garde_context(&input.attrs);
         let mut numbers = 0..;
         let mut case = |variant, style, fields: Vec<ast::Field<'a>>, errors: &mut Errors| {
-            let field = |(field, number): (ast::Field<'a>, usize)| Field {
-                options: errors
-                    .keep(from_attrs(&field.original.attrs))
-                    .unwrap_or_default(),
-                original: field.original,
-                member: field.member,
-                ty: field.ty,
-                serde: field.attrs,
-                number,
+            let field = |(field, number): (ast::Field<'a>, usize)| {
+                let attrs = &field.original.attrs;
+                let options: MemberOptions = errors.keep(from_attrs(attrs)).unwrap_or_default();
+                let own = |function: Option<&ExprPath>| {
+                    function.filter(|_| options.value.with.is_none()).cloned()
+                };
+                Field {
+                    reader: own(field.attrs.deserialize_with()),
+                    writer: own(field.attrs.serialize_with()),
+                    schemars: Schemars::of_field(attrs, &garde_context),
+                    options,
+                    original: field.original,
+                    member: field.member,
+                    ty: field.ty,
+                    serde: field.attrs,
+                    number,
+                }
             };
             let fields = fields.into_iter().zip(&mut numbers).map(field).collect();
             Case {
@@ -120,6 +139,7 @@ impl<'a> Model<'a> {
                         options: errors
                             .keep(from_attrs(&parsed.original.attrs))
                             .unwrap_or_default(),
+                        schemars: Schemars::of_item(&parsed.original.attrs),
                         original: parsed.original,
                         serde: parsed.attrs,
                     };
@@ -130,6 +150,7 @@ impl<'a> Model<'a> {
         let mut model = Self {
             input,
             serde: container.attrs,
+            schemars: Schemars::of_item(&input.attrs),
             options,
             supply,
             cases,
@@ -137,12 +158,13 @@ impl<'a> Model<'a> {
         };
         model.text = model.options.text.is_some() || model.forwards_text();
         if !model.text && model.wrapped().is_some() {
-            hand_on(
-                &mut model.options.value,
-                &mut model.cases[0].fields[0].options.value,
-                errors,
-            );
+            let field = &mut model.cases[0].fields[0];
+            move_to_field(&mut model.options.value, &mut field.options.value, errors);
+            if field.options.value.with.is_some() {
+                (field.reader, field.writer) = (None, None);
+            }
         }
+        super::reconcile::reconcile(&mut model);
         Some(model)
     }
 
@@ -159,14 +181,19 @@ impl<'a> Model<'a> {
 
     /// The name that people see: a mirror goes by its original's path.
     pub(super) fn name(&self) -> String {
-        match self.options.remote.as_deref().or(self.namesake()) {
-            Some(remote) => spelled(remote),
+        match self
+            .options
+            .remote
+            .as_deref()
+            .or(self.same_named_original())
+        {
+            Some(remote) => path_text(remote),
             None => self.input.ident.unraw().to_string(),
         }
     }
 
     /// The original of a wrapper that has the same name, as in `struct Id(clap::Id)`.
-    fn namesake(&self) -> Option<&syn::Path> {
+    fn same_named_original(&self) -> Option<&syn::Path> {
         let wrapped = self.wrapped().filter(|_| self.options.newtype.is_some())?;
         let Type::Path(original) = wrapped.pointee() else {
             return None;
@@ -192,17 +219,16 @@ impl<'a> Model<'a> {
         self.cases.iter().flat_map(|case| &case.fields)
     }
 
+    pub(super) fn variants(&self) -> impl Iterator<Item = &Variant<'a>> {
+        self.cases.iter().filter_map(|case| case.variant.as_ref())
+    }
+
     /// The cases that serde reads field by field.
     pub(super) fn asked_cases(&self) -> impl Iterator<Item = &Case<'a>> {
-        let opaque = self.text || self.converted().is_some();
+        let opaque = self.text || self.read_as().is_some();
         self.cases
             .iter()
             .filter(move |case| !opaque && !case.is_skipped())
-    }
-
-    /// The type that serde's `into` and `from` put in this one's place.
-    pub(super) fn converted(&self) -> Option<&Type> {
-        self.serde.type_into().filter(|_| !self.text)
     }
 
     /// The field of a tuple struct that has one.
@@ -234,7 +260,8 @@ impl<'a> Model<'a> {
     }
 }
 
-fn hand_on(from: &mut FieldOptions, to: &mut FieldOptions, errors: &mut Errors) {
+/// Gives the constraints that are written on a newtype to its field.
+fn move_to_field(from: &mut FieldOptions, to: &mut FieldOptions, errors: &mut Errors) {
     fn one<T>(from: &mut Option<Given<T>>, to: &mut Option<Given<T>>, errors: &mut Errors) {
         match mem::take(from) {
             Some(twice) if to.is_some() => {
@@ -250,6 +277,7 @@ fn hand_on(from: &mut FieldOptions, to: &mut FieldOptions, errors: &mut Errors) 
     one(&mut from.pattern, &mut to.pattern, errors);
     one(&mut from.format, &mut to.format, errors);
     one(&mut from.with, &mut to.with, errors);
+    one(&mut from.from_schema, &mut to.from_schema, errors);
     one(&mut from.code, &mut to.code, errors);
     one(&mut from.secret, &mut to.secret, errors);
 }
@@ -320,33 +348,4 @@ impl Field<'_> {
     pub(super) fn pointee(&self) -> &Type {
         argument_of("Arc", self.ty).unwrap_or(self.ty)
     }
-}
-
-/// Whether the type is written as a number, a `bool`, a `char` or a `String`.
-pub(super) fn is_plain(ty: &Type) -> bool {
-    const PLAIN: [&str; 17] = [
-        "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
-        "f32", "f64", "bool", "char", "String",
-    ];
-    match ty {
-        Type::Group(group) => is_plain(&group.elem),
-        Type::Path(ty) => PLAIN.iter().any(|plain| ty.path.is_ident(plain)),
-        _ => false,
-    }
-}
-
-pub(super) fn has_non_exhaustive(attrs: &[Attribute]) -> bool {
-    attrs
-        .iter()
-        .any(|attr| attr.path().is_ident("non_exhaustive"))
-}
-
-/// A path as people write it, without its generic arguments.
-pub(super) fn spelled(path: &syn::Path) -> String {
-    let names: Vec<_> = path
-        .segments
-        .iter()
-        .map(|part| part.ident.to_string())
-        .collect();
-    names.join("::")
 }

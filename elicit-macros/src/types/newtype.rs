@@ -5,7 +5,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Type, Visibility, parse_quote};
 
 use super::bounds::parameters_in;
-use super::model::{Field, Model, is_plain};
+use super::model::{Field, Model};
+use super::syntax::is_plain;
 use crate::options::argument_of;
 
 pub(super) const FORWARDED: [&str; 6] = ["eq", "hash", "ord", "debug", "display", "from_str"];

@@ -69,15 +69,15 @@ pub(super) struct Supply {
 }
 
 impl Supply {
-    pub(super) fn is_note(args: &TokenStream) -> bool {
+    pub(super) fn is_marker(args: &TokenStream) -> bool {
         has_key(args, &["__schema"])
     }
 
-    /// Removes the attribute's note to the derive, and reads it.
+    /// Removes the marker that the attribute leaves for the derive, and reads it.
     pub(super) fn take(attrs: &mut Vec<Attribute>) -> Self {
         let mut supply = Self::default();
         attrs.retain(|attr| match &attr.meta {
-            Meta::List(list) if list.path.is_ident("elicit") && Self::is_note(&list.tokens) => {
+            Meta::List(list) if list.path.is_ident("elicit") && Self::is_marker(&list.tokens) => {
                 supply = Self {
                     schema: true,
                     serialize: has_key(&list.tokens, &["__serialize"]),

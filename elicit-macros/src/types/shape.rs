@@ -5,36 +5,40 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 use serde_derive_internals::ast::Style;
-use serde_derive_internals::attr::{Default as SerdeDefault, TagType};
-use serde_derive_internals::name::{MultiName, Name};
-use syn::parse_quote;
+use serde_derive_internals::attr::TagType;
+use serde_derive_internals::name::Name;
+use syn::{Type, parse_quote};
 
+use super::direction::Direction;
 use super::model::{Case, Field, Model, Variant};
-use super::private;
-use crate::docs;
-use crate::options::Place;
+use super::syntax::is_plain;
+use super::{field, private, reconcile, schemars};
+use crate::options::{Place, described};
 
 pub(super) fn expand(model: &Model) -> TokenStream {
-    let mut bounds = model.bounds(quote!(_elicit::Elicitation));
+    let mut bounds = model.shape_bounds(quote!(_elicit::Elicitation));
     if model.is_generic() {
         bounds.extend(model.default_bounds());
+        bounds.extend(model.schema_bounds());
         bounds.push(parse_quote!(Self: _elicit::Portable));
     }
     let header = model.impl_header(Some(quote!(_elicit::Elicitation)), bounds);
-    let (structure, notes) = (structure(model), notes(model));
+    let (shape, notes) = (shape(model, Direction::Read), notes(model));
     let options = &model.options.value;
-    let mut chain = options.chain_of_type(Place {
-        ty: &parse_quote!(Self),
-        private: &private(),
-        doc: docs::prose(&model.input.attrs),
-        default: None,
-        type_checked: true,
+    let check = match model.converted_from() {
+        Some(_) if options.validate.is_none() => {
+            quote!(.check(|__json| _elicit::check_json(__json, |_: &Self| _elicit::VALID)))
+        }
+        _ => options.check(&parse_quote!(Self), &private()),
+    };
+    let catch_all = model.catch_all().map(|variant| {
+        let name = variant.name(Direction::Read);
+        quote!(.catch_all(#name))
     });
-    if model.converted().is_some() && options.validate.is_none() {
-        chain.extend(
-            quote!(.check(|__json| _elicit::check_json(__json, |_: &Self| _elicit::VALID))),
-        );
-    }
+    let written = model.is_asymmetric().then(|| {
+        let shape = self::shape(model, Direction::Write);
+        quote!(.written(&#shape))
+    });
     let select = select(model, when_elicitable(model));
     let schema = model
         .supply
@@ -42,27 +46,80 @@ pub(super) fn expand(model: &Model) -> TokenStream {
         .then(|| schema_impl(model, when_elicitable(model)));
     quote! {
         #header {
-            const SHAPE: &'static _elicit::Shape = &#structure #chain .notes(&[#notes]);
+            const SHAPE: &'static _elicit::Shape = &#shape #check #catch_all #written .notes(&[#notes]);
         }
         #schema
         #select
     }
 }
 
-fn structure(model: &Model) -> TokenStream {
-    let name = model.name();
-    if model.text {
+fn shape(model: &Model, direction: Direction) -> TokenStream {
+    let (name, attrs) = (model.name(), &model.input.attrs);
+    let setters = model.options.value.setters(&Place {
+        ty: &parse_quote!(Self),
+        private: &private(),
+        doc: model.schemars.prose(attrs),
+        type_checked: true,
+    });
+    // A field's rules are enforced, so a type that is no more than its field hands it these.
+    let mut own = model.schemars.substitution().unwrap_or_default();
+    own.extend(model.schemars.statements(false));
+    let proxy = match direction {
+        Direction::Read => model.read_as(),
+        Direction::Write => model.written_as(),
+    };
+    let structure = if model.text {
         let expected = model.options.text.as_ref().and_then(|text| text.0.as_ref());
         let expected = expected.map_or_else(|| format!("a valid {name}"), syn::LitStr::value);
-        return quote!(_elicit::Shape::text::<Self>(#name, #expected));
+        quote!(_elicit::Shape::text::<Self>(#name, #expected))
+    } else if let Some(proxy) = proxy {
+        let field = proxy_field(model, proxy, std::mem::take(&mut own));
+        quote!(_elicit::Shape::newtype::<Self>(#name, &#field))
+    } else if let [case @ Case { variant: None, .. }] = &*model.cases {
+        let outer = match model.wrapped() {
+            Some(field) => with_own_schema(model, field.ty, std::mem::take(&mut own)),
+            None => TokenStream::new(),
+        };
+        let is_flat = case.fields.iter().all(|field| !field.serde.flatten());
+        if is_flat && schemars::denies_unknown_fields(attrs, &model.schemars) {
+            own.extend(quote!(__edit.close();));
+        }
+        let (constructor, fields) = payload(model, case, direction, &outer);
+        quote!(_elicit::Shape::#constructor::<Self>(#name #fields))
+    } else {
+        enumeration(model, direction)
+    };
+    if direction == Direction::Read {
+        own.extend(reconcile::warnings(model));
     }
-    if let Some(proxy) = model.converted() {
-        return quote!(_elicit::Shape::newtype::<Self>(#name, &_elicit::Field::new::<#proxy>("0")));
+    let edit = schemars::edit(own);
+    quote!(#structure #setters #edit)
+}
+
+/// The field that stands for the type of serde's `from`, `try_from` or `into`.
+fn proxy_field(model: &Model, proxy: &Type, outer: TokenStream) -> TokenStream {
+    let (constructor, mut statements) = described(proxy, "0");
+    if model.schemars.substitute.is_some() {
+        statements = TokenStream::new();
+    } else if is_plain(proxy) || model.is_generic() && model.converted().is_some() {
+        let edit = schemars::edit(with_own_schema(model, proxy, outer));
+        return quote!(_elicit::Field::new::<#proxy>("0") #edit);
     }
-    if let [case @ Case { variant: None, .. }] = &*model.cases {
-        let (constructor, fields) = payload(model, case);
-        return quote!(_elicit::Shape::#constructor::<Self>(#name #fields));
+    statements.extend(outer);
+    let edit = schemars::edit(statements);
+    quote!(#constructor #edit)
+}
+
+/// Beside the derive, a wrapper of a scalar may have a `JsonSchema` that is written by hand.
+fn with_own_schema(model: &Model, inner: &Type, mut statements: TokenStream) -> TokenStream {
+    if !model.supply.schema && is_plain(inner) && !model.is_generic() {
+        statements.extend(quote!(_elicit::TypeProbe::<Self>::NEW.offer_rules(__edit);));
     }
+    statements
+}
+
+fn enumeration(model: &Model, direction: Direction) -> TokenStream {
+    let name = model.name();
     let tagging = match model.serde.tag() {
         TagType::External => quote!(External),
         TagType::Internal { tag } => quote!(Internal(#tag)),
@@ -70,30 +127,38 @@ fn structure(model: &Model) -> TokenStream {
         TagType::None => quote!(Untagged),
     };
     let variants = model
-        .asked_cases()
-        .filter_map(|case| Some(variant(model, case, case.variant.as_ref()?)));
-    quote!(_elicit::Shape::enumeration::<Self>(#name, _elicit::Tagging::#tagging, &[#(#variants),*]))
+        .listed_cases(direction)
+        .filter_map(|case| Some(variant(model, case, case.variant.as_ref()?, direction)));
+    let is_untagged = matches!(model.serde.tag(), TagType::None)
+        || model.variants().any(|variant| variant.serde.untagged());
+    let tried = (is_untagged && direction == Direction::Read).then(|| quote!(.tried_on::<Self>()));
+    quote!(_elicit::Shape::enumeration::<Self>(#name, _elicit::Tagging::#tagging, &[#(#variants),*]) #tried)
 }
 
 /// The constructor that `Shape` and `Variant` have for this case, and its argument after the name.
-fn payload(model: &Model, case: &Case) -> (TokenStream, TokenStream) {
+fn payload(
+    model: &Model,
+    case: &Case,
+    direction: Direction,
+    outer: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    let field = |each: &Field, name: &str| field::expand(model, each, name, direction, outer);
     if model.serde.transparent() || matches!(case.style, Style::Newtype) {
-        let inner = |field: &&Field| !model.serde.transparent() || field.serde.transparent();
-        return match case.asked_fields().find(inner) {
-            Some(inner) => {
-                let inner = field(model, inner, "0");
-                (quote!(newtype), quote!(, &#inner))
-            }
+        let is_inner = |field: &&Field| !model.serde.transparent() || field.serde.transparent();
+        // serde writes the field of a newtype struct whatever its attributes say.
+        let inner = model
+            .wrapped()
+            .or(case.listed_fields(direction).find(is_inner));
+        return match inner.map(|inner| field(inner, "0")) {
+            Some(inner) => (quote!(newtype), quote!(, &#inner)),
             None => (quote!(unit), TokenStream::new()),
         };
     }
-    let fields = case
-        .asked_fields()
-        .enumerate()
-        .map(|(position, each)| match case.style {
-            Style::Struct => field(model, each, &each.serde.name().deserialize_name().value),
-            _ => field(model, each, &position.to_string()),
-        });
+    let fields = case.listed_fields(direction).enumerate();
+    let fields = fields.map(|(position, each)| match case.style {
+        Style::Struct => field(each, &each.name(direction)),
+        _ => field(each, &position.to_string()),
+    });
     match case.style {
         Style::Unit => (quote!(unit), TokenStream::new()),
         Style::Struct => (quote!(structure), quote!(, &[#(#fields),*])),
@@ -101,61 +166,26 @@ fn payload(model: &Model, case: &Case) -> (TokenStream, TokenStream) {
     }
 }
 
-fn variant(model: &Model, case: &Case, variant: &Variant) -> TokenStream {
-    let name = &variant.serde.name().deserialize_name().value;
-    let (constructor, fields) = payload(model, case);
-    let aliases = aliases(variant.serde.name(), variant.serde.aliases());
+fn variant(model: &Model, case: &Case, variant: &Variant, direction: Direction) -> TokenStream {
+    let name = variant.name(direction);
+    let (constructor, fields) = payload(model, case, direction, &TokenStream::new());
+    let aliases = aliases(&name, variant.serde.aliases());
     let label = variant
         .options
         .label
         .as_deref()
         .map(|label| quote!(.label(#label)));
-    let doc = docs::prose(&variant.original.attrs).map(|doc| quote!(.doc(#doc)));
+    let doc = variant.schemars.prose(&variant.original.attrs);
+    let doc = doc.map(|doc| quote!(.doc(#doc)));
     let untagged = variant.serde.untagged().then(|| quote!(.untagged()));
-    quote!(_elicit::Variant::#constructor(#name #fields) #aliases #label #doc #untagged)
+    let edit = schemars::edit(variant.schemars.statements(false));
+    quote!(_elicit::Variant::#constructor(#name #fields) #aliases #label #doc #untagged #edit)
 }
 
-fn field(model: &Model, field: &Field, name: &str) -> TokenStream {
-    let options = &field.options.value;
-    let wire = options.wire_type(field.ty);
-    let aliases = aliases(field.serde.name(), field.serde.aliases());
-    let flatten = field.serde.flatten().then(|| quote!(.flatten()));
-    let chain = options.chain(Place {
-        ty: field.ty,
-        private: &private(),
-        doc: docs::prose(&field.original.attrs),
-        default: default(model, field),
-        type_checked: model.supply.deserialize || model.is_refined(),
-    });
-    quote!(_elicit::Field::new::<#wire>(#name) #aliases #flatten #chain)
-}
-
-fn aliases(name: &MultiName, all: &BTreeSet<Name>) -> Option<TokenStream> {
-    let others: Vec<_> = all
-        .iter()
-        .filter(|alias| *alias != name.deserialize_name())
-        .collect();
+/// The call that lists the other names which serde reads.
+pub(super) fn aliases(name: &str, all: &BTreeSet<Name>) -> Option<TokenStream> {
+    let others: Vec<_> = all.iter().filter(|alias| alias.value != name).collect();
     (!others.is_empty()).then(|| quote!(.aliases(&[#(#others),*])))
-}
-
-fn default(model: &Model, field: &Field) -> Option<TokenStream> {
-    let (ty, member) = (field.ty, &field.member);
-    if field.options.value.default.is_some() {
-        let function = field.default_function();
-        return model.supply.deserialize.then(|| quote!(Self::#function()));
-    }
-    match (field.serde.default(), model.serde.default()) {
-        _ if field.serde.flatten() => None,
-        (SerdeDefault::Default, _) => Some(quote!(<#ty as ::core::default::Default>::default())),
-        (SerdeDefault::Path(path), _) => Some(quote!(#path())),
-        (_, SerdeDefault::Default) => {
-            Some(quote!(<Self as ::core::default::Default>::default().#member))
-        }
-        (_, SerdeDefault::Path(path)) => {
-            Some(quote!(::core::convert::identity::<Self>(#path()).#member))
-        }
-        (SerdeDefault::None, SerdeDefault::None) => None,
-    }
 }
 
 fn notes(model: &Model) -> TokenStream {
@@ -175,9 +205,13 @@ fn notes(model: &Model) -> TokenStream {
 
 pub(super) fn schema_impl(model: &Model, bounds: Vec<syn::WherePredicate>) -> TokenStream {
     let header = model.impl_header(Some(quote!(_elicit::schemars::JsonSchema)), bounds);
+    let name = match &model.schemars.rename {
+        Some(name) if !model.is_generic() => quote!(_elicit::Name::Borrowed(#name)),
+        _ => quote!(_elicit::schema_name::<Self>()),
+    };
     quote! {
         #header {
-            fn schema_name() -> _elicit::Name { _elicit::schema_name::<Self>() }
+            fn schema_name() -> _elicit::Name { #name }
             fn schema_id() -> _elicit::Name { _elicit::schema_id::<Self>() }
             fn inline_schema() -> ::core::primitive::bool { true }
             fn json_schema(__g: &mut _elicit::SchemaGenerator) -> _elicit::Schema { _elicit::json_schema::<Self>(__g) }
@@ -193,13 +227,14 @@ fn when_elicitable(model: &Model) -> Vec<syn::WherePredicate> {
 }
 
 pub(super) fn select(model: &Model, bounds: Vec<syn::WherePredicate>) -> Option<TokenStream> {
-    let mut cases = model.asked_cases().peekable();
+    let offered = || model.listed_cases(Direction::Read);
+    let mut cases = offered().peekable();
     let is_choice = model.is_enum()
         && cases.peek().is_some()
         && cases.all(|case| matches!(case.style, Style::Unit));
     is_choice.then(|| {
         let header = model.impl_header(Some(quote!(_elicit::Select)), bounds);
-        let options = model.asked_cases().map(|case| case.path(quote!(Self)));
+        let options = offered().map(|case| case.path(quote!(Self)));
         quote! {
             #header {
                 fn options() -> _elicit::Vec<Self> {

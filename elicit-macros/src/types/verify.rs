@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
+use serde_derive_internals::ast::Style;
 use serde_derive_internals::attr::TagType;
-use serde_derive_internals::name::MultiName;
 use syn::{Attribute, Meta};
 
 use super::model::{Case, Field, Model};
@@ -29,7 +29,7 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
     type_options(model, errors);
     type_forms(model, errors);
     container(model, errors);
-    if model.text || model.converted().is_some() {
+    if model.text || model.read_as().is_some() {
         for key in model.fields().flat_map(|field| field.options.value.keys()) {
             errors.at(
                 key,
@@ -174,43 +174,38 @@ fn container(model: &Model, errors: &mut Errors) {
             "a form has no place for the tag of a struct; remove it, or make this a variant of a tagged enum",
         );
     }
-    let spelled = |ty: Option<&syn::Type>| ty.map(|ty| ty.to_token_stream().to_string());
-    if spelled(serde.type_from().or(serde.type_try_from())) != spelled(serde.type_into()) {
-        refuse(
-            &["from", "try_from", "into"],
-            "a value must be read as it is written; give `into` and `try_from` (or `from`) the same type",
-        );
-    }
 }
 
 fn variants(model: &Model, errors: &mut Errors) {
     let (mut names, mut labels) = (HashMap::new(), HashMap::new());
-    for variant in model.cases.iter().filter_map(|case| case.variant.as_ref()) {
+    for case in &model.cases {
+        let Some(variant) = &case.variant else {
+            continue;
+        };
         let (serde, attrs, ident) = (
             &variant.serde,
             &variant.original.attrs,
             &variant.original.ident,
         );
-        if serde.skip_serializing() != serde.skip_deserializing() {
-            refuse(attrs, HALF_SKIPS, HALF_SKIPPED, errors);
-        } else if let Some(skip) = variant
-            .options
-            .skip
-            .as_ref()
-            .filter(|_| !serde.skip_deserializing())
-        {
-            errors.at(&skip.key, UNSKIPPED);
+        let is_skipped = serde.skip_serializing() && serde.skip_deserializing();
+        if let Some(skip) = variant.options.skip.as_ref().filter(|_| !is_skipped) {
+            errors.at(&skip.key, unskipped(model));
+        }
+        if is_skipped {
+            continue;
+        }
+        let has_proxy = |field: &Field| field.options.value.with.is_some();
+        if !matches!(case.style, Style::Newtype) || case.fields.iter().any(has_proxy) {
+            refuse(
+                attrs,
+                CUSTOM,
+                "a variant can have a function of its own only for one unnamed field without `with`; move this to a field, or put the fields in a struct",
+                errors,
+            );
         }
         if serde.skip_deserializing() {
             continue;
         }
-        refuse(
-            attrs,
-            CUSTOM,
-            "the shape of what this function reads and writes is unknown; put `#[elicit(with = Proxy)]` on the variant's field",
-            errors,
-        );
-        one_name(serde.name(), errors);
         let name = serde.name().deserialize_name();
         let label = variant.options.label.as_deref();
         let shown = label.map_or_else(|| name.value.clone(), syn::LitStr::value);
@@ -230,15 +225,21 @@ fn variants(model: &Model, errors: &mut Errors) {
 }
 
 const CUSTOM: &[&str] = &["with", "serialize_with", "deserialize_with"];
-const HALF_SKIPS: &[&str] = &["skip_serializing", "skip_deserializing"];
-const HALF_SKIPPED: &str = "a value must be read as it is written; use `skip` for both directions";
-const UNSKIPPED: &str = "the derive cannot change what serde reads; add `#[serde(skip)]`";
+
+/// Why `#[elicit(skip)]` did not make serde skip something.
+fn unskipped(model: &Model) -> &'static str {
+    match model.supply.serialize {
+        true => "serde is told to skip this one way only; remove `skip`, or serde's attribute",
+        false => "the derive cannot change what serde reads; add `#[serde(skip)]`",
+    }
+}
 
 fn field(model: &Model, field: &Field, errors: &mut Errors) {
     let (serde, attrs, options) = (&field.serde, &field.original.attrs, &field.options.value);
     options.verify(errors);
-    if serde.skip_serializing() != serde.skip_deserializing() {
-        return refuse(attrs, HALF_SKIPS, HALF_SKIPPED, errors);
+    let is_skipped = serde.skip_serializing() && serde.skip_deserializing();
+    if let Some(skip) = field.options.skip.as_ref().filter(|_| !is_skipped) {
+        return errors.at(&skip.key, unskipped(model));
     }
     if field.is_skipped() {
         if model.wrapped().is_some() {
@@ -265,22 +266,22 @@ fn field(model: &Model, field: &Field, errors: &mut Errors) {
         }
         return;
     }
-    if let Some(skip) = &field.options.skip {
-        errors.at(&skip.key, UNSKIPPED);
-    }
-    one_name(serde.name(), errors);
     let custom = serde.serialize_with().is_some() && serde.deserialize_with().is_some();
     match &options.with {
         Some(_) if model.supply.serialize => refuse(attrs, CUSTOM, "`#[elicit(with = …)]` reads and writes this field already; remove this attribute", errors),
         Some(with) if !custom => errors.at(&with.key, "the derive cannot change how serde writes this field; add a `#[serde(with = \"…\")]` that writes it as the proxy, or use `#[elicit]` in place of the derives"),
-        Some(_) => {}
-        None => refuse(attrs, CUSTOM, "the shape of what this function reads and writes is unknown; name a type that has it, with `#[elicit(with = Proxy)]`", errors),
+        _ => {}
     }
     if let Some(default) = &options.default {
         if serde.flatten() {
             errors.at(
                 &default.key,
                 "serde gives a flattened field no default; put defaults on the fields inside it",
+            );
+        } else if !model.supply.deserialize && field.reader.is_some() {
+            errors.at(
+                &default.key,
+                "this default would have to pass through the field's reader; use `#[serde(default = \"path\")]`",
             );
         } else if model.supply.deserialize {
             refuse(
@@ -290,13 +291,6 @@ fn field(model: &Model, field: &Field, errors: &mut Errors) {
                 errors,
             );
         }
-    }
-}
-
-fn one_name(name: &MultiName, errors: &mut Errors) {
-    let (written, read) = (name.serialize_name(), name.deserialize_name());
-    if written != read {
-        errors.at(read, format!("this is written as `{written}` but read as `{read}`; give it one name, and keep the other as an `alias`"));
     }
 }
 

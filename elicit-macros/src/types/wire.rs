@@ -1,14 +1,18 @@
 //! Writes serde's traits for a type whose options change what is read or written.
 //!
 //! serde derives them for a private copy of the type, its shadow, and the result is then checked.
+//!
+//! The shadow also keeps a field type without `#[elicit]` to one error, the one from the shape: its
+//! functions exist only where the field types have serde's traits, and stubs stand in elsewhere.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use serde_derive_internals::ast::Style;
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Token, WherePredicate, parse_quote};
+use syn::{Attribute, Lit, LitStr, Meta, Token, WherePredicate, parse_quote};
 
+use super::direction::Direction;
 use super::model::{Case, Field, Model};
 use super::private;
 use crate::options::argument_of;
@@ -36,6 +40,13 @@ pub(super) fn expand(model: &Model) -> TokenStream {
     }
     if checked {
         read = quote!(_elicit::checked(#read));
+    }
+    if model.fields().any(|field| model.is_unproven(field)) {
+        let stubs = quote!(
+            #[allow(unused_imports)]
+            use _elicit::SerdeStubs as _;
+        );
+        (write, read) = (quote!(#stubs #write), quote!(#stubs #read));
     }
     if model.supply.serialize {
         tokens.extend(serialize_impl(model, write_bounds(model), &write));
@@ -93,14 +104,14 @@ pub(super) fn deserialize_impl(
 fn write_bounds(model: &Model) -> Vec<WherePredicate> {
     match model.serde.ser_bound() {
         Some(bounds) => bounds.to_vec(),
-        None => model.bounds(quote!(_elicit::serde::Serialize)),
+        None => model.bounds(quote!(_elicit::serde::Serialize), Direction::Write),
     }
 }
 
 fn read_bounds(model: &Model) -> Vec<WherePredicate> {
     let mut bounds = match model.serde.de_bound() {
         Some(bounds) => bounds.to_vec(),
-        None => model.bounds(quote!(_elicit::serde::Deserialize<'de>)),
+        None => model.bounds(quote!(_elicit::serde::Deserialize<'de>), Direction::Read),
     };
     bounds.extend(model.default_bounds());
     bounds.extend(model.check_bounds());
@@ -213,9 +224,18 @@ fn shadow_attrs(model: &Model) -> Vec<TokenStream> {
         }
         SerdeDefault::None => {}
     }
-    if model.is_generic() {
-        let spelled = |bounds: Vec<WherePredicate>| quote!(#(#bounds),*).to_string();
-        let (write, read) = (spelled(write_bounds(model)), spelled(read_bounds(model)));
+    let (mut write, mut read) = (write_bounds(model), read_bounds(model));
+    let unproven = || model.fields().filter(|field| model.is_unproven(field));
+    for Field { ty, .. } in unproven() {
+        // The binder defers a bound that names no parameter.
+        write.push(parse_quote!(for<'__deferred> #ty: _elicit::serde::Serialize));
+        read.push(parse_quote!(#ty: _elicit::serde::Deserialize<'de>));
+    }
+    if model.is_generic() || unproven().next().is_some() {
+        let (write, read) = (
+            quote!(#(#write),*).to_string(),
+            quote!(#(#read),*).to_string(),
+        );
         attrs.push(quote!(bound(serialize = #write, deserialize = #read)));
     }
     let restated = |meta: &Meta| {
@@ -234,23 +254,23 @@ fn shadow_attrs(model: &Model) -> Vec<TokenStream> {
 fn shadow_fields(model: &Model, case: &Case) -> TokenStream {
     let (ident, (_, arguments, _)) = (&model.input.ident, model.input.generics.split_for_impl());
     let arguments = arguments.as_turbofish();
-    let spelled = |path: TokenStream| path.to_string().replace(" :: ", "::");
+    let as_text = |path: TokenStream| path.to_string().replace(" :: ", "::");
     let fields = case.fields.iter().map(|field| {
         let (options, ty) = (&field.options.value, field.ty);
         let mut attrs: Vec<_> = serde_attrs(&field.original.attrs)
-            .map(ToTokens::to_token_stream)
+            .map(|attr| spell_out_self(attr.to_token_stream(), &quote!(#ident #arguments)))
             .collect();
         // A lone value is never missing, and serde would not take a field with a default for one.
         let may_lack = field.is_skipped()
             || !(matches!(case.style, Style::Newtype) || model.serde.transparent());
         if options.default.is_some() && may_lack && !case.is_skipped() {
             let function = field.default_function();
-            let path = spelled(quote!(#ident #arguments::#function));
+            let path = as_text(quote!(#ident #arguments::#function));
             attrs.push(quote!(#[serde(default = #path)]));
         }
         if let Some(via) = options.converter(ty, &private()) {
-            let write = spelled(quote!(<#via as _elicit::Proxy<_>>::serialize));
-            let read = spelled(quote!(<#via as _elicit::Proxy<_>>::deserialize));
+            let write = as_text(quote!(<#via as _elicit::Proxy<_>>::serialize));
+            let read = as_text(quote!(<#via as _elicit::Proxy<_>>::deserialize));
             attrs.push(quote!(#[serde(serialize_with = #write, deserialize_with = #read)]));
             // serde no longer sees that the field is optional.
             let defaulted = options.default.is_some()
@@ -276,4 +296,23 @@ fn shadow_fields(model: &Model, case: &Case) -> TokenStream {
 
 fn serde_attrs(attrs: &[Attribute]) -> impl Iterator<Item = &Attribute> {
     attrs.iter().filter(|attr| attr.path().is_ident("serde"))
+}
+
+/// In `skip_serializing_if = "Self::is_blank"`, `Self` would mean the shadow.
+fn spell_out_self(tokens: TokenStream, this: &TokenStream) -> TokenStream {
+    let spell = |token| match token {
+        TokenTree::Group(group) => {
+            let inner = spell_out_self(group.stream(), this);
+            Group::new(group.delimiter(), inner).into_token_stream()
+        }
+        TokenTree::Literal(literal) => match Lit::new(literal) {
+            Lit::Str(path) if path.value().starts_with("Self::") => {
+                let spelled = path.value().replacen("Self", &this.to_string(), 1);
+                LitStr::new(&spelled, path.span()).into_token_stream()
+            }
+            other => other.into_token_stream(),
+        },
+        other => other.into(),
+    };
+    tokens.into_iter().map(spell).collect()
 }

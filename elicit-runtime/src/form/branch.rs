@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::custom::text_alternative;
 use super::input::{is_blank, is_scalar, read_boolean, read_variant};
 use super::plan::{Planned, Planner};
 use super::position::{Argument, Position};
@@ -102,7 +103,7 @@ impl Planner<'_> {
             return Ok(Some(Value::Null));
         }
         let core = inner.core();
-        if is_scalar(core) || self.subject.choices.is_some() {
+        if is_scalar(core) || text_alternative(core).is_some() || self.subject.choices.is_some() {
             at.optional = true;
             return self.shape(inner, at);
         }

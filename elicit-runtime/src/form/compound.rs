@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+use super::custom::is_left_to_serde;
 use super::plan::{Planned, Planner};
 use super::position::{Argument, Position};
 use super::subject::Validator;
@@ -25,10 +26,18 @@ impl Planner<'_> {
             let mut member = at.member(field);
             let default = at.default.as_ref().and_then(Value::as_object);
             member.default = default.and_then(|default| part_for(field, fields, default));
-            if let Some(given) = &given {
-                member.argument = Argument::of(part_for(field, fields, given).as_ref());
+            let sent = given
+                .as_ref()
+                .and_then(|given| part_for(field, fields, given));
+            if given.is_some() {
+                member.argument = Argument::of(sent.as_ref());
+            }
+            if self.stays_out(field, sent.as_ref(), &mut member) {
+                continue;
             }
             match (self.field(field, member)?, &mut object) {
+                (Some(value), _)
+                    if Some(&value) != sent.as_ref() && is_left_to_serde(field, &value) => {}
                 (Some(Value::Object(inner)), Some(object)) if field.flatten => object.extend(inner),
                 // A flattened unit variant is an entry without a value.
                 (Some(Value::String(name)), Some(object)) if field.flatten => {

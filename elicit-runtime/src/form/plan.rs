@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::custom::text_alternative;
 use super::input::{is_blank, showable};
 use super::position::{Argument, Position};
 use super::subject::Validator;
@@ -104,6 +105,9 @@ impl<'a> Planner<'a> {
         if at.default.is_none() {
             (at.default, at.editing) = (field.default.map(|default| default()), false);
         }
+        if field.reader.is_some() {
+            return self.for_custom_reader(field, at);
+        }
         let validator = field.rules.check.as_ref().map(|check| check as _);
         self.validated(validator, at, &|planner, at| {
             planner.shape(field.shape(), at)
@@ -144,6 +148,9 @@ impl<'a> Planner<'a> {
     }
 
     pub(super) fn kind(&mut self, kind: &Kind, mut at: Position) -> Planned {
+        if let Some(text) = text_alternative(kind) {
+            return self.field(text, at);
+        }
         // The person's answer stands, even if the model's value or a default has become valid since.
         let has_own_field = !matches!(
             kind,

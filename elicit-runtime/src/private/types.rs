@@ -1,5 +1,6 @@
 //! What the expansion of a type calls.
 
+mod probe;
 mod proxies;
 
 use std::fmt::{self, Display};
@@ -17,14 +18,17 @@ pub use std::result::Result;
 pub use std::string::{String, ToString};
 pub use std::vec::Vec;
 
+pub use self::probe::*;
 pub use self::proxies::*;
 pub use crate::__elicit_origin as origin;
 pub use crate::value::constraint::Invalid;
 pub use crate::value::constraint::typed::*;
+pub use crate::value::json::deserializer;
 pub use crate::value::literal::ToCodeLiteral;
 pub use crate::value::literal::parts::*;
 pub use crate::value::literal::paths::*;
 pub use crate::value::literal::splice::Splices;
+pub use crate::value::schema::Edit;
 pub use crate::value::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
 pub use crate::value::traits::{Elicitation, Select};
 
@@ -80,4 +84,40 @@ pub fn from_text<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
     }
 
     deserializer.deserialize_str(Text(PhantomData))
+}
+
+pub fn whole(limit: i128) -> Option<crate::value::shape::Number> {
+    Some(limit.into())
+}
+
+/// What a field's own reader gave, if it passes the field's checks.
+pub fn validated<T>(
+    read: Result<T, serde_json::Error>,
+    validate: fn(&T) -> Result<(), String>,
+) -> Result<T, String> {
+    let value = read.map_err(|error| error.to_string())?;
+    validate(&value).map(|()| value)
+}
+
+pub fn reason_of(check: impl FnOnce() -> Result<(), Invalid>) -> Result<(), String> {
+    check().map_err(|invalid| invalid.to_string())
+}
+
+/// A doc comment that a macro wrote, up to its first heading or code block.
+pub const fn prose(comment: &'static str) -> &'static str {
+    let comment = comment.trim_ascii();
+    let mut rest = comment.as_bytes();
+    while let [_, tail @ ..] = rest {
+        if matches!(
+            rest,
+            [b'\n', b'#', b' ' | b'#', ..] | [b'\n', b'`', b'`', b'`', ..]
+        ) {
+            break;
+        }
+        rest = tail;
+    }
+    comment
+        .split_at(comment.len() - rest.len())
+        .0
+        .trim_ascii_end()
 }

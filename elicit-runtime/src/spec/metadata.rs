@@ -118,7 +118,7 @@ fn fields(kind: &Kind, names: &Names) -> Vec<FieldMetadata> {
             name: field.name,
             type_name: names.of(field.shape()),
             description: field.prompts.plain,
-            required: field.default.is_none() && !matches!(field.shape().core(), Kind::Option(_)),
+            required: field.is_required(),
             default: field.default.filter(is_public).map(|default| default()),
             flatten: field.flatten,
             secret: field.secret,

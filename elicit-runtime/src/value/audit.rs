@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ptr;
 
 use super::constraint::pattern;
-use super::convert;
 use super::shape::{Field, Kind, Rules, Shape, Tagging, scalars};
+use super::{convert, schema};
 
 /// One line for each rule that is not enforced, and for each part that serde can never read.
 pub(crate) fn warnings(field: &Field) -> Vec<String> {
@@ -33,6 +33,15 @@ impl Audit {
         self.warnings.push(format!("`{path}` {problem}"));
     }
 
+    fn warn_of_attributes(&mut self, path: &str, problems: Vec<String>) {
+        let warnings = problems
+            .iter()
+            .map(|problem| format!("`{path}`: {problem}"));
+        self.warnings.extend(warnings);
+        // Each end of a `range` is an edit of its own.
+        self.warnings.dedup();
+    }
+
     fn unreadable(&mut self, path: &str, what: &str, remedy: &str) {
         self.warn(path, &format!("can never be read, as it {what}; {remedy}"));
     }
@@ -50,6 +59,7 @@ impl Audit {
 
     fn field(&mut self, field: &Field, path: &str, buffer: Buffer) {
         self.rules(&field.rules, path);
+        self.warn_of_attributes(path, schema::field_warnings(field));
         if let Some(fault) = convert::misfit_default(field) {
             self.warn(
                 path,
@@ -62,6 +72,7 @@ impl Audit {
     fn shape(&mut self, shape: &Shape, path: &str, buffer: Buffer) {
         if self.seen.insert((ptr::from_ref(shape), buffer)) {
             self.rules(&shape.rules, path);
+            self.warn_of_attributes(path, schema::type_warnings(shape));
             self.kind(&shape.kind, path, buffer);
         }
     }

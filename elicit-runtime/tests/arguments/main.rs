@@ -2,6 +2,8 @@
 
 mod blanks;
 mod conversions;
+mod corpus;
+mod differential;
 mod faults;
 mod limits;
 mod options;
@@ -9,9 +11,12 @@ mod patterns;
 mod plain;
 mod portable;
 mod properties;
+mod readers;
 mod routes;
 mod samples;
+mod schemars_attributes;
 mod schemas;
+mod serde_attributes;
 mod session;
 mod startup;
 mod structures;

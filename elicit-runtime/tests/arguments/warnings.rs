@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use elicit_runtime::{Server, elicit};
+use elicit_runtime::{Elicit, Server, elicit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -48,8 +48,26 @@ struct Plain {
     fine: (Adjacent, std::num::NonZeroI8),
 }
 
+const EPOCH: std::time::SystemTime = std::time::UNIX_EPOCH;
+
+#[derive(Deserialize, Serialize, Elicit)]
+#[schemars(extend("anyOf" = [{"required": ["name"]}]))]
+struct Ported {
+    #[schemars(range(min = 1, max = 2))]
+    name: String,
+    #[garde(length(max = ctx.most))]
+    title: String,
+    #[validate(range(min = EPOCH))]
+    since: u32,
+    #[schemars(rename = "pageSize")]
+    size: u8,
+    #[serde(default)]
+    #[schemars(range(min = 1))]
+    fine: u8,
+}
+
 #[elicit(tool)]
-fn both(own: Own, plain: Plain) -> (Own, Plain) {
+fn both(own: Own, plain: Plain, _ported: Ported) -> (Own, Plain) {
     (own, plain)
 }
 
@@ -78,6 +96,11 @@ fn each_broken_promise_is_named_once() {
         "`own.ports.Open` can never be read",
         "`plain.step` has `multipleOf` in its schema",
         "`plain.user` has the pattern `^(?!admin)`",
+        "`ported.name`: `range` has no effect on this type",
+        "`ported.since`: `range` has no effect: a schema cannot hold its operand",
+        "`ported`: `#[garde(length)]` on `title` has no effect: a schema cannot depend on `ctx`",
+        "`ported`: `#[schemars(rename)]` on `size` has no effect: serde reads this as `size`",
+        "`ported`: `anyOf` is in its schema",
     ];
     assert_eq!(stderr.lines().count(), expected.len(), "{stderr}");
     for (line, words) in stderr.lines().zip(expected) {

@@ -1,9 +1,12 @@
 use elicit_runtime::elicit;
 
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Key;
+
 #[elicit]
 struct Settings {
-    #[serde(with = "hex")]
-    key: Vec<u8>,
+    #[serde(deserialize_with = "serde::Deserialize::deserialize")]
+    key: Key,
 }
 
 fn main() {}

@@ -3,6 +3,7 @@ use elicit_runtime::elicit;
 #[elicit]
 struct Settings {
     #[serde(skip_serializing)]
+    #[elicit(skip)]
     host: String,
 }
 

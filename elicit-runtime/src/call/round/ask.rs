@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Halt, Round};
@@ -17,7 +18,6 @@ use crate::form::{
 use crate::value::digest::Digest;
 use crate::value::json;
 use crate::value::message::Message;
-use crate::value::traits::Elicitation;
 use crate::value::wording::readable;
 
 const PREFILL_CHANGED: &str = "the current value has changed since it was shown";
@@ -68,7 +68,11 @@ impl Question {
 
 impl Round {
     /// The value of an asked parameter, or `None` while some of its fields are open.
-    pub fn ask<T: Elicitation>(&self, name: &str, question: &Question) -> Result<Option<T>, Halt> {
+    pub fn ask<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        question: &Question,
+    ) -> Result<Option<T>, Halt> {
         let value = self
             .resolve(name, question, None)?
             .map(|value| json::from_value(&value))

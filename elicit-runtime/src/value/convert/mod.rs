@@ -6,6 +6,7 @@
 mod blank;
 mod choice;
 mod collection;
+mod custom;
 mod duration;
 mod enumeration;
 mod fault;
@@ -79,7 +80,7 @@ pub(crate) fn arguments(
 
 /// Why a field's own rules refuse its default. No `validate` function is called.
 pub(crate) fn misfit_default(field: &Field) -> Option<Fault> {
-    let default = field.default?();
+    let default = field.default.filter(|_| !field.stays_out())?();
     let reader = Reader::within(&Limits::default()).unchecked();
     let read = reader.run(|reader, at| reader.given(field, Bounds::NONE, &default, at));
     read.err()?.into_iter().next()

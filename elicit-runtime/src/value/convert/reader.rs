@@ -212,7 +212,10 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         let is_option = || matches!(field.shape().core(), Kind::Option(_));
-        if !self.converts || !value.is_null() && !blank::says_nothing(field, value) {
+        if !self.converts
+            || !value.is_null() && !blank::says_nothing(field, value)
+            || field.reader_takes(value)
+        {
             return self.given(field, bounds, value, at);
         }
         match field.default {
@@ -244,6 +247,9 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         let at = at.hiding(field.secret);
+        if let Some(read) = field.reader {
+            return self.by_custom_reader(field, read, bounds.and(&field.rules), value, at);
+        }
         let start = self.checkpoint();
         let mut output = self.shape(field.shape(), bounds.and(&field.rules), value, at);
         if self.inquiry.is_some() {
@@ -260,6 +266,9 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
+        if let Some(other) = self.catch_all(shape, value) {
+            return self.check(&shape.rules, other, at);
+        }
         let bounds = bounds.and(&shape.rules);
         let value = match shape.deserializes {
             Some(serde) if self.inquiry.is_none() && self.trial.is_none() => {
@@ -276,11 +285,16 @@ impl Reader {
         let check = rules.check.filter(|_| !self.skips_checks);
         match check.map_or(Ok(()), |check| check(&value)) {
             Ok(()) => Some(value),
-            Err(reason) if at.secret && repeats(&reason, &value) => {
-                self.wrong(at, || "is not valid".into())
-            }
-            Err(reason) => self.wrong(at, || excerpt(&reason, 500)),
+            Err(reason) => self.refuse(&reason, &value, at),
         }
+    }
+
+    /// Notes a reason that the user's code gave.
+    pub(super) fn refuse<T>(&mut self, reason: &str, value: &Value, at: Place<'_>) -> Option<T> {
+        self.wrong(at, || match at.secret && repeats(reason, value) {
+            true => "is not valid".into(),
+            false => excerpt(reason, 500),
+        })
     }
 
     pub(super) fn value(

@@ -40,6 +40,15 @@ impl<'a> Keys<'a> {
         self.object.iter().filter(move |(key, _)| is_free(key))
     }
 
+    /// The entries that no field has named, even if a map has taken them.
+    fn unclaimed(&self) -> Value {
+        let entries = self
+            .object
+            .iter()
+            .filter(|(key, _)| !self.claimed.contains(key.as_str()));
+        entries.map(|(key, value)| (key, value.clone())).collect()
+    }
+
     fn drain(&mut self) -> Vec<(&'a String, &'a Value)> {
         let rest = self.rest().collect();
         self.drained = true;
@@ -201,7 +210,10 @@ impl Reader {
             fits &= self.named(field, keys, &mut output, at).is_some();
         }
         let mut flattened: Vec<_> = fields.filter(|field| field.flatten).collect();
-        flattened.sort_by_cached_key(|field| Names::of(&field.shape().kind).open);
+        flattened.sort_by_cached_key(|field| {
+            let takes_any = field.reader.is_some() || field.shape().catch_all.is_some();
+            (takes_any, Names::of(&field.shape().kind).open)
+        });
         for field in flattened {
             match self.spread_field(field, Bounds::NONE, keys, at) {
                 Some(value) => output.extend(entries(value)),
@@ -237,14 +249,15 @@ impl Reader {
         let takes_null = || matches!(shape.core(), Kind::Option(_) | Kind::Unit | Kind::Any);
         let is_left_out = |value: &Value| {
             (value.is_null() || blank::says_nothing(field, value))
-                && (blank::is_empty(value) || !takes_null())
+                && (field.reader.is_some() || blank::is_empty(value) || !takes_null())
+                && !field.reader_takes(value)
         };
-        let may_stay_out = field.omittable || shape.is_double_option();
+        let may_stay_out = || field.stays_out() || shape.is_double_option();
         let given = first.map(|(_, value)| value);
-        let given = given.filter(|value| !(self.converts && may_stay_out && is_left_out(value)));
+        let given = given.filter(|value| !(self.converts && is_left_out(value) && may_stay_out()));
         let value = match given {
             Some(value) => self.field(field, Bounds::NONE, value, at)?,
-            None if field.omittable => return Some(()),
+            None if field.stays_out() => return Some(()),
             None => self.absent(field, at)?,
         };
         // For an `Option<Option<T>>`, a `null` is kept only if the caller sent it.
@@ -276,6 +289,11 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<Value> {
         let (shape, at) = (field.shape(), at.hiding(field.secret));
+        if field.reader.is_some() {
+            let rest = keys.unclaimed();
+            keys.drained = true;
+            return self.uncached(|reader| reader.given(field, bounds, &rest, at));
+        }
         if let Some(default) = field.default
             && !is_present(&shape.kind, keys)
         {
@@ -293,7 +311,12 @@ impl Reader {
         keys: &mut Keys<'_>,
         at: Place<'_>,
     ) -> Option<Value> {
-        let value = self.spread(&shape.kind, bounds.and(&shape.rules), keys, at)?;
+        let other = shape
+            .catch_all
+            .and_then(|_| self.catch_all(shape, &keys.unclaimed()));
+        keys.drained |= other.is_some();
+        let value =
+            other.or_else(|| self.spread(&shape.kind, bounds.and(&shape.rules), keys, at))?;
         self.check(&shape.rules, value, at)
     }
 

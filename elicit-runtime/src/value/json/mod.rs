@@ -11,6 +11,7 @@ use serde_json::ser::Formatter;
 use serde_json::{Error, Value};
 
 pub(crate) use parse::{Malformed, parse};
+pub use read::deserializer;
 pub(crate) use read::{from_argument, from_value, is_double_option, reads};
 
 pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error> {

@@ -21,6 +21,15 @@ pub(crate) fn from_argument<T: DeserializeOwned>(value: Option<&Value>) -> Resul
     )
 }
 
+/// What a field's `deserialize_with` is given, as it would be within a tool's argument.
+pub fn deserializer(value: &Value) -> impl Deserializer<'_, Error = Error> {
+    Lenient {
+        node: Node::Value(value),
+        mode: Mode::Argument,
+        number_keys: false,
+    }
+}
+
 /// Whether serde reads the value just as it is, and if not, its own words.
 pub(crate) fn reads<T: DeserializeOwned>(value: &Value) -> Result<(), String> {
     let read = read::<T>(value, Mode::Strict);

@@ -17,11 +17,6 @@ impl ToCodeLiteral for Spelled {
     }
 }
 
-/// The value that serde's `into` writes in place of this one.
-pub fn converted<T: Clone + Into<P>, P: ToCodeLiteral>(value: &T) -> Spelled {
-    Spelled(Code::of(&value.clone().into()))
-}
-
 /// A skipped field.
 pub struct Defaulted;
 

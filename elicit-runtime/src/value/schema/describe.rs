@@ -5,9 +5,12 @@ use std::ops::Bound;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
+use super::edit;
 use super::node::{Node, any_of, is_union, merge, node, plain_name, subschemas, text};
 use crate::value::convert::DURATION_FIELDS;
-use crate::value::shape::{Bounds, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars};
+use crate::value::shape::{
+    Bounds, Edits, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars,
+};
 
 /// The schema of a shape under the generator's contract. Only recursion needs a `$ref`.
 pub(crate) fn of_shape(shape: &'static Shape, generator: &mut SchemaGenerator) -> Schema {
@@ -35,7 +38,19 @@ impl<'a> Writer<'a> {
         self.generator.contract().is_serialize()
     }
 
+    fn as_crossing(&self, shape: &'static Shape) -> &'static Shape {
+        shape.written.filter(|_| self.is_output()).unwrap_or(shape)
+    }
+
+    fn edited(&mut self, schema: Node, edits: Option<Edits>) -> Node {
+        match edits {
+            Some(edits) => edit::apply(edits, schema, self.generator).schema,
+            None => schema,
+        }
+    }
+
     fn shape(&mut self, shape: &'static Shape, bounds: Bounds) -> Node {
+        let shape = self.as_crossing(shape);
         let can_recur = match shape.kind {
             Kind::Struct(_) | Kind::Tuple(_) | Kind::Enum { .. } => true,
             // A definition is shared, so it cannot hold the bounds of one use.
@@ -71,7 +86,7 @@ impl<'a> Writer<'a> {
         let mut schema = self.kind(&shape.kind, bounds.and(&shape.rules));
         self.flattening = flattening;
         annotate(&mut schema, "description", shape.prompts.plain);
-        schema
+        self.edited(schema, shape.edits)
     }
 
     pub(super) fn field(&mut self, field: &Field, bounds: Bounds) -> Node {
@@ -81,8 +96,13 @@ impl<'a> Writer<'a> {
             true => bounds,
             false => bounds.and(&field.rules),
         };
-        let mut schema = self.shape(field.shape(), bounds);
+        let (shape, edits) = field.link.parts();
+        let mut schema = self.shape(shape, bounds);
         self.label(&mut schema, field);
+        schema = self.edited(schema, edits);
+        if field.secret {
+            forget_defaults(&mut schema);
+        }
         schema
     }
 
@@ -103,7 +123,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn kind(&mut self, kind: &Kind, bounds: Bounds) -> Node {
+    pub(super) fn kind(&mut self, kind: &Kind, bounds: Bounds) -> Node {
         let mut schema = node(match *kind {
             Kind::Unit => json!({"type": "null"}),
             Kind::Bool => json!({"type": "boolean"}),
@@ -207,7 +227,18 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn spread_field(&mut self, field: &Field) -> Node {
-        let mut schema = self.spread_shape(field.shape());
+        let (shape, edits) = field.link.parts();
+        let mut schema = self.spread_shape(shape);
+        if edits.is_some() {
+            let edited = self.edited(schema, edits);
+            let is_optional;
+            (schema, is_optional) = edit::without_null(edited, self.generator.definitions());
+            // These speak of the part, and would be taken for the whole object's.
+            schema.retain(|keyword, value| !edit::is_annotation(keyword) && *value != false);
+            if is_optional {
+                loosen(&mut schema);
+            }
+        }
         if field.default.is_some() || field.may_be_skipped && self.is_output() {
             loosen(&mut schema);
         }
@@ -223,7 +254,7 @@ impl<'a> Writer<'a> {
             return Node::new();
         }
         self.flattening.push(rust_type);
-        let schema = self.spread(&shape.kind);
+        let schema = self.spread(&self.as_crossing(shape).kind);
         self.flattening.pop();
         schema
     }
@@ -253,7 +284,8 @@ impl<'a> Writer<'a> {
 
     fn enumeration(&mut self, tagging: Tagging, variants: &[Variant], flattened: bool) -> Node {
         let is_bare_name = |variant: &Variant| {
-            variant.is_unit() && !variant.untagged && variant.label.or(variant.doc).is_none()
+            let has_words = variant.label.or(variant.doc).is_some() || variant.edits.is_some();
+            variant.is_unit() && !variant.untagged && !has_words
         };
         if tagging == Tagging::External && !flattened && variants.iter().all(is_bare_name) {
             let names: Vec<_> = variants.iter().map(|variant| variant.name).collect();
@@ -263,7 +295,7 @@ impl<'a> Writer<'a> {
             let mut branch = self.variant(tagging, variant, flattened);
             annotate(&mut branch, "title", variant.label);
             annotate(&mut branch, "description", variant.doc);
-            Value::from(branch)
+            Value::from(self.edited(branch, variant.edits))
         });
         match branches.collect::<Vec<_>>() {
             branches if branches.is_empty() => node(false.into()),
@@ -271,7 +303,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn variant(&mut self, tagging: Tagging, variant: &Variant, flattened: bool) -> Node {
+    pub(super) fn variant(&mut self, tagging: Tagging, variant: &Variant, flattened: bool) -> Node {
         let name = node(json!({"type": "string", "enum": [variant.name]}));
         let payload = &variant.payload;
         match variant.tagging(tagging) {

@@ -111,6 +111,7 @@ impl Inference {
             schema.shift_remove("enum");
         }
         shape.rules = rules::of(&schema, &shape.kind);
+        shape.prompts.plain = text(&schema, "description").map(keep);
         shape
     }
 
@@ -182,7 +183,10 @@ impl Inference {
         let mut fields = Vec::new();
         for (name, property) in properties {
             let secret = property["writeOnly"] == true;
+            let title = property["title"].as_str().map(keep);
+            let default = property.get("default").cloned().map(keep_one);
             let mut field = Field::linked(keep(&name), self.link(property));
+            (field.title, field.shown_default) = (title, default);
             field.omittable = !required.iter().any(|other| *other == name);
             field.secret = secret;
             fields.push(field);
@@ -267,14 +271,19 @@ impl Inference {
             }
             return enumeration(Tagging::External, variants);
         }
-        let variants = branches
-            .into_iter()
-            .zip(&resolved)
-            .map(|(branch, resolved)| {
-                let name = text(resolved, "title").map_or("unnamed", keep);
-                Variant::new(name, newtype(self.link(branch)))
-            });
-        enumeration(Tagging::Untagged, variants.collect())
+        let mut variants = Vec::<Variant>::new();
+        for (branch, resolved) in branches.into_iter().zip(&resolved) {
+            // A person chooses by name, so no two may share one.
+            let name = text(resolved, "title")
+                .or(text(resolved, "type"))
+                .unwrap_or("value");
+            let name = match variants.iter().any(|other| other.name == name) {
+                true => keep(&format!("{name} {}", variants.len() + 1)),
+                false => keep(name),
+            };
+            variants.push(Variant::new(name, newtype(self.link(branch))));
+        }
+        enumeration(Tagging::Untagged, variants)
     }
 
     /// An adjacently tagged variant is read as one whose only field is the content.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 pub(super) type Node = Map<String, Value>;
 
 /// Keywords that say nothing about which values are valid.
-const ANNOTATIONS: [&str; 7] = [
+pub(super) const ANNOTATIONS: [&str; 7] = [
     "title",
     "description",
     "default",

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Fragment, Kind, Link, Prompts, Range, RangeRule, Rules, Shape};
+use super::{CustomReader, Fragment, Kind, Link, Prompts, Range, RangeRule, Rules, Shape};
 use crate::value::traits::Elicitation;
 
 /// A field, with the options that apply to it.
@@ -20,6 +20,11 @@ pub struct Field {
     pub(crate) default: Option<fn() -> Value>,
     /// It may be left out, and then stays out: only serde knows its default.
     pub(crate) omittable: bool,
+    /// serde would fill in the same default, so that it need not be written out and read back.
+    pub(crate) is_default_known_to_serde: bool,
+    /// The default that a schema states, for a form to show.
+    pub(crate) shown_default: Option<&'static Value>,
+    pub(crate) reader: Option<CustomReader>,
     pub(crate) may_be_skipped: bool,
     pub(crate) flatten: bool,
     pub(crate) secret: bool,
@@ -38,6 +43,9 @@ impl Field {
             rules: Rules::NONE,
             default: None,
             omittable: false,
+            is_default_known_to_serde: false,
+            shown_default: None,
+            reader: None,
             may_be_skipped: false,
             flatten: false,
             secret: false,

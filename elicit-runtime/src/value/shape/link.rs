@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::{Kind, Shape};
+use super::{Edits, Kind, Shape};
+use crate::value::schema;
 use crate::value::traits::Elicitation;
 
 /// A pointer to a shape that is followed late, so that shapes can be recursive.
@@ -11,6 +12,8 @@ use crate::value::traits::Elicitation;
 pub(crate) enum Link {
     /// To a `const` shape.
     Declared(fn() -> &'static Shape),
+    /// To a `const` shape, under the rules that a field's schemars attributes add.
+    Edited(fn() -> &'static Shape, Edits),
     /// To a shape worked out from a JSON Schema at start-up.
     Inferred(&'static OnceLock<Shape>),
 }
@@ -24,12 +27,24 @@ impl Link {
         const UNKNOWN: &Shape = &Shape::new::<serde_json::Value>("Value", Kind::Any);
         match self {
             Self::Declared(shape) => shape(),
+            Self::Edited(shape, edits) => schema::refined(shape, edits),
             Self::Inferred(shape) => shape.get().unwrap_or(UNKNOWN),
         }
     }
 
+    /// The shape without any edits, and those edits.
+    pub(crate) fn parts(self) -> (&'static Shape, Option<Edits>) {
+        match self {
+            Self::Edited(shape, edits) => (shape(), Some(edits)),
+            Self::Declared(_) | Self::Inferred(_) => (self.get(), None),
+        }
+    }
+
     pub(crate) fn declared(self) -> Option<&'static Shape> {
-        matches!(self, Self::Declared(_)).then(|| self.get())
+        match self {
+            Self::Declared(shape) | Self::Edited(shape, _) => Some(shape()),
+            Self::Inferred(_) => None,
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`Elicitation`](crate::Elicitation) by hand.
 
 mod field;
+mod foreign;
 mod lengths;
 mod link;
 mod range;
@@ -12,9 +13,11 @@ mod setters;
 mod variant;
 
 use std::any::type_name;
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
+use std::ptr;
 
 pub use field::Field;
+pub(crate) use foreign::{CustomReader, Edits};
 pub(crate) use lengths::Lengths;
 pub(crate) use link::Link;
 pub(crate) use range::Digits;
@@ -35,6 +38,12 @@ pub struct Shape {
     pub(crate) rules: Rules,
     /// Pairs of a category, such as `requires`, and a statement.
     pub(crate) notes: &'static [(&'static str, &'static str)],
+    /// What the type's own schemars attributes do to its schema.
+    pub(crate) edits: Option<Edits>,
+    /// The variant of `#[serde(other)]`.
+    pub(crate) catch_all: Option<&'static str>,
+    /// The shape of what serde writes, where that is not what it reads.
+    pub(crate) written: Option<&'static Shape>,
     /// Set where the shape does not tell all that serde does.
     pub(crate) deserializes: Option<Deserializes>,
 }
@@ -145,6 +154,9 @@ impl Shape {
             prompts,
             rules,
             notes: &[],
+            edits: None,
+            catch_all: None,
+            written: None,
             deserializes: None,
         }
     }
@@ -241,10 +253,20 @@ impl Shape {
 
     /// The first secret field anywhere in this shape, as `Type.field`.
     pub(crate) fn find_secret(&'static self) -> Option<String> {
-        self.reachable().into_iter().find_map(|shape| {
-            let secret = shape.kind.fields().into_iter().find(|field| field.secret)?;
-            Some(format!("{}.{}", shape.name, secret.name))
-        })
+        // By address, since the shapes that come from a schema have no type to be told apart by.
+        let (mut seen, mut shapes) = (HashSet::new(), VecDeque::from([self]));
+        while let Some(shape) = shapes.pop_front() {
+            if let Some(secret) = shape.kind.fields().into_iter().find(|field| field.secret) {
+                return Some(format!("{}.{}", shape.name, secret.name));
+            }
+            let parts = shape.kind.links().into_iter().map(Link::get);
+            shapes.extend(
+                parts
+                    .chain(shape.written)
+                    .filter(|&part| seen.insert(ptr::from_ref(part))),
+            );
+        }
+        None
     }
 }
 

@@ -107,6 +107,12 @@ impl Rules {
         check: None,
         unenforced: &[],
     };
+
+    pub(crate) fn is_none(&self) -> bool {
+        let is_textual = self.pattern.is_some() || self.format.is_some();
+        let is_bounded = self.range.is_some() || self.min_len > 0 || self.max_len.is_some();
+        !is_textual && !is_bounded && self.check.is_none()
+    }
 }
 
 /// Everything that bounds one value: the rules of its field, and of each newtype around it.

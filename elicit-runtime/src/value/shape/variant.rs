@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Field, Kind};
+use super::{Edits, Field, Kind};
 
 /// serde's representation of an enum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub struct Variant {
     /// `Unit`, `Newtype`, `Tuple` or `Struct`.
     pub(crate) payload: Kind,
     pub(crate) untagged: bool,
+    pub(crate) edits: Option<Edits>,
 }
 
 impl Variant {
@@ -39,6 +40,7 @@ impl Variant {
             doc: None,
             payload,
             untagged: false,
+            edits: None,
         }
     }
 
