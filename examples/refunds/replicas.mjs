@@ -12,7 +12,7 @@ import { freePorts } from "../interop/processes.mjs";
 import { startNginx } from "../interop/replicas/cluster.mjs";
 import { approval, send, startRedis, startServer } from "./client.mjs";
 
-const [ORDERS, COPIES, CLIENTS] = [1000, 5, 16];
+const [ORDERS, COPIES, CLIENTS] = [1000, 5, 8];
 const [binaries, directory, kind] = process.argv.slice(2);
 const [port, redisPort, ...ports] = await freePorts(5);
 const ledger = path.join(directory, "ledger");
@@ -32,11 +32,11 @@ let begun = 0;
 async function client() {
   while (begun < ORDERS) {
     const order = ++begun;
-    const request = await approval(port, "refund", { order, millis: 100 });
+    const request = await approval(port, "refund", { order, millis: 50 });
     const answers = Promise.all(Array.from({ length: COPIES }, () => send(port, request)));
     refunds.push({ order, request, answers });
     // A copy that waits for a dead replica's lease to end does not hold up the load.
-    await Promise.race([answers, sleep(1000)]);
+    await Promise.race([answers, sleep(10_000, undefined, { ref: false })]);
   }
 }
 

@@ -81,7 +81,7 @@ impl Entry {
             Self::Result(result) => Response::Completed(Output::Raw(result)),
             Self::Error(text) => Response::Error(text),
             Self::NotKept => Response::Error(
-                "This approval has been used: the tool ran, but its result was too large to keep. \
+                "This approval has been used: the tool ran, but its result could not be kept. \
                  It was not run again. Look up what it did before you ask for it anew."
                     .to_owned(),
             ),

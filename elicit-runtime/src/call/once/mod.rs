@@ -106,7 +106,7 @@ impl Flow {
             claims, clock, key, ..
         } = &self.place;
         let (mut last, mut changed) = (String::new(), Instant::now());
-        let mut pause = Duration::from_millis(5);
+        let mut pause = Duration::from_millis(20);
         loop {
             let Some(text) = claims.store.get(key).await.ok_or(Reason::Store)? else {
                 return Ok(None);
@@ -122,7 +122,7 @@ impl Flow {
             {
                 return Ok(Some(entry.replay()));
             }
-            pause = (pause * 2).min(Duration::from_millis(250));
+            pause = (pause * 2).min(Duration::from_millis(500));
         }
     }
 
@@ -197,7 +197,12 @@ impl Place {
         };
         let mut saving = Some(saving);
         for _ in 0..SAVE_ATTEMPTS {
-            if self.set(&text).await || self.set(&Entry::NotKept.encode()).await {
+            // Only a store that refuses the result between two writes that it takes has no room for it.
+            renewals += 1;
+            if self.set(&text).await
+                || self.set(&self.running(renewals)).await
+                    && (self.set(&text).await || self.set(&Entry::NotKept.encode()).await)
+            {
                 return;
             }
             drop(saving.take());

@@ -67,6 +67,8 @@ fn look() {}
 pub struct Link<S> {
     store: S,
     pub is_down: Arc<AtomicBool>,
+    /// Fails the next operation alone, as a connection from before a restart does.
+    pub is_stale: Arc<AtomicBool>,
     pub uses: Arc<AtomicUsize>,
     /// The last value written under each key.
     pub written: Arc<Mutex<BTreeMap<String, String>>>,
@@ -75,7 +77,7 @@ pub struct Link<S> {
 impl<S> Link<S> {
     fn reach(&self) -> Result<&S, StoreError> {
         self.uses.fetch_add(1, SeqCst);
-        if self.is_down.load(SeqCst) {
+        if self.is_down.load(SeqCst) || self.is_stale.swap(false, SeqCst) {
             Err("no route to db.internal".into())
         } else {
             Ok(&self.store)
@@ -133,6 +135,7 @@ impl<S: Store + Clone> Replica<S> {
         let link = Link {
             store: store.clone(),
             is_down: Arc::default(),
+            is_stale: Arc::default(),
             uses: Arc::default(),
             written: Arc::default(),
         };

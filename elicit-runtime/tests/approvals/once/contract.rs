@@ -75,7 +75,7 @@ pub async fn entries_are_inserted_once_and_expire(store: impl Store) {
 /// After the first run the tool's `load` fails. Then the key rotates, and the state expires.
 pub async fn a_retry_gets_the_first_result_whatever_has_changed_since(store: impl Store + Clone) {
     let too_large =
-        "error: This approval has been used: the tool ran, but its result was too large";
+        "error: This approval has been used: the tool ran, but its result could not be kept";
     for (id, replayed) in [
         ("a1", REFUNDED),
         ("bad", "error: the card has expired"),
@@ -122,10 +122,12 @@ pub async fn retries_that_race_run_one_body(store: impl Store + Clone) {
     assert_eq!(race(store).await, (1, vec![REFUNDED.to_owned(); 8]));
 }
 
+/// The first attempt to save the result fails.
 pub async fn a_retry_waits_for_the_running_body(store: impl Store + Clone) {
     let (bank, mut first, mut second) = replicas(&store).await;
     let approval = first.approval("a1").await;
     let (hold, looks) = (bank.hold.write().await, Arc::clone(&second.link.uses));
+    let is_stale = Arc::clone(&first.link.is_stale);
     let retry = async {
         bank.is_running().await;
         second.send(&approval).await
@@ -134,6 +136,7 @@ pub async fn a_retry_waits_for_the_running_body(store: impl Store + Clone) {
         while looks.load(SeqCst) < 4 {
             sleep(Duration::from_millis(1)).await;
         }
+        is_stale.store(true, SeqCst);
         drop(hold);
     };
     let (ran, waited, ()) = tokio::join!(first.send(&approval), retry, release);
