@@ -5,8 +5,12 @@ use std::{io, mem};
 
 use futures_util::future::BoxFuture;
 use rmcp::RoleServer;
-use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, ErrorData, ServerJsonRpcMessage};
+use rmcp::model::{
+    CallToolRequest, ClientJsonRpcMessage, ClientResult, ElicitResult, ErrorData,
+    ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
+use serde::Deserialize;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
@@ -96,6 +100,10 @@ impl Lines {
             // A client that does not read is not read from, so its writes soon block.
             self.output.drained_to(limits.bytes_in_flight / 4).await;
             let input = self.input.as_mut()?;
+            // Lets the calls of a burst begin and end before more are taken on, each with a thread.
+            if !input.buffer().is_empty() {
+                tokio::task::yield_now().await;
+            }
             let buffer = input.fill_buf().await.ok()?;
             if buffer.is_empty() && self.line.scanner.bytes == 0 {
                 return None;
@@ -161,13 +169,21 @@ impl Lines {
 /// Reads a message as rmcp's type for it.
 fn typed(mut message: Value, scanner: &Scanner) -> Result<ClientJsonRpcMessage, Flaw> {
     message::normalize(&mut message);
+    // Where the kind of message is known, serde need not try each of rmcp's kinds in turn.
+    if let (Some(id), None) = (&scanner.id, message.get("error"))
+        && let Some(Ok(reply)) = message.get("result").map(ElicitResult::deserialize)
+    {
+        return Ok(ClientJsonRpcMessage::response(
+            ClientResult::ElicitResult(reply),
+            id.clone(),
+        ));
+    }
     let (Some(id), Some(message::CALL)) = (&scanner.id, scanner.method.as_deref()) else {
         return serde_json::from_value(message).map_err(|_| Flaw::NotJsonRpc);
     };
     // serde would copy the arguments on their way through rmcp's flattened fields.
     let arguments = message::arguments(&mut message).and_then(Value::as_object_mut);
     let arguments = arguments.map(mem::take);
-    // The method is known, so serde need not try each of rmcp's requests in turn.
     let mut call: CallToolRequest = serde_json::from_value(message).map_err(Flaw::Params)?;
     call.params.arguments = arguments;
     Ok(ClientJsonRpcMessage::request(call.into(), id.clone()))
