@@ -240,7 +240,7 @@ fn many_handles(name: &str) -> bool {
 fn soak(seconds: u64) -> bool {
     let (server, client) = listen("http", "true", &[]);
     let (lasting, mut rows) = (client.older(), Vec::new());
-    println!("| After | Turns | Resident memory | CPU time a turn |");
+    println!("| After | Turns | Resident memory | Allocated | CPU time a turn |");
     for tenth in 1..=10 {
         let (started, before, mut turns) = (Instant::now(), cpu_time(&server), 0);
         while started.elapsed() < Duration::from_secs(seconds) / 10 {
@@ -255,17 +255,19 @@ fn soak(seconds: u64) -> bool {
             sleep(Duration::from_millis(20));
         }
         let (memory, cost) = (
-            memory_kib(&server, "VmRSS:") / 1024,
+            memory_kib(&server, "VmData:") / 1024,
             (cpu_time(&server) - before) / turns,
         );
+        let resident = memory_kib(&server, "VmRSS:") / 1024;
         println!(
-            "| {} s | {turns} | {memory} MiB | {} µs |",
+            "| {} s | {turns} | {resident} MiB | {memory} MiB | {} µs |",
             seconds * tenth / 10,
             cost.as_micros()
         );
         rows.push((memory, cost));
     }
-    // The abandoned sessions take the first tenths to reach their limit.
+    // The abandoned sessions take the first tenths to reach their limit. Resident memory goes on
+    // rising after that, towards what is allocated, as reused pages are touched.
     let ((early_memory, early_cost), (memory, cost)) = (rows[3], rows[9]);
     memory <= early_memory * 11 / 10 && cost <= early_cost * 3 / 2
 }

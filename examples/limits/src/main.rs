@@ -12,7 +12,7 @@ use elicit_runtime::axum::{self, Router};
 use elicit_runtime::{Actor, Limits, Recorder, Server};
 
 const USAGE: &str = "usage: example-limits (stdio | http ADDR | mounted ADDR) [events] [record] \
-    [calls=N] [bytes_in_flight=N] [rate=N] [shutdown_wait=SECONDS]";
+    [routed] [calls=N] [bytes_in_flight=N] [rate=N] [shutdown_wait=SECONDS]";
 
 // A fixed number of workers, so that it is as easy to block them all on any machine.
 #[tokio::main(worker_threads = 2)]
@@ -44,6 +44,7 @@ fn server(options: &[&str]) -> Result<Server, Box<dyn Error>> {
                 server = server.on_event(|event| eprintln!("{} {}", event.tool, event.outcome));
             }
             ("record", "") => server = server.plugin(Recorder::new()),
+            ("routed", "") => server = server.plugin(unruly::Routed),
             ("calls", calls) => limits.calls = calls.parse()?,
             ("bytes_in_flight", bytes) => limits.bytes_in_flight = bytes.parse()?,
             ("rate", calls) => {

@@ -77,3 +77,25 @@ async fn crash_async(message: String) {
     tokio::task::yield_now().await;
     crash(message);
 }
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[schemars(extend("x-mcp-header" = "Region"))]
+struct Region(String);
+
+/// Tools that ask clients for headers which they cannot send.
+pub(crate) struct Routed;
+
+#[elicit(plugin = "routed", emit = false)]
+impl Routed {
+    /// Take a header's value in a list.
+    #[elicit(tool)]
+    fn list(&self, regions: Vec<Region>) -> String {
+        regions.into_iter().map(|region| region.0).collect()
+    }
+
+    /// Take one header's value twice.
+    #[elicit(tool)]
+    fn pair(&self, from: Region, to: Region) -> String {
+        from.0 + &to.0
+    }
+}

@@ -93,10 +93,15 @@ impl Process {
         serde_json::from_str(&self.stdout.recv_timeout(PATIENCE).unwrap()).unwrap()
     }
 
-    /// Waits until the server has written this line to stderr.
+    /// Waits until the server has written these words to stderr.
     #[track_caller]
-    pub fn await_stderr(&self, line: &str) {
-        while self.stderr.recv_timeout(PATIENCE).expect(line) != line {}
+    pub fn await_stderr(&self, words: &str) {
+        while !self
+            .stderr
+            .recv_timeout(PATIENCE)
+            .expect(words)
+            .contains(words)
+        {}
     }
 
     /// Sends SIGTERM.

@@ -148,3 +148,11 @@ fn a_tool_has_the_annotations_that_it_declares_and_no_others() {
     );
     assert_eq!(tool("wait").get("annotations"), None);
 }
+
+#[test]
+fn a_header_that_clients_would_refuse_is_a_warning_at_start_up() {
+    let mut server = Process::start(&["stdio", "routed"]);
+    server.await_stderr("`routed__list`: clients refuse the `x-mcp-header` in `regions`");
+    server.await_stderr("`routed__pair`: two arguments have the header `mcp-param-region`");
+    server.assert_serving();
+}
