@@ -28,7 +28,8 @@ use proc_macro::TokenStream;
 /// | a variant | `label`, `skip` |
 /// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop`, `crate`; a newtype takes its field's constraints |
 /// | a function | `tool`, with `name`, `title`, `read_only`, `destructive`, `idempotent`, `confirm`, `emit` |
-/// | a parameter | `ask`, `ask_missing`, `choices`, `when`, `visit`, `until`, `policy`, `context`, `handle`, `take`, and a field's |
+/// | | or `prompt`, or `resource` with `mime`; and `scopes` on any of the three |
+/// | a parameter | `complete`, `ask`, `ask_missing`, `choices`, `when`, `visit`, `until`, `policy`, `context`, `handle`, `take`, and a field's |
 /// | an impl block | `methods`, `plugin` |
 /// | a trait | `factory`, `type_map` |
 ///

@@ -25,14 +25,14 @@
 //!
 //! | To | Start at |
 //! |---|---|
-//! | declare types and tools | [`macro@elicit`] |
+//! | declare types, tools, prompts and resources | [`macro@elicit`] |
 //! | serve them | [`Server`], [`Plugin`], [`Limits`] |
 //! | have a price or a deletion approved | [`Policy`], [`Approved`] |
 //! | ask from a tool's body, or outside MCP | [`Interview`], [`Communicator`] |
 //! | keep a value between calls | [`Handle`] |
 //! | test it all in process | [`testing`] |
 //!
-//! The features are `http`, `cards`, `pages`, `terminal`, `code` and `proofs`, and `chrono`, `jiff`, `url` and `uuid`
+//! The features are `http`, `oauth`, `cards`, `pages`, `terminal`, `code` and `proofs`, and `chrono`, `jiff`, `url` and `uuid`
 //! for those crates' types. The repository's `docs` folder has a tutorial and a reference.
 
 #![forbid(unsafe_code)]
@@ -61,6 +61,8 @@ mod code;
 mod complete;
 #[cfg(feature = "encrypt")]
 mod encrypt;
+#[cfg(feature = "oauth")]
+mod oauth;
 #[cfg(feature = "proofs")]
 pub mod proofs;
 pub mod spec;
@@ -88,7 +90,7 @@ pub use call::handle::{AnyHandle, Handle, Handles};
 pub use call::once::{MemoryStore, Store, StoreError};
 pub use call::proposition::{And, Established, Prop, Proposition, both};
 pub use call::round::{Interview, Visited};
-pub use call::tool::{Plugin, ToolInfo, Toolset};
+pub use call::tool::{Plugin, ToolInfo, ToolKind, Toolset};
 #[cfg(feature = "code")]
 pub use code::{
     descriptor::Descriptor,
@@ -102,6 +104,8 @@ pub use form::communicator::{Communicator, ElicitError};
 #[cfg(feature = "terminal")]
 pub use form::terminal::Terminal;
 pub use limits::Limits;
+#[cfg(feature = "oauth")]
+pub use oauth::{Claims, OAuth};
 pub use server::builder::Server;
 pub use server::catalog::Tools;
 pub use spec::{ElicitIntrospect, ElicitSpec};

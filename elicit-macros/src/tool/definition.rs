@@ -5,10 +5,11 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
+use super::kind::Kind;
 use super::model::{Owner, Param, Role, Tool};
 use super::options::truth;
 use super::scope::{self, Reader};
-use super::{handle, lifetime, record, run, syntax};
+use super::{completion, handle, kind, lifetime, record, run, syntax};
 use crate::options::{Place, argument_of};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
@@ -45,11 +46,12 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let meta = meta.map(|(key, value)| quote!(.meta(#key, _elicit::serde_json::json!(#value))));
     let params = (0..tool.params.len()).map(|index| param(tool, index));
     let confirm = confirm(tool);
-    let returns = returns(tool);
+    let (kind, completions) = (kind::declare(tool), completion::declare(tool));
+    let returns = (options.kind() == Kind::Tool).then(|| returns(tool));
     quote! {{
         let __run: _elicit::Run = #run;
         _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), __run)
-            #(#hints)* #(#meta)* #(#params)* #confirm .returns(#returns)
+            #(#hints)* #(#meta)* #(#params)* #confirm #kind #completions #returns
     }}
 }
 
@@ -162,5 +164,5 @@ fn returns(tool: &Tool<'_>) -> TokenStream {
     let span = run::result_span(tool);
     let value = quote_spanned!(span=> _elicit::Probe::<#ty>::NEW.success());
     let owned = syntax::unborrowed(ty);
-    quote_spanned!(span=> #value.returns(_elicit::Probe::<#owned>::NEW.success().shape()))
+    quote_spanned!(span=> .returns(#value.returns(_elicit::Probe::<#owned>::NEW.success().shape())))
 }

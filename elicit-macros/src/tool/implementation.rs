@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, LitStr, Type, Visibility};
 
+use super::kind::Kind;
 use super::model::{self, Owner, Tool};
 use super::options::{ImplOptions, SharedOptions, ToolOptions};
 use super::syntax::{self, Function, Impl, Member};
@@ -117,7 +118,7 @@ fn tools(
 #[derive(Default)]
 pub(super) struct Definitions {
     /// The names that are taken under any `cfg`.
-    names: Vec<String>,
+    names: Vec<(Kind, String)>,
     definitions: Vec<TokenStream>,
 }
 
@@ -127,13 +128,14 @@ impl Definitions {
             .iter()
             .filter(|attr| attr.path().is_ident("cfg"))
             .collect();
-        let name = tool.own_name();
-        if self.names.contains(&name) {
+        let key = (tool.options.kind(), tool.own_name());
+        if self.names.contains(&key) {
+            let name = &key.1;
             let message =
                 format!("two tools here are named `{name}`; rename one with `name = \"…\"`");
             errors.at(&tool.sig.ident, message);
         }
-        self.names.extend(cfg.is_empty().then_some(name));
+        self.names.extend(cfg.is_empty().then_some(key));
         let definition = definition::expand(tool);
         self.definitions.push(quote!(#(#cfg)* #definition));
     }
@@ -167,7 +169,9 @@ pub(super) fn method_options(method: &Function, errors: &mut Errors) -> Option<T
 fn served(method: &mut Function, owner: Owner<'_>, errors: &mut Errors) -> Option<ToolOptions> {
     let options = method_options(method, errors)?;
     let obstacle = match owner {
-        _ if options.tool.is_none() && !matches!(method.vis, Visibility::Public(_)) => {
+        _ if options.kind_keys().next().is_none()
+            && !matches!(method.vis, Visibility::Public(_)) =>
+        {
             "only `pub` methods are served; add `pub` or `#[elicit(tool)]`, or remove this attribute"
         }
         Owner::Plugin { .. } if method.sig.receiver().is_none() => {

@@ -1,9 +1,11 @@
 //! Expands functions and impl blocks into tools: parse into a model, verify it, then write it.
 
+mod completion;
 mod definition;
 mod factory;
 mod handle;
 mod implementation;
+mod kind;
 mod lifetime;
 mod model;
 mod names;
@@ -43,10 +45,10 @@ pub(crate) fn function(args: TokenStream, item: TokenStream) -> TokenStream {
             .and_then(|options| options.runtime.as_deref()),
     );
     if let Some(options) = &options {
-        if options.tool.is_none() {
+        if options.kind_keys().next().is_none() {
             errors.keep::<()>(Err(syn::Error::new(
                 Span::call_site(),
-                "on a function, write `#[elicit(tool)]`",
+                "on a function, write `#[elicit(tool)]`, `#[elicit(prompt)]` or `#[elicit(resource = \"…\")]`",
             )));
         }
         if let Some(skip) = &options.skip {

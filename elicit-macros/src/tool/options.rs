@@ -7,6 +7,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Ident, LitBool, LitStr, Meta, Path, Token, token};
 
+use super::kind::Scopes;
 use super::names;
 use super::record::{self, Emit};
 use crate::errors::Errors;
@@ -19,6 +20,9 @@ pub(super) mod keyword {
 #[derive(Default, FromMeta)]
 pub(super) struct ToolOptions {
     pub(super) tool: Flag,
+    pub(super) prompt: Option<Given<Optional<LitStr>>>,
+    pub(super) resource: Option<Given<LitStr>>,
+    pub(super) mime: Option<Given<LitStr>>,
     pub(super) skip: Flag,
     pub(super) name: Option<Given<LitStr>>,
     pub(super) title: Option<Given<LitStr>>,
@@ -58,15 +62,20 @@ pub(super) struct SharedOptions {
     pub(super) icon: Option<Given<Expr>>,
     pub(super) rename_all: Option<Given<LitStr>>,
     pub(super) emit: Option<Given<Emit>>,
+    #[darling(multiple)]
+    pub(super) scopes: Vec<Given<Scopes>>,
 }
 
 impl SharedOptions {
     pub(super) fn verify(&self, errors: &mut Errors) {
         names::verify_rule(self.rename_all.as_deref(), errors);
         record::verify(self.emit.as_ref(), errors);
+        for scopes in &self.scopes {
+            scopes.verify(errors);
+        }
     }
 
-    /// These options, and the block's where they have none.
+    /// These options, and the block's where they have none. Scopes add up.
     pub(super) fn or(self, block: &Self) -> Self {
         Self {
             read_only: self.read_only.or_else(|| block.read_only.clone()),
@@ -75,6 +84,7 @@ impl SharedOptions {
             icon: self.icon.or_else(|| block.icon.clone()),
             rename_all: self.rename_all.or_else(|| block.rename_all.clone()),
             emit: self.emit.or_else(|| block.emit.clone()),
+            scopes: [&*self.scopes, &block.scopes].concat(),
         }
     }
 }
@@ -108,6 +118,7 @@ pub(super) struct ParamOptions {
     pub(super) ask: Flag,
     pub(super) ask_missing: Flag,
     pub(super) choices: Option<Given<Expr>>,
+    pub(super) complete: Option<Given<Expr>>,
     pub(super) when: Option<Given<Expr>>,
     pub(super) prefill: Option<Given<Expr>>,
     pub(super) optional: Flag,

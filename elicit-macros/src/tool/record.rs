@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use syn::{LitBool, Type};
 
 use super::handle::Access;
+use super::kind::Kind;
 use super::model::{Owner, Param, Role, Tool, is_unsized};
 use super::syntax;
 use crate::errors::Errors;
@@ -53,6 +54,7 @@ pub(super) fn draft(tool: &Tool<'_>, round: &Ident) -> Option<TokenStream> {
     let is_factory = matches!(tool.owner, Owner::Factory { .. });
     match tool.options.shared.emit.as_deref() {
         Some(Emit::Never) => return None,
+        _ if tool.options.kind() != Kind::Tool => return None,
         // Its arguments may be proxies, so they are not those of the trait's method.
         None if is_factory => return None,
         _ => {}

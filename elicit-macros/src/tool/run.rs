@@ -9,13 +9,11 @@ use syn::{Ident, ReturnType};
 use super::handle::Access;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
-use super::{handle, question, record, syntax};
+use super::{handle, kind, question, record, syntax};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let round = round();
-    let mut order: Vec<_> = (0..tool.params.len()).collect();
-    order.sort_by_key(|&index| !tool.params[index].is_ambient());
-    let parameters = order.into_iter().map(|index| resolve(tool, index));
+    let parameters = order(tool).map(|index| resolve(tool, index));
     let pending = tool.params.iter().filter(|param| param.may_be_pending);
     let (patterns, pending): (Vec<_>, Vec<_>) =
         pending.map(|param| (pattern(param), &param.local)).unzip();
@@ -32,6 +30,13 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
             #(#parameters)* #all_final #leave #draft #call
         })
     }
+}
+
+/// The indices of the parameters, in the order in which they are resolved.
+pub(super) fn order(tool: &Tool<'_>) -> impl Iterator<Item = usize> {
+    let mut order: Vec<_> = (0..tool.params.len()).collect();
+    order.sort_by_key(|&index| !tool.params[index].is_ambient());
+    order.into_iter()
 }
 
 pub(super) fn round() -> Ident {
@@ -55,7 +60,7 @@ fn pattern(param: &Param) -> TokenStream {
 }
 
 /// The statements that give the parameter at `index` its local.
-fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
+pub(super) fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
     let (param, round) = (&tool.params[index], round());
     let (local, name, span) = (&param.local, &param.name, param.ty.span());
     let reader = Reader::of_param(tool, index);
@@ -202,9 +207,12 @@ fn call(tool: &Tool<'_>) -> TokenStream {
     let wait = tool.sig.asyncness.map(|_| quote!(.await));
     let (span, round) = (result_span(tool), round());
     let text = error_text(span);
+    let output = kind::output(tool, span).unwrap_or_else(
+        || quote_spanned!(span=> _elicit::Probe::of(&__value).output(&#round, __value)),
+    );
     let finish = quote_spanned! {span=>
         let __value = _elicit::Probe::of(&__result).unwrap(__result, #text)?;
-        _elicit::Probe::of(&__value).output(&#round, __value)
+        #output
     };
     let result = match tool.owner {
         Owner::Factory { invoke, .. } => invoke(arguments.collect()),

@@ -56,6 +56,21 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// What gives an argument's completions.
+    pub(super) fn of_completion(tool: &'a Tool<'_>, index: usize) -> Option<Self> {
+        let param = &tool.params[index];
+        let given = param
+            .options
+            .complete
+            .as_deref()
+            .or(param.options.choices.as_deref());
+        Some(Self {
+            expressions: vec![given.filter(|_| param.is_sent())?],
+            messages: Vec::new(),
+            visible: tool.visible_to(index),
+        })
+    }
+
     pub(super) fn of_confirm(tool: &'a Tool<'_>) -> Option<Self> {
         let confirm = tool.options.confirm.as_ref()?;
         Some(Self {
@@ -71,6 +86,7 @@ impl<'a> Reader<'a> {
                 [
                     Some(Self::of_param(tool, index)),
                     Self::of_check(tool, index),
+                    Self::of_completion(tool, index),
                 ]
             })
             .flatten()

@@ -10,7 +10,7 @@ use super::model::{Owner, Param, Role, Tool};
 use super::scope::Reader;
 use super::syntax::{self, is_named};
 use super::template::Template;
-use super::{handle, names, placement};
+use super::{handle, kind, names, placement};
 use crate::errors::Errors;
 use crate::options::{argument_of, unknown};
 
@@ -26,6 +26,7 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
     }
     names::verify(tool, errors);
     super::lifetime::verify(tool, errors);
+    kind::verify(tool, errors);
     meta(tool, errors);
     questions(tool, errors);
     handle::verify(tool, errors);

@@ -9,6 +9,7 @@ use super::event::{Event, Outcome, Reason};
 use super::request::Request;
 use super::response::Response;
 use super::round::Round;
+use super::tool::COMPLETE;
 
 /// The event of a round, which goes out when this is dropped.
 pub(super) struct PendingEvent<'a> {
@@ -54,6 +55,9 @@ impl<'a> PendingEvent<'a> {
 
 impl Drop for PendingEvent<'_> {
     fn drop(&mut self) {
+        if self.request.method == COMPLETE {
+            return;
+        }
         let has_run = self.has_run
             || self
                 .round
@@ -75,6 +79,7 @@ impl Drop for PendingEvent<'_> {
         if let Some(listener) = &self.request.settings().listener {
             let event = Event {
                 tool: tool.name().to_owned(),
+                kind: tool.info.kind,
                 policy,
                 outcome,
                 reason,

@@ -1,6 +1,7 @@
 //! Who a request comes from.
 
 use std::any::Any;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::error::ToolError;
@@ -8,10 +9,23 @@ use crate::error::ToolError;
 /// A stable identity that the server derives from a request.
 ///
 /// Continuations, sessions, handles and recordings each belong to one actor.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Eq)]
 pub struct Actor {
     id: String,
     scope: Option<String>,
+    granted: Vec<String>,
+}
+
+impl PartialEq for Actor {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.id, &self.scope) == (&other.id, &other.scope)
+    }
+}
+
+impl Hash for Actor {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.id, &self.scope).hash(state);
+    }
 }
 
 impl Actor {
@@ -20,6 +34,7 @@ impl Actor {
         Self {
             id: id.into(),
             scope: None,
+            granted: Vec::new(),
         }
     }
 
@@ -27,6 +42,13 @@ impl Actor {
     #[must_use]
     pub fn in_scope(mut self, scope: impl Into<String>) -> Self {
         self.scope = Some(scope.into());
+        self
+    }
+
+    /// The same actor, who may also use what has these `scopes`. They are no part of its identity.
+    #[must_use]
+    pub fn granted(mut self, scopes: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.granted.extend(scopes.into_iter().map(Into::into));
         self
     }
 
@@ -67,6 +89,12 @@ impl Caller {
     /// The actor. Over stdio there is none.
     pub fn actor(&self) -> Option<&Actor> {
         self.actor.as_ref()
+    }
+
+    /// Whether the actor was [granted](Actor::granted) this scope.
+    pub fn has_scope(&self, scope: &str) -> bool {
+        let mut granted = self.actor.iter().flat_map(|actor| &actor.granted);
+        granted.any(|granted| granted == scope)
     }
 
     pub(crate) fn owner(&self) -> Owner {

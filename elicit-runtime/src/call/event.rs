@@ -1,6 +1,8 @@
 //! What an operator learns of each attempt to call a tool.
 
 use std::fmt;
+
+use super::tool::ToolKind;
 use std::time::Duration;
 
 use super::ask::Carrier;
@@ -12,6 +14,8 @@ use super::caller::Actor;
 pub struct Event {
     /// The tool's name.
     pub tool: String,
+    /// Whether that is a tool, a prompt or a resource.
+    pub kind: ToolKind,
     /// The [`ID`](crate::Policy::ID) of the tool's policy, if it has an approval.
     pub policy: Option<&'static str>,
     /// What came of the attempt.
@@ -35,6 +39,7 @@ impl PartialEq for Event {
     fn eq(&self, other: &Self) -> bool {
         let Self {
             tool,
+            kind,
             policy,
             outcome,
             reason,
@@ -47,7 +52,7 @@ impl PartialEq for Event {
         (tool, policy, outcome, reason)
             == (&other.tool, &other.policy, &other.outcome, &other.reason)
             && (interaction_id, actor, error) == (&other.interaction_id, &other.actor, &other.error)
-            && *carrier == other.carrier
+            && (kind, carrier) == (&other.kind, &other.carrier)
     }
 }
 
@@ -114,6 +119,8 @@ named! {
         Changed = "changed",
         /// The client can no longer show what it was asked to show.
         UnsupportedContinuation = "unsupported_continuation",
+        /// The caller lacks one of the tool's `scopes`.
+        Scope = "scope",
         /// The gate is closed.
         Gate = "gate",
         /// The person declined.

@@ -88,9 +88,9 @@ impl Request {
             replies = match channel.ask(&asking.asks, asking.lifetime).await {
                 // A client that sends each round by itself meets the filter each time too.
                 _ if !self.settings().allows(&self.caller, &self.tool.info) => {
-                    let name = self.tool.name();
+                    let (kind, name) = (self.tool.info.kind.noun(), self.tool.name());
                     return Response::Error(format!(
-                        "There is no longer a tool named `{name}`. Nothing was run."
+                        "There is no longer a {kind} named `{name}`. Nothing was run."
                     ));
                 }
                 Ok(replies) => replies,
@@ -131,6 +131,11 @@ impl Request {
 
     async fn round(self: &Arc<Self>, opened: Opened, replies: Replies) -> Response {
         let mut event = PendingEvent::new(self, opened.interaction_id.clone());
+        if let Err(text) = self.settings().check_scopes(&self.caller, &self.tool) {
+            let response = Response::Error(text);
+            event.end(Reason::Scope, &response);
+            return response;
+        }
         let (reason, response) = match opened
             .contents
             .flow
@@ -279,7 +284,14 @@ impl Request {
         let by_policy = text.is_some();
         let text = text
             .unwrap_or_else(|| response::text(reason, &self.tool, asks, &self.settings().limits));
+        let text = match reason {
+            Reason::Error | Reason::Gate => text,
+            _ => self.tool.info.kind.reword(text),
+        };
         let response = match reason {
+            Reason::BadArguments | Reason::Arguments | Reason::Tool | Reason::StateExpired => {
+                Response::BadRequest(text)
+            }
             Reason::InvalidState => Response::InvalidState,
             Reason::Declined | Reason::Cancelled if self.tool.may_ask() => Response::Dismissed {
                 reason,

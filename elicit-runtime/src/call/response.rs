@@ -19,6 +19,8 @@ pub(crate) enum Response {
         by_policy: bool,
     },
     Error(String),
+    /// The arguments or the state do not fit. A prompt and a resource have an error code for that.
+    BadRequest(String),
     /// The state is not authentic. Every cause gets the same answer.
     InvalidState,
     /// A first round needs a capability that the client did not declare.
@@ -53,7 +55,9 @@ impl Response {
 
     pub(super) fn error(&self) -> Option<String> {
         match self {
-            Self::Error(text) | Self::Undeclared { text, .. } => Some(text.clone()),
+            Self::Error(text) | Self::BadRequest(text) | Self::Undeclared { text, .. } => {
+                Some(text.clone())
+            }
             Self::Completed(Output::Raw(raw)) if raw.is_error == Some(true) => {
                 let texts = raw.content.iter().filter_map(|block| block.as_text());
                 Some(Vec::from_iter(texts.map(|block| &*block.text)).join("\n"))

@@ -43,6 +43,8 @@ pub(crate) struct ServerSettings {
     pub(crate) style: Option<String>,
     pub(crate) context: HashMap<TypeId, Provider>,
     pub(crate) ignored_arguments: BTreeSet<String>,
+    /// Whoever starts a stdio server is its user, and has no token to narrow that.
+    pub(crate) ignores_scopes: bool,
     pub(crate) filter: Option<Filter>,
     pub(crate) gate: Option<Gate>,
     pub(crate) listener: Option<Listener>,
@@ -58,6 +60,17 @@ pub(crate) struct ServerSettings {
 impl ServerSettings {
     pub(crate) fn allows(&self, caller: &Caller, tool: &ToolInfo) -> bool {
         self.filter.as_ref().is_none_or(|allow| allow(caller, tool))
+    }
+
+    pub(crate) fn check_scopes(&self, caller: &Caller, tool: &Tool) -> Result<(), String> {
+        let (name, scopes) = (tool.name(), tool.info.scopes);
+        if self.ignores_scopes || scopes.iter().all(|scope| caller.has_scope(scope)) {
+            return Ok(());
+        }
+        let scopes = scopes.join(" ");
+        Err(format!(
+            "Nothing was run: `{name}` needs the scope `{scopes}`. Sign in again, and grant that."
+        ))
     }
 
     /// The context that this tool takes. What it does not take is not built.

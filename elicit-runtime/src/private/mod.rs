@@ -1,5 +1,6 @@
 //! What generated code calls. Nothing here is part of the public API.
 
+mod content;
 mod descriptors;
 mod factories;
 mod proofs;
@@ -9,6 +10,7 @@ mod tools;
 mod types;
 mod workflows;
 
+pub use content::*;
 pub use descriptors::*;
 pub use factories::*;
 pub use proofs::*;

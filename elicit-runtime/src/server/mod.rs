@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod catalog;
+pub(crate) mod fallback;
 pub(crate) mod load;
 pub(crate) mod protocol;
 pub(crate) mod transport;

@@ -45,6 +45,17 @@ pub struct Called {
     pub rounds: usize,
 }
 
+impl Called {
+    pub(super) fn with_content(self, content: Vec<Value>) -> Self {
+        let texts = content.iter().filter_map(|block| block["text"].as_str());
+        Self {
+            text: texts.collect::<Vec<_>>().join("\n"),
+            content,
+            ..self
+        }
+    }
+}
+
 impl Client {
     /// Starts the server, and connects to it with a [`Protocol`] or a whole [`Profile`].
     ///
@@ -106,14 +117,27 @@ impl Client {
         arguments: Value,
         person: &impl Communicator,
     ) -> Result<Called, ClientError> {
+        let params = json!({ "name": tool, "arguments": arguments });
+        let (mut called, result) = self.converse("tools/call", params, person).await?;
+        called.structured = result["structuredContent"].clone();
+        called.is_error = result["isError"] == true;
+        Ok(called.with_content(result["content"].as_array().cloned().unwrap_or_default()))
+    }
+
+    /// Takes a request through all of its rounds, and gives what was asked and the last result.
+    pub(super) async fn converse(
+        &mut self,
+        method: &str,
+        mut params: Value,
+        person: &impl Communicator,
+    ) -> Result<(Called, Value), ClientError> {
         let mut called = Called::default();
-        let mut params = json!({ "name": tool, "arguments": arguments });
         #[cfg(any(feature = "cards", feature = "pages"))]
         let mut viewer = view::Viewer::new(person);
         let result = loop {
             #[cfg(feature = "pages")]
             let addresses = view::page::intercept(&self.tools);
-            let exchange = self.exchange("tools/call", params.clone(), person, &mut called.forms);
+            let exchange = self.exchange(method, params.clone(), person, &mut called.forms);
             #[cfg(feature = "pages")]
             let exchange = viewer.attend(addresses, exchange);
             let mut result = exchange.await?;
@@ -138,14 +162,7 @@ impl Client {
         };
         #[cfg(any(feature = "cards", feature = "pages"))]
         called.forms.append(&mut viewer.shown);
-        called.content = result["content"].as_array().cloned().unwrap_or_default();
-        called.text = (called.content.iter())
-            .filter_map(|block| block["text"].as_str())
-            .collect::<Vec<_>>()
-            .join("\n");
-        called.structured = result["structuredContent"].clone();
-        called.is_error = result["isError"] == true;
-        Ok(called)
+        Ok((called, result))
     }
 
     /// The tools, as the JSON of `tools/list`.

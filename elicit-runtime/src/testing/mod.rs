@@ -25,6 +25,7 @@
 
 mod client;
 mod connection;
+mod content;
 mod profile;
 #[cfg(feature = "http")]
 mod request;

@@ -2,12 +2,18 @@
 
 mod callers;
 mod client;
+mod fallback;
 mod forms;
 mod guards;
 mod headers;
+#[cfg(feature = "oauth")]
+mod issuer;
 mod lazy;
 mod load;
 mod merge;
+#[cfg(feature = "oauth")]
+mod oauth;
+mod scopes;
 mod sessions;
 mod shop;
 mod shutdown;

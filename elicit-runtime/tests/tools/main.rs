@@ -2,6 +2,7 @@
 
 mod causes;
 mod checks;
+mod completions;
 mod context;
 mod flatten;
 mod listing;
@@ -11,9 +12,11 @@ mod missing;
 mod names;
 mod parameters;
 mod ported;
+mod prompts;
 mod questions;
 #[cfg(feature = "code")]
 mod recorded;
+mod resources;
 mod results;
 mod start;
 

@@ -45,7 +45,7 @@ impl Entry {
         match response {
             Response::Completed(Output::Json(value)) => Self::Value(value.clone()),
             Response::Completed(Output::Raw(result)) => Self::Result(result.clone()),
-            Response::Error(text) => Self::Error(text.clone()),
+            Response::Error(text) | Response::BadRequest(text) => Self::Error(text.clone()),
             Response::Dismissed {
                 text, by_policy, ..
             } => Self::Declined {

@@ -15,8 +15,8 @@ const MAX_NAME_LEN: usize = 64;
 
 impl Tool {
     pub(crate) fn audit(&self, settings: &ServerSettings, diagnostics: &mut Diagnostics) {
-        let name = escaped(self.name());
-        let of_tool = |problem| format!("tool `{name}` ({}): {problem}", self.origin);
+        let (kind, name) = (self.info.kind.noun(), escaped(self.name()));
+        let of_tool = |problem| format!("{kind} `{name}` ({}): {problem}", self.origin);
         diagnostics
             .errors
             .extend(self.problems().into_iter().map(of_tool));
@@ -25,7 +25,7 @@ impl Tool {
         diagnostics.warnings.extend(warnings.map(of_tool));
         let missing = (self.context.iter()).filter(|(id, _)| !settings.context.contains_key(id));
         diagnostics.errors.extend(missing.map(|(_, context)| {
-            format!("tool `{name}` takes the context `{context}`: supply exactly that type, with `.context(…)` or `.context_from(…)`")
+            format!("{kind} `{name}` takes the context `{context}`: supply exactly that type, with `.context(…)` or `.context_from(…)`")
         }));
     }
 

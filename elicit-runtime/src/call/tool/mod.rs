@@ -3,6 +3,7 @@
 mod arguments;
 mod audit;
 mod handles;
+mod kind;
 mod plugin;
 
 use std::any::{Any, TypeId, type_name};
@@ -15,10 +16,13 @@ use rmcp::model::{CallToolResult, Extensions};
 use serde_json::{Map, Value};
 
 pub(crate) use audit::name_problem;
+pub(crate) use kind::COMPLETE;
+pub use kind::ToolKind;
 pub(crate) use plugin::MetaTool;
 pub use plugin::{Plugin, Toolset};
 
 use self::handles::HandleUse;
+use self::kind::Completion;
 use crate::call::approval::{Answer, Confirm, Policy, Retype};
 use crate::call::event::Reason;
 use crate::call::handle::holds_handle;
@@ -52,6 +56,12 @@ impl<T: Send + Sync + 'static> Context for T {}
 pub struct ToolInfo {
     /// The name by which the tool is called.
     pub name: Cow<'static, str>,
+    /// Whether it is a tool, a prompt or a resource.
+    pub kind: ToolKind,
+    /// A resource's URI, or its template.
+    pub uri: Option<Cow<'static, str>>,
+    /// Its `scopes` option.
+    pub scopes: &'static [&'static str],
     /// Whether it is marked `read_only`.
     pub read_only: bool,
     /// What its `destructive` option says, if it has one.
@@ -73,7 +83,9 @@ pub struct Tool {
     pub(crate) description: Option<Cow<'static, str>>,
     pub(crate) icon: Option<&'static str>,
     pub(crate) meta: Map<String, Value>,
+    pub(crate) mime: Option<&'static str>,
     pub(crate) params: Vec<Param>,
+    completions: Vec<Completion>,
     /// The types that it takes from the context, with their names.
     pub(crate) context: Vec<(TypeId, &'static str)>,
     pub(crate) returns: Returns,
@@ -260,20 +272,15 @@ impl Tool {
     /// A tool without parameters, for the function at the path `origin`.
     pub fn new(name: &'static str, origin: &'static str, run: Run) -> Self {
         Self {
-            info: ToolInfo {
-                name: name.into(),
-                read_only: false,
-                destructive: None,
-                idempotent: false,
-                open_world: None,
-                group: None,
-            },
+            info: ToolInfo::new(ToolKind::Tool, name),
             origin,
             title: None,
             description: None,
             icon: None,
             meta: Map::new(),
+            mime: None,
             params: Vec::new(),
+            completions: Vec::new(),
             context: Vec::new(),
             returns: Returns::default(),
             approval: None,

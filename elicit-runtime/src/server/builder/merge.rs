@@ -13,15 +13,17 @@ use crate::error::{Diagnostics, Error};
 use crate::server::catalog::lazy;
 
 impl Server {
-    /// Adds the tools to an rmcp router, whose server keeps its own prompts and resources.
+    /// Adds the tools to an rmcp router. Prefer [`fallback`](Self::fallback), since this cannot guard that server.
+    ///
+    /// Here the [`filter`](Self::filter) hides no name, the limits on a message do not hold, and the
+    /// actor guards only calls of these tools: whoever has a session's id can answer its live questions.
     ///
     /// Do this once, and keep the router in a field: a bare `#[tool_handler]` builds a new one for
-    /// every request, so write `#[tool_handler(router = self.router)]`. The router makes the list
-    /// of tools, so a [`filter`](Self::filter) refuses calls here but cannot hide names.
+    /// every request, so write `#[tool_handler(router = self.router)]`.
     ///
     /// # Errors
     ///
-    /// Every start-up problem, a name that the router has already, and having neither a
+    /// Every start-up problem, a name that the router has already, anything but tools to serve, and having neither a
     /// [`key`](Self::key) nor a [`random_key`](Self::random_key).
     pub fn merge_into<S: Send + Sync + 'static>(
         self,
@@ -38,12 +40,20 @@ impl Server {
             format!("the router has a tool named `{name}` already; rename it, or {origin}")
         };
         let taken = names.filter(|name| router.map.contains_key(*name));
-        let errors = taken.map(clash).collect();
-        Diagnostics {
-            errors,
-            ..Diagnostics::default()
+        let mut diagnostics = Diagnostics::default();
+        diagnostics.errors.extend(taken.map(clash));
+        if !tools.catalog.content.all.is_empty() || tools.catalog.protocol.fallback.is_some() {
+            let problem = "a router takes only tools; to serve prompts, resources or a fallback, \
+                give its handler to `fallback` in place of `merge_into`";
+            diagnostics.errors.push(problem.to_owned());
         }
-        .finish()?;
+        #[cfg(feature = "http")]
+        if tools.catalog.protocol.http.access.authenticator.is_some() {
+            let warning = "under `merge_into` the actor guards only calls of the merged tools, and whoever has a \
+                session's id can answer its live questions; give the handler to `fallback` instead";
+            diagnostics.warnings.push(warning.to_owned());
+        }
+        diagnostics.finish()?;
 
         for listing in listings {
             let tools = tools.clone();

@@ -18,6 +18,7 @@ use crate::call::settings::{APPROVAL_LIFETIME, Provider, ServerSettings};
 use crate::call::tool::{Plugin, ToolInfo, Toolset};
 use crate::error::ToolError;
 use crate::limits::Limits;
+use crate::server::fallback::Handler;
 use crate::server::load::Rate;
 use crate::server::protocol::carriers::Carriers;
 use crate::server::transport::shutdown::Trigger;
@@ -55,6 +56,7 @@ pub(crate) struct ProtocolSettings {
     pub(crate) instructions: Option<String>,
     pub(crate) opt_out: Option<OptOut>,
     pub(crate) live_forms: bool,
+    pub(crate) fallback: Option<Box<dyn Handler>>,
     pub(crate) carriers: Carriers,
     pub(crate) rate: Option<Rate>,
     pub(crate) trigger: Trigger,
@@ -79,6 +81,7 @@ impl Server {
                 instructions: None,
                 opt_out: None,
                 live_forms: true,
+                fallback: None,
                 carriers: Carriers::default(),
                 rate: None,
                 trigger: Trigger::default(),
@@ -100,7 +103,7 @@ impl Server {
         self
     }
 
-    /// Serves the tools declared in a module and below it, as in `module(module_path!())`.
+    /// Serves the tools, prompts and resources declared in a module and below it, as in `module(module_path!())`.
     pub fn module(mut self, path: impl Into<String>) -> Self {
         self.modules.insert(path.into());
         self
@@ -211,7 +214,7 @@ impl Server {
         self
     }
 
-    /// Shows a caller only the tools for which `allow` is true. To that caller, the others do not
+    /// Shows a caller only the tools, prompts and resources for which `allow` is true. To that caller, the others do not
     /// exist: not in lists, not for calls, and not for rounds in flight.
     pub fn filter(
         mut self,

@@ -10,8 +10,9 @@ use crate::call::continuation::{Key, KeyRing};
 use crate::call::hook::StartHook;
 use crate::call::runtime::Runtime;
 use crate::call::settings::APPROVAL_LIFETIME;
-use crate::call::tool::{self, Tool, Toolset};
+use crate::call::tool::{self, Tool, ToolKind, Toolset};
 use crate::error::{Diagnostics, Error};
+use crate::server::catalog::content::Content;
 use crate::server::catalog::{Served, Tools, lazy};
 
 impl Server {
@@ -37,6 +38,10 @@ impl Server {
             errors,
             ..Diagnostics::default()
         };
+        #[cfg(feature = "http")]
+        diagnostics
+            .errors
+            .append(&mut self.protocol.http.access.problems);
         let by_name = self.gather(&mut diagnostics.errors);
         diagnostics.errors.extend(lazy::problems(&by_name));
         let mut tools: Vec<Tool> = by_name.into_values().collect();
@@ -70,6 +75,8 @@ impl Server {
         if !diagnostics.errors.is_empty() {
             tools.clear();
         }
+        let content = tools.extract_if(.., |tool| tool.info.kind != ToolKind::Tool);
+        let content = Content::new(content.collect(), &mut diagnostics.errors);
         let served: Vec<_> = tools.into_iter().map(Served::new).collect();
         #[cfg(feature = "http")]
         for Served { tool, headers, .. } in &served {
@@ -84,6 +91,7 @@ impl Server {
             Arc::new(Runtime::new(self.settings, keys)),
             self.protocol,
             served,
+            content,
         ))
     }
 
@@ -112,8 +120,8 @@ impl Server {
         }
     }
 
-    /// The tools of all modules and plugins, by name.
-    fn gather(&mut self, problems: &mut Vec<String>) -> BTreeMap<String, Tool> {
+    /// The tools of all modules and plugins, by kind and name.
+    fn gather(&mut self, problems: &mut Vec<String>) -> BTreeMap<(ToolKind, String), Tool> {
         let own = self
             .modules
             .iter()
@@ -135,11 +143,12 @@ impl Server {
 
         let mut tools = BTreeMap::new();
         for tool in all.into_tools() {
-            match tools.entry(tool.name().to_owned()) {
+            match tools.entry((tool.info.kind, tool.name().to_owned())) {
                 Entry::Vacant(entry) => _ = entry.insert(tool),
                 Entry::Occupied(entry) => problems.push(format!(
-                    "two tools are named `{}`: {} and {}. Rename one with `name = \"…\"`, or its plugin with `.named(…)`",
-                    entry.key(),
+                    "two {}s are named `{}`: {} and {}. Rename one with `name = \"…\"`, or its plugin with `.named(…)`",
+                    tool.info.kind.noun(),
+ tool.name(),
                     entry.get().origin,
                     tool.origin,
                 )),

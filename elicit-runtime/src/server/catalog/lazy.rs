@@ -12,7 +12,7 @@ use serde_json::{Map, Value, json};
 use super::{Served, Tools};
 use crate::call::caller::Caller;
 use crate::call::settings::ServerSettings;
-use crate::call::tool::{self, MetaTool, Tool};
+use crate::call::tool::{self, MetaTool, Tool, ToolKind};
 use crate::lock::locked;
 use crate::server::protocol::wire;
 use crate::value::convert;
@@ -60,13 +60,13 @@ impl Opened {
 }
 
 /// What is wrong with the names of the meta-tools.
-pub(crate) fn problems(tools: &BTreeMap<String, Tool>) -> BTreeSet<String> {
+pub(crate) fn problems(tools: &BTreeMap<(ToolKind, String), Tool>) -> BTreeSet<String> {
     let mut first = BTreeMap::new();
     let problem = |meta_tool: &Arc<MetaTool>| {
         let (name, address) = (&*meta_tool.name, Arc::as_ptr(meta_tool));
         let shared = *first.entry(name.to_owned()).or_insert(address) != address;
         let problem = tool::name_problem(name).or_else(|| {
-            (shared || tools.contains_key(name))
+            (shared || tools.contains_key(&(ToolKind::Tool, name.to_owned())))
                 .then(|| "another tool has its name; rename it with `.named(…)`".to_owned())
         })?;
         Some(format!("lazy plugin `{}`: {problem}", escaped(name)))

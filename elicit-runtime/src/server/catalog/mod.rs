@@ -1,6 +1,9 @@
 //! The tools of a started server, and the way from a name to one of them.
 
+pub(crate) mod content;
 pub(crate) mod lazy;
+mod missing;
+pub(crate) mod uri_template;
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -11,21 +14,21 @@ use rmcp::model::{CallToolResult, ErrorData, Icon, MetaObject, ToolAnnotations};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use self::content::Content;
 use crate::call::ask::{Abilities, Delivery, Replies};
 use crate::call::caller::{Actor, Caller};
 use crate::call::decision::Inability;
 use crate::call::request::Request;
 use crate::call::runtime::Runtime;
-use crate::call::tool::Tool;
+use crate::call::tool::{Tool, ToolKind};
 use crate::server::builder::ProtocolSettings;
 use crate::server::load::Load;
 use crate::server::protocol::clients::Clients;
 use crate::server::protocol::wire;
 #[cfg(feature = "http")]
 use crate::server::transport::http::params::ParamHeaders;
-use crate::value::escape::escaped;
+use crate::value::schema;
 use crate::value::wording::readable;
-use crate::value::{convert, schema};
 
 /// The tools of a server that has passed its start-up checks. Clones share them.
 ///
@@ -44,8 +47,17 @@ pub(crate) struct Catalog {
     /// In the order of their names.
     pub(crate) served: Vec<Served>,
     by_name: HashMap<String, usize>,
+    pub(crate) content: Content,
     pub(crate) load: Arc<Load>,
     pub(crate) clients: Clients,
+}
+
+impl Catalog {
+    /// The tools, the prompts and the resources.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Arc<Tool>> {
+        let tools = self.served.iter().map(|served| &served.tool);
+        tools.chain(&self.content.all)
+    }
 }
 
 /// A tool, with what the protocol needs to know of it.
@@ -72,13 +84,8 @@ impl Served {
             info.idempotent.then_some(true),
             info.open_world,
         );
-        // Some providers refuse a tool without a description.
-        let description = (tool.description.clone())
-            .or(tool.title.map(Cow::from))
-            .unwrap_or_else(|| readable(&info.name.replace("__", ":_")).into());
-
         let mut listing =
-            rmcp::model::Tool::new(info.name.clone(), description, tool.input_schema());
+            rmcp::model::Tool::new(info.name.clone(), description(&tool), tool.input_schema());
         listing.title = tool.title.map(str::to_owned);
         listing.icons = tool.icon.map(|icon| vec![Icon::new(icon)]);
         listing.meta = (!tool.meta.is_empty()).then(|| MetaObject(tool.meta.clone()));
@@ -100,6 +107,7 @@ impl Tools {
         runtime: Arc<Runtime>,
         protocol: ProtocolSettings,
         served: Vec<Served>,
+        content: Content,
     ) -> Self {
         let by_name = served
             .iter()
@@ -113,6 +121,7 @@ impl Tools {
                 protocol,
                 served,
                 by_name,
+                content,
             }),
             runtime,
             caller: Caller::default(),
@@ -166,7 +175,7 @@ impl Tools {
             Ok(served) => served,
             Err(answer) => return *answer,
         };
-        let request = self.request(served, self.caller.clone(), arguments);
+        let request = self.request(&served.tool, self.caller.clone(), arguments);
         let response = request.serve(None, Replies::new()).await;
         wire::result(response, served)
             .unwrap_or_else(|error| wire::error(error.message.into_owned()))
@@ -175,14 +184,14 @@ impl Tools {
     /// A request from a caller who cannot be asked anything.
     pub(crate) fn request(
         &self,
-        served: &Served,
+        tool: &Arc<Tool>,
         caller: Caller,
         arguments: serde_json::Map<String, Value>,
     ) -> Request {
         Request {
             runtime: Arc::clone(&self.runtime),
-            method: "tools/call",
-            tool: Arc::clone(&served.tool),
+            method: tool.info.kind.method(),
+            tool: Arc::clone(tool),
             caller,
             arguments,
             abilities: Abilities::none(Inability::ServingPath),
@@ -209,20 +218,19 @@ impl Tools {
     pub(crate) fn find(&self, name: &str, caller: &Caller) -> Result<&Served, ErrorData> {
         self.get(name)
             .filter(|served| self.allows(served, caller))
-            .ok_or_else(|| {
-                let name = escaped(name.chars().take(80).collect::<String>());
-                let nearest =
-                    convert::nearest(&name, self.visible(caller).map(|served| served.tool.name()));
-                let hint = nearest
-                    .map(|nearest| format!(" Did you mean `{nearest}`?"))
-                    .unwrap_or_default();
-                ErrorData::invalid_params(format!("There is no tool named `{name}`.{hint}"), None)
-            })
+            .ok_or_else(|| self.not_found(ToolKind::Tool, name, caller))
     }
 
     pub(crate) fn allows(&self, served: &Served, caller: &Caller) -> bool {
         self.runtime.settings.allows(caller, &served.tool.info)
     }
+}
+
+/// Some providers refuse a tool without a description.
+fn description(tool: &Tool) -> Cow<'static, str> {
+    (tool.description.clone())
+        .or(tool.title.map(Cow::from))
+        .unwrap_or_else(|| readable(&tool.name().replace("__", ":_")).into())
 }
 
 impl fmt::Debug for Tools {

@@ -2,6 +2,7 @@
 
 use rmcp::model::{ElicitationCapability, ProtocolVersion};
 
+use super::handler::Context;
 use crate::call::ask::Abilities;
 use crate::call::decision::Inability;
 
@@ -19,6 +20,10 @@ pub(crate) enum Era {
 }
 
 impl Era {
+    pub(crate) fn of_request(context: &Context) -> Self {
+        Self::of(context.protocol_version().as_ref())
+    }
+
     pub(crate) fn of(version: Option<&ProtocolVersion>) -> Self {
         // Versions are dates, which compare as text.
         let since = |date: &str| version.is_some_and(|version| version.as_str() >= date);

@@ -49,7 +49,7 @@ impl Clients {
 
 impl Tools {
     /// The caller of a request, and the channel on which it can be asked. Hold that until the request ends.
-    pub(crate) fn identify(
+    pub(crate) async fn identify(
         &self,
         context: &mut Context,
     ) -> Result<(Caller, ReturnChannel), ErrorData> {
@@ -59,12 +59,15 @@ impl Tools {
             #[cfg(feature = "http")]
             if let Some(parts) = self.caller.http() {
                 context.extensions.insert(parts.clone());
-                caller = self.identify_http(context)?.map_or(caller, |(it, _)| it);
+                caller = self
+                    .identify_http(context)
+                    .await?
+                    .map_or(caller, |(it, _)| it);
             }
             return Ok((caller, channel));
         }
         #[cfg(feature = "http")]
-        if let Some(identified) = self.identify_http(context)? {
+        if let Some(identified) = self.identify_http(context).await? {
             return Ok(identified);
         }
         // The author may still serve through rmcp's HTTP, which attaches a type that cannot be named here.

@@ -1,57 +1,76 @@
-//! Answers rmcp's requests: one round at a time for a new client, all rounds for an older one.
+//! Implements rmcp's `ServerHandler`, and sends each request to what serves it.
 
 use std::panic::AssertUnwindSafe;
-use std::pin::pin;
-use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::FutureExt;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, ErrorData, Implementation,
+    self, CallToolRequestParams, CallToolResponse, ErrorData, Implementation,
     InitializeRequestParams, InitializeResult, ListToolsResult, MetaObject, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig,
+    ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
-use tokio::sync::mpsc;
-use tokio_util::sync::CancellationToken;
 
-use super::capability::{self, Era};
-use super::live::{ReturnChannel, Session};
-use super::{progress, wire};
-use crate::call::ask::Delivery;
+use super::capability::Era;
+use super::wire;
 use crate::call::response::Response;
-use crate::server::catalog::{Tools, lazy};
-
-/// How long a client may keep the list of tools. It changes only with a deploy.
-const LIST_TTL_MS: u64 = 60_000;
-
-/// How long a body has to notice its cancellation, when a shutdown will wait no longer.
-const LAST_CHANCE: Duration = Duration::from_secs(1);
-
-const OVERDUE: &str = "The server shut down before the tool had ended, so it may have done part of \
-    its work. Check the result before you try again.";
+use crate::call::tool::ToolKind;
+use crate::server::catalog::{Tools, content, lazy};
+use crate::server::fallback::handler::{Notification, unserved_methods};
 
 pub(crate) type Context = RequestContext<RoleServer>;
 
+/// Writes methods that call one of this crate's, with any further argument.
+macro_rules! served {
+    ($($method:ident($params:ty) -> $result:ident = $serve:ident($($more:expr)?);)*) => {$(
+        async fn $method(&self, params: $params, context: Context) -> Result<model::$result, ErrorData> {
+            Box::pin(guarded(self.$serve(params, context $(, $more)?))).await
+        }
+    )*};
+}
+
+/// Writes methods that go to the fallback.
+macro_rules! forwarded {
+    (requests { $($request:ident($params:ident: $type:ty) -> $output:ty $(, $uri:expr)?;)* }
+     notifications { $($notification:ident($($param:ident: $param_type:ty)?);)* }) => {
+        $(async fn $request(&self, $params: $type, mut context: Context) -> Result<$output, ErrorData> {
+            Box::pin(guarded(async {
+                let _admitted = self.hand_over(&[$($uri.clone())?], &mut context).await?;
+                self.fallback().$request($params, context).await
+            }))
+            .await
+        })*
+        $(async fn $notification(&self, $($param: $param_type,)? context: Notification) {
+            self.fallback().$notification($($param,)? context).await
+        })*
+    };
+}
+
+#[expect(deprecated, reason = "a fallback may still offer logging")]
 impl ServerHandler for Tools {
     fn get_info(&self) -> ServerConfig {
         let protocol = &self.catalog.protocol;
-        let mut info = ServerConfig::new(ServerCapabilities::builder().enable_tools().build());
-        info.capabilities.resources =
-            (protocol.carriers.cards.as_ref()).map(|_| Default::default());
+        let theirs = self.fallback().get_info();
+        let mut info = ServerConfig::new(self.capabilities(theirs.capabilities));
         info.server_info = Implementation::new(&self.runtime.settings.name, &protocol.version);
-        info.instructions.clone_from(&protocol.instructions);
+        info.instructions = protocol.instructions.clone().or(theirs.instructions);
         info
     }
 
     async fn initialize(
         &self,
         request: InitializeRequestParams,
-        context: Context,
+        mut context: Context,
     ) -> Result<InitializeResult, ErrorData> {
         context.peer.set_peer_info(request.clone());
         let mut info = self.negotiate_initialize(&request)?;
+        if let Some(fallback) = &self.catalog.protocol.fallback {
+            Box::pin(guarded(async {
+                let _admitted = self.hand_over(&[], &mut context).await?;
+                fallback.initialize(request, context).await
+            }))
+            .await?;
+        }
         if self.has_lazy_plugins() {
             self.opened.begin_session();
             info.capabilities.tools.get_or_insert_default().list_changed = Some(true);
@@ -62,54 +81,47 @@ impl ServerHandler for Tools {
     async fn list_tools(
         &self,
         params: Option<PaginatedRequestParams>,
-        mut context: Context,
+        context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        guarded(async {
-            let (caller, _channel) = self.identify(&mut context)?;
-            check_cursor(params.as_ref())?;
-            let era = Era::of(context.protocol_version().as_ref());
-            let mut opened = self.opened.so_far();
-            if era == Era::Rounds {
-                opened.clear();
-            }
-            let list = lazy::listing(self.visible(&caller), &opened);
-            let mut list = ListToolsResult::with_all_items(
-                self.with_cards(list, context.client_capabilities()),
-            );
-            let same_for_all = self.runtime.settings.filter.is_none()
-                && caller.actor().is_none()
-                && self.catalog.protocol.carriers.cards.is_none()
-                && opened.is_empty();
-            self.sign(&mut list.meta, era);
-            list.ttl_ms = Some(LIST_TTL_MS);
-            list.cache_scope = Some(if same_for_all {
-                CacheScope::Public
-            } else {
-                CacheScope::Private
-            });
-            Ok(list)
-        })
-        .await
-    }
-
-    async fn read_resource(
-        &self,
-        params: rmcp::model::ReadResourceRequestParams,
-        _: Context,
-    ) -> Result<rmcp::model::ReadResourceResponse, ErrorData> {
-        let cards = self.catalog.protocol.carriers.cards.as_ref();
-        let cards = cards
-            .ok_or_else(ErrorData::method_not_found::<rmcp::model::ReadResourceRequestMethod>)?;
-        let view = cards
-            .read(&params.uri)
-            .ok_or_else(|| ErrorData::resource_not_found("There is no such resource.", None))?;
-        let mut result = rmcp::model::ReadResourceResult::new(vec![view]);
-        (result.ttl_ms, result.cache_scope) = (Some(0), Some(CacheScope::Private));
-        Ok(result.into())
+        let mut opened = self.opened.so_far();
+        if Era::of_request(&context) == Era::Rounds {
+            opened.clear();
+        }
+        let declared = context.client_capabilities();
+        let own =
+            |caller: &_| self.with_cards(lazy::listing(self.visible(caller), &opened), declared);
+        Box::pin(guarded(self.serve_list(params, context, own))).await
     }
 
     fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
-        self.get(name).map(|served| served.listing.clone())
+        match self.declares(ToolKind::Tool, name) {
+            true => self.get(name).map(|served| served.listing.clone()),
+            false => self.fallback().get_tool(name),
+        }
+    }
+
+    served! {
+        get_prompt(model::GetPromptRequestParams) -> GetPromptResponse = serve_prompt();
+        read_resource(model::ReadResourceRequestParams) -> ReadResourceResponse = serve_read();
+        complete(model::CompleteRequestParams) -> CompleteResult = serve_completion();
+        list_prompts(Option<PaginatedRequestParams>) -> ListPromptsResult = list_content(content::prompt);
+        list_resources(Option<PaginatedRequestParams>) -> ListResourcesResult = list_content(content::resource);
+        list_resource_templates(Option<PaginatedRequestParams>) -> ListResourceTemplatesResult = list_content(content::template);
+        list_skills(Option<PaginatedRequestParams>) -> ListSkillsResult = serve_skills();
+        read_resource_directory(model::ReadResourceDirectoryRequestParams) -> ListResourcesResult = serve_directory();
+    }
+
+    unserved_methods!(forwarded);
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        self.fallback().accepts(requested)
+    }
+
+    async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
+        Box::pin(guarded(self.serve_subscription(subscription))).await
     }
 
     fn call_tool(
@@ -119,7 +131,7 @@ impl ServerHandler for Tools {
     ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
         // Boxed, since rmcp moves this future through several layers of its own.
         Box::pin(guarded(async move {
-            let era = Era::of(context.protocol_version().as_ref());
+            let era = Era::of_request(&context);
             let mut response = self.serve_call(params, context, era).await?;
             match &mut response {
                 CallToolResponse::Complete(result) => self.sign(&mut result.meta, era),
@@ -132,6 +144,22 @@ impl ServerHandler for Tools {
 }
 
 impl Tools {
+    /// What the fallback offers, and this server with it.
+    fn capabilities(&self, mut all: ServerCapabilities) -> ServerCapabilities {
+        all.tools.get_or_insert_default();
+        if self.catalog.protocol.carriers.cards.is_some() {
+            all.resources.get_or_insert_default();
+        }
+        for tool in &self.catalog.content.all {
+            match tool.info.kind {
+                ToolKind::Prompt => _ = all.prompts.get_or_insert_default(),
+                _ => _ = all.resources.get_or_insert_default(),
+            }
+            all.completions.get_or_insert_default();
+        }
+        all
+    }
+
     /// Names the server in a result's `_meta`. An older client learns that from the handshake.
     pub(crate) fn sign(&self, meta: &mut Option<MetaObject>, era: Era) {
         if era == Era::Rounds {
@@ -147,13 +175,16 @@ impl Tools {
         mut context: Context,
         era: Era,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (caller, channel) = self.identify(&mut context)?;
+        let (caller, channel) = self.identify(&mut context).await?;
         let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
-        let protocol = &self.catalog.protocol;
+        if !self.declares(ToolKind::Tool, &params.name) {
+            let fallback = self.fallback_for(ToolKind::Tool, &params.name, &caller, &mut context);
+            return Box::pin(fallback).await?.call_tool(params, context).await;
+        }
         // A client repeats in headers only the arguments of the tool that it names.
         #[cfg(feature = "http")]
         let has_headers = era == Era::Rounds && params.name != super::carriers::CARD_TOOL;
-        if let Some(cards) = &protocol.carriers.cards {
+        if let Some(cards) = &self.catalog.protocol.carriers.cards {
             cards.redirect(&mut params, &mut context)?;
         }
         let mut arguments = params.arguments.unwrap_or_default();
@@ -179,83 +210,16 @@ impl Tools {
                 &self.runtime.settings,
             )?;
         }
-        let mut request = self.request(served, caller, arguments);
-        request.cancellation = context.ct.clone();
-
-        let opt_out = protocol.opt_out.as_ref().filter(|_| served.tool.may_ask());
-        let opted_out = opt_out.is_some_and(|opted_out| opted_out(&request.caller));
-        if served.tool.may_ask() {
-            // An older client is never given state, so a call that brings some is not asked anything.
-            let live =
-                !channel.sessionless && protocol.live_forms && params.request_state.is_none();
-            let declared = context
-                .client_capabilities()
-                .and_then(|declared| declared.elicitation);
-            request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
-            if era < Era::Rounds {
-                request.delivery = Delivery::Live(Arc::new(Session::new(&context, era, &channel)));
-            }
-        }
-        let replies = params
-            .input_responses
-            .filter(|_| era == Era::Rounds)
-            .map(wire::replies)
-            .unwrap_or_default();
-        let mut resumed = (params.request_state, replies);
-
-        let token = context.meta.get_progress_token().filter(|_| {
-            served.tool.reports || served.tool.may_ask() && protocol.carriers.pages.is_some()
-        });
-        let reports = token.map(|token| {
-            let (sender, reports) = mpsc::channel(progress::QUEUE);
-            request.reports = Some(sender);
-            (reports, token)
-        });
-        let finish = (protocol.carriers.hooks())
-            .find_map(|hook| hook.adopt(&mut request, &mut resumed, &context, &channel, opted_out));
-        let rounds = pin!(request.serve(resumed.0, resumed.1));
-        let call = until_overdue(rounds, &context.ct, &channel);
-        let response = match reports {
-            Some((reports, token)) => {
-                Box::pin(progress::reporting(call, reports, &context.peer, token)).await
-            }
-            None => call.await,
-        };
-        let response = match finish {
-            Some(finish) => finish(response),
-            None => response,
-        };
+        let request = self.request(&served.tool, caller, arguments);
+        let resumed = (params.request_state, params.input_responses);
+        let response = self
+            .serve_rounds(request, resumed, &context, &channel)
+            .await;
         match response {
             Response::Ask(asking) => Ok(wire::input_required(asking).into()),
             Response::Undeclared { text, .. } if era < Era::Rounds => Ok(wire::error(text).into()),
             response => wire::result(response, served).map(Into::into),
         }
-    }
-}
-
-/// Ends a call that outlasts a shutdown, so that its client is not left without an answer.
-async fn until_overdue(
-    mut call: impl Future<Output = Response> + Unpin,
-    cancellation: &CancellationToken,
-    channel: &ReturnChannel,
-) -> Response {
-    tokio::select! {
-        biased;
-        response = &mut call => return response,
-        () = channel.overdue.cancelled() => cancellation.cancel(),
-    }
-    let response = tokio::time::timeout(LAST_CHANCE, call).await;
-    response.unwrap_or_else(|_| Response::Error(OVERDUE.to_owned()))
-}
-
-/// Each list is one page, so no cursor can be one that this server gave.
-pub(crate) fn check_cursor(params: Option<&PaginatedRequestParams>) -> Result<(), ErrorData> {
-    match params.and_then(|params| params.cursor.as_deref()) {
-        None | Some("") => Ok(()),
-        Some(_) => Err(ErrorData::invalid_params(
-            "The cursor is unknown. Ask for the list without one.",
-            None,
-        )),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Carries messages over stdio and HTTP, within the limits.
 
 #[cfg(feature = "http")]
-pub(super) mod http;
+pub(crate) mod http;
 mod message;
 mod scanner;
 pub(super) mod shutdown;

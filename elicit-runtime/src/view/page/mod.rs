@@ -251,7 +251,9 @@ fn ending(response: &Response, cancelled: bool) -> Value {
             )
         }
         Response::Dismissed { reason, .. } => (reason.as_str(), String::new()),
-        Response::Error(text) => (if cancelled { "withdrawn" } else { "error" }, text.clone()),
+        Response::Error(text) | Response::BadRequest(text) => {
+            (if cancelled { "withdrawn" } else { "error" }, text.clone())
+        }
         _ => ("error", "Nothing was run.".to_owned()),
     };
     json!({ "status": status, "text": text })

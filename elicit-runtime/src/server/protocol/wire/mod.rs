@@ -106,23 +106,26 @@ pub(crate) fn result(response: Response, served: &Served) -> Result<CallToolResu
             }
             structured(text, content)
         }
-        Response::Error(text) => error(text),
+        Response::Error(text) | Response::BadRequest(text) => error(text),
         Response::InvalidState => {
             return Err(ErrorData::invalid_params(
                 "Invalid requestState. Call the tool again without it.",
                 None,
             ));
         }
-        Response::Undeclared { text, forms, urls } => {
-            let mut modes = ElicitationCapability::new();
-            (modes.form, modes.url) = (forms.then(Default::default), urls.then(Default::default));
-            let mut required = ClientCapabilities::default();
-            required.elicitation = Some(modes);
-            let mut error = ErrorData::missing_required_client_capability(required);
-            error.message = text.into();
-            return Err(error);
-        }
+        Response::Undeclared { text, forms, urls } => return Err(undeclared(text, forms, urls)),
     })
+}
+
+/// The error that names the modes of elicitation that a client must declare.
+pub(crate) fn undeclared(text: String, forms: bool, urls: bool) -> ErrorData {
+    let mut modes = ElicitationCapability::new();
+    (modes.form, modes.url) = (forms.then(Default::default), urls.then(Default::default));
+    let mut required = ClientCapabilities::default();
+    required.elicitation = Some(modes);
+    let mut error = ErrorData::missing_required_client_capability(required);
+    error.message = text.into();
+    error
 }
 
 pub(crate) fn error(text: String) -> CallToolResult {

@@ -40,6 +40,7 @@ pub(super) async fn read(
     body: Body,
     limits: &Limits,
     permit: &mut Permit,
+    authorize: impl FnOnce(&Value) -> Result<(), Box<Response>>,
 ) -> Result<Message, Box<Response>> {
     let (mut text, mut scanner) = (Vec::new(), Scanner::default());
     let mut pieces = body.into_data_stream();
@@ -78,6 +79,7 @@ pub(super) async fn read(
             if scanner.is_request() {
                 let admitted = scanner.admit(&message, permit);
                 admitted.map_err(|overload| overloaded(overload, scanner.id.clone()))?;
+                authorize(&message)?;
             }
             // rmcp does not skip a byte order mark.
             if is_changed || !text.starts_with(b"{") {

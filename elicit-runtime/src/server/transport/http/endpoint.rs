@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::body::Body;
 use axum::extract::Request;
 use axum::response::{IntoResponse, Response};
@@ -14,6 +15,7 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio_util::sync::CancellationToken;
 
+use super::access::PATH;
 use super::sessions::Sessions;
 use super::{Admitted, body, session_id};
 use crate::call::caller::Actor;
@@ -83,6 +85,15 @@ impl Endpoint {
         })
     }
 
+    /// The endpoint at its path, and what an add-on serves beside it.
+    pub(super) fn router(self: &Arc<Self>) -> Router {
+        let route = || Arc::clone(self).route();
+        let authenticator = self.tools.access().authenticator.as_ref();
+        let beside = authenticator.map(|authenticator| authenticator.routes(&self.tools, route()));
+        let router = beside.unwrap_or_default().route(PATH, route());
+        router.route(&format!("{PATH}/"), route())
+    }
+
     /// Waits for the shutdown to begin and for its calls to end, and closes the sessions.
     pub(super) async fn close(&self) {
         self.shutdown.drained(self.limits().shutdown_wait).await;
@@ -103,7 +114,9 @@ impl Endpoint {
         if self.shutdown.stopping.is_cancelled() {
             return Err(unavailable(STOPPING.to_owned(), None));
         }
-        let actor = self.authenticate(&parts)?;
+        let access = self.tools.access();
+        let actor = access.actor(&mut parts).await;
+        let actor = actor.map_err(|denial| access.refuse(denial, None))?;
         let owner = session_id::Owner {
             runtime: &self.tools.runtime,
             actor: actor.as_ref(),
@@ -121,7 +134,10 @@ impl Endpoint {
 
         let mut permit = self.tools.catalog.load.permit(actor.as_ref());
         let (body, slot) = match is_post {
-            true => self.admit(&parts, body, &mut permit).await?,
+            true => {
+                self.admit(&parts, actor.as_ref(), body, &mut permit)
+                    .await?
+            }
             false => (body, None),
         };
         // The call holds these until its body ends, and an event stream until it has been sent.
@@ -181,26 +197,19 @@ impl Endpoint {
         }
     }
 
-    fn authenticate(&self, parts: &Parts) -> Result<Option<Actor>, Refused> {
-        self.tools.authenticate(parts).map_err(|text| {
-            let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
-            (StatusCode::UNAUTHORIZED, challenge, text)
-                .into_response()
-                .into()
-        })
-    }
-
     /// Reads a POST's message, and finds room for the session if it opens one.
     async fn admit(
         &self,
         parts: &Parts,
+        actor: Option<&Actor>,
         body: Body,
         permit: &mut Permit,
     ) -> Result<(Body, Option<OwnedSemaphorePermit>), Refused> {
         let limits = self.limits();
+        let authorize = |message: &_| self.tools.authorize(message, actor, parts);
         let message = tokio::select! {
             biased;
-            message = body::read(body, limits, permit) => message?,
+            message = body::read(body, limits, permit, authorize) => message?,
             () = self.shutdown.stopping.cancelled() => return Err(unavailable(STOPPING.to_owned(), None)),
             () = tokio::time::sleep(limits.request_wait) => {
                 let wait = humantime::format_duration(limits.request_wait);

@@ -1,5 +1,6 @@
 //! Serves over streamable HTTP, alone or as a route of an axum router.
 
+pub(crate) mod access;
 mod allowed;
 mod body;
 mod endpoint;
@@ -8,7 +9,6 @@ pub(crate) mod params;
 mod session_id;
 mod sessions;
 
-use std::fmt::Display;
 use std::sync::Arc;
 
 use axum::Router;
@@ -19,50 +19,25 @@ use rmcp::model::ErrorData;
 use tokio::net::{TcpListener, ToSocketAddrs};
 use tokio::sync::watch;
 
+use self::access::Access;
 use self::allowed::Allowed;
 use self::endpoint::Endpoint;
 use crate::call::caller::{Actor, Caller};
-use crate::error::Error;
+use crate::error::{Diagnostics, Error};
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::live::ReturnChannel;
 
-type Authenticate = Box<dyn Fn(&Parts) -> Result<Actor, String> + Send + Sync>;
-
 #[derive(Default)]
 pub(crate) struct Settings {
-    authenticate: Option<Authenticate>,
+    pub(crate) access: Access,
     allowed: Allowed,
     /// Set when the shutdown has no more calls to wait for.
     stopped: watch::Sender<bool>,
 }
 
 impl Server {
-    /// Derives the actor of each HTTP request. An error refuses the request with status 401.
-    ///
-    /// For authentication that must await, do it in axum middleware, and read what that put in
-    /// [`Parts::extensions`] here.
-    ///
-    /// ```
-    /// use elicit_runtime::{Actor, Server};
-    ///
-    /// # fn account_of(_token: &[u8]) -> Option<String> { None }
-    /// let server = Server::new("projects").actor(|request| {
-    ///     let token = request.headers.get("authorization").ok_or("Send a token.")?;
-    ///     account_of(token.as_bytes()).map(Actor::new).ok_or("The token is unknown.")
-    /// });
-    /// ```
-    pub fn actor<E: Display>(
-        mut self,
-        actor: impl Fn(&Parts) -> Result<Actor, E> + Send + Sync + 'static,
-    ) -> Self {
-        self.protocol.http.authenticate = Some(Box::new(move |parts| {
-            actor(parts).map_err(|error| error.to_string())
-        }));
-        self
-    }
-
     /// Accepts requests for this `Host`, as in `mcp.example.com`, beside the loopback names.
     ///
     /// Any other gets status 403, which keeps a web page from reaching a local server by DNS
@@ -162,9 +137,39 @@ impl Server {
     /// # Errors
     ///
     /// Every start-up problem, and having no key.
-    pub fn into_route<S: Clone + Send + Sync + 'static>(
-        mut self,
-    ) -> Result<MethodRouter<S>, Error> {
+    pub fn into_route<S: Clone + Send + Sync + 'static>(self) -> Result<MethodRouter<S>, Error> {
+        let mut diagnostics = Diagnostics::default();
+        if let Some((url, _)) = self.protocol.http.access.sign_in() {
+            let warning = format!(
+                "`into_route` does not serve {url}, so clients cannot sign in unless you do; `into_router` has it"
+            );
+            diagnostics.warnings.push(warning);
+        }
+        diagnostics.finish()?;
+        Ok(self.mounted()?.route())
+    }
+
+    /// Gives every route that [`serve_http`](Self::serve_http) has, to merge into your own: `/mcp`,
+    /// and the metadata for signing in. All else is as for [`into_route`](Self::into_route).
+    ///
+    /// ```
+    /// use elicit_runtime::axum::routing::get;
+    ///
+    /// # fn app(server: elicit_runtime::Server) -> Result<(), elicit_runtime::Error> {
+    /// let app = server.random_key().into_router()?.route("/health", get(async || "ok"));
+    /// # Ok(())
+    /// # }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Every start-up problem, and having no key.
+    pub fn into_router(self) -> Result<Router, Error> {
+        Ok(self.mounted()?.router())
+    }
+
+    /// The endpoint, for a program that has its own listener.
+    fn mounted(mut self) -> Result<Arc<Endpoint>, Error> {
         let signal = self.take_signal();
         let endpoint = self.endpoint()?;
         // A program that neither starts nor awaits the shutdown keeps its signals as they are.
@@ -180,7 +185,7 @@ impl Server {
                 endpoint.stopped().send_replace(true);
             });
         }
-        Ok(endpoint.route())
+        Ok(endpoint)
     }
 
     fn endpoint(self) -> Result<Arc<Endpoint>, Error> {
@@ -206,7 +211,7 @@ impl Caller {
 
 impl Tools {
     /// The caller and the channel of a request that came over HTTP.
-    pub(crate) fn identify_http(
+    pub(crate) async fn identify_http(
         &self,
         context: &mut Context,
     ) -> Result<Option<(Caller, ReturnChannel)>, ErrorData> {
@@ -217,9 +222,9 @@ impl Tools {
             Some(Admitted { actor, channel }) => (actor, channel),
             // The tools are merged into a router that is served by rmcp alone.
             None => {
-                let actor = self
-                    .authenticate(&parts)
-                    .map_err(|text| ErrorData::invalid_request(text, None))?;
+                let actor = self.access().actor(&mut parts).await;
+                let actor =
+                    actor.map_err(|denial| ErrorData::invalid_request(denial.text, None))?;
                 let sessionless = !parts.headers.contains_key(session_id::HEADER);
                 (
                     actor,
@@ -235,16 +240,6 @@ impl Tools {
         caller.remote = Some(Arc::new(parts));
         Ok(Some((caller, channel)))
     }
-
-    fn authenticate(&self, parts: &Parts) -> Result<Option<Actor>, String> {
-        self.catalog
-            .protocol
-            .http
-            .authenticate
-            .as_ref()
-            .map(|authenticate| authenticate(parts))
-            .transpose()
-    }
 }
 
 async fn serve(
@@ -252,10 +247,6 @@ async fn serve(
     listener: TcpListener,
     signal: Option<BoxFuture<'static, ()>>,
 ) -> Result<(), Error> {
-    let route = Arc::clone(&endpoint).route();
-    let router = Router::new()
-        .route("/mcp", route.clone())
-        .route("/mcp/", route);
-    let serving = listener::serve(listener, router, &endpoint);
+    let serving = listener::serve(listener, endpoint.router(), &endpoint);
     endpoint.shutdown.supervise(signal, serving).await
 }

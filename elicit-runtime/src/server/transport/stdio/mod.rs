@@ -31,6 +31,7 @@ impl Server {
     /// Every start-up problem, a client that breaks the protocol before its first request, and a
     /// second signal during the shutdown.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
+        self.settings.ignores_scopes = true;
         (self.settings.claims).get_or_insert_with(|| Claims::new(MemoryStore::new()));
         let signal = self.take_signal();
         let tools = self.build()?.with_own_threads();

@@ -1,0 +1,121 @@
+//! What an access token says, and whether that lets its bearer in.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::call::caller::{Actor, Caller};
+use crate::server::transport::http::access::Denial;
+
+/// How many seconds the issuer's clock may be ahead. An expiry gets no such allowance.
+const CLOCK_SKEW: f64 = 60.0;
+
+/// What an access token says. A function takes it as `#[elicit(context)] claims: &Claims`.
+///
+/// It deserializes from the answer of an introspection endpoint (RFC 7662), for
+/// [`OAuth::verify`](crate::OAuth::verify). It never holds the token.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Claims(Map<String, Value>);
+
+/// The claims of a request, in a type that nobody else can insert.
+#[derive(Clone)]
+pub(super) struct Verified(pub(super) Claims);
+
+impl Claims {
+    /// The claims of an opaque token: whose it is, which server it is for, until when, and for what.
+    pub fn new(
+        subject: impl Into<String>,
+        audience: impl Into<String>,
+        expires: SystemTime,
+        scopes: impl IntoIterator<Item: Into<String>>,
+    ) -> Self {
+        let scopes: Vec<String> = scopes.into_iter().map(Into::into).collect();
+        Self(Map::new())
+            .with("sub", subject.into())
+            .with("aud", audience.into())
+            .with("exp", unix_seconds(expires) as u64)
+            .with("scope", scopes.join(" "))
+    }
+
+    /// Adds a claim.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.0.insert(name.into(), value.into());
+        self
+    }
+
+    /// A claim, such as `email`.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.get(name)
+    }
+
+    /// The `sub` claim: the user, as the issuer knows them.
+    pub fn subject(&self) -> &str {
+        self.get("sub").and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// The scopes in `scope`, or in `scp`, as some issuers call it.
+    pub fn scopes(&self) -> impl Iterator<Item = &str> {
+        texts(self.get("scope").or(self.get("scp"))).flat_map(str::split_ascii_whitespace)
+    }
+
+    /// A look-up need not name the issuer that it asked, but a JWT must.
+    pub(super) fn require_issuer(&mut self) {
+        self.0.entry("iss").or_insert(Value::Null);
+    }
+
+    /// The bearer, if the token is good for this server now.
+    pub(super) fn actor(&self, issuer: &str, audiences: &[String]) -> Result<Actor, Denial> {
+        let now = unix_seconds(SystemTime::now());
+        // A client that parses `https://example.com` as a URL sends it on with a slash.
+        let is_ours = |audience: &str| {
+            let mut ours = audiences.iter().map(|ours| ours.trim_end_matches('/'));
+            ours.any(|ours| ours == audience.trim_end_matches('/'))
+        };
+        let has_begun = |start: &Value| start.as_f64().is_some_and(|at| at <= now + CLOCK_SKEW);
+        let expiry = self.get("exp").and_then(Value::as_f64);
+
+        let flaw = if self.get("active").is_some_and(|active| active != true) {
+            "is not active"
+        } else if self.get("iss").is_some_and(|named| named != issuer) {
+            "is from another issuer"
+        } else if !texts(self.get("aud")).any(is_ours) {
+            "is for another audience"
+        } else if expiry.is_none_or(|expiry| expiry <= now) {
+            "has expired, or has no expiry"
+        } else if !self.get("nbf").is_none_or(has_begun) {
+            "is not valid yet"
+        } else if self.subject().is_empty() {
+            "has no subject"
+        } else {
+            let actor = Actor::new(self.subject()).in_scope(issuer);
+            return Ok(actor.granted(self.scopes()));
+        };
+        Err(super::invalid(flaw))
+    }
+}
+
+impl Caller {
+    /// What the caller's access token says, if the server takes [`OAuth`](crate::OAuth).
+    pub fn claims(&self) -> Option<&Claims> {
+        let Verified(claims) = self.http()?.extensions.get()?;
+        Some(claims)
+    }
+}
+
+/// A claim that is one string, or an array of them.
+fn texts(claim: Option<&Value>) -> impl Iterator<Item = &str> {
+    let values = match claim {
+        Some(Value::Array(values)) => values.as_slice(),
+        claim => claim.map_or(&[][..], std::slice::from_ref),
+    };
+    values.iter().filter_map(Value::as_str)
+}
+
+fn unix_seconds(time: SystemTime) -> f64 {
+    time.duration_since(UNIX_EPOCH)
+        .unwrap_or_default()
+        .as_secs_f64()
+}

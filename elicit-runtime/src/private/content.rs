@@ -1,0 +1,127 @@
+//! What the expansion of a prompt, a resource or a completion makes of its value.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use rmcp::model::{GetPromptResult, PromptMessage, ResourceContents, Role};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio_util::bytes::Bytes;
+
+use super::tools::Probe;
+use crate::call::round::Halt;
+use crate::call::tool::Output;
+use crate::form::Choice;
+use crate::value::json;
+
+/// A type that a prompt can return.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a prompt's result",
+    label = "a prompt gives messages",
+    note = "return a `String`, or rmcp's `PromptMessage`, `Vec<PromptMessage>` or `GetPromptResult`"
+)]
+pub trait Messages {
+    /// The whole result.
+    fn result(self) -> GetPromptResult;
+}
+
+/// A type that a resource gives as something other than text or JSON.
+pub trait Contents {
+    /// The result's `contents`. The server fills in a missing `uri`.
+    fn contents(self) -> Value;
+}
+
+macro_rules! implement {
+    ($trait:ident::$method:ident -> $output:ty { $($($type:ty),+ => |$value:ident| $body:expr;)* }) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl $trait for $type {
+            fn $method(self) -> $output {
+                let $value = self;
+                $body
+            }
+        }
+    )+)*};
+}
+
+implement!(Messages::result -> GetPromptResult {
+    String, &str, &String, Cow<'_, str> => |text| PromptMessage::new_text(Role::User, text).result();
+    PromptMessage => |message| vec![message].result();
+    Vec<PromptMessage> => |messages| GetPromptResult::new(messages);
+    GetPromptResult => |result| result;
+});
+
+implement!(Contents::contents -> Value {
+    Vec<u8>, &[u8], &Vec<u8>, Cow<'_, [u8]>, Box<[u8]>, Arc<[u8]>, Bytes => |bytes| json!([{ "blob": BASE64.encode(bytes) }]);
+    ResourceContents => |contents| json!([contents]);
+    Vec<ResourceContents> => |contents| json!(contents);
+});
+
+impl<const N: usize> Contents for &[u8; N] {
+    fn contents(self) -> Value {
+        self.as_slice().contents()
+    }
+}
+
+/// The output of a prompt.
+pub fn messages(value: impl Messages) -> Result<Output, Halt> {
+    Ok(Output::Json(json!(value.result())))
+}
+
+/// The output of a resource that does not exist.
+pub fn not_found() -> Result<Output, Halt> {
+    Ok(Output::Json(json!([])))
+}
+
+/// The output of a completion.
+pub fn candidates(values: impl IntoIterator<Item: Into<Choice>>) -> Output {
+    Output::Json(values.into_iter().map(|one| one.into().value).collect())
+}
+
+impl<T> Probe<Option<T>> {
+    /// The resource, if it exists.
+    pub fn found(self, value: Option<T>) -> Option<T> {
+        value
+    }
+}
+
+impl<T: Contents> Probe<T> {
+    /// Bytes, or rmcp's own contents.
+    pub fn contents(self, value: T) -> Result<Output, Halt> {
+        Ok(Output::Json(value.contents()))
+    }
+}
+
+/// A type that a resource gives as text or JSON.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a resource's result",
+    label = "there is no way to send this to the client",
+    note = "return a `String` or a `Vec<u8>`, or derive `Serialize`"
+)]
+pub trait Document: Serialize {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize> Document for T {}
+
+/// The methods of [`Probe`] for a resource, for the types to which the inherent ones do not apply.
+pub trait ResourceFallback<T>: Sized {
+    /// A value that is not an `Option` exists.
+    fn found(self, value: T) -> Option<T> {
+        Some(value)
+    }
+
+    /// A string is text, and any other value goes out as JSON.
+    fn contents(self, value: T) -> Result<Output, Halt>
+    where
+        T: Document,
+    {
+        let contents = match json::to_result(&value).map_err(Halt::failed)? {
+            Value::String(text) => json!([{ "text": text }]),
+            value => json!([{ "text": value.to_string(), "mimeType": "application/json" }]),
+        };
+        Ok(Output::Json(contents))
+    }
+}
+
+impl<T> ResourceFallback<T> for Probe<T> {}

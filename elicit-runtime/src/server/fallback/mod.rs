@@ -1,0 +1,242 @@
+//! Puts an existing rmcp server behind this one, and its items under the filter.
+
+pub(crate) mod handler;
+
+use rmcp::ServerHandler;
+use rmcp::model::{
+    ErrorData, ListResourcesResult, ListSkillsResult, PaginatedRequestParams, Prompt,
+    ReadResourceDirectoryRequestParams, Resource, ResourceTemplate, Tool,
+};
+use rmcp::service::SubscriptionContext;
+
+use self::handler::Erased;
+pub(crate) use self::handler::Handler;
+use crate::call::caller::Caller;
+use crate::call::tool::{ToolInfo, ToolKind};
+use crate::server::builder::Server;
+use crate::server::catalog::Tools;
+use crate::server::catalog::uri_template::UriTemplate;
+use crate::server::protocol::carriers::CARD_TOOL;
+use crate::server::protocol::handler::Context;
+use crate::server::protocol::lists::Item;
+use crate::server::protocol::live::ReturnChannel;
+
+/// The most pages of a list that are read for the filter, in case its cursors never end.
+const PAGES: usize = 1000;
+
+impl Server {
+    /// Sends all that this server does not serve to an existing rmcp handler, and joins their lists.
+    ///
+    /// The handler is then under this server's transports, limits, actor and [`filter`](Self::filter).
+    /// A name or a URI that is declared here never reaches it. One handler serves all sessions, and
+    /// it finds the [`Caller`] in its request's `extensions`.
+    ///
+    /// ```
+    /// use elicit_runtime::{Server, elicit, rmcp};
+    ///
+    /// struct Existing;
+    /// impl rmcp::ServerHandler for Existing { /* its tools, prompts and resources */ }
+    ///
+    /// #[elicit(tool, confirm = "Delete {name} for good?")]
+    /// fn delete_project(name: String) {}
+    ///
+    /// let server = Server::new("projects").module(module_path!()).fallback(Existing);
+    /// ```
+    pub fn fallback(mut self, handler: impl ServerHandler) -> Self {
+        self.protocol.fallback = Some(Box::new(Erased(handler)));
+        self
+    }
+}
+
+/// Stands in for a fallback, with rmcp's answer to each method that a server does not have.
+struct Nothing;
+
+impl ServerHandler for Nothing {}
+
+/// Gives the fallback what its own transport would have, and the caller.
+pub(crate) fn introduce(caller: &Caller, context: &mut Context) {
+    #[cfg(feature = "http")]
+    if let Some(request) = caller.http() {
+        context.extensions.insert(request.clone());
+    }
+    context.extensions.insert(caller.clone());
+}
+
+impl Tools {
+    pub(crate) fn fallback(&self) -> &dyn Handler {
+        self.catalog
+            .protocol
+            .fallback
+            .as_deref()
+            .unwrap_or(&Erased(Nothing))
+    }
+
+    /// The fallback, if the tool, prompt or resource under `key` is its to serve to this caller.
+    pub(crate) async fn fallback_for(
+        &self,
+        kind: ToolKind,
+        key: &str,
+        caller: &Caller,
+        context: &mut Context,
+    ) -> Result<&dyn Handler, ErrorData> {
+        self.check_offered(kind)?;
+        let is_theirs = self.catalog.protocol.fallback.is_some() && !self.declares(kind, key);
+        introduce(caller, context);
+        let named = |listed: Vec<ToolInfo>| {
+            let found = listed.into_iter().find(|info| info.name == key);
+            found.unwrap_or_else(|| ToolInfo::new(kind, key.to_owned()))
+        };
+        let is_shown = match kind {
+            _ if !is_theirs => false,
+            ToolKind::Tool => self.shows(&named(self.listed::<Tool>(context).await?), caller),
+            ToolKind::Prompt => self.shows(&named(self.listed::<Prompt>(context).await?), caller),
+            ToolKind::Resource => self.uri_filter(caller, context).await?(key),
+        };
+        is_shown
+            .then(|| self.fallback())
+            .ok_or_else(|| self.not_found(kind, key, caller))
+    }
+
+    /// Admits a request that only the fallback has a method for, and which is about these URIs.
+    pub(crate) async fn hand_over(
+        &self,
+        uris: &[String],
+        context: &mut Context,
+    ) -> Result<(Caller, ReturnChannel), ErrorData> {
+        let (caller, channel) = self.identify(context).await?;
+        introduce(&caller, context);
+        if self.catalog.protocol.fallback.is_some() && !uris.is_empty() {
+            let is_shown = self.uri_filter(&caller, context).await?;
+            if let Some(hidden) = uris.iter().find(|uri| !is_shown(uri)) {
+                return Err(self.not_found(ToolKind::Resource, hidden, &caller));
+            }
+        }
+        Ok((caller, channel))
+    }
+
+    pub(crate) async fn serve_subscription(
+        &self,
+        subscription: SubscriptionContext,
+    ) -> Result<(), ErrorData> {
+        let uris = subscription.accepted().resource_subscriptions.clone();
+        let mut context = subscription.request_context().clone();
+        let (_, channel) = self
+            .hand_over(&uris.unwrap_or_default(), &mut context)
+            .await?;
+        // It would otherwise hold a shutdown up for as long as it may.
+        let listening = channel
+            .lost
+            .run_until_cancelled(self.fallback().listen(subscription));
+        listening.await.unwrap_or(Ok(()))
+    }
+
+    pub(crate) async fn serve_skills(
+        &self,
+        params: Option<PaginatedRequestParams>,
+        mut context: Context,
+    ) -> Result<ListSkillsResult, ErrorData> {
+        let (caller, _channel) = self.hand_over(&[], &mut context).await?;
+        let is_shown = self.uri_filter(&caller, &context).await?;
+        let mut list = self.fallback().list_skills(params, context).await?;
+        list.skills.retain(|skill| is_shown(&skill.uri));
+        Ok(list
+            .with_ttl_ms(0)
+            .with_cache_scope(rmcp::model::CacheScope::Private))
+    }
+
+    pub(crate) async fn serve_directory(
+        &self,
+        params: ReadResourceDirectoryRequestParams,
+        mut context: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let (caller, _channel) = self
+            .hand_over(std::slice::from_ref(&params.uri), &mut context)
+            .await?;
+        let is_shown = self.uri_filter(&caller, &context).await?;
+        let mut list = self
+            .fallback()
+            .read_resource_directory(params, context)
+            .await?;
+        list.resources.retain(|resource| is_shown(&resource.uri));
+        Ok(list
+            .with_ttl_ms(0)
+            .with_cache_scope(rmcp::model::CacheScope::Private))
+    }
+
+    /// Whether a caller may know of one of the fallback's items.
+    pub(crate) fn shows(&self, info: &ToolInfo, caller: &Caller) -> bool {
+        !self.declares(info.kind, info.uri.as_deref().unwrap_or(&info.name))
+            && self.runtime.settings.allows(caller, info)
+    }
+
+    /// Whether the name or URI is this server's own, be it hidden or not.
+    pub(crate) fn declares(&self, kind: ToolKind, key: &str) -> bool {
+        let catalog = &self.catalog;
+        let mut meta_tools = catalog
+            .served
+            .iter()
+            .filter_map(|one| one.tool.meta_tool.as_ref());
+        let cards = catalog.protocol.carriers.cards.as_ref();
+        match kind {
+            ToolKind::Tool if key == CARD_TOOL && cards.is_some() => true,
+            ToolKind::Resource if cards.is_some_and(|cards| cards.read(key).is_some()) => true,
+            ToolKind::Tool => self.get(key).is_some() || meta_tools.any(|meta| meta.name == key),
+            ToolKind::Prompt => catalog.content.named(kind, key).is_some(),
+            ToolKind::Resource => {
+                catalog.content.named(kind, key).is_some() || catalog.content.at(key).is_some()
+            }
+        }
+    }
+
+    /// Whether a caller may know of a URI. The filter is asked about each item that the fallback could take it for.
+    async fn uri_filter<'a>(
+        &'a self,
+        caller: &'a Caller,
+        context: &Context,
+    ) -> Result<impl Fn(&str) -> bool + use<'a>, ErrorData> {
+        let mut listed = self.listed::<Resource>(context).await?;
+        listed.extend(self.listed::<ResourceTemplate>(context).await?);
+        // From the closest fit to the loosest, since a handler may read its own template loosely.
+        let fits: [fn(&str, &str) -> bool; 3] = [
+            |listed, uri| listed == uri,
+            |listed, uri| {
+                listed.contains('{') && UriTemplate::new(listed).is_some_and(|it| it.matches(uri))
+            },
+            |listed, uri| uri.starts_with(listed.split('{').next().unwrap_or_default()),
+        ];
+        Ok(move |uri: &str| {
+            let mut unlisted = ToolInfo::new(ToolKind::Resource, uri.to_owned());
+            unlisted.uri = Some(uri.to_owned().into());
+            let meant = fits.iter().map(|fits| {
+                let fitting =
+                    |info: &&ToolInfo| info.uri.as_deref().is_some_and(|at| fits(at, uri));
+                Vec::from_iter(listed.iter().filter(fitting))
+            });
+            let meant = meant
+                .chain([vec![&unlisted]])
+                .find(|meant| !meant.is_empty());
+            let is_allowed = |info| self.runtime.settings.allows(caller, info);
+            !self.declares(ToolKind::Resource, uri) && meant.into_iter().flatten().all(is_allowed)
+        })
+    }
+
+    /// The whole of one of the fallback's lists, if there is a filter to tell.
+    async fn listed<T: Item>(&self, context: &Context) -> Result<Vec<ToolInfo>, ErrorData> {
+        let (mut all, mut cursor) = (Vec::new(), None);
+        if self.runtime.settings.filter.is_none() {
+            return Ok(all);
+        }
+        for _ in 0..PAGES {
+            let items;
+            (items, cursor) = T::page(self.fallback(), cursor, context.clone()).await?;
+            all.extend(items.iter().map(T::info));
+            if cursor.is_none() {
+                return Ok(all);
+            }
+        }
+        let text = format!(
+            "Nothing was run: the filter cannot be applied to a list of over {PAGES} pages."
+        );
+        Err(ErrorData::internal_error(text, None))
+    }
+}

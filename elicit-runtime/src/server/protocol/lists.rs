@@ -1,0 +1,149 @@
+//! Answers the requests for a list: the server's own items, and then its fallback's.
+
+use futures_util::future::BoxFuture;
+use rmcp::model::{
+    CacheScope, ErrorCode, ErrorData, ListPromptsResult, ListResourceTemplatesResult,
+    ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams, Prompt, Resource,
+    ResourceTemplate, Tool,
+};
+
+use super::capability::Era;
+use super::handler::Context;
+use crate::call::caller::Caller;
+use crate::call::tool::{self, ToolInfo, ToolKind};
+use crate::server::catalog::Tools;
+use crate::server::fallback::{self, Handler};
+
+/// How long a client may keep a list that changes only with a deploy.
+const LIST_TTL_MS: u64 = 60_000;
+
+/// Some items, and the cursor of the next.
+pub(crate) type Page<T> = (Vec<T>, Option<String>);
+
+/// What one of the four lists holds.
+pub(crate) trait Item: Sized + Send {
+    const KIND: ToolKind;
+    type List;
+
+    /// What the filter is told of it, if it is a fallback's.
+    fn info(&self) -> ToolInfo;
+
+    /// A handler that does not have this list has an empty one.
+    fn page(
+        handler: &dyn Handler,
+        cursor: Option<String>,
+        context: Context,
+    ) -> BoxFuture<'_, Result<Page<Self>, ErrorData>>;
+
+    fn list(page: Page<Self>, ttl: u64, scope: CacheScope, meta: Option<MetaObject>) -> Self::List;
+}
+
+macro_rules! items {
+    ($($item:ty: $kind:ident, $method:ident -> $list:ident.$items:ident, |$one:ident, $info:ident| $describe:expr;)*) => {$(
+        impl Item for $item {
+            const KIND: ToolKind = ToolKind::$kind;
+            type List = $list;
+
+            fn info(&self) -> ToolInfo {
+                let $one = self;
+                let mut info = ToolInfo::new(Self::KIND, self.name.clone());
+                let $info = &mut info;
+                $describe;
+                info
+            }
+
+            fn page(handler: &dyn Handler, cursor: Option<String>, context: Context) -> BoxFuture<'_, Result<Page<Self>, ErrorData>> {
+                let params = PaginatedRequestParams::default().with_cursor(cursor);
+                Box::pin(async move {
+                    match handler.$method(Some(params), context).await {
+                        Err(error) if error.code == ErrorCode::METHOD_NOT_FOUND => Ok((Vec::new(), None)),
+                        list => list.map(|list| (list.$items, list.next_cursor)),
+                    }
+                })
+            }
+
+            fn list((items, next_cursor): Page<Self>, ttl: u64, scope: CacheScope, meta: Option<MetaObject>) -> $list {
+                $list { next_cursor, meta, ..$list::with_all_items(items) }.with_ttl_ms(ttl).with_cache_scope(scope)
+            }
+        }
+    )*};
+}
+
+items! {
+    Tool: Tool, list_tools -> ListToolsResult.tools, |tool, info| if let Some(hints) = &tool.annotations {
+        (info.read_only, info.idempotent) = (hints.read_only_hint == Some(true), hints.is_idempotent());
+        (info.destructive, info.open_world) = (hints.destructive_hint, hints.open_world_hint);
+    };
+    Prompt: Prompt, list_prompts -> ListPromptsResult.prompts, |_prompt, _info| {};
+    Resource: Resource, list_resources -> ListResourcesResult.resources,
+        |resource, info| info.uri = Some(resource.uri.clone().into());
+    ResourceTemplate: Resource, list_resource_templates -> ListResourceTemplatesResult.resource_templates,
+        |template, info| info.uri = Some(template.uri_template.clone().into());
+}
+
+impl Tools {
+    /// The server's own items are all on the first page, so any cursor is the fallback's.
+    pub(super) async fn serve_list<T: Item>(
+        &self,
+        params: Option<PaginatedRequestParams>,
+        mut context: Context,
+        own: impl FnOnce(&Caller) -> Vec<T>,
+    ) -> Result<T::List, ErrorData> {
+        self.check_offered(T::KIND)?;
+        let (settings, era) = (&self.runtime.settings, Era::of_request(&context));
+        let (caller, _channel) = self.identify(&mut context).await?;
+        let cursor = params.and_then(|params| params.cursor);
+        let cursor = cursor.filter(|cursor| !cursor.is_empty());
+        let (mut items, mut next) = (
+            cursor.as_ref().map_or_else(|| own(&caller), |_| Vec::new()),
+            None,
+        );
+
+        let fallback = self.catalog.protocol.fallback.as_deref();
+        if let Some(handler) = fallback {
+            fallback::introduce(&caller, &mut context);
+            let theirs;
+            (theirs, next) = T::page(handler, cursor, context).await?;
+            items.extend(
+                theirs
+                    .into_iter()
+                    .filter(|item| self.shows(&item.info(), &caller)),
+            );
+        } else if cursor.is_some() {
+            let text = "The cursor is unknown. Ask for the list without one.";
+            return Err(ErrorData::invalid_params(text, None));
+        }
+
+        let varies = settings.filter.is_some() || fallback.is_some();
+        let scope = match varies
+            || caller.actor().is_some()
+            || self.catalog.protocol.carriers.cards.is_some()
+        {
+            true => CacheScope::Private,
+            false => CacheScope::Public,
+        };
+        let mut meta = None;
+        self.sign(&mut meta, era);
+        Ok(T::list(
+            (items, next),
+            if varies { 0 } else { LIST_TTL_MS },
+            scope,
+            meta,
+        ))
+    }
+
+    /// The list of the prompts or resources for which `listing` gives an item.
+    pub(super) async fn list_content<T: Item>(
+        &self,
+        params: Option<PaginatedRequestParams>,
+        context: Context,
+        listing: fn(&tool::Tool) -> Option<T>,
+    ) -> Result<T::List, ErrorData> {
+        let own = |caller: &Caller| {
+            let all = self.catalog.content.of(T::KIND);
+            let visible = all.filter(|tool| self.runtime.settings.allows(caller, &tool.info));
+            visible.filter_map(|tool| listing(tool)).collect()
+        };
+        self.serve_list(params, context, own).await
+    }
+}
