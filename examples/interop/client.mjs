@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { ProtocolError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 import { NEW, OLD, call, connect } from "./connect.mjs";
 import { freePorts, start } from "./processes.mjs";
 
-/** @import { ElicitRequestParams, ElicitResult, Transport } from "@modelcontextprotocol/client" */
+/** @import { Client, CompleteRequestParams, ElicitRequestParams, ElicitResult, Transport } from "@modelcontextprotocol/client" */
 
 /**
  * @typedef {object} Question
@@ -18,7 +18,11 @@ import { freePorts, start } from "./processes.mjs";
  * @property {Record<string, string>} [submit] What is posted to its page.
  * @property {"decline" | "cancel"} [dismiss]
  *
- * @typedef {{ tool: string, arguments: Record<string, unknown>, questions: Question[], gives: unknown }} Call
+ * @typedef {{ tool: string, arguments: Record<string, unknown> }
+ *   | { prompt: string, arguments: Record<string, string> }
+ *   | { resource: string }
+ *   | { complete: CompleteRequestParams["ref"], arguments: CompleteRequestParams["argument"] }} Request
+ * @typedef {Request & { questions: Question[], gives: unknown }} Call
  * @typedef {{ program: string, transports: string[], calls: Call[] }} Scenario
  */
 
@@ -49,6 +53,24 @@ async function reply(question, asked) {
 }
 
 /**
+ * @param {Client} client
+ * @param {Request} request
+ * @returns {Promise<unknown>}
+ */
+async function send(client, request) {
+  if ("tool" in request) return call(client, request.tool, request.arguments);
+  if ("prompt" in request) return (await client.getPrompt({ name: request.prompt, arguments: request.arguments })).messages;
+  if ("resource" in request) return (await client.readResource({ uri: request.resource })).contents;
+  return (await client.complete({ ref: request.complete, argument: request.arguments })).completion.values;
+}
+
+/** @param {unknown} error */
+function refusal(error) {
+  if (error instanceof ProtocolError) return { error: error.code };
+  throw error;
+}
+
+/**
  * @param {Call[]} calls
  * @param {Transport} transport
  * @param {string} version
@@ -61,7 +83,7 @@ async function play(calls, transport, version) {
   await client.listTools();
   for (const expected of calls) {
     questions = [...expected.questions];
-    const result = await call(client, expected.tool, expected.arguments);
+    const result = await send(client, expected).catch(refusal);
     assert.deepEqual(JSON.parse(JSON.stringify(result).replace(INTERACTION_ID, "ID")), expected.gives);
     assert.deepEqual(questions, [], "questions were not asked");
   }

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
-from mcp import Client, StdioServerParameters, types
+from mcp import Client, MCPError, StdioServerParameters, types
 from mcp.client import ClientRequestContext
 
 Json = dict[str, Any]
@@ -33,6 +33,22 @@ async def reply(question: Json, asked: types.ElicitRequestParams) -> types.Elici
     return types.ElicitResult(action="accept", content=question["accept"])
 
 
+async def send(client: Client, call: Json) -> object:
+    if "tool" in call:
+        result = await client.call_tool(call["tool"], call["arguments"])
+        assert not result.is_error, result
+        return result.structured_content
+    if "complete" in call:
+        params = types.CompleteRequestParams(ref=call["complete"], argument=call["arguments"])
+        return (await client.complete(params.ref, call["arguments"])).completion.values
+    parts = (
+        (await client.get_prompt(call["prompt"], call["arguments"])).messages
+        if "prompt" in call
+        else (await client.read_resource(call["resource"])).contents
+    )
+    return [part.model_dump(by_alias=True, exclude_none=True) for part in parts]
+
+
 async def play(calls: list[Json], server: StdioServerParameters | str, version: str) -> None:
     questions: list[Json] = []
 
@@ -45,9 +61,11 @@ async def play(calls: list[Json], server: StdioServerParameters | str, version: 
         assert client.protocol_version == version, client.protocol_version
         for call in calls:
             questions.extend(call["questions"])
-            result = await client.call_tool(call["tool"], call["arguments"])
-            assert not result.is_error, result
-            given = json.loads(INTERACTION_ID.sub("ID", json.dumps(result.structured_content)))
+            try:
+                result = await send(client, call)
+            except MCPError as error:
+                result = {"error": error.code}
+            given = json.loads(INTERACTION_ID.sub("ID", json.dumps(result)))
             assert given == call["gives"], given
             assert not questions, f"not asked: {questions}"
 

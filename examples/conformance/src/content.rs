@@ -6,7 +6,7 @@ use elicit_runtime::rmcp::model::{CallToolResult, ContentBlock};
 use elicit_runtime::{Call, elicit};
 
 /// One red pixel, in base64.
-const PNG: &str =
+pub const PNG: &str =
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC";
 
 /// Two samples of silence, in base64.

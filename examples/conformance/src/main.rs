@@ -1,8 +1,10 @@
-//! The tools that the official MCP conformance suite calls, under the names that it expects.
+//! The tools, prompts and resources that the official MCP conformance suite calls, under the names that it expects.
 
 mod content;
 mod forms;
 mod headers;
+mod prompts;
+mod resources;
 mod rounds;
 
 use elicit_runtime::Server;

@@ -1,15 +1,21 @@
-//! Turns a bearer token into a user of a tenant.
+//! Turns one of the operator's tokens, or an issuer's claims, into a user of a tenant.
 
 use std::collections::HashMap;
 use std::str::FromStr;
 
-use elicit_runtime::Actor;
 use elicit_runtime::http::{header, request::Parts};
+use elicit_runtime::{Actor, Caller, Claims};
 
 use crate::settings::Name;
 
 /// The user and the tenant of a server that has no tokens.
 const LOCAL: &str = "local";
+
+/// The tenant of those whose access token names none.
+const SHARED: &str = "shared";
+
+pub const READ: &str = "projects:read";
+const WRITE: &str = "projects:write";
 
 #[derive(Clone)]
 pub struct User {
@@ -21,7 +27,26 @@ pub struct User {
 impl User {
     /// What a question is bound to. It names the user and not the token, which may be renewed.
     pub fn actor(&self) -> Actor {
-        Actor::new(&self.name).in_scope(self.tenant.as_str())
+        let scopes: &[&str] = if self.read_only {
+            &[READ]
+        } else {
+            &[READ, WRITE]
+        };
+        let actor = Actor::new(&self.name).in_scope(self.tenant.as_str());
+        actor.granted(scopes.iter().copied())
+    }
+
+    /// The token's scopes decide what such a user may do, and they can ask for more.
+    fn signed_in(claims: &Claims) -> Result<Self, String> {
+        let tenant = claims
+            .get("tenant")
+            .map_or(Some(SHARED), |name| name.as_str());
+        let tenant = Name::new(tenant.unwrap_or_default().to_owned());
+        Ok(Self {
+            name: claims.subject().to_owned(),
+            tenant: tenant.map_err(|why| format!("The claim `tenant` {why}."))?,
+            read_only: false,
+        })
     }
 }
 
@@ -41,20 +66,25 @@ impl FromStr for User {
     }
 }
 
-/// Who may come in. Without any token, everyone is the one local user.
+/// The tokens that the operator has given out. By default there is no check, and one local user.
 #[derive(Clone, Default)]
-pub struct Tokens(HashMap<String, User>);
+pub struct Tokens(Option<HashMap<String, User>>);
 
 impl Tokens {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// Lets nobody in, for a server whose users all sign in by OAuth.
+    pub fn none() -> Self {
+        Self(Some(HashMap::new()))
+    }
+
+    pub fn are_checked(&self) -> bool {
+        self.0.is_some()
     }
 
     pub fn user(&self, token: &str) -> Result<User, String> {
-        if self.is_empty() {
+        let Some(users) = &self.0 else {
             return format!("{LOCAL}@{LOCAL}").parse();
-        }
-        let user = self.0.get(token).cloned();
+        };
+        let user = users.get(token).cloned();
         user.ok_or_else(|| "The access token is missing or unknown.".into())
     }
 
@@ -63,6 +93,13 @@ impl Tokens {
         let header = request.and_then(|request| request.headers.get(header::AUTHORIZATION));
         let token = header.and_then(|header| header.to_str().ok()?.strip_prefix("Bearer "));
         self.user(token.unwrap_or_default())
+    }
+
+    /// The user behind a call, however they came in.
+    pub fn caller(&self, caller: &Caller) -> Result<User, String> {
+        caller
+            .claims()
+            .map_or_else(|| self.sender(caller.http()), User::signed_in)
     }
 }
 
@@ -78,6 +115,6 @@ impl FromStr for Tokens {
         text.split(',')
             .map(entry)
             .collect::<Result<_, _>>()
-            .map(Self)
+            .map(|users| Self(Some(users)))
     }
 }

@@ -12,6 +12,8 @@ pub struct Config {
     pub store: Store,
     /// `PROJECTS_TOKENS`: who may call over HTTP.
     pub tokens: Tokens,
+    /// `PROJECTS_ISSUER`: the authorization server at which others may sign in.
+    pub issuer: Option<String>,
     /// `PROJECTS_KEYS`: the secrets that replicas share, between commas. The first one signs.
     pub keys: Option<String>,
     /// `PROJECTS_URL`: where people reach the server, if that is through a proxy.
@@ -24,10 +26,15 @@ impl Config {
     pub fn from_env() -> Result<Self, Failure> {
         let directory = |path: String| fs::create_dir_all(&path).map(|()| path.into());
         let text = |text: String| text.parse::<String>();
+        let issuer = variable("PROJECTS_ISSUER", text)?;
+        let tokens = variable("PROJECTS_TOKENS", |text| text.parse())?;
         Ok(Self {
             store: variable("PROJECTS_DATA", directory)?
                 .map_or_else(|| Store::Memory(Default::default()), Store::Directory),
-            tokens: variable("PROJECTS_TOKENS", |text| text.parse())?.unwrap_or_default(),
+            tokens: tokens
+                .or(issuer.is_some().then(Tokens::none))
+                .unwrap_or_default(),
+            issuer,
             keys: variable("PROJECTS_KEYS", text)?,
             url: variable("PROJECTS_URL", text)?,
             read_only: variable("PROJECTS_READ_ONLY", |text| text.parse())?.unwrap_or(false),

@@ -2,6 +2,7 @@
 
 mod access;
 mod config;
+mod content;
 mod cost;
 mod pages;
 mod serve;

@@ -52,10 +52,10 @@ struct Entry {
 }
 
 async fn show(State(pages): State<Pages>, Path((_, project, key)): Place) -> Html<String> {
-    let sign_in = if pages.tokens.is_empty() {
-        ""
-    } else {
+    let sign_in = if pages.tokens.are_checked() {
         "<p><label>Your access token <input name=token type=password required></label>"
+    } else {
+        ""
     };
     Html(format!(
         "<!doctype html><title>{key}</title><h1>A secret for {project}</h1><form method=post>\

@@ -1,12 +1,14 @@
 //! Puts the server together, and serves it over stdio or HTTP.
 
+use std::time::Duration;
+
 use axum::http::Uri;
 use axum::serve::ListenerExt;
-use elicit_runtime::{Event, Server};
+use elicit_runtime::{Event, OAuth, Server};
 use tokio::net::TcpListener;
 
 use crate::Failure;
-use crate::access::Tokens;
+use crate::access::{READ, Tokens};
 use crate::config::Config;
 use crate::pages::Pages;
 
@@ -18,19 +20,15 @@ fn server(config: Config, pages: &Pages) -> Server {
         read_only,
         ..
     } = config;
-    let (for_actor, for_account) = (tokens.clone(), tokens.clone());
+    let for_account = tokens.clone();
     let server = Server::new("projects")
         .version(env!("CARGO_PKG_VERSION"))
         .module(concat!(env!("CARGO_CRATE_NAME"), "::tools"))
+        .module(concat!(env!("CARGO_CRATE_NAME"), "::content"))
         .context(pages.clone())
-        .actor(move |request| for_actor.sender(Some(request)).map(|user| user.actor()))
-        .context_from(move |caller| Ok(store.account(for_account.sender(caller.http())?.tenant)))
+        .context_from(move |caller| Ok(store.account(for_account.caller(caller)?.tenant)))
         .filter(move |caller, tool| {
-            let may_write = || {
-                tokens
-                    .sender(caller.http())
-                    .is_ok_and(|user| !user.read_only)
-            };
+            let may_write = || tokens.caller(caller).is_ok_and(|user| !user.read_only);
             tool.read_only || (!read_only && may_write())
         });
     match keys {
@@ -55,10 +53,11 @@ pub async fn http(config: Config, address: &str) -> Result<(), Failure> {
         .await
         .map_err(|error| format!("cannot listen on {address}: {error}"))?;
     let address = listener.local_addr()?;
-    if config.tokens.is_empty() && !address.ip().is_loopback() {
-        return Err(
-            format!("set PROJECTS_TOKENS, or anyone who reaches {address} can call").into(),
-        );
+    if !config.tokens.are_checked() && !address.ip().is_loopback() {
+        return Err(format!(
+            "set PROJECTS_TOKENS or PROJECTS_ISSUER, or anyone who reaches {address} can call"
+        )
+        .into());
     }
     let url = config
         .url
@@ -69,34 +68,33 @@ pub async fn http(config: Config, address: &str) -> Result<(), Failure> {
         .ok()
         .and_then(|url| url.host().map(str::to_owned));
     let pages = Pages::new(&url, &config);
-    let mcp = server(config, &pages)
+    let (tokens, issuer) = (config.tokens.clone(), config.issuer.clone());
+    let server = server(config, &pages);
+    let server = match issuer {
+        Some(issuer) => {
+            let oauth = OAuth::new(issuer, format!("{}/mcp", url.trim_end_matches('/')));
+            let given_out = move |token: &str| Some(tokens.user(token).ok()?.actor());
+            server.oauth(oauth.initial_scopes([READ]).api_keys(given_out))
+        }
+        None => server.actor(move |request| tokens.sender(Some(request)).map(|user| user.actor())),
+    };
+    let (closing, stopped) = (server.stopped(), server.stopped());
+    let mcp = server
         .allow_host(host.ok_or("PROJECTS_URL is not a URL")?)
         .on_event(log)
-        .shutdown_on(stopped())
-        .into_route()?;
+        .into_router()?;
 
     eprintln!("serving http://{address}/mcp");
     let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    let serving = axum::serve(listener, pages.router().route("/mcp", mcp));
-    Ok(serving.with_graceful_shutdown(stopped()).await?)
+    let serving = axum::serve(listener, pages.router().merge(mcp));
+    let serving = tokio::spawn(serving.with_graceful_shutdown(closing).into_future());
+    stopped.await;
+    // The last responses get a moment to go out, but no client can keep the process alive.
+    _ = tokio::time::timeout(Duration::from_secs(2), serving).await;
+    Ok(())
 }
 
 fn log(event: &Event) {
     let id = event.interaction_id.as_deref().unwrap_or("-");
     eprintln!("{} {} {} {id}", event.tool, event.outcome, event.reason);
-}
-
-/// Waits for Ctrl-C, or for the SIGTERM of a deploy.
-async fn stopped() {
-    #[cfg(unix)]
-    {
-        use tokio::signal::unix::{SignalKind, signal};
-        if let Ok(mut terminate) = signal(SignalKind::terminate()) {
-            return tokio::select! {
-                _ = terminate.recv() => {}
-                _ = tokio::signal::ctrl_c() => {}
-            };
-        }
-    }
-    _ = tokio::signal::ctrl_c().await;
 }

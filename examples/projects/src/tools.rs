@@ -10,7 +10,7 @@ use crate::settings::{Name, Settings, Stage};
 use crate::store::{Account, Project, Receipt};
 
 /// Create a project. The user is asked for its settings, and to approve its price.
-#[elicit(tool)]
+#[elicit(tool, scopes = "projects:write")]
 fn create_project(
     #[elicit(context)] account: &Account,
     name: Name,
@@ -34,7 +34,7 @@ fn create_project(
 }
 
 /// Change a project's settings. The user edits them in a form, and approves a new price.
-#[elicit(tool)]
+#[elicit(tool, scopes = "projects:write")]
 fn edit_project(
     #[elicit(context)] account: &Account,
     name: Name,
@@ -65,6 +65,7 @@ fn edit_project(
 #[elicit(
     tool,
     idempotent,
+    scopes = "projects:write",
     confirm(
         message = "Put release {release} of {name} into production?",
         when = *stage == Stage::Production
@@ -90,7 +91,7 @@ fn deploy_project(
 /// Give a project a secret that it does not have yet.
 ///
 /// The user types the value into a web page, so neither the client nor the model sees it.
-#[elicit(tool, idempotent)]
+#[elicit(tool, idempotent, scopes = "projects:write")]
 fn add_secret(
     #[elicit(context)] account: &Account,
     #[elicit(context)] pages: &Pages,
@@ -110,6 +111,7 @@ fn add_secret(
 #[elicit(
     tool,
     destructive,
+    scopes = "projects:write",
     confirm(message = "Delete {name} and its backups for good? Type its name to confirm.", retype = name)
 )]
 fn delete_project(
@@ -133,7 +135,7 @@ struct Summary {
 }
 
 /// List the projects.
-#[elicit(tool, read_only)]
+#[elicit(tool, read_only, scopes = "projects:read")]
 fn list_projects(#[elicit(context)] account: &Account) -> Result<Vec<Summary>, ToolError> {
     let summary = |(name, project): (Name, Project)| Summary {
         name,
@@ -145,7 +147,7 @@ fn list_projects(#[elicit(context)] account: &Account) -> Result<Vec<Summary>, T
 }
 
 /// List the receipt of every creation and every change of a project.
-#[elicit(tool, read_only)]
+#[elicit(tool, read_only, scopes = "projects:read")]
 fn list_receipts(#[elicit(context)] account: &Account) -> Result<Vec<Receipt>, ToolError> {
     Ok(account.read()?.receipts)
 }

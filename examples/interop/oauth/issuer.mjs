@@ -1,0 +1,42 @@
+// An authorization server on loopback, which registers any client and signs JWTs for one resource.
+
+import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import Provider, { errors } from "oidc-provider";
+
+const SCOPES = ["projects:read", "projects:write"];
+
+/**
+ * Each start has a signing key of its own. The pages for signing in take any name and password.
+ * @param {number} port
+ * @param {string} resource
+ */
+export async function startIssuer(port, resource) {
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  const provider = new Provider(`http://127.0.0.1:${port}`, {
+    jwks: { keys: [{ ...privateKey.export({ format: "jwk" }), kid: randomUUID() }] },
+    cookies: { keys: [randomUUID()] },
+    scopes: ["openid", ...SCOPES],
+    findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
+    extraTokenClaims: () => ({ tenant: "acme" }),
+    clientBasedCORS: () => false,
+    ttl: { AccessToken: 600, Grant: 600, Interaction: 600, Session: 600 },
+    features: {
+      registration: { enabled: true },
+      resourceIndicators: {
+        getResourceServerInfo(_, wanted) {
+          if (wanted !== resource) throw new errors.InvalidTarget();
+          return { scope: SCOPES.join(" "), accessTokenFormat: "jwt" };
+        },
+      },
+    },
+  });
+  const server = provider.listen(port, "127.0.0.1");
+  await once(server, "listening");
+  return {
+    async stop() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
