@@ -16,7 +16,8 @@ export async function startIssuer(port, resource) {
   const provider = new Provider(`http://127.0.0.1:${port}`, {
     jwks: { keys: [{ ...privateKey.export({ format: "jwk" }), kid: randomUUID() }] },
     cookies: { keys: [randomUUID()] },
-    scopes: ["openid", ...SCOPES],
+    // A client is held to those of these that it registered with, so the one to step up to is the resource's alone.
+    scopes: ["openid", "offline_access", "projects:read"],
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     extraTokenClaims: () => ({ tenant: "acme" }),
     clientBasedCORS: () => false,
