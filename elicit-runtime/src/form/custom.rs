@@ -77,7 +77,7 @@ pub(super) fn is_left_to_serde(field: &Field, value: &Value) -> bool {
 }
 
 /// The text among the scalars that a schema admits for one value, as that of a decimal does.
-pub(super) fn text_alternative(kind: &Kind) -> Option<&'static Field> {
+pub(crate) fn text_alternative(kind: &Kind) -> Option<&'static Field> {
     let Kind::Enum {
         tagging: Tagging::Untagged,
         ..

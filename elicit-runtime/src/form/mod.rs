@@ -7,7 +7,7 @@ mod audit;
 mod branch;
 pub(crate) mod communicator;
 mod compound;
-mod custom;
+pub(crate) mod custom;
 pub(crate) mod input;
 mod layout;
 mod leaf;

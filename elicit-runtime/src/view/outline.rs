@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 
 use super::whole::{initial_answers, preview};
 use crate::call::approval::Consent;
+use crate::form::custom::text_alternative;
 use crate::form::input::is_scalar;
 use crate::form::wording::{choices_of, title_of};
 use crate::form::{self, FormSettings, Input, NO_CHOICE, PlanError, Subject};
@@ -229,6 +230,7 @@ impl Writer<'_> {
             Kind::Option(inner) => (inner.get().core(), true),
             kind => (kind, false),
         };
+        let core = text_alternative(core).map_or(core, |text| text.shape().core());
         let variants = match core {
             Kind::List { item, .. } if !nullable => item.get().core().unit_variants(),
             core => core.unit_variants(),

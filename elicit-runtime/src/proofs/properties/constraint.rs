@@ -89,10 +89,12 @@ pub(crate) fn derived(shape: &'static Shape) -> Vec<Harness> {
         } = field.rules;
         let measured = min_len > 0 || max_len.is_some();
         let declared = range.is_some() || measured || pattern.is_some() || format.is_some();
-        if declared {
+        // The oracle knows the field's own rules, and not what a reader or schemars' attributes add.
+        let is_as_declared = field.reader.is_none() && ptr::eq(field.shape(), field.link.parts().0);
+        if declared && is_as_declared {
             harnesses.push(Harness::answer::<Reader>(shape, position));
         }
-        if field.default.is_some() && (declared || check.is_some()) {
+        if field.default.is_some() && !field.stays_out() && (declared || check.is_some()) {
             harnesses.push(Harness::new(plan_default, default).about(shape, position));
         }
     }
