@@ -103,6 +103,12 @@ fn options(tool: &Tool<'_>, param: &Param) -> syn::Result<()> {
         }
         _ => {}
     }
+    if let (Some(prefill), Some(_)) = (key(&options.prefill), &options.field.secret) {
+        return refuse(
+            prefill,
+            "a secret is never shown, so it cannot be prefilled; remove `prefill`",
+        );
+    }
     let in_form = asked && tool.options.via.is_none();
     if let Some(secret) = options.field.secret.as_ref().filter(|_| in_form) {
         return refuse(

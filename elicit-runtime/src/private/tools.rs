@@ -276,7 +276,10 @@ pub fn checked_answer<T>(
 ) -> Result<Option<T>, Halt> {
     match verdict {
         Some(Ok(())) => Ok(answer),
-        Some(Err(reason)) => round.ask_again(name, question, reason).map(|()| None),
+        Some(Err(reason)) => {
+            round.ask_again(name, question, round.without_secrets(reason))?;
+            Ok(None)
+        }
         None => Ok(None),
     }
 }

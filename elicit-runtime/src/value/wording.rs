@@ -1,5 +1,7 @@
 //! The phrases that messages about values share.
 
+use serde_json::Value;
+
 use super::escape::escaped;
 
 /// The first `most` characters of untrusted text, escaped, with `…` if there were more.
@@ -42,5 +44,19 @@ pub(crate) fn readable(name: &str) -> String {
         "Value".to_owned()
     } else {
         words
+    }
+}
+
+/// Whether a reason shows any part of the value.
+pub(crate) fn repeats(reason: &str, value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::String(text) => {
+            let escaped = text.escape_debug().to_string();
+            !text.is_empty() && (reason.contains(text) || reason.contains(&escaped))
+        }
+        Value::Array(items) => items.iter().any(|item| repeats(reason, item)),
+        Value::Object(object) => object.values().any(|inner| repeats(reason, inner)),
+        scalar => reason.contains(&scalar.to_string()),
     }
 }

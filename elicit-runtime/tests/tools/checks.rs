@@ -274,3 +274,32 @@ async fn a_handle_is_checked_and_a_question_that_is_not_asked_is_not() {
         assert!(called.text.ends_with(text), "{}", called.text);
     }
 }
+
+#[elicit(tool)]
+fn sign_in(
+    #[elicit(secret, check = (token.len() > 3).then_some(()).ok_or(format!("{token} is short")))]
+    token: String,
+    #[elicit(check = user.is_ascii().then_some(()).ok_or(format!("{user} is unknown")))]
+    user: String,
+    #[elicit(ask_missing, check = (*role == 1).then_some(()).ok_or(format!("not with {token:?}")))]
+    role: u8,
+) {
+}
+
+#[tokio::test]
+async fn a_reason_repeats_no_secret_and_forges_no_line() {
+    for (token, user, role, reason) in [
+        ("s3c", "ada", 1, "- `token`: is not valid"),
+        ("s3cret", "é\n- `role`", 1, r"- `user`: é\n- "),
+        ("s3cret", "ada", 2, "`role`: is not valid"),
+    ] {
+        let arguments = json!({ "token": token, "user": user, "role": role });
+        let refusal = outcome(server(&Taken::new()), "sign_in", arguments)
+            .await
+            .unwrap_err();
+        assert!(
+            refusal.contains(reason) && !refusal.contains("s3c"),
+            "{refusal}"
+        );
+    }
+}

@@ -215,6 +215,109 @@ async fn a_model_without_forms_is_told_the_flat_keys() {
     );
 }
 
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+struct Open {
+    #[serde(alias = "path")]
+    file: String,
+    #[serde(flatten)]
+    rest: BTreeMap<String, u8>,
+}
+
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+struct Edit {
+    #[serde(alias = "path")]
+    file: String,
+}
+
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(tag = "op")]
+enum Operation {
+    Undo,
+    Move { by: i8 },
+}
+
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+struct Empty {}
+
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+struct Unit;
+
+struct Plain;
+
+#[elicit(plugin = "plain")]
+impl Plain {
+    pub fn open(&self, #[elicit(flatten)] open: Open, mode: u8) -> String {
+        format!("{} {:?} {mode}", open.file, open.rest)
+    }
+
+    pub fn edit(&self, #[elicit(flatten)] edit: Option<Edit>, patch: u8) -> String {
+        format!("{:?} {patch}", edit.map(|edit| edit.file))
+    }
+
+    pub fn apply(&self, #[elicit(flatten)] operation: Operation) -> i8 {
+        match operation {
+            Operation::Undo => 0,
+            Operation::Move { by } => by,
+        }
+    }
+
+    pub fn nothing(&self, #[elicit(flatten)] _: Empty, #[elicit(flatten)] _: Unit) {}
+}
+
+#[tokio::test]
+async fn a_type_without_the_attribute_is_read_as_serde_reads_it() {
+    for (tool, arguments, text) in [
+        (
+            "plain__open",
+            json!({ "file": "a", "mode": 1, "x": 2 }),
+            r#"a {"x": 2} 1"#,
+        ),
+        ("plain__open", json!({ "path": "a", "mode": 1 }), "a {} 1"),
+        (
+            "plain__edit",
+            json!({ "file": "a", "patch": 1 }),
+            r#"Some("a") 1"#,
+        ),
+        ("plain__edit", json!({ "patch": 1 }), "None 1"),
+        ("plain__apply", json!({ "op": "Undo" }), "0"),
+        ("plain__apply", json!({ "op": "Move", "by": "-3" }), "-3"),
+        ("plain__nothing", json!({}), "Done."),
+    ] {
+        let got = outcome(Server::new("test").plugin(Plain), tool, arguments).await;
+        assert_eq!(got.as_deref(), Ok(text));
+    }
+}
+
+#[elicit(tool)]
+fn deliver(
+    by_post: bool,
+    #[elicit(flatten, ask_missing, when = *by_post)] page: Option<Page>,
+) -> String {
+    format!("{page:?}")
+}
+
+#[tokio::test]
+async fn a_key_for_a_question_that_does_not_apply_is_refused_as_it_was_sent() {
+    for (arguments, text) in [
+        (json!({ "by_post": false }), "None"),
+        (
+            json!({ "by_post": false, "limit": null, "offset": "" }),
+            "None",
+        ),
+        (
+            json!({ "by_post": false, "size": 5 }),
+            "- `size`: does not apply to this call; leave it out",
+        ),
+        (
+            json!({ "by_post": true, "size": 5 }),
+            "Some(Page { limit: 5, offset: 0 })",
+        ),
+    ] {
+        let (Ok(got) | Err(got)) = outcome(server(), "deliver", arguments).await;
+        assert!(got.ends_with(text), "{got}");
+    }
+}
+
 struct Clashing;
 
 #[elicit(plugin = "clash")]

@@ -120,6 +120,7 @@ async fn a_value_for_a_question_that_does_not_apply_is_refused_by_name() {
             (true, json!(7), "Some(7)"),
             (false, json!(null), "None"),
             (false, json!(""), "None"),
+            (false, json!(" "), "None"),
             (
                 false,
                 json!(7),

@@ -168,7 +168,7 @@ async fn choices_and_prompts_see_earlier_parameters() {
             .await
             .unwrap();
         assert_eq!(called.text, "dev: fix");
-        assert_eq!(called.forms[0].message, r"Which branch of a\nb?");
+        assert_eq!(called.forms[0].message, r"Which branch of `a\nb`?");
         assert_eq!(
             called.forms[0].fields[0].input,
             Input::Choice(vec!["main".into(), "dev".into()])

@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool, via = page)]
+fn rotate(#[elicit(ask, secret, prefill = String::from("old"))] _token: String) {}
+
+fn main() {}
