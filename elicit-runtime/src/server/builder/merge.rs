@@ -29,7 +29,9 @@ impl Server {
         self,
         mut router: ToolRouter<S>,
     ) -> Result<ToolRouter<S>, Error> {
-        let problems = self.unkeyed().into_iter().collect();
+        let cards = self.protocol.carriers.cards.as_ref();
+        let cards = cards.map(|_| "a router of tools cannot serve the view of `cards()`; use `fallback` in place of `merge_into`".to_owned());
+        let problems = self.unkeyed().into_iter().chain(cards).collect();
         let tools = self.start(problems)?;
         let listings = lazy::listing(tools.catalog.served.iter(), &BTreeSet::new());
         let names = listings.iter().map(|listing| &listing.name);

@@ -31,6 +31,9 @@ const OPEN_PAGES: usize = 8;
 /// How often a waiting call reports progress, which keeps some hosts from timing it out.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
+/// How long the tab has to fetch the ending before the server may exit.
+const LAST_WORD: Duration = Duration::from_secs(1);
+
 pub(super) type Opener = Arc<dyn Fn(&str) -> io::Result<()> + Send + Sync>;
 
 impl Server {
@@ -121,9 +124,17 @@ impl CarrierHook for Pages {
             opened: OnceLock::new(),
         });
         request.delivery = Delivery::Live(Arc::clone(&page) as _);
+        let held = channel.held.clone();
         Some(Box::new(move |response| {
             if let Some((site, _)) = page.opened.get() {
                 site.end(ending(&response, page.cancellation.is_cancelled()));
+                // A host may stop the server as soon as it has the result, and a shutdown waits for this.
+                if site.is_visited() {
+                    tokio::spawn(async move {
+                        tokio::time::sleep(LAST_WORD).await;
+                        drop(held);
+                    });
+                }
             }
             response
         }))

@@ -18,6 +18,7 @@ use crate::testing::ClientError;
 /// Puts the view's rounds to a person, and like the view keeps what they typed.
 pub(crate) struct Viewer<'a, P> {
     person: &'a P,
+    /// By a question's name and outline, since a changed one is drawn afresh.
     typed: HashMap<String, Map<String, Value>>,
     pub(crate) shown: Vec<Form>,
 }
@@ -38,7 +39,8 @@ impl<'a, P: Communicator> Viewer<'a, P> {
             let outline: Outline =
                 serde_json::from_value(question["outline"].clone()).unwrap_or_default();
             let faults = question["faults"].as_object().cloned().unwrap_or_default();
-            let kept = self.typed.remove(name).filter(|_| !faults.is_empty());
+            let id = format!("{name} {}", question["outline"]);
+            let kept = self.typed.remove(&id).filter(|_| !faults.is_empty());
             let mut answers = kept.unwrap_or_else(|| outline.root.initial.clone());
 
             let mut listing = Listing {
@@ -73,7 +75,7 @@ impl<'a, P: Communicator> Viewer<'a, P> {
             if let Reply::Accept(given) = &mut reply {
                 answers.append(given);
                 given.clone_from(&answers);
-                self.typed.insert(name.to_owned(), answers);
+                self.typed.insert(id, answers);
             }
             replies.insert(name.to_owned(), json!(ElicitResult::from(reply)));
         }

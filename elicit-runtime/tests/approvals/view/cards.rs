@@ -1,5 +1,6 @@
 //! Who gets a card, and what its ticket protects.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use elicit_runtime::testing::{Client, ClientError, Profile, Protocol, Script, Value, json};
@@ -172,7 +173,7 @@ async fn nothing_that_a_model_can_read_or_send_runs_a_protected_body() {
             .map(|result| json!([result["content"], result["structuredContent"]]));
         let mut known = parts(&json!(visible));
         known.extend([Value::Null, json!(""), json!(true)]);
-        known.dedup();
+        let known: HashSet<_> = known.into_iter().collect();
         for value in known {
             for key in ["ticket", "flow", "start", "direct", "requestState"] {
                 let mut answer = approval(&first);
@@ -362,4 +363,15 @@ async fn a_fetch_for_a_once_flow_that_has_run_gives_its_outcome() {
         assert_eq!(result["structuredContent"]["result"], "paid by Some(Card)");
     }
     assert_eq!(log.runs(), ["paid"]);
+}
+
+#[test]
+fn cards_cannot_be_merged_into_a_router() {
+    let router = rmcp::handler::server::router::tool::ToolRouter::<()>::new();
+    let merged = Log::default()
+        .server()
+        .random_key()
+        .cards()
+        .merge_into(router);
+    assert!(merged.is_err_and(|error| error.to_string().contains("`cards()`")));
 }

@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use elicit_runtime::form::Form;
 use elicit_runtime::testing::{Called, Client, Protocol, Script, Value, json};
 use elicit_runtime::{ElicitError, Elicitation, Interview, Server, Visited, elicit};
+use proptest::prelude::{Strategy, any, prop};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use super::{with_cards, with_nothing};
 
@@ -268,4 +271,63 @@ async fn a_visit_is_a_link() {
     let called = play("pay", json!({}), |person| person.accept(json!({}))).await;
     assert!(called.forms[0].message.ends_with("https://example.com/pay"));
     assert_eq!(called.text, "true");
+}
+
+#[elicit]
+#[derive(Clone, Debug)]
+struct Tree {
+    text: String,
+    note: Option<String>,
+    numbers: (i64, Option<f64>),
+    flags: Option<BTreeMap<String, Option<bool>>>,
+    children: Vec<Option<Tree>>,
+}
+
+/// Look a tree over.
+#[elicit(tool)]
+fn review(tree: Tree, #[elicit(ask, prefill = tree.clone())] edited: Tree) -> (Tree, Tree) {
+    (tree, edited)
+}
+
+fn trees() -> impl Strategy<Value = Tree> {
+    let text = "[ a.0\n\"<é]{0,4}";
+    let flags = prop::collection::btree_map(text, any::<Option<bool>>(), 0..3);
+    let numbers = (any::<i64>(), prop::option::of(-1e30..1e30));
+    let leaf = (
+        text,
+        prop::option::of(text),
+        numbers,
+        prop::option::of(flags),
+    );
+    let leaf = leaf.prop_map(|(text, note, numbers, flags)| Tree {
+        text,
+        note,
+        numbers,
+        flags,
+        children: Vec::new(),
+    });
+    leaf.prop_recursive(2, 8, 3, |inner| {
+        let children = prop::collection::vec(prop::option::of(inner.clone()), 0..3);
+        (inner, children).prop_map(|(tree, children)| Tree { children, ..tree })
+    })
+}
+
+#[tokio::test]
+async fn any_prefilled_value_comes_back_as_it_was_if_nothing_is_touched() {
+    let server = Server::new("sites")
+        .module(module_path!())
+        .context(AtomicU16::new(0));
+    let profile = with_cards(Protocol::V2026_07_28);
+    let mut client = Client::connect(server.cards(), profile).await.unwrap();
+    let mut runner = TestRunner::deterministic();
+    for _ in 0..50 {
+        let tree = trees().new_tree(&mut runner).unwrap().current();
+        let person = Script::new().accept(json!({}));
+        let called = client
+            .call("review", json!({ "tree": tree }), &person)
+            .await
+            .unwrap();
+        let result = &called.structured["result"];
+        assert!(!called.is_error && result[0] == result[1], "{called:?}");
+    }
 }
