@@ -17,6 +17,7 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 const USAGE: &str = "usage:
   example-projects            take a tour, with a client that draws the forms here
+  example-projects page       take it in the browser, as on a host without forms
   example-projects stdio      serve on stdin and stdout
   example-projects http ADDR  serve at http://ADDR/mcp";
 
@@ -29,6 +30,7 @@ pub async fn run() -> Result<(), Failure> {
     let args: Vec<_> = std::env::args().skip(1).collect();
     match args.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => tour::take().await,
+        ["page"] => tour::take_in_browser().await,
         ["stdio"] => serve::stdio(Config::from_env()?).await,
         ["http", address] => serve::http(Config::from_env()?, address).await,
         _ => Err(USAGE.into()),

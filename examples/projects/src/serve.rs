@@ -25,6 +25,7 @@ fn server(config: Config, pages: &Pages) -> Server {
         .version(env!("CARGO_PKG_VERSION"))
         .module(concat!(env!("CARGO_CRATE_NAME"), "::tools"))
         .module(concat!(env!("CARGO_CRATE_NAME"), "::content"))
+        .cards()
         .context(pages.clone())
         .context_from(move |caller| Ok(store.account(for_account.caller(caller)?.tenant)))
         .filter(move |caller, tool| {
@@ -45,7 +46,7 @@ pub async fn stdio(mut config: Config) -> Result<(), Failure> {
     let pages = Pages::new(&format!("http://{}", listener.local_addr()?), &config);
     let server = server(config, &pages);
     tokio::spawn(axum::serve(listener, pages.router()).into_future());
-    Ok(server.serve_stdio().await?)
+    Ok(server.local_pages().serve_stdio().await?)
 }
 
 pub async fn http(config: Config, address: &str) -> Result<(), Failure> {

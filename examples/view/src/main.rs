@@ -110,6 +110,12 @@ fn sign_in(#[elicit(ask, prompt = "Sign in to the registry.")] login: Login) -> 
     format!("{} gave {} bytes", login.user, login.password.len())
 }
 
+/// Greet someone.
+#[elicit(tool)]
+fn greet(#[elicit(ask_missing)] name: String) -> String {
+    format!("Hello, {name}")
+}
+
 /// Collect a shopping list.
 #[elicit(tool)]
 async fn shop(interview: &Interview) -> Result<Vec<String>, ElicitError> {

@@ -6,6 +6,7 @@ use std::io::{IsTerminal, stderr, stdin};
 use std::process::Stdio;
 
 use elicit_runtime::escaped;
+use rmcp::ClientHandler;
 use rmcp::model::{CallToolRequestParams, CallToolResult, ProtocolVersion};
 use rmcp::service::{ClientLifecycleMode, ClientServiceExt};
 use serde_json::{Value, json};
@@ -25,7 +26,17 @@ pub async fn take() -> Result<(), Failure> {
         println!("There is no terminal, so bundled answers stand in for yours.");
         Person::bundled()
     };
+    call_tools(person).await
+}
 
+pub async fn take_in_browser() -> Result<(), Failure> {
+    println!("A model calls four tools of an MCP server, from a host that has no forms.");
+    println!("So the server asks you in your browser. Nothing is really hosted or charged.");
+    // rmcp's plainest client, which declares nothing.
+    call_tools(()).await
+}
+
+async fn call_tools(host: impl ClientHandler) -> Result<(), Failure> {
     // In memory, so that the tour cannot touch real projects.
     let mut server = Command::new(std::env::current_exe()?)
         .arg("stdio")
@@ -39,7 +50,7 @@ pub async fn take() -> Result<(), Failure> {
     let lifecycle = ClientLifecycleMode::Discover {
         preferred_versions: vec![ProtocolVersion::V_2026_07_28],
     };
-    let client = person
+    let client = host
         .serve_with_lifecycle(pipes.ok_or("the server has no pipes")?, lifecycle)
         .await?;
 

@@ -1,0 +1,158 @@
+// Starts a call whose questions reach Chromium: on a page, or in a card under the official AppBridge.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { AppBridge, RESOURCE_MIME_TYPE, getToolUiResourceUri } from "@modelcontextprotocol/ext-apps/app-bridge";
+import { chromium } from "playwright-core";
+
+import { freePorts, start } from "../interop/processes.mjs";
+import { launcher } from "./launcher.mjs";
+
+/** @import { CallToolResult, JSONRPCMessage, Transport } from "@modelcontextprotocol/client" */
+/** @import { Frame, Page } from "playwright-core" */
+
+/**
+ * @typedef {object} Shown
+ * @property {Page} tab
+ * @property {import("./person.mjs").View} view
+ * @property {() => Frame} frame The view's own frame.
+ * @property {Client} client
+ * @property {() => Promise<string>} outcome Waits for what the model is told in the end.
+ * @property {() => Promise<void>} reload
+ * @property {() => Promise<void>} close
+ *
+ * @typedef {object} Options
+ * @property {number} [width]
+ * @property {"light" | "dark"} [theme]
+ * @property {boolean} [stripsMeta] Whether the host drops `_meta` from the first result.
+ * @property {boolean} [keepsState] Whether the host keeps a view's state over a reload.
+ * @property {"auto" | "legacy"} [http] Connects over HTTP, in the newest protocol or an older one.
+ * @property {AbortSignal} [signal] Cancels the call.
+ *
+ * @typedef {(server: string, name: string, args: Record<string, unknown>, options?: Options) => Promise<Shown>} Carrier
+ */
+
+export const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+export const opener = launcher();
+
+/** The policy that MCP Apps prescribes for a view which declares none. */
+const POLICY = "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; connect-src 'none'";
+
+/**
+ * @param {string} server
+ * @param {ConstructorParameters<typeof Client>[1]} options
+ * @param {Options["http"]} [http]
+ */
+async function connect(server, options = {}, http = undefined) {
+  const client = new Client({ name: "view", version: "0" }, { ...options, versionNegotiation: { mode: http ?? "legacy" } });
+  const command = path.join(process.env.BINARIES ?? "", server);
+  if (http) {
+    const [port] = await freePorts(1);
+    const running = await start(command, ["http", `127.0.0.1:${port}`], port);
+    await client.connect(new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${port}/mcp`)));
+    client.onclose = () => void running.stop("SIGKILL");
+    return client;
+  }
+  const env = { PATH: `${opener.directory}:${process.env.PATH}` };
+  await client.connect(new StdioClientTransport({ command, args: ["stdio"], env }));
+  return client;
+}
+
+/** @param {Options} options */
+async function newTab({ width = 760, theme = "light" }) {
+  const tab = await browser.newPage({ viewport: { width, height: 300 }, colorScheme: theme, deviceScaleFactor: Number(process.env.SCALE ?? 1) });
+  tab.on("pageerror", (error) => assert.fail(error));
+  tab.on("dialog", () => assert.fail("a user's text has run as a script"));
+  return tab;
+}
+
+/** @param {{ content?: { type: string, text?: string }[] }} result */
+const textOf = ({ content = [] }) => content.map(({ text }) => text).join("\n");
+
+/** @type {Carrier} */
+export async function page(server, name, args, options = {}) {
+  const client = await connect(server);
+  const result = client.callTool({ name, arguments: args }, { signal: options.signal, timeout: 120_000 }).then(textOf, String);
+  const tab = await newTab(options);
+  await tab.goto(await opener.next());
+  return {
+    tab,
+    view: tab,
+    frame: () => tab.mainFrame(),
+    client,
+    outcome: () => result,
+    reload: async () => void (await tab.reload()),
+    close: async () => void (await Promise.all([tab.close(), client.close()])),
+  };
+}
+
+/** @type {Carrier} */
+export async function card(server, name, args, options = {}) {
+  const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [RESOURCE_MIME_TYPE] } } };
+  const client = await connect(server, { capabilities }, options.http);
+  const tool = (await client.listTools()).tools.find((tool) => tool.name === name);
+  const [resource] = (await client.readResource({ uri: (tool && getToolUiResourceUri(tool)) ?? "" })).contents;
+  assert.ok("text" in resource && resource.mimeType === RESOURCE_MIME_TYPE);
+  assert.ok(Buffer.byteLength(resource.text) < 40_000);
+  const html = resource.text.replace("<title>", `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><title>`);
+  const result = /** @type {CallToolResult} */ (await client.callTool({ name, arguments: args }));
+  if (options.stripsMeta) delete result._meta;
+
+  // The bridge runs here, and the tab only relays its messages to the sandbox and back.
+  const tab = await newTab(options);
+  /** @type {Transport} */
+  let transport;
+  await tab.exposeFunction("toBridge", (/** @type {JSONRPCMessage} */ message) => transport.onmessage?.(message));
+
+  /** @type {PromiseWithResolvers<string>} */
+  const told = Promise.withResolvers();
+  /** @type {Record<string, unknown> | null} */
+  let viewState = null;
+  async function mount() {
+    transport = {
+      start: async () => {},
+      close: async () => {},
+      send: (message) => tab.evaluate((message) => frames[0].postMessage(message, "*"), /** @type {unknown} */ (message)),
+    };
+    const abilities = { serverTools: {}, updateModelContext: { text: {} }, message: { text: {} } };
+    const kept = options.keepsState ? { viewState: { maxBytes: 65_536 } } : {};
+    const hostContext = { theme: options.theme ?? "light", viewState };
+    const host = new AppBridge(client, { name: "view", version: "0" }, { ...abilities, ...kept }, { hostContext });
+    let context = "";
+    host.onupdatemodelcontext = async (update) => ((context = textOf(update)), {});
+    host.onmessage = async () => (told.resolve(context), {});
+    if (options.keepsState) host.onsetviewstate = async ({ state }) => ((viewState = state), {});
+    host.onsizechange = ({ height }) => {
+      tab.locator("iframe").evaluate((frame, height) => (frame.style.height = `${height}px`), height).catch(() => {});
+    };
+    /** @type {PromiseWithResolvers<unknown>} */
+    const ready = Promise.withResolvers();
+    host.oninitialized = ready.resolve;
+    await host.connect(transport);
+    await tab.goto("about:blank");
+    await tab.evaluate((srcdoc) => {
+      addEventListener("message", ({ data }) => Reflect.get(window, "toBridge")(data));
+      document.documentElement.style.colorScheme = "light dark";
+      const frame = Object.assign(document.createElement("iframe"), { srcdoc });
+      frame.sandbox.add("allow-scripts");
+      frame.style.cssText = "display: block; width: 100%; border: 0";
+      document.body.append(frame);
+    }, html);
+    await ready.promise;
+    await host.sendToolInput({ arguments: args });
+    await host.sendToolResult(result);
+  }
+  await mount();
+  return {
+    tab,
+    view: tab.frameLocator("iframe"),
+    frame: () => tab.frames()[1],
+    client,
+    outcome: () => told.promise,
+    reload: mount,
+    close: async () => void (await Promise.all([tab.close(), client.close()])),
+  };
+}

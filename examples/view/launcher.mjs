@@ -1,0 +1,27 @@
+// Stands in for the system's browser launcher, and hands over each address that it is given.
+
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+
+/** A server uses it once `directory` comes first on its PATH. */
+export function launcher() {
+  const directory = fs.mkdtempSync(path.join(os.tmpdir(), "launcher-"));
+  const file = path.join(directory, "address");
+  const script = `#!/bin/sh\nprintf %s "$1" >"${file}.new" && mv "${file}.new" "${file}"\n`;
+  fs.writeFileSync(path.join(directory, "xdg-open"), script, { mode: 0o755 });
+  process.once("exit", () => fs.rmSync(directory, { recursive: true, force: true }));
+  return {
+    directory,
+    async next() {
+      for (let tries = 0; !fs.existsSync(file); tries++) {
+        if (tries > 1200) throw new Error("the server opened no page");
+        await setTimeout(50);
+      }
+      const address = fs.readFileSync(file, "utf8");
+      fs.rmSync(file);
+      return address;
+    },
+  };
+}
