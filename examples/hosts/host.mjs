@@ -8,6 +8,7 @@ import path from "node:path";
  * @property {string} [release] The npm package and version to install, unless package.json has it.
  * @property {string[]} [variants] The ways to start the host, such as its protocol eras.
  * @property {boolean} [lacksForms] Whether the host declares no forms.
+ * @property {boolean} [showsCards] Whether it shows cards instead. If not, the server opens pages.
  * @property {(setup: Setup) => Promise<Session>} open Starts the host, with the server connected.
  *
  * @typedef {object} Setup
@@ -27,6 +28,7 @@ import path from "node:path";
  * @property {string} says A part of its message.
  * @property {Record<string, string | boolean>} enter By a field's title: a text, an option's label or a
  *   boolean. The other fields are accepted as they are shown.
+ * @property {(view: any) => Promise<void>} [inView] Answers it in a card or on a page instead.
  */
 
 export const HOSTS = fs.readdirSync(path.join(import.meta.dirname, "drivers")).map((file) => path.parse(file).name);

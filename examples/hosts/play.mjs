@@ -5,14 +5,17 @@ import assert from "node:assert/strict";
 import path from "node:path";
 
 import { driverOf } from "./host.mjs";
+import { withPages } from "./pages.mjs";
 import { WITH_FORMS, WITHOUT_FORMS } from "./scenario.mjs";
 
 const [name, packages, command, screens] = process.argv.slice(2);
 const driver = await driverOf(name);
+/** @type {typeof driver.open} */
+const open = driver.lacksForms && !driver.showsCards ? (setup) => withPages(driver.open, setup) : driver.open;
 
 for (const variant of driver.variants ?? ["stdio"]) {
   let [count, doing] = [0, "start"];
-  const session = await driver.open({
+  const session = await open({
     variant,
     packages,
     server: { command, args: ["stdio"] },

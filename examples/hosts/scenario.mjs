@@ -1,5 +1,7 @@
 // The calls that a host is put through, with what the person enters.
 
+import { approvePrice, fillSettings, press } from "../view/person.mjs";
+
 /** @import { Question } from "./host.mjs" */
 
 /** @typedef {{ tool: string, args: Record<string, string>, questions: Question[], gives: string[] }} Call */
@@ -35,6 +37,35 @@ export const WITH_FORMS = [
 
 /** @type {Call[]} */
 export const WITHOUT_FORMS = [
-  { tool: "create_project", args: { name: "blog" }, questions: [], gives: ["elicitation"] },
-  { tool: "list_projects", args: {}, questions: [], gives: ["[]"] },
+  {
+    tool: "create_project",
+    args: { name: "blog" },
+    gives: ["monthly_cents", "2800"],
+    questions: [
+      {
+        says: "How should blog run?",
+        enter: {},
+        async inView(view) {
+          await fillSettings(view, "8080");
+          await press(view, "Continue");
+        },
+      },
+      { says: "Create blog for $28.00 a month?", enter: {}, inView: approvePrice },
+    ],
+  },
+  {
+    tool: "delete_project",
+    args: { name: "blog" },
+    gives: ["deleted blog"],
+    questions: [
+      {
+        says: "Delete blog and its backups for good?",
+        enter: {},
+        async inView(view) {
+          await view.getByLabel("Name").fill("blog");
+          await press(view, "Approve");
+        },
+      },
+    ],
+  },
 ];

@@ -14,11 +14,13 @@ const PORT = 6274;
 const TOKEN = "dummy";
 
 /**
- * @param {Setup} setup
- * @returns {Promise<Session>}
+ * Starts the Inspector, connects it to its server, and goes to one of its tabs.
+ * @param {string[]} args
+ * @param {string} tab
+ * @param {Setup["nextScreen"]} nextScreen
  */
-export async function open({ variant, server, nextScreen }) {
-  const inspector = await start("mcp-inspector", ["--web", "--protocol-era", variant, server.command, ...server.args], PORT, {
+export async function launch(args, tab, nextScreen) {
+  const inspector = await start("mcp-inspector", ["--web", ...args], PORT, {
     MCP_AUTO_OPEN_ENABLED: "false",
     MCP_INSPECTOR_API_TOKEN: TOKEN,
     MCP_INSPECTOR_SECRET_STORE: "memory",
@@ -31,9 +33,22 @@ export async function open({ variant, server, nextScreen }) {
 
   await page.goto(`http://127.0.0.1:${PORT}/?MCP_INSPECTOR_API_TOKEN=${TOKEN}`);
   await page.getByRole("switch", { name: "Connect or disconnect" }).press("Space");
-  await page.getByRole("banner").getByText("Tools", { exact: true }).click();
+  await page.getByRole("banner").getByText(tab, { exact: true }).click();
   await page.getByRole("button", { name: "Close monitoring sidebar" }).click();
+  const close = async () => {
+    await browser.close();
+    await inspector.stop();
+  };
+  return { page, main, capture, close };
+}
 
+/**
+ * @param {Setup} setup
+ * @returns {Promise<Session>}
+ */
+export async function open({ variant, server, nextScreen }) {
+  const args = ["--protocol-era", variant, server.command, ...server.args];
+  const { page, main, capture, close } = await launch(args, "Tools", nextScreen);
   return {
     async call(tool, args) {
       for (const earlier of await main.getByRole("button", { name: "Close results" }).all()) await earlier.click();
@@ -57,10 +72,7 @@ export async function open({ variant, server, nextScreen }) {
       return main.innerText();
     },
     capture,
-    async close() {
-      await browser.close();
-      await inspector.stop();
-    },
+    close,
   };
 }
 
@@ -77,7 +89,7 @@ function field(form, title) {
  * @param {Locator} form
  * @param {Question["enter"]} values
  */
-async function fill(form, values) {
+export async function fill(form, values) {
   for (const [title, value] of Object.entries(values)) {
     const input = field(form, title);
     if (typeof value === "boolean") {
