@@ -9,10 +9,12 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CompleteRequestParams, CompleteResult,
     CompletionInfo, ContentBlock, CustomRequest, CustomResult, ErrorData, GetPromptRequestParams,
     GetPromptResponse, GetPromptResult, ListPromptsResult, ListResourceTemplatesResult,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, PromptMessage,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents, Role,
-    ServerCapabilities, ServerConfig, ServerRequest, SubscribeRequestParams,
+    ListResourcesResult, ListSkillsResult, ListToolsResult, PaginatedRequestParams, PromptMessage,
+    ReadResourceDirectoryRequestParams, ReadResourceRequestParams, ReadResourceResponse,
+    ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig, ServerRequest,
+    SubscribeRequestParams, SubscriptionFilter,
 };
+use rmcp::service::SubscriptionContext;
 use rmcp::{RoleServer, ServerHandler};
 
 use crate::client::{Client, NEW, OLD, text};
@@ -37,6 +39,7 @@ impl ServerHandler for Existing {
             .enable_resources()
             .enable_resources_subscribe()
             .enable_tools();
+        let capabilities = capabilities.enable_skills_with_directory_read();
         ServerConfig::new(capabilities.build()).with_instructions("Be kind.")
     }
 
@@ -127,6 +130,32 @@ impl ServerHandler for Existing {
 
     async fn subscribe(&self, _: SubscribeRequestParams, _: Context) -> Result<(), ErrorData> {
         Ok(())
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        Some(requested.clone())
+    }
+
+    async fn listen(&self, _: SubscriptionContext) -> Result<(), ErrorData> {
+        Ok(())
+    }
+
+    async fn list_skills(&self, _: Page, _: Context) -> Result<ListSkillsResult, ErrorData> {
+        let about = json!({ "name": "raise", "description": "Ask for one." });
+        read(
+            json!({ "skills": [{ "uri": "pay://raise/SKILL.md", "frontmatter": about, "resources": "dynamic" }] }),
+        )
+    }
+
+    async fn read_resource_directory(
+        &self,
+        _: ReadResourceDirectoryRequestParams,
+        context: Context,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        self.list_resources(None, context).await
     }
 
     async fn on_custom_request(
@@ -323,6 +352,34 @@ async fn what_is_hidden_or_declared_here_never_reaches_it() {
             .request("resources/subscribe", json!({ "uri": uri }))
             .await;
         assert_eq!(response["error"].is_null(), may, "{response}");
+    }
+}
+
+#[tokio::test]
+async fn the_filter_holds_for_subscriptions_skills_and_directories() {
+    let shop = Shop::open(Way::Direct, joined).await;
+    for (user, may) in [("ada@acme", true), ("bob@acme", false)] {
+        let client = shop.client(user, NEW).await;
+        let listen =
+            json!({ "notifications": { "resourceSubscriptions": ["memo://rules", "memo://pay"] } });
+        let ended = client
+            .send("subscriptions/listen", listen)
+            .await
+            .outcome()
+            .await;
+        assert_eq!(ended["error"].is_null(), may, "{ended}");
+        for (method, params, hidden) in [
+            ("skills/list", json!({}), "pay://raise"),
+            (
+                "resources/directory/read",
+                json!({ "uri": "memo://all" }),
+                "memo://pay",
+            ),
+        ] {
+            let response = client.request(method, params).await;
+            assert!(response["error"].is_null(), "{response}");
+            assert_eq!(response.to_string().contains(hidden), may, "{response}");
+        }
     }
 }
 

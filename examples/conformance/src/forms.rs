@@ -20,11 +20,15 @@ fn test_elicitation(
     format!("{message}: {} <{}>", account.username, account.email)
 }
 
+// The suite wants a plain `enum` here and in `Plain`. That is sent when each label is its value.
 #[elicit]
 #[serde(rename_all = "lowercase")]
 enum Status {
+    #[elicit(label = "active")]
     Active,
+    #[elicit(label = "inactive")]
     Inactive,
+    #[elicit(label = "pending")]
     Pending,
 }
 
@@ -52,8 +56,11 @@ fn test_elicitation_sep1034_defaults(#[elicit(ask)] profile: Profile) -> Profile
 #[elicit]
 #[serde(rename_all = "lowercase")]
 enum Plain {
+    #[elicit(label = "option1")]
     Option1,
+    #[elicit(label = "option2")]
     Option2,
+    #[elicit(label = "option3")]
     Option3,
 }
 

@@ -10,11 +10,10 @@ use super::{Param, Run, Tool, ToolInfo};
 pub(crate) const COMPLETE: &str = "completion/complete";
 
 /// What a server offers a function as. All kinds take the same parameters, questions and approvals.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum ToolKind {
     /// The model calls it.
-    #[default]
     Tool,
     /// A person picks it, and it gives messages for the model.
     Prompt,
