@@ -52,6 +52,38 @@ fn link(
     "linked"
 }
 
+#[elicit]
+#[derive(Debug)]
+enum Drink {
+    Tea,
+    ColdBrew,
+}
+
+#[elicit]
+#[derive(Debug)]
+struct Visit {
+    drink: Option<Drink>,
+    refills: Vec<Drink>,
+    auth: Option<Auth>,
+    #[elicit(range = 1..=4, default = 2)]
+    seats: u8,
+    #[elicit(default = vec![9])]
+    hours: Vec<u8>,
+    tables: Vec<u8>,
+}
+
+#[elicit(tool)]
+fn reserve(#[elicit(ask)] visit: Visit, #[elicit(ask)] name: Option<String>) -> String {
+    format!("{visit:?} {name:?}")
+}
+
+#[elicit(tool)]
+async fn serve(interview: &Interview) -> Result<String, ToolError> {
+    let drink = Option::<Drink>::elicit_with(interview, "Drink?").await?;
+    let tables = Vec::<u8>::elicit_with(interview, "Tables?").await?;
+    Ok(format!("{drink:?} {tables:?}"))
+}
+
 async fn connect(shop: &Shop) -> Client {
     let profile = Profile::new(Protocol::V2026_07_28).actor(Actor::new("ann").in_scope("acme"));
     let client = Client::connect(shop.server().module(module_path!()), profile)
@@ -65,9 +97,13 @@ async fn connect(shop: &Shop) -> Client {
 /// next questions, or the result and the Interaction ID.
 #[tokio::test]
 async fn every_version_1_continuation_resumes() {
-    let samples: Vec<Value> = serde_json::from_str(include_str!("golden/v1.json")).unwrap();
-    assert!(!samples.is_empty());
-    for sample in samples {
+    let files = [
+        include_str!("golden/v1.json"),
+        include_str!("golden/v1-forms.json"),
+    ];
+    let samples = files.map(|file| serde_json::from_str::<Vec<Value>>(file).unwrap());
+    assert!(samples.iter().all(|samples| !samples.is_empty()));
+    for sample in samples.concat() {
         let shop = Shop::new();
         shop.books().price = 0;
         let answer = outcome(
