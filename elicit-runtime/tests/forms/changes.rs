@@ -66,6 +66,14 @@ async fn create(#[elicit(ask)] site: Site) -> Site {
 }
 
 #[elicit(tool)]
+async fn complete(
+    #[elicit(ask_missing)] slot: Slot,
+    #[elicit(ask)] rows: Vec<u8>,
+) -> (Slot, Vec<u8>) {
+    (slot, rows)
+}
+
+#[elicit(tool)]
 async fn everything(
     #[elicit(ask)] site: Site,
     #[elicit(ask, choices = world().choices)] zone: Option<u8>,
@@ -128,6 +136,36 @@ async fn a_skipped_field_gets_the_default_that_was_shown() {
         let called = call(module_path!(), NEW, "create", json!({}), &person).await;
         let shown = json!({ "alias": null, "port": 3, "spare": null });
         assert_eq!(called.structured["result"]["main"], shown);
+    }
+}
+
+#[tokio::test]
+async fn a_models_value_that_a_later_round_refuses_is_asked() {
+    let person = changing(vec![
+        (|| take(7), json!({ "rows": 0 })),
+        (|| {}, json!({ "alias": 8 })),
+    ]);
+    let called = call(
+        module_path!(),
+        NEW,
+        "complete",
+        json!({ "slot": { "alias": 7 } }),
+        &person,
+    )
+    .await;
+    assert_eq!(called.structured["result"][0]["alias"], 8);
+}
+
+#[tokio::test]
+async fn the_persons_answer_stands_when_the_models_value_becomes_valid() {
+    for arguments in [json!({ "slot": { "port": 0 } }), json!({})] {
+        take(0);
+        let person = changing(vec![
+            (|| {}, json!({ "port": 8 })),
+            (|| take(0xff), json!({ "rows": 0 })),
+        ]);
+        let called = call(module_path!(), NEW, "complete", arguments, &person).await;
+        assert_eq!(called.structured["result"][0]["port"], 8);
     }
 }
 

@@ -18,6 +18,9 @@ pub(crate) struct Progress {
     /// Whether the last round asked for a visit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) visit: bool,
+    /// A second digest of the arguments, which holds while an `ask_missing` one turns valid or invalid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) partial_digest: Option<String>,
     /// The asked parameters, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) questions: BTreeMap<String, QuestionState>,

@@ -11,7 +11,7 @@ use crate::call::decision::StateStatus;
 use crate::call::event::Reason;
 use crate::call::once::Flow;
 use crate::call::request::Request;
-use crate::call::tool::VISIT;
+use crate::call::tool::{FilledBy, VISIT};
 use crate::value::digest::Digest;
 
 /// The replies of a request, and what its state says about them.
@@ -69,13 +69,19 @@ impl Incoming {
 /// Converts the arguments, and gives them with their digest, which must be the signed one if there is one.
 pub(super) fn arguments(
     request: &Request,
-    signed_digest: Option<&String>,
+    signed: Option<&Contents>,
 ) -> Result<(Map<String, Value>, String), Halt> {
     let tool = &request.tool;
     let read = tool.read_arguments(&request.arguments, request.settings());
     let needed = read.as_ref().ok().filter(|_| tool.may_ask());
     let digest = needed.map(|arguments| Digest::default().object(arguments).finish());
-    if signed_digest.is_some_and(|signed| Some(signed) != digest.as_ref()) {
+    let is_same = |signed: &Contents| {
+        let partial = || needed.and_then(|arguments| partial_digest(request, arguments));
+        let signed_partial = &signed.progress.partial_digest;
+        Some(&signed.args_digest) == digest.as_ref()
+            || signed_partial.is_some() && *signed_partial == partial()
+    };
+    if !signed.is_none_or(is_same) {
         admit(StateStatus::OtherArguments)?;
     }
     let arguments = read.map_err(|faults| {
@@ -83,6 +89,26 @@ pub(super) fn arguments(
         Halt::refuse(Reason::BadArguments, lines.join("\n"))
     })?;
     Ok((arguments, digest.unwrap_or_default()))
+}
+
+/// A digest of the arguments in which the `ask_missing` ones count as they were sent, if there are any.
+///
+/// Such an argument is converted only while it is valid, and a check may refuse it in a later round.
+/// The person is then asked for it. An approval is bound to its final value all the same.
+pub(super) fn partial_digest(request: &Request, arguments: &Map<String, Value>) -> Option<String> {
+    let asked = request.tool.asked();
+    let mut partial = asked
+        .filter(|param| param.filled_by == FilledBy::Both)
+        .peekable();
+    partial.peek()?;
+    let mut others = arguments.clone();
+    partial.for_each(|param| _ = others.remove(param.field.name));
+    Some(
+        Digest::default()
+            .object(&others)
+            .object(&request.arguments)
+            .finish(),
+    )
 }
 
 /// Refuses state that is of no use, before any of the tool's code has run.
@@ -94,6 +120,5 @@ pub(super) fn admit(status: StateStatus) -> Result<(), Halt> {
 /// Whether state was issued for this request's arguments. They need not pass their checks any more,
 /// since the flow's own run may have made them fail.
 pub(crate) fn is_for_arguments(request: &Request, contents: &Contents) -> bool {
-    contents.sent_digest == request.sent_digest()
-        || arguments(request, Some(&contents.args_digest)).is_ok()
+    contents.sent_digest == request.sent_digest() || arguments(request, Some(contents)).is_ok()
 }

@@ -85,8 +85,9 @@ impl Round {
     ) -> Result<Arc<Self>, Halt> {
         let (status, mut contents) = (opened.status, opened.contents);
         incoming::admit(status)?;
-        let signed_digest = (status != StateStatus::Absent).then_some(&contents.args_digest);
-        let (arguments, args_digest) = incoming::arguments(request, signed_digest)?;
+        let signed = (status != StateStatus::Absent).then_some(&contents);
+        let (arguments, args_digest) = incoming::arguments(request, signed)?;
+        contents.progress.partial_digest = incoming::partial_digest(request, &arguments);
         let incoming = Incoming::new(request, status, &mut contents.progress, replies, flow);
         let no_id = || ToolError::new("The system gave no random bytes, so nothing was run.");
         let settings = request.settings();
