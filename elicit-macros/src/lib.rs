@@ -24,7 +24,7 @@ use proc_macro::TokenStream;
 ///
 /// | On | Options |
 /// |---|---|
-/// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `from_schema`, `code` |
+/// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `hint`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `from_schema`, `code` |
 /// | a variant | `label`, `skip` |
 /// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop`, `crate`; a newtype takes its field's constraints |
 /// | a function | `tool`, with `name`, `title`, `read_only`, `destructive`, `idempotent`, `confirm`, `emit` |

@@ -108,6 +108,9 @@ impl FieldOptions {
         if let Some(title) = self.title.as_deref() {
             chain.extend(quote!(.title(#title)));
         }
+        if let Some(hint) = self.hint.as_deref() {
+            chain.extend(quote!(.hint(#hint)));
+        }
         let plain = self.prompt.iter().find_map(|prompt| match &prompt.value {
             Prompt::Plain(text) => Some(text.value().into_token_stream()),
             Prompt::Styled(_) => None,

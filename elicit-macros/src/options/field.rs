@@ -25,6 +25,7 @@ pub(crate) struct FieldOptions {
     #[darling(multiple)]
     pub(crate) prompt: Vec<Given<Prompt>>,
     pub(crate) title: Option<Given<LitStr>>,
+    pub(crate) hint: Option<Given<LitStr>>,
     pub(crate) range: Option<Given<Range>>,
     pub(crate) len: Option<Given<Len>>,
     pub(crate) pattern: Option<Given<LitStr>>,
@@ -45,6 +46,7 @@ impl FieldOptions {
         }
         let others = [
             key(&self.title),
+            key(&self.hint),
             key(&self.range),
             key(&self.len),
             key(&self.pattern),

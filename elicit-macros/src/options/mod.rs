@@ -203,8 +203,8 @@ fn usage(key: &syn::Path) -> darling::Error {
         "policy" => "`policy = expression`, which gives a `Policy`",
         "retype" => "`retype = parameter`, without quotes",
         "destructive" | "open_world" => &format!("`{key}`, or `{key} = false`"),
-        "name" | "confirm" | "message" | "methods" | "plugin" | "title" | "label" | "requires"
-        | "ensures" => &format!("`{key} = \"…\"`"),
+        "name" | "confirm" | "message" | "methods" | "plugin" | "title" | "hint" | "label"
+        | "requires" | "ensures" => &format!("`{key} = \"…\"`"),
         "descriptor" => "`descriptor = \"name\"`",
         "needs" => "`needs = Dependency::version(\"their-crate\", \"1\")`",
         "spec" => "`spec(category = \"…\")`",

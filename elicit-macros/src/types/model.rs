@@ -272,6 +272,7 @@ fn move_to_field(from: &mut FieldOptions, to: &mut FieldOptions, errors: &mut Er
         }
     }
     one(&mut from.title, &mut to.title, errors);
+    one(&mut from.hint, &mut to.hint, errors);
     one(&mut from.range, &mut to.range, errors);
     one(&mut from.len, &mut to.len, errors);
     one(&mut from.pattern, &mut to.pattern, errors);

@@ -66,7 +66,7 @@ fn type_options(model: &Model, errors: &mut Errors) {
         let mirrored_struct = options.remote.is_some() && !model.is_enum();
         let fix = match name.as_str() {
             "prompt" | "validate" => continue,
-            "len" | "pattern" | "format" if model.text => continue,
+            "len" | "pattern" | "hint" | "format" if model.text => continue,
             "default" if mirrored_struct => match options
                 .value
                 .default

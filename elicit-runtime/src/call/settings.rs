@@ -21,6 +21,7 @@ use crate::limits::Limits;
 pub(crate) const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
 
 type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
+type CallerTest = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
 type Gate = Box<dyn Fn(&Caller, &ToolInfo) -> Result<(), String> + Send + Sync>;
 type RunListener = Box<dyn Fn(&Call, &ToolInfo) + Send + Sync>;
 type Listener = Box<dyn Fn(&Event) + Send + Sync>;
@@ -46,6 +47,7 @@ pub(crate) struct ServerSettings {
     /// Whoever starts a stdio server is its user, and has no token to narrow that.
     pub(crate) ignores_scopes: bool,
     pub(crate) filter: Option<Filter>,
+    pub(crate) plain_forms: Option<CallerTest>,
     pub(crate) gate: Option<Gate>,
     pub(crate) listener: Option<Listener>,
     pub(crate) run_listener: Option<RunListener>,

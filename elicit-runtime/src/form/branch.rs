@@ -162,7 +162,21 @@ impl Planner<'_> {
             .map(|(_, payload)| payload);
         content.argument = argument;
         let payload = self.kind(&variant.payload, content)?;
-        Ok(payload.map(|payload| variant.wrap(tagging, payload)))
+        let value = payload.map(|payload| variant.wrap(tagging, payload));
+        // serde takes the first untagged variant that fits, whichever the person picked.
+        if (variant.untagged || tagging == Tagging::Untagged)
+            && self.answers.by_key.contains_key(&at.key)
+            && let Some((other, _)) = value.as_ref().and_then(split)
+            && other.name != variant.name
+        {
+            let (picked, other) = (variant.name, other.name);
+            let reason = format!("the server would read this `{picked}` as `{other}`");
+            return Err(PlanError::Wrong {
+                key: at.key,
+                reason,
+            });
+        }
+        Ok(value)
     }
 }
 

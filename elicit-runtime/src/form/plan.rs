@@ -100,7 +100,7 @@ impl<'a> Planner<'a> {
     pub(super) fn field(&mut self, field: &shape::Field, mut at: Position) -> Planned {
         at.bounds = at.bounds.and(&field.rules);
         at.secret |= field.secret;
-        at.hint = at.hint.or(field.hint);
+        at.hint = at.hint.or(field.prompts.hint);
         at.prompt = at.prompt.or(field.prompts.in_style(self.settings.style));
         if at.default.is_none() {
             (at.default, at.editing) = (field.default.map(|default| default()), false);
@@ -140,6 +140,7 @@ impl<'a> Planner<'a> {
         {
             return Ok(Some(value));
         }
+        at.hint = at.hint.or(shape.prompts.hint);
         sort_hashed(shape, &mut at.default);
         at.bounds = at.bounds.and(&shape.rules);
         at.prompt = at.prompt.or(shape.prompts.in_style(self.settings.style));

@@ -89,11 +89,22 @@ fn fill(form: &Form) -> Result<Map<String, Value>, InquireError> {
         }
         let answer = answer(field)?;
         let is_blank = answer.is_null() || answer == "";
-        if field.required || !is_blank {
+        if can_be_cleared(field) && answer == " " {
+            answers.insert(field.key.clone(), "".into());
+        } else if field.required || !is_blank {
             answers.insert(field.key.clone(), answer);
         }
     }
     Ok(answers)
+}
+
+/// Enter alone keeps the text that a field starts with, so a space stands for an empty answer.
+fn can_be_cleared(field: &Field) -> bool {
+    let is_typed = matches!(
+        field.input,
+        Input::Text { .. } | Input::Integer { .. } | Input::Number { .. }
+    );
+    is_typed && field.editing && field.default.is_some() && !field.required
 }
 
 fn answer(field: &Field) -> Result<Value, InquireError> {
@@ -101,7 +112,11 @@ fn answer(field: &Field) -> Result<Value, InquireError> {
     if !title.ends_with(['?', ':']) {
         title.push(':');
     }
-    let help = help(field);
+    let mut help = help(field);
+    if can_be_cleared(field) {
+        let before = help.map_or_else(String::new, |help| help + " ");
+        help = Some(before + "A space clears it.");
+    }
     let prompt = Prompt {
         field,
         title: &title,
@@ -225,7 +240,7 @@ fn validator(field: &Field) -> impl StringValidator + 'static {
 /// What the form alone shows to be wrong, said at once. Whoever asked checks the rest.
 fn refusal(field: &Field, text: &str) -> Option<String> {
     match field.input {
-        _ if text.is_empty() && !field.required => None,
+        _ if text.is_empty() && !field.required || text == " " && can_be_cleared(field) => None,
         Input::Text {
             min_len, max_len, ..
         } => match (text.chars().count(), max_len) {
@@ -321,6 +336,8 @@ mod tests {
             }
             field.required = false;
             assert_eq!(refusal(&field, ""), None);
+            (field.editing, field.default) = (true, Some("refused".into()));
+            assert_eq!(refusal(&field, " "), None);
         }
     }
 }

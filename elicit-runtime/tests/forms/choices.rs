@@ -191,3 +191,26 @@ async fn with_nothing_to_choose_an_option_is_none_and_a_list_its_default() {
         "{called:?}"
     );
 }
+
+#[elicit]
+#[serde(untagged)]
+enum Package {
+    Latest { name: String },
+    Local { name: String },
+}
+
+#[tokio::test]
+async fn a_variant_that_serde_would_read_as_an_earlier_one_is_refused() {
+    for (variant, is_error, text) in [
+        ("Latest", false, r#"{"name":"a"}"#),
+        ("Local", true, "would read this `Local` as `Latest`"),
+    ] {
+        let answers = json!({ "it": variant, "it.name": "a" });
+        let person = Script::new().accept(answers.clone()).accept(answers);
+        let called = ask::<Package>(&NEW, &person).await;
+        assert!(
+            called.is_error == is_error && called.text.contains(text),
+            "{called:?}"
+        );
+    }
+}

@@ -1,11 +1,11 @@
-//! `check`, `optional` and `one_form`.
+//! `check`, `optional`, `one_form` and `Server::plain_forms`.
 
-use elicit_runtime::elicit;
 use elicit_runtime::form::Reply;
-use elicit_runtime::testing::{Protocol, Script, Value, json};
+use elicit_runtime::testing::{Client, Profile, Protocol, Script, Value, json};
+use elicit_runtime::{Actor, elicit};
 
-use crate::settings::{Backup, Route};
-use crate::{NEW, as_shown, call, keys, without_forms};
+use crate::settings::{Backup, Plan, Route};
+use crate::{NEW, as_shown, call, echo, keys, without_forms};
 
 async fn is_free(name: &str) -> Result<(), &'static str> {
     if name == "root" {
@@ -251,4 +251,23 @@ async fn a_shared_form_is_split_when_it_is_full_and_is_optional_only_as_a_whole(
     )
     .await;
     assert_eq!(called.structured["status"], "declined");
+}
+
+#[tokio::test]
+async fn plain_forms_give_some_callers_a_boolean_per_member() {
+    for (user, form, answers) in [
+        ("ann", "it.free? it.pro?", json!({ "it.pro": true })),
+        ("bob", "it?", json!({ "it": ["pro"] })),
+    ] {
+        let server =
+            echo::<Vec<Plan>>().plain_forms(|caller| caller.actor() == Some(&Actor::new("ann")));
+        let profile = Profile::new(NEW).actor(Actor::new(user));
+        let mut client = Client::connect(server, profile).await.unwrap();
+        let called = client
+            .call("echo__ask", json!({}), &Script::new().accept(answers))
+            .await
+            .unwrap();
+        assert_eq!(keys(&called.forms), [form]);
+        assert_eq!(called.structured["result"], json!(["pro"]));
+    }
 }

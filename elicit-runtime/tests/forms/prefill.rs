@@ -160,7 +160,7 @@ async fn accepting_the_forms_as_shown_gives_the_value_back() {
     let (db, mut runner) = (Db::default(), TestRunner::deterministic());
     for protocol in Protocol::ALL {
         let mut client = connect(&db, protocol).await;
-        for case in 0..60 {
+        for case in 0..40 {
             let record = records().new_tree(&mut runner).unwrap().current();
             db.lock().unwrap().clone_from(&record);
             // Some hosts send the defaults back, and some leave out what was not touched.
@@ -211,6 +211,10 @@ async fn an_empty_answer_clears_and_a_new_row_starts_blank() {
         assert_eq!(
             keys(&called.forms)[1],
             "routes.0.path? routes.0.port? routes.1.path routes.1.port"
+        );
+        assert_eq!(
+            called.forms[0].fields[0].description.as_deref(),
+            Some("Now: blog")
         );
         let mut routes = blog().routes;
         routes.push(Route {

@@ -85,6 +85,21 @@ async fn a_reason_comes_first_and_stands_at_its_field_with_the_value_kept() {
     }
 }
 
+#[tokio::test]
+async fn a_reason_shows_the_answer_whole_as_markdown() {
+    for (typed, shown) in [
+        ("v1[](-x)", "`\"v1[](-x)\"`"),
+        ("__init__", "`\"__init__\"`"),
+        ("<!--", "`\"<!--\"`"),
+        ("a`b", "``\"a`b\"``"),
+        ("my_port", " \"my_port\"."),
+    ] {
+        let person = Script::new().accept(json!({ "it": typed })).decline();
+        let message = &ask::<u8>(&NEW, &person).await.forms[1].message;
+        assert!(message.contains(shown), "{message}");
+    }
+}
+
 #[elicit(tool)]
 fn deploy(
     #[elicit(ask)] zone: u8,
@@ -157,4 +172,46 @@ async fn a_model_is_told_the_paths_of_its_own_arguments() {
             .filter_map(|line| line.strip_prefix("- `address.")?.split('`').next());
         assert_eq!(Vec::from_iter(told), paths, "{}", called.text);
     }
+}
+
+#[elicit(pattern = "^[A-Z]{3}$", hint = "Three capitals.")]
+struct Code(String);
+
+#[elicit]
+struct Account {
+    /// What is it called?
+    #[elicit(len = ..=8, pattern = "^[a-z]+$", hint = "Small letters only.")]
+    name: String,
+    code: Option<Code>,
+}
+
+#[tokio::test]
+async fn a_hint_takes_the_place_of_a_pattern() {
+    let person = Script::new()
+        .accept(json!({ "name": "Ann", "code": "chf" }))
+        .accept(json!({ "name": "Much too long", "code": "CHF" }))
+        .accept(json!({ "name": "ann" }));
+    let called = ask::<Account>(&NEW, &person).await;
+    assert_eq!(
+        helps(&called.forms[0]),
+        [
+            Some("What is it called? Small letters only."),
+            Some("Three capitals.")
+        ]
+    );
+    let reasons = Vec::from_iter(called.forms[1].message.lines());
+    assert!(
+        reasons[0].ends_with("Small letters only.") && reasons[1].ends_with("Three capitals."),
+        "{reasons:?}"
+    );
+    assert!(called.forms[2].message.contains("8 characters"));
+    assert!(
+        !format!("{:?}", called.forms).contains("^["),
+        "{:?}",
+        called.forms
+    );
+    assert_eq!(
+        called.structured["result"],
+        json!({ "name": "ann", "code": "CHF" })
+    );
 }

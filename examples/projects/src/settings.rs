@@ -11,8 +11,9 @@ pub struct Settings {
     /// The first two are included in the plan.
     #[elicit(range = 1..=16, default = 2)]
     pub replicas: u8,
-    /// Its name under example.com, in lower-case letters, digits and dashes.
+    /// Its name under example.com.
     #[elicit(len = 1..=40, pattern = "^[a-z][a-z0-9-]*$")]
+    #[elicit(hint = "Lower-case letters, digits and dashes, with a letter first.")]
     pub host: String,
     pub plan: Plan,
     /// Back it up every night?
@@ -46,7 +47,7 @@ pub struct Backup {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Route {
     /// The start of the path, such as /api.
-    #[elicit(len = 1..=200, pattern = "^/")]
+    #[elicit(len = 1..=200, pattern = "^/", hint = "It starts with a slash.")]
     pub path: String,
     pub port: Port,
 }

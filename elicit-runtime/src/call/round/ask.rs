@@ -247,10 +247,16 @@ impl Round {
         Ok(self.follow(plan.map_err(halt)?, answers))
     }
 
+    pub(super) fn draws_multi_select(&self) -> bool {
+        let plain_forms = self.settings().plain_forms.as_ref();
+        self.request.abilities.multi_select
+            && !plain_forms.is_some_and(|is_plain| is_plain(&self.request.caller))
+    }
+
     fn form_settings(&self) -> FormSettings<'_> {
         FormSettings {
             style: self.style(),
-            multi_select: self.request.abilities.multi_select,
+            multi_select: self.draws_multi_select(),
             limits: &self.settings().limits,
             fields_used: self.state().fields_used,
             whole: self.request.abilities.whole_forms(),

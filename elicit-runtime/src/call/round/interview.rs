@@ -153,7 +153,7 @@ impl Communicator for Interview {
     }
 
     fn draws_multi_select(&self) -> bool {
-        self.0.request.abilities.multi_select
+        self.0.draws_multi_select()
     }
 
     fn keeps_secrets(&self) -> bool {

@@ -278,6 +278,16 @@ impl Server {
         self
     }
 
+    /// Gives the callers for whom `is_plain` is true a boolean per member in place of a
+    /// multi-select, for hosts that cannot draw one.
+    pub fn plain_forms(
+        mut self,
+        is_plain: impl Fn(&Caller) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.plain_forms = Some(Box::new(is_plain));
+        self
+    }
+
     /// With `false`, never asks clients older than protocol 2026-07-28, so that no question
     /// depends on a session. Over HTTP they are then served without sessions.
     pub fn live_forms(mut self, enabled: bool) -> Self {

@@ -13,8 +13,6 @@ pub struct Field {
     pub(crate) aliases: &'static [&'static str],
     pub(crate) link: Link,
     pub(crate) title: Option<&'static str>,
-    /// What a person reads in place of the pattern.
-    pub(crate) hint: Option<&'static str>,
     pub(crate) prompts: Prompts,
     pub(crate) rules: Rules,
     pub(crate) default: Option<fn() -> Value>,
@@ -38,7 +36,6 @@ impl Field {
             aliases: &[],
             link,
             title: None,
-            hint: None,
             prompts: Prompts::NONE,
             rules: Rules::NONE,
             default: None,
@@ -67,12 +64,6 @@ impl Field {
     /// Sets the field's label in a form.
     pub const fn title(mut self, title: &'static str) -> Self {
         self.title = Some(title);
-        self
-    }
-
-    /// Sets the words that a person sees in place of the field's pattern.
-    pub const fn hint(mut self, hint: &'static str) -> Self {
-        self.hint = Some(hint);
         self
     }
 

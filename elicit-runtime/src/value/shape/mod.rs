@@ -130,12 +130,15 @@ pub(crate) struct Prompts {
     /// The `prompt` option, else the doc comment.
     pub(crate) plain: Option<&'static str>,
     pub(crate) styled: &'static [(&'static str, &'static str)],
+    /// What a person reads in place of a pattern.
+    pub(crate) hint: Option<&'static str>,
 }
 
 impl Prompts {
     pub(crate) const NONE: Self = Self {
         plain: None,
         styled: &[],
+        hint: None,
     };
 
     pub(crate) fn in_style(&self, style: Option<&str>) -> Option<&'static str> {

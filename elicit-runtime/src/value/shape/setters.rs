@@ -34,6 +34,12 @@ macro_rules! setters {
             self
         }
 
+        /// Sets the words that a person sees in place of the pattern.
+        pub const fn hint(mut self, hint: &'static str) -> Self {
+            self.prompts.hint = Some(hint);
+            self
+        }
+
         /// Requires a text to have a well-known format.
         pub const fn format(mut self, format: Format) -> Self {
             self.rules.format = Some(format);

@@ -1,8 +1,9 @@
 //! Writes a form as the `elicitation/create` request of a given era.
 
 use std::borrow::Cow;
-use std::fmt::Write as _;
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use rmcp::model::{
     BooleanSchema, ConstTitle, ElicitRequestParams, ElicitationSchema, EnumSchema, IntegerSchema,
     LegacyEnumSchema, MultiSelectEnumSchema, NumberSchema, PrimitiveSchemaDefinition as Property,
@@ -13,7 +14,9 @@ use serde_json::Value;
 use crate::form::{Choice, Field, Form, Input};
 use crate::server::protocol::capability::Era;
 use crate::value::escape::escaped;
+use crate::value::message::quoted;
 use crate::value::shape::Format;
+use crate::value::wording::clipped;
 
 pub(super) fn form(form: Form, era: Era) -> ElicitRequestParams {
     let message = with_problems(form.message, &form.fields);
@@ -49,7 +52,7 @@ fn with_problems(message: String, fields: &[Field]) -> String {
             len if len > 3 => format!("{} and {} more", titles[0], len - 1),
             _ => titles.join(", "),
         };
-        Some(format!("{subject}: {}", sentence(problem)))
+        Some(format!("{subject}: {}", sentence(as_markdown(problem))))
     });
     match (reasons.next(), Vec::from_iter(reasons).join(" ")) {
         (None, _) => message,
@@ -58,41 +61,65 @@ fn with_problems(message: String, fields: &[Field]) -> String {
     }
 }
 
-/// Repeats the reason at its field, since some clients show one field to a screen.
-fn help(problem: Option<String>, description: Option<String>) -> Option<String> {
-    let Some(problem) = problem else {
-        return description;
-    };
-    let mut help = format!("Not accepted: {}", sentence(&problem));
-    if let Some(description) = description.filter(|text| !problem.contains(text)) {
-        _ = write!(help, " {description}");
-    }
-    Some(help)
+/// Repeats the reason at its field, since some clients show one field to a screen, and the text
+/// that is being edited, since some do not show a text's default.
+fn help(field: &Field) -> Option<String> {
+    let problem = field.problem.as_deref();
+    let reason = problem.map(|problem| format!("Not accepted: {}", sentence(escaped(problem))));
+    let description = (field.description.clone())
+        .filter(|text| !problem.is_some_and(|problem| problem.contains(text)));
+    let edits_text = field.editing && matches!(field.input, Input::Text { .. });
+    let current = field.default.as_ref().and_then(Value::as_str);
+    let current = current.filter(|text| edits_text && !text.is_empty());
+    let parts = [
+        reason,
+        description,
+        current.map(|text| format!("Now: {}", clipped(text))),
+    ];
+    let parts = Vec::from_iter(parts.into_iter().flatten());
+    (!parts.is_empty()).then(|| parts.join(" "))
 }
 
-/// A reason on one line, with an end that shows where the next words start.
-fn sentence(reason: &str) -> String {
+/// A reason may repeat a pattern or an answer. The words that Markdown would change go into code spans.
+fn as_markdown(reason: &str) -> String {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\]\(|<[A-Za-z/!?]|&#?\w+;|\\[[:punct:]]|[*~`]|\b_|_\b")
+            .expect("the pattern is valid")
+    });
+    let word = |word: &str| {
+        let bare = word.trim_end_matches([',', '.', ':', ';']);
+        let code = bare
+            .strip_prefix('`')
+            .and_then(|rest| rest.strip_suffix('`'));
+        let is_code = code.is_some_and(|code| !code.is_empty() && !code.contains('`'));
+        if is_code || !MARKUP.is_match(bare) {
+            word.to_owned()
+        } else {
+            quoted(bare) + &word[bare.len()..]
+        }
+    };
+    Vec::from_iter(escaped(reason).split(' ').map(word)).join(" ")
+}
+
+/// A reason with an end that shows where the next words start.
+fn sentence(reason: String) -> String {
     let end = if reason.ends_with(['.', '!', '?']) {
         ""
     } else {
         "."
     };
-    escaped(reason) + end
+    reason + end
 }
 
 fn property(field: Field, era: Era) -> Property {
+    let description = help(&field);
     let Field {
         title,
-        description,
         input,
         default,
-        problem,
         ..
     } = field;
-    let (title, description) = (
-        Some(Cow::Owned(title)),
-        help(problem, description).map(Cow::Owned),
-    );
+    let (title, description) = (Some(Cow::Owned(title)), description.map(Cow::Owned));
     let default = default.unwrap_or_default();
     let text = default.as_str().map(str::to_owned);
     // rmcp has a type for each input, all with these three fields.
