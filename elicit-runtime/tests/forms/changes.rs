@@ -122,6 +122,40 @@ async fn an_answer_that_a_later_round_refuses_is_asked_again_with_the_reason() {
     }
 }
 
+fn below_taken() -> u8 {
+    world().taken.map_or(u8::MAX, |taken| taken - 1)
+}
+
+#[elicit]
+struct Scale {
+    #[elicit(range = 1..=below_taken(), default = 2)]
+    replicas: u8,
+    rows: Vec<u8>,
+}
+
+#[elicit(tool)]
+async fn scale(#[elicit(ask)] scale: Scale) -> Scale {
+    scale
+}
+
+#[tokio::test]
+async fn an_answer_that_a_narrowed_range_refuses_does_not_become_the_default() {
+    let person = changing(vec![
+        (|| {}, json!({ "replicas": 12, "rows": 1 })),
+        (|| take(9), json!({ "rows.0": 1 })),
+        (|| {}, json!({ "replicas": 8 })),
+    ]);
+    let called = call(module_path!(), NEW, "scale", json!({}), &person).await;
+    assert!(
+        called.forms[2].message.starts_with("Replicas: "),
+        "{called:?}"
+    );
+    assert_eq!(
+        called.structured["result"],
+        json!({ "replicas": 8, "rows": [1] })
+    );
+}
+
 #[tokio::test]
 async fn a_skipped_field_gets_the_default_that_was_shown() {
     for answers in [json!({}), json!({ "main.port": "", "main.spare": "" })] {
