@@ -1,6 +1,7 @@
 //! A small hosting server. Start reading at `tools.rs`.
 
 mod access;
+mod claims;
 mod config;
 mod content;
 mod cost;

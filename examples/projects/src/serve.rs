@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use axum::http::Uri;
 use axum::serve::ListenerExt;
-use elicit_runtime::{Event, OAuth, Server};
+use elicit_runtime::{Event, MemoryStore, OAuth, Server};
 use tokio::net::TcpListener;
 
 use crate::Failure;
 use crate::access::{READ, Tokens};
+use crate::claims::Claims;
 use crate::config::Config;
 use crate::pages::Pages;
+use crate::store::Store;
 
 fn server(config: Config, pages: &Pages) -> Server {
     let Config {
@@ -21,7 +23,14 @@ fn server(config: Config, pages: &Pages) -> Server {
         ..
     } = config;
     let for_account = tokens.clone();
-    let server = Server::new("projects")
+    // The claims of `once` tools last as long as the projects do, and reach the same replicas.
+    let server = match &store {
+        Store::Memory(_) => Server::new("projects").store(MemoryStore::new()),
+        Store::Directory(directory) => {
+            Server::new("projects").store(Claims(directory.join("claims")))
+        }
+    };
+    let server = server
         .version(env!("CARGO_PKG_VERSION"))
         .module(concat!(env!("CARGO_CRATE_NAME"), "::tools"))
         .module(concat!(env!("CARGO_CRATE_NAME"), "::content"))

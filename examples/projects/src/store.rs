@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -142,12 +142,10 @@ impl Account {
             Store::Directory(directory) => {
                 let lock = File::create(self.file(directory, "lock"))?;
                 lock.lock()?;
-                let (file, draft) = (self.file(directory, "json"), self.file(directory, "new"));
+                let file = self.file(directory, "json");
                 let mut books = load(&file)?;
                 let outcome = change(&mut books)?;
-                // Renamed into place, so that neither a reader nor a crash meets half a file.
-                fs::write(&draft, serde_json::to_vec(&books)?)?;
-                fs::rename(draft, file)?;
+                save(&file, &serde_json::to_vec(&books)?)?;
                 Ok(outcome)
             }
         }
@@ -156,6 +154,26 @@ impl Account {
     fn file(&self, directory: &Path, extension: &str) -> PathBuf {
         directory.join(format!("{}.{extension}", self.tenant))
     }
+}
+
+/// Replaces a file by one that only its owner can read, and returns once that is on the disk.
+pub fn save(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renamed into place, so that neither a reader nor a crash meets half a file.
+    let path = file.with_added_extension("new");
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut draft = options
+        .write(true)
+        .create(true)
+        .truncate(true)
+        .open(&path)?;
+    draft.write_all(bytes)?;
+    draft.sync_all()?;
+    fs::rename(path, file)?;
+    #[cfg(unix)]
+    File::open(file.with_file_name("."))?.sync_all()?;
+    Ok(())
 }
 
 fn load(file: &Path) -> Result<Books, ToolError> {

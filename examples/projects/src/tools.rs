@@ -64,6 +64,7 @@ fn edit_project(
 /// Deploy a release of a project. The user confirms a deploy to production.
 #[elicit(
     tool,
+    once,
     idempotent,
     scopes = "projects:write",
     confirm(
@@ -110,6 +111,7 @@ fn add_secret(
 /// Delete a project and its backups. The user confirms by typing its name.
 #[elicit(
     tool,
+    once,
     destructive,
     scopes = "projects:write",
     confirm(message = "Delete {name} and its backups for good? Type its name to confirm.", retype = name)
