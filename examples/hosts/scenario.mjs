@@ -22,10 +22,30 @@ export const WITH_FORMS = [
     gives: ['"monthly_cents":2800'],
   },
   {
+    tool: "create_project",
+    args: { name: "shop" },
+    questions: [
+      { says: "How should shop run?", enter: { Host: "blog", Plan: "Free" } },
+      { says: "Another project has the host blog.", enter: { Host: "shop" } },
+    ],
+    gives: ['"monthly_cents":0'],
+  },
+  { tool: "delete_project", args: { name: "blob" }, questions: [], gives: ["no project named blob"] },
+  {
+    tool: "edit_project",
+    args: { name: "blog" },
+    questions: [
+      { says: "How should blog run from now on?", enter: { Replicas: "3" } },
+      { says: "How should blog run from now on?", enter: { "Routes #1 / Port": "9090" } },
+      { says: "Change blog from $28.00 to $33.00 a month?", enter: { Decision: "yes" } },
+    ],
+    gives: ['"monthly_cents":3300'],
+  },
+  {
     tool: "list_projects",
     args: {},
     questions: [],
-    gives: ['"replicas":2', '"hour":3', '"keep_days":7', '"path":"/api"', '"port":8080'],
+    gives: ['"replicas":3', '"hour":3', '"keep_days":7', '"path":"/api"', '"port":9090'],
   },
   {
     tool: "delete_project",
