@@ -70,6 +70,9 @@ pub(crate) struct Abilities {
     pub(crate) multi_select: bool,
     /// The card or page that shows it all in the client's place.
     pub(crate) view: Option<(Carrier, WholeForms)>,
+    /// Whether the client has declared forms, or URLs, on a protocol that is too old for them.
+    pub(crate) forms_too_new: bool,
+    pub(crate) urls_too_new: bool,
 }
 
 impl Abilities {
@@ -79,6 +82,8 @@ impl Abilities {
             urls: Err(why),
             multi_select: false,
             view: None,
+            forms_too_new: false,
+            urls_too_new: false,
         }
     }
 

@@ -120,6 +120,7 @@ impl Request {
             Some(state) => self.with_codec(|codec| codec.open(state, self.purpose())),
             None => Opened {
                 status: StateStatus::Absent,
+                seconds_ahead: None,
                 interaction_id: self.with_codec(|codec| codec.new_interaction_id().ok()),
                 contents: Contents {
                     flow: self.flow.clone(),
@@ -189,6 +190,11 @@ impl Request {
         replies: Replies,
         event: &mut PendingEvent<'_>,
     ) -> (Reason, Response) {
+        if let Some(seconds) = opened.seconds_ahead {
+            tracing::warn!(target: "elicit", seconds, "another replica's clock is ahead of this one's");
+            let text = Some(response::clocks_differ(seconds));
+            return self.refuse(Halt::Refuse(Reason::StateExpired, text), &[], false);
+        }
         let flow_id = opened.contents.flow.clone();
         // Reading the arguments and building the context both run the author's code.
         let start = unwinding(Round::new(self, opened, replies, flow));
@@ -282,8 +288,7 @@ impl Request {
         };
         let text = text.or_else(|| self.tool.refusal_text(reason));
         let by_policy = text.is_some();
-        let text = text
-            .unwrap_or_else(|| response::text(reason, &self.tool, asks, &self.settings().limits));
+        let text = text.unwrap_or_else(|| response::text(reason, self, asks));
         let text = match reason {
             Reason::Error | Reason::Gate => text,
             _ => self.tool.info.kind.reword(text),

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::ask::Ask;
+use super::ask::{Abilities, Ask};
+use super::request::Request;
 use crate::call::event::{Outcome, Reason};
 use crate::call::tool::{Output, Tool};
-use crate::limits::Limits;
 
 pub(crate) enum Response {
     Ask(Asking),
@@ -87,8 +87,17 @@ pub(super) fn explain(reason: Reason, cause: impl Display) -> String {
     }
 }
 
+/// The text for state that was issued this many seconds in the future.
+pub(super) fn clocks_differ(seconds: u64) -> String {
+    format!(
+        "The question was asked by a server whose clock is at least {seconds} seconds ahead of this \
+         one's. Tell the operator to set the clocks right. {AGAIN}"
+    )
+}
+
 /// The text for a refusal that its reason explains.
-pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -> String {
+pub(super) fn text(reason: Reason, request: &Request, asks: &[Ask]) -> String {
+    let (tool, limits) = (&*request.tool, &request.settings().limits);
     let recovery = |what: &str| format!("{what} {AGAIN}");
     match reason {
         Reason::StateExpired => recovery("The question expired before it was answered."),
@@ -131,7 +140,7 @@ pub(super) fn text(reason: Reason, tool: &Tool, asks: &[Ask], limits: &Limits) -
                 limits.rounds
             ),
         ),
-        Reason::ServingPath | Reason::OptOut | Reason::Capability => unaskable(reason, tool, asks),
+        Reason::ServingPath | Reason::OptOut | Reason::Capability => unaskable(reason, tool, asks, request.abilities),
         _ => format!("Nothing was run ({reason})."),
     }
 }
@@ -147,7 +156,7 @@ pub(super) fn model_can_answer(asks: &[Ask]) -> bool {
     })
 }
 
-fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask]) -> String {
+fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask], abilities: Abilities) -> String {
     let needs_url = asks.iter().any(|ask| matches!(ask, Ask::Visit { .. }));
     let (why, advice) = match reason {
         Reason::ServingPath if tool.page_only => (
@@ -161,6 +170,14 @@ fn unaskable(reason: Reason, tool: &Tool, asks: &[Ask]) -> String {
         Reason::OptOut => (
             "questions are turned off for this caller",
             "Connect with elicitation turned on, or ask the server's operator.",
+        ),
+        _ if needs_url && abilities.urls_too_new => (
+            "the session's protocol version has no URL elicitation, though the client declares it",
+            "Connect with MCP 2025-11-25 or later.",
+        ),
+        _ if !needs_url && abilities.forms_too_new => (
+            "the session's protocol version has no form elicitation, though the client declares it",
+            "Connect with MCP 2025-06-18 or later.",
         ),
         _ if needs_url => (
             "the client has not declared the elicitation modes that it needs",

@@ -58,5 +58,6 @@ fn adopt(request: &mut Request, carrier: Carrier) {
         urls: Ok(()),
         multi_select: true,
         view: Some((carrier, WholeForms(whole::advance))),
+        ..request.abilities
     };
 }

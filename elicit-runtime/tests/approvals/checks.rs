@@ -99,9 +99,12 @@ async fn state_lives_as_long_as_its_kind_allows() {
         if lifetime == 600 {
             flow = flow.reply("name", accept(json!({ "name": "Ann" })));
         }
-        for dead in [start + SECOND * lifetime, start - SECOND * 31] {
+        for (dead, cause) in [
+            (start + SECOND * lifetime, "expired"),
+            (start - SECOND * 31, "clock is at least 31 seconds ahead"),
+        ] {
             client.set_time(dead);
-            assert!(flow.refusal(&mut client).await.contains("expired"));
+            assert!(flow.refusal(&mut client).await.contains(cause));
         }
         assert_eq!(shop.counts().1, 0);
         assert_eq!(shop.reasons()[1..], [Reason::StateExpired; 2]);

@@ -142,3 +142,19 @@ async fn only_a_web_page_is_offered() {
         assert!(text.contains("not a plain http or https URL"), "{text}");
     }
 }
+
+#[tokio::test]
+async fn urls_declared_on_too_old_a_protocol_are_blamed_on_the_protocol() {
+    for (modes, cause) in [
+        (
+            json!({ "form": {}, "url": {} }),
+            "protocol version has no URL elicitation",
+        ),
+        (json!({ "form": {} }), "has not declared"),
+    ] {
+        let profile =
+            Profile::new(Protocol::V2025_06_18).capabilities(json!({ "elicitation": modes }));
+        let called = links(&Shop::new(), profile, Script::new()).await.unwrap();
+        assert!(called.is_error && called.text.contains(cause), "{called:?}");
+    }
+}

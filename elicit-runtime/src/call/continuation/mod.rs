@@ -55,6 +55,8 @@ pub(crate) struct Sealed {
 
 pub(crate) struct Opened {
     pub(crate) status: StateStatus,
+    /// How far in the future it was issued, if that is why it counts as expired.
+    pub(crate) seconds_ahead: Option<u64>,
     /// Present whenever the state is authentic.
     pub(crate) interaction_id: Option<String>,
     /// Empty unless the state is authentic and for this tool.
@@ -154,6 +156,7 @@ impl Codec<'_> {
     pub(crate) fn open(&self, state: &str, purpose: Purpose<'_>) -> Opened {
         let failed = |status, interaction_id| Opened {
             status,
+            seconds_ahead: None,
             interaction_id,
             contents: Contents::default(),
         };
@@ -188,8 +191,10 @@ impl Codec<'_> {
             proposal: payload.proposal,
             progress: payload.answers,
         };
+        let is_early = !decision::is_alive(payload.iat, u64::MAX, self.now);
         Opened {
             status,
+            seconds_ahead: is_early.then(|| payload.iat.saturating_sub(self.now)),
             interaction_id,
             contents,
         }

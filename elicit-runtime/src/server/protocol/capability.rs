@@ -51,7 +51,7 @@ pub(crate) fn resolve(
     if opted_out {
         return Abilities::none(Inability::OptOut);
     }
-    let Some(declared) = declared.filter(|_| era > Era::NoForms) else {
+    let Some(declared) = declared else {
         return Abilities::none(Inability::Capability);
     };
     let able = |able: bool| {
@@ -61,11 +61,15 @@ pub(crate) fn resolve(
             Err(Inability::Capability)
         }
     };
+    let has_urls = declared.url.is_some();
+    // A declaration without modes dates from when forms were the only one.
+    let has_forms = declared.form.is_some() || !has_urls;
     Abilities {
-        // A declaration without modes dates from when forms were the only one.
-        forms: able(declared.form.is_some() || declared.url.is_none()),
-        urls: able(declared.url.is_some() && era > Era::EarlyForms),
+        forms: able(has_forms && era > Era::NoForms),
+        urls: able(has_urls && era > Era::EarlyForms),
         multi_select: era > Era::EarlyForms,
         view: None,
+        forms_too_new: has_forms && era == Era::NoForms,
+        urls_too_new: has_urls && era <= Era::EarlyForms,
     }
 }
