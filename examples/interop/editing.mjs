@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 import { NEW, OLD, call, connect } from "./connect.mjs";
 
-/** @typedef {Record<string, string | number | boolean>} Answers */
+/** @typedef {Record<string, string | number | boolean | string[]>} Answers */
 
 const command = path.resolve(process.argv[2], "example-projects");
 const YES = { decision: "yes" };
