@@ -1,0 +1,8 @@
+use elicit_runtime::elicit;
+
+#[elicit(prompt)]
+fn review() -> u32 {
+    3
+}
+
+fn main() {}
