@@ -91,11 +91,28 @@ impl Model<'_> {
                 && replacement.is_none()
                 && (!case.is_skipped() || is_written && direction == Direction::Write)
         });
-        let fields = cases
-            .flat_map(|case| &case.fields)
-            .filter(|field| is_crossed(field));
-        let types = fields.map(|field| field.options.value.wire_type(field.ty));
-        self.parameter_bounds(types.chain(replacement), &bound)
+        let (mut stated, mut types) = (Vec::new(), Vec::from_iter(replacement));
+        for case in cases {
+            let variant = case.variant.as_ref().map(|variant| &variant.serde);
+            for field in case.fields.iter().filter(|field| is_crossed(field)) {
+                // As in serde, a `bound` on the field or its variant replaces the inferred one.
+                let own = match direction {
+                    Direction::Read => {
+                        [field.serde.de_bound(), variant.and_then(|it| it.de_bound())]
+                    }
+                    Direction::Write => [
+                        field.serde.ser_bound(),
+                        variant.and_then(|it| it.ser_bound()),
+                    ],
+                };
+                stated.extend(own.into_iter().flatten().flatten().cloned());
+                if own.iter().all(Option::is_none) {
+                    types.push(field.options.value.wire_type(field.ty));
+                }
+            }
+        }
+        stated.extend(self.parameter_bounds(types.into_iter(), &bound));
+        stated
     }
 
     /// Asks `bound` of each parameter that is known by its shape.
@@ -149,6 +166,8 @@ impl Model<'_> {
             && field.options.value.with.is_none()
             && !field.is_standard()
             && parameters_in(&self.input.generics, field.ty).is_empty()
+            // serde takes a bound as a string, in which `$crate` does not parse.
+            && !field.ty.to_token_stream().to_string().contains('$')
     }
 
     /// Asks that a text type is one, and that each proxy converts.

@@ -129,3 +129,32 @@ fn a_generic_type_takes_its_containers_default() {
         false
     );
 }
+
+#[test]
+fn a_field_may_state_its_own_bound() {
+    #[elicit]
+    #[derive(Debug, PartialEq)]
+    struct Owned<T> {
+        #[serde(bound(deserialize = "T: serde::de::DeserializeOwned"))]
+        value: T,
+    }
+
+    let read: Owned<u8> = serde_json::from_value(json!({"value": 1})).unwrap();
+    assert_eq!(read, Owned { value: 1 });
+}
+
+#[test]
+fn a_macro_may_name_a_fields_type_by_its_crate() {
+    macro_rules! declare {
+        () => {
+            #[elicit]
+            struct Forest {
+                first: $crate::generics::Tree,
+            }
+        };
+    }
+    declare!();
+
+    let read: Forest = serde_json::from_value(json!({"first": {"value": 1}})).unwrap();
+    assert_eq!(read.first.value, 1);
+}
