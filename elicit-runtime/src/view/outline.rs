@@ -205,7 +205,10 @@ impl Writer<'_> {
             .prompts
             .in_style(self.settings.style)
             .unwrap_or_default();
-        let mut part = self.part(&Subject::new(field, prompt), bounds)?;
+        let mut subject = Subject::new(field, prompt);
+        subject.prefill = field.shown_default;
+        let mut part = self.part(&subject, bounds)?;
+        part.required &= !field.omittable || field.default.is_some();
         part.help = sentences(prompt, &part.help);
         Ok(part)
     }
@@ -236,7 +239,7 @@ impl Writer<'_> {
             core => core.unit_variants(),
         };
         let is_leaf = is_scalar(core) || variants.is_some() || subject.choices.is_some();
-        let fields = match is_leaf || field.default.is_some() {
+        let fields = match is_leaf || field.default.is_some() || field.shown_default.is_some() {
             true => preview(subject, self.settings)?,
             false => Vec::new(),
         };
