@@ -17,7 +17,10 @@ pub(super) fn ask(tool: &Tool<'_>, index: usize, reader: &Reader<'_>) -> TokenSt
     let wire = param.options.field.wire_type(&ty);
     let question = question(param, reader);
     let arguments = quote!(#name, &__question);
-    let mut value = quote_spanned!(wire.span()=> #round.ask::<#wire>(#arguments)?);
+    let mut value = match param.options.field.from_schema {
+        Some(_) => quote_spanned!(wire.span()=> #round.ask::<#wire>(#arguments)?),
+        None => quote_spanned!(wire.span()=> #round.ask_by_shape::<#wire>(#arguments)?),
+    };
     if param.options.field.with.is_some() {
         let original = converted(param, quote!(__proxy));
         value = quote!(match #value { _elicit::Some(__proxy) => _elicit::Some(#original), _elicit::None => _elicit::None });

@@ -11,6 +11,8 @@ use serde::de::{self, DeserializeOwned};
 use serde::{Deserializer, Serialize};
 use serde_json::Value;
 
+use crate::call::round::{Halt, Question, Round};
+
 pub use schemars::{Schema, SchemaGenerator};
 pub use std::borrow::Cow;
 pub use std::option::Option;
@@ -84,6 +86,17 @@ pub fn from_text<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(
     }
 
     deserializer.deserialize_str(Text(PhantomData))
+}
+
+impl Round {
+    /// Has the bound of `Field::new`, so that a type without a shape gets one error and not two.
+    pub fn ask_by_shape<T: Elicitation>(
+        &self,
+        name: &str,
+        question: &Question,
+    ) -> Result<Option<T>, Halt> {
+        self.ask(name, question)
+    }
 }
 
 pub fn whole(limit: i128) -> Option<crate::value::shape::Number> {

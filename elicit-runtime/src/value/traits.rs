@@ -11,7 +11,7 @@ use crate::value::{convert, json};
 #[diagnostic::on_unimplemented(
     message = "a person cannot be asked for `{Self}`",
     label = "this type has no shape",
-    note = "put `#[elicit]` on the type, or for another crate's type write `#[elicit(with = Proxy)]` on the field"
+    note = "put `#[elicit]` on the type, or for another crate's type write `#[elicit(from_schema)]` or `#[elicit(with = Proxy)]` on the field"
 )]
 pub trait Elicitation: Serialize + DeserializeOwned + 'static {
     /// The description of this type. It must agree with what serde reads and writes.
