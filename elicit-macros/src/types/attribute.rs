@@ -34,10 +34,11 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
         has_key(&args, keys) || places.iter().any(|attrs| mentions(attrs, "elicit", keys))
     };
     let serialize = uses(CHANGES_BOTH) || may_lack_shape(&input);
+    let is_untagged = (places.iter()).any(|attrs| mentions(attrs, "serde", &["untagged"]));
     let supply = Supply {
         schema: true,
         serialize,
-        deserialize: serialize || uses(CONSTRAINTS) || uses(&["default"]),
+        deserialize: serialize || uses(CONSTRAINTS) || uses(&["default"]) || is_untagged,
     };
 
     // An attribute macro such as `#[serde_as]` must see the type before the derives do.

@@ -17,6 +17,7 @@ mod rules;
 mod schemars;
 mod shape;
 mod syntax;
+mod untagged;
 mod verify;
 mod wire;
 

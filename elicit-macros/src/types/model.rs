@@ -165,6 +165,7 @@ impl<'a> Model<'a> {
             }
         }
         super::reconcile::reconcile(&mut model);
+        super::untagged::reorder(&mut model);
         Some(model)
     }
 

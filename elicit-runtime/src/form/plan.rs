@@ -8,6 +8,7 @@ use super::custom::text_alternative;
 use super::input::{is_blank, showable};
 use super::position::{Argument, Position};
 use super::subject::Validator;
+use super::wording::reasons;
 use super::{Answers, Field, FormSettings, Input, PlanError, Subject};
 use crate::value::convert;
 use crate::value::digest::Digest;
@@ -144,7 +145,16 @@ impl<'a> Planner<'a> {
         sort_hashed(shape, &mut at.default);
         at.bounds = at.bounds.and(&shape.rules);
         at.prompt = at.prompt.or(shape.prompts.in_style(self.settings.style));
-        let validator = shape.rules.check.as_ref().map(|check| check as _);
+        // Reading the whole value runs its check too, and finds a key that serde would drop.
+        let bounds = at.bounds.clone();
+        let reread = |value: &Value| {
+            let read = convert::shape(shape, bounds.clone(), value, limit);
+            read.map(drop).map_err(reasons)
+        };
+        let validator = match shape.deserializes {
+            Some(_) => Some(&reread as Validator<'_>),
+            None => shape.rules.check.as_ref().map(|check| check as _),
+        };
         self.validated(validator, at, &|planner, at| planner.kind(&shape.kind, at))
     }
 

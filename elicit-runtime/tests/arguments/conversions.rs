@@ -364,3 +364,23 @@ fn a_date_and_time_is_read_as_people_write_it_but_never_with_a_short_year() {
     ];
     on_routes(local::TOOLS, EVERY_ROUTE, &rows);
 }
+
+#[test]
+fn every_spelling_of_a_moment_gives_the_same_one() {
+    use proptest::strategy::{Strategy, ValueTree};
+
+    let moments = (1..=28u8, 0..24u8, 0..60u8, -12..=12i8, 0..3usize);
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let mut session = crate::session::Session::current(moment::TOOLS);
+    for _ in 0..100 {
+        let (day, hour, minute, zone, style) = moments.new_tree(&mut runner).unwrap().current();
+        let standard = format!("2026-02-{day:02}T{hour:02}:{minute:02}:00{zone:+03}:00");
+        let spellings = [
+            format!(" 2026-02-{day:02}  {hour}:{minute:02} {zone:+03}"),
+            format!("2026-02-{day:02}T{hour:02}:{minute:02}:00{zone:+03}00"),
+            standard.replace('2', "۲").replace('0', "０"),
+        ];
+        let output = session.call("plain", json!({"inner": spellings[style]}));
+        assert_eq!(output.unwrap()["result"], format!("Moment({standard:?})"));
+    }
+}

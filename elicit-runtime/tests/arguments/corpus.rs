@@ -84,6 +84,14 @@ macro_rules! corpus {
             $(#[elicit(tool)] fn $tool(value: $ty) -> Seen<$ty> {
                 Seen { debug: format!("{value:?}"), value }
             })*
+
+            /// The result of a tool for a value that serde alone has read, past any advertised rule.
+            pub(crate) fn result(tool: &str, value: &Value) -> Option<Value> {
+                match tool {
+                    $(stringify!($tool) => Some(json!($tool(<$ty>::deserialize(value).ok()?))),)*
+                    _ => None,
+                }
+            }
         }
     };
 }

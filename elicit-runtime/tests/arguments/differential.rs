@@ -215,3 +215,44 @@ fn annotated_types_say_all_that_plain_ones_do() {
     }
     assert!(lost.is_empty(), "{}", lost.join("\n"));
 }
+
+/// A schema written by hand says that a `Value` or a `String` holds less than it can.
+const NARROWED: [&str; 3] = ["styled", "substituted", "extended"];
+
+/// schemars' own derive applies `required`, `rename` and `skip` to results, which serde does not.
+const MISSTATED: [&str; 3] = ["required", "renamed", "commands"];
+
+#[test]
+fn generated_results_validate_against_their_output_schema() {
+    type Result = fn(&str, &Value) -> Option<Value>;
+    let modules: [(_, Result); 3] = [
+        (plain::MODULE, plain::result),
+        (derived::MODULE, derived::result),
+        (annotated::MODULE, annotated::result),
+    ];
+    let mut runner = TestRunner::deterministic();
+    let mutations = prop::collection::vec((any::<Index>(), 0..9u8, any::<Index>()), 0..3);
+    let mut wrong = BTreeSet::new();
+    for (module, result) in modules {
+        let mut session = Session::current(module);
+        let is_ours = module == annotated::MODULE;
+        let is_fair =
+            |tool: &&str| !NARROWED.contains(tool) && (is_ours || !MISSTATED.contains(tool));
+        for (tool, sample) in cases().into_iter().filter(|(tool, _)| is_fair(tool)) {
+            let schema = validator(&session.tool(tool)["outputSchema"]);
+            let results = (0..INPUTS_PER_TYPE).filter_map(|_| {
+                let mut value = sample.clone();
+                let changes = mutations.new_tree(&mut runner).unwrap().current();
+                changes
+                    .into_iter()
+                    .for_each(|change| mutate(&mut value, change));
+                result(tool, &value)
+            });
+            let results = Vec::from_iter(results);
+            assert!(results.len() > 20, "{module} {tool}: {}", results.len());
+            let errors = results.iter().flat_map(|result| schema.iter_errors(result));
+            wrong.extend(errors.map(|error| format!("{module} {tool}: {error}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

@@ -20,5 +20,6 @@ mod serde_attributes;
 mod session;
 mod startup;
 mod structures;
+mod translation;
 mod untagged;
 mod warnings;

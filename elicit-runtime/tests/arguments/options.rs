@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use elicit_runtime::elicit;
 use serde_json::json;
 
-use crate::session::Session;
+use crate::session::{ERAS, Session};
 
 macro_rules! family {
     ($module:ident, $derive:meta) => {
@@ -139,10 +139,12 @@ fn a_double_option_tells_null_from_a_missing_key() {
             );
         }
         let schema = &session.tool("patch")["inputSchema"];
-        jsonschema::validate(schema, &json!({"patch": {}, "order": null})).unwrap();
+        jsonschema::validate(schema, &json!({"patch": {"note": null}, "order": null})).unwrap();
+        assert!(!jsonschema::is_valid(
+            &session.tool("filter")["inputSchema"],
+            &json!({"filter": {"word": null}})
+        ));
     }
-    let schema = &Session::current(own::TOOLS).tool("patch")["inputSchema"];
-    jsonschema::validate(schema, &json!({"patch": {"note": null}})).unwrap();
 }
 
 #[test]
@@ -167,5 +169,36 @@ fn times_and_ranges_are_fields_like_any_other() {
     for tools in BOTH {
         let output = Session::current(tools).call("standard", json!({"standard": standard}));
         assert_eq!(output.unwrap(), standard);
+    }
+}
+
+mod asked {
+    use super::*;
+
+    #[elicit]
+    #[derive(Debug)]
+    struct Change {
+        id: u8,
+        note: Option<Option<String>>,
+        owner: Option<Option<String>>,
+    }
+
+    #[elicit(tool)]
+    fn change(#[elicit(ask_missing)] changes: Vec<Change>) -> String {
+        format!("{:?} {:?}", changes[0].note, changes[0].owner)
+    }
+
+    #[test]
+    fn a_null_that_the_model_sent_outlasts_the_form_for_what_it_left_out() {
+        for era in ERAS {
+            for (sent, answers) in [
+                (json!({"id": 1, "note": null}), vec![]),
+                (json!({"note": null}), vec![json!({"changes.0.id": 1})]),
+            ] {
+                let mut session = Session::new(module_path!(), era);
+                let output = session.answer("change", json!({"changes": [sent]}), answers);
+                assert_eq!(output.unwrap()["result"], "Some(None) None");
+            }
+        }
     }
 }

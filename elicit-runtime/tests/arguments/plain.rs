@@ -1,6 +1,10 @@
 //! A plain type is read as serde reads it, also where its schema does not say so.
 
 use elicit_runtime::elicit;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
@@ -19,6 +23,8 @@ struct Query {
     #[serde(deserialize_with = "only_text")]
     #[schemars(range(max = 9000))]
     size: u32,
+    #[schemars(with = "Option<bool>")]
+    raw: Value,
     levels: Vec<Level>,
     #[serde(alias = "steps")]
     actions: Vec<Action>,
@@ -100,6 +106,17 @@ fn flattened(#[elicit(flatten)] query: Query) -> Query {
     query
 }
 
+#[elicit(tool)]
+fn beside(maximum: Option<u8>, #[elicit(flatten)] query: Query) -> (Option<u8>, u8) {
+    (maximum, query.limit)
+}
+
+#[test]
+fn an_alias_is_found_beside_a_parameter_that_is_spelled_more_like_it() {
+    let output = Session::current(module_path!()).call("beside", json!({"max": 7}));
+    assert_eq!(output.unwrap()["result"], json!([null, 7]));
+}
+
 /// The result of each tool.
 fn calls(query: &Value) -> [Result<Value, String>; 2] {
     let mut session = Session::current(module_path!());
@@ -134,8 +151,8 @@ fn aliases_and_readers_give_what_serde_gives() {
 
 #[test]
 fn they_go_together_with_conversions() {
-    let sent = json!({"offset": "3", "max": "7", "labels": "a b", "size": "20", "levels": "Info"});
-    let meant = json!({"offset": 3, "max": 7, "labels": "a b", "size": "20", "levels": ["Info"]});
+    let sent = json!({"offset": "3", "max": "7", "labels": "a b", "size": "20", "levels": "w"});
+    let meant = json!({"offset": 3, "max": 7, "labels": "a b", "size": "20", "levels": ["w"]});
     for output in calls(&sent) {
         assert_eq!(output, Ok(read_by_serde(&meant)));
     }
@@ -150,6 +167,7 @@ fn they_get_past_no_rule_and_excuse_no_unknown_name() {
         ),
         (json!({"max": 1, "top": 2}), "given twice"),
         (json!({"maximum": 1}), "maximum`: is unknown"),
+        (json!({"raw": "many"}), "raw`: expected true or false"),
         (json!({"size": "9001"}), "from 0 to 9000"),
         (
             json!({"offset": "many"}),
@@ -172,4 +190,34 @@ fn they_get_past_no_rule_and_excuse_no_unknown_name() {
             assert!(error.contains(words), "{query}: {error}");
         }
     }
+}
+
+#[test]
+fn whatever_both_serde_and_the_server_read_is_the_same_value() {
+    let keys = [
+        "limit", "max", "top", "labels", "size", "levels", "steps", "after", "target", "x",
+    ];
+    let values = json!([
+        7, 51, "7", "2k", "a b", "w", ["w"], ["a"], {"title": "a"}, [{"do": "nap", "s": 1}], [[1]],
+    ]);
+    let entry = (
+        select(keys.to_vec()),
+        select(values.as_array().unwrap().clone()),
+    );
+    let queries = prop::collection::vec(entry, 1..3).prop_map(Value::from_iter);
+    let (mut runner, mut session) = (
+        TestRunner::deterministic(),
+        Session::current(module_path!()),
+    );
+    let mut compared = 0;
+    for _ in 0..400 {
+        let query = queries.new_tree(&mut runner).unwrap().current();
+        let output = session.call("flattened", query.clone());
+        if let (Ok(output), Ok(expected)) = (output, Query::deserialize(&query)) {
+            assert_eq!(output, json!(expected), "{query}");
+            assert!(expected.limit <= 50 && query.get("x").is_none(), "{query}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 30, "{compared}");
 }

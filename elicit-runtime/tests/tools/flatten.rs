@@ -275,7 +275,7 @@ async fn a_type_without_the_attribute_is_read_as_serde_reads_it() {
         ("plain__open", json!({ "path": "a", "mode": 1 }), "a {} 1"),
         (
             "plain__edit",
-            json!({ "file": "a", "patch": 1 }),
+            json!({ "path": "a", "patch": 1 }),
             r#"Some("a") 1"#,
         ),
         ("plain__edit", json!({ "patch": 1 }), "None 1"),

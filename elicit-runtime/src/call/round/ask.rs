@@ -16,9 +16,9 @@ use crate::form::{
     self, Answers, Choice, FormSettings, Plan, PlanError, Reply, SharedForm, Subject,
 };
 use crate::value::digest::Digest;
-use crate::value::json;
 use crate::value::message::Message;
 use crate::value::wording::readable;
+use crate::value::{convert, json};
 
 const PREFILL_CHANGED: &str = "the current value has changed since it was shown";
 
@@ -75,7 +75,16 @@ impl Round {
     ) -> Result<Option<T>, Halt> {
         let value = self
             .resolve(name, question, None)?
-            .map(|value| json::from_value(&value))
+            .map(|value| {
+                let param = self.tool().asked().find(|param| param.field.name == name);
+                let argument = (param.zip(self.arguments.get(name))).and_then(|(param, sent)| {
+                    convert::as_argument(param.field.shape(), &value, sent)
+                });
+                match argument {
+                    Some(argument) => json::from_argument(Some(&argument)),
+                    None => json::from_value(&value),
+                }
+            })
             .transpose();
         value.map_err(|error| {
             Halt::refuse(

@@ -29,6 +29,14 @@ impl Param {
         Names { known, open: false }
     }
 
+    /// Whether it is a flattened plain type that reads a key which its schema does not have.
+    fn has_alias(&self, key: &str, value: &Value, limits: &Limits) -> bool {
+        let read =
+            || self.read_flattened(&Object::from_iter([(key.into(), value.clone())]), limits);
+        let is_unknown = |faults: Vec<Fault>| faults.iter().any(|fault| fault.fatal);
+        self.field.flatten && self.foreign.is_some() && !read().is_err_and(is_unknown)
+    }
+
     /// Converts the keys that a flattened parameter was given, into the value that they make.
     fn read_flattened(&self, keys: &Object, limits: &Limits) -> Result<Value, Vec<Fault>> {
         let read = convert::arguments(&[self.field], keys, limits)?;
@@ -70,7 +78,7 @@ impl Tool {
                 given.to_mut().shift_remove(key);
             }
         }
-        let mut flattened = self.take_flattened(&mut given);
+        let mut flattened = self.take_flattened(&mut given, limits);
         let (mut arguments, mut faults) = match self.read_named(&given, limits) {
             Ok(arguments) => (arguments, Vec::new()),
             Err(faults) => (Object::new(), faults),
@@ -129,9 +137,13 @@ impl Tool {
 
     /// Moves the keys of each flattened parameter out of `given`, into an object under its name.
     ///
-    /// An unknown key goes to the parameter that takes any key. Failing that, it goes with the
+    /// An unknown key goes to the parameter that takes any key, or has it as an alias. Else it goes with the
     /// nearest known one, so that its refusal suggests that name.
-    fn take_flattened(&self, given: &mut Cow<'_, Object>) -> HashMap<&str, Object> {
+    fn take_flattened(
+        &self,
+        given: &mut Cow<'_, Object>,
+        limits: &Limits,
+    ) -> HashMap<&str, Object> {
         let mut taken = HashMap::<_, Object>::new();
         if !self.params.iter().any(|param| param.field.flatten) {
             return taken;
@@ -156,11 +168,10 @@ impl Tool {
             let owner = owner_of(key)
                 .or_else(|| owners.iter().find(|(_, keys)| keys.open))
                 .or_else(|| {
-                    owner_of(
-                        guesses
-                            .next()
-                            .and_then(|_| convert::nearest(key, known()))?,
-                    )
+                    guesses.next()?;
+                    let has_alias = |(param, _): &&(&Param, _)| param.has_alias(key, value, limits);
+                    let by_alias = owners.iter().find(has_alias);
+                    by_alias.or_else(|| owner_of(convert::nearest(key, known())?))
                 });
             let Some((param, _)) = owner.filter(|(param, _)| param.field.flatten) else {
                 return true;

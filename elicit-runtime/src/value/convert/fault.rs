@@ -34,8 +34,8 @@ pub(super) struct Place<'a> {
     /// How many options, newtypes and variants have been opened at this one position.
     pub(super) hops: usize,
     pub(super) secret: bool,
-    /// The value is part of a default, which serde wrote and no caller sent.
-    pub(super) in_default: bool,
+    /// No caller sent the value: it is part of a default, or a form made it.
+    pub(super) written_by_serde: bool,
     /// Starts each reason while a map's key or a default is read, and not the value at the path.
     pub(super) preface: &'static str,
 }

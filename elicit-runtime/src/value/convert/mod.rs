@@ -11,6 +11,7 @@ mod duration;
 mod enumeration;
 mod fault;
 mod inquiry;
+mod nulls;
 mod number;
 mod quoted;
 mod reader;
@@ -25,6 +26,7 @@ use serde_json::{Map, Value};
 pub(crate) use choice::{choose, nearest, pick, position};
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
+pub(crate) use nulls::as_argument;
 pub(crate) use quoted::{json_or_text, unquote};
 pub(crate) use record::Names;
 

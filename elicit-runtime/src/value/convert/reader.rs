@@ -13,7 +13,7 @@ use super::untagged::Picks;
 use super::{blank, number, scalar, text};
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
-use crate::value::wording::{count, excerpt};
+use crate::value::wording::{count, excerpt, repeats};
 
 /// Past this many, faults are only counted.
 const MOST_FAULTS: usize = 100;
@@ -235,7 +235,7 @@ impl Reader {
         mut at: Place<'_>,
     ) -> Option<Value> {
         at.preface = "is required, as its default does not fit: ";
-        at.in_default = true;
+        at.written_by_serde = true;
         self.uncached(|reader| reader.given(field, bounds, &default(), at))
     }
 
@@ -348,19 +348,5 @@ fn nests_past(value: &Value, depth: usize) -> bool {
         Value::Array(items) => depth == 0 || items.iter().any(past),
         Value::Object(object) => depth == 0 || object.values().any(past),
         _ => false,
-    }
-}
-
-/// Whether a reason shows any part of the value.
-fn repeats(reason: &str, value: &Value) -> bool {
-    match value {
-        Value::Null => false,
-        Value::String(text) => {
-            let escaped = text.escape_debug().to_string();
-            !text.is_empty() && (reason.contains(text) || reason.contains(&escaped))
-        }
-        Value::Array(items) => items.iter().any(|item| repeats(reason, item)),
-        Value::Object(object) => object.values().any(|inner| repeats(reason, inner)),
-        scalar => reason.contains(&scalar.to_string()),
     }
 }

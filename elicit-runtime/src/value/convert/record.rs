@@ -261,7 +261,10 @@ impl Reader {
             None => self.absent(field, at)?,
         };
         // For an `Option<Option<T>>`, a `null` is kept only if the caller sent it.
-        if !(value.is_null() && (given.is_none() || at.in_default) && shape.is_double_option()) {
+        if !(value.is_null()
+            && (given.is_none() || at.written_by_serde)
+            && shape.is_double_option())
+        {
             output.insert(field.name.to_owned(), value);
         }
         Some(())

@@ -12,7 +12,7 @@ use serde_json::{Error, Value};
 
 pub(crate) use parse::{Malformed, parse};
 pub use read::deserializer;
-pub(crate) use read::{from_argument, from_value, is_double_option, reads};
+pub(crate) use read::{DOUBLE_OPTION, from_argument, from_value, is_double_option, reads};
 
 pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Result<Value, Error> {
     // Through text, which also writes 0.1f32 as 0.1 and not as 0.10000000149.

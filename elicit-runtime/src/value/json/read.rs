@@ -7,6 +7,9 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Vi
 use serde::forward_to_deserialize_any;
 use serde_json::{Error, Map, Value};
 
+/// Where [`reads`] finds this text in the place of an `Option<Option<T>>`, it is also the error.
+pub(crate) const DOUBLE_OPTION: &str = "\0a double option";
+
 pub(crate) fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
     read(value, Mode::Stored)
 }
@@ -157,9 +160,16 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let is_some = || self.mode == Mode::Argument && is_double_option(type_name::<V::Value>());
+        let is_double = || is_double_option(type_name::<V::Value>());
         match self.node {
-            Node::Value(Value::Null) if !is_some() => visitor.visit_none(),
+            Node::Value(probe)
+                if self.mode == Mode::Strict && probe == DOUBLE_OPTION && is_double() =>
+            {
+                Err(Error::custom(DOUBLE_OPTION))
+            }
+            Node::Value(Value::Null) if !(self.mode == Mode::Argument && is_double()) => {
+                visitor.visit_none()
+            }
             _ => visitor.visit_some(self),
         }
     }

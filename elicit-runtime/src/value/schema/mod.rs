@@ -5,6 +5,7 @@ mod edit;
 mod infer;
 mod keywords;
 mod node;
+mod nulls;
 mod pattern;
 mod portable;
 mod refine;

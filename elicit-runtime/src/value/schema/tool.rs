@@ -8,6 +8,7 @@ use super::describe::{Writer, constrain, property};
 use super::node::{
     Node, any_of, is_null, is_union, list, merge, node, take_list, take_object, text,
 };
+use super::nulls;
 use super::portable::{Portable, Purpose, fold_names};
 use crate::value::shape::{Bounds, Field, Kind};
 
@@ -38,9 +39,6 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
             None if field.flatten => return writer.spread_field(field),
             Some(mut schema) => {
                 constrain_foreign(&mut schema, field);
-                if field.shape().is_double_option() {
-                    schema = any_of([schema.into(), json!({"type": "null"})]);
-                }
                 writer.label(&mut schema, field);
                 schema
             }
@@ -56,7 +54,13 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
             true => Purpose::Partial,
             false => Purpose::Input,
         };
-        let schema = portable.rewrite(portable.unfold(schema), purpose, false);
+        let mut schema = portable.rewrite(portable.unfold(schema), purpose, false);
+        if let Some(serde) = param.foreign.and(param.field.shape().deserializes) {
+            let Field { name, flatten, .. } = *param.field;
+            nulls::offer(&mut schema, &|value| {
+                (serde.reads)(if flatten { &value } else { &value[name] })
+            });
+        }
         let mut part = plain_object(schema, &portable, 8);
         if !param.field.is_required() {
             part.shift_remove("required");

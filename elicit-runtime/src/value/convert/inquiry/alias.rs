@@ -32,7 +32,8 @@ impl UnknownVariant {
     /// Values for which serde's verdict, or the wording of its error, is particular to one variant.
     fn probes(&self, name: &str) -> Vec<Value> {
         match self.choice.tagging {
-            _ if self.is_bare => vec![json!(name)],
+            // The name may have been sent alone, for a list of one.
+            _ if self.is_bare => vec![json!(name), json!([name])],
             Tagging::External => vec![json!({name: -0.5})],
             _ => vec![json!([name]), json!([name, misfit()])],
         }
@@ -156,13 +157,11 @@ impl Reader {
         unknown: &UnknownVariant,
         reread: &Reread<'_>,
     ) -> Option<()> {
-        let verdicts = |name| {
+        let verdicts = |name: &str| {
             let probes = unknown.probes(name);
-            Vec::from_iter(
-                probes
-                    .iter()
-                    .map(|probe| self.ask(whole, unknown.at, probe)),
-            )
+            let unnamed = |error: String| error.replace(&format!("{name:?}"), "");
+            let ask = |probe| self.ask(whole, unknown.at, probe).map_err(unnamed);
+            Vec::from_iter(probes.iter().map(ask))
         };
         let own = verdicts(&unknown.name);
         let is_refusal = |error: &String| error.is_empty() || error.starts_with("unknown variant");

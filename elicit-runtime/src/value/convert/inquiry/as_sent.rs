@@ -4,6 +4,7 @@ use std::ptr;
 
 use serde_json::Value;
 
+use super::probe::misfit;
 use super::{MOST_DOUBTS, Reread};
 use crate::value::convert::reader::{Checkpoint, Reader};
 use crate::value::shape::{Bounds, Field, Kind, Link, Shape};
@@ -37,8 +38,9 @@ impl Reader {
         }
         let (inquiry, address) = (self.inquiry.as_mut()?, ptr::from_ref(field));
         if inquiry.as_sent.contains(&address) {
+            let is_spoiled = inquiry.spoiled == Some(address);
             self.rewind(start);
-            return Some(value.clone());
+            return Some(if is_spoiled { misfit() } else { value.clone() });
         }
         let has_room = inquiry.mistyped.len() < MOST_DOUBTS;
         match inquiry
@@ -68,8 +70,10 @@ impl Reader {
         let least = Vec::from_iter(unconverted.map(|&(field, _)| field));
         let with = |fields: &[_], one| [fields, &[one]].concat();
         let mut is_accepted = |fields: &Vec<_>| self.try_as_sent(fields, reread).is_some();
-        let starts = [least.clone(), all.clone()].into_iter();
-        let mut starts = starts.chain(all.iter().map(|&one| with(&least, one)));
+        // To try every subset would take too long, so the search starts from these.
+        let without = |one| Vec::from_iter(all.iter().copied().filter(|&other| other != one));
+        let nearly = (all.iter()).flat_map(|&one| [with(&least, one), without(one)]);
+        let mut starts = [least.clone(), all.clone()].into_iter().chain(nearly);
         let mut best = starts.find(&mut is_accepted);
         if let Some(best) = &mut best {
             for &field in &all {
@@ -78,7 +82,16 @@ impl Reader {
                 }
             }
         }
-        self.inquiry.as_mut()?.as_sent = best.unwrap_or_default();
+        // A field that takes nonsense too is a `Value`, for which the advertised schema must hold.
+        let (best, mut as_sent) = (best.unwrap_or_default(), Vec::new());
+        for &field in &best {
+            self.inquiry.as_mut()?.spoiled = Some(field);
+            if self.try_as_sent(&best, reread).is_none() {
+                as_sent.push(field);
+            }
+        }
+        let inquiry = self.inquiry.as_mut()?;
+        (inquiry.as_sent, inquiry.spoiled) = (as_sent, None);
         reread(self)
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Shadowed {
 impl Inquiry {
     pub(in crate::value::convert) fn note_shadowed(&mut self, keys: &Keys<'_>, at: Place<'_>) {
         let is_alike = |other: &&Shadowed| other.known.iter().eq(keys.claimed.iter());
-        if !at.in_default && self.shadowed.iter().filter(is_alike).count() < MOST_ALIKE {
+        if !at.written_by_serde && self.shadowed.iter().filter(is_alike).count() < MOST_ALIKE {
             let known = keys.claimed.iter().map(|&key| key.to_owned()).collect();
             let path = at.keys();
             self.shadowed.push(Shadowed { path, known });

@@ -38,6 +38,8 @@ pub(super) struct Inquiry {
     mistyped: Vec<(*const Field, bool)>,
     /// Those of them that serde is given unconverted.
     as_sent: Vec<*const Field>,
+    /// One of those, for which serde is given nonsense, to see whether it takes any value.
+    spoiled: Option<*const Field>,
     shadowed: Vec<lost::Shadowed>,
 }
 
@@ -85,13 +87,16 @@ impl Reader {
             variant_aliases: Vec::new(),
             mistyped: Vec::new(),
             as_sent: Vec::new(),
+            spoiled: None,
             shadowed: Vec::new(),
         });
         let start = self.checkpoint();
         let reread = |reader: &mut Self| {
             reader.rewind(start);
             reader.cache.picks.clear();
-            reader.inquiry.as_mut()?.shadowed.clear();
+            let inquiry = reader.inquiry.as_mut()?;
+            inquiry.mistyped.clear();
+            inquiry.shadowed.clear();
             read(reader)
         };
         let mut output = read(self);
