@@ -1,8 +1,8 @@
 //! The contract of `once`, on the servers at `TEST_POSTGRES` and `TEST_REDIS`. `.ci/run stores` starts them.
 
-#[path = "../approvals/once/bank.rs"]
+#[path = "../runtime/approvals/once/bank.rs"]
 mod bank;
-#[path = "../approvals/once/contract.rs"]
+#[path = "../runtime/approvals/once/contract.rs"]
 mod contract;
 
 use std::env;

@@ -1,0 +1,168 @@
+//! Who can be asked, and what happens to those who cannot.
+
+use elicit_runtime::testing::{Client, ClientError, Profile, Protocol, Script, json};
+use elicit_runtime::{Actor, Reason};
+
+use crate::approvals::shop::{Shop, says};
+
+const NEW: Protocol = Protocol::V2026_07_28;
+
+#[tokio::test]
+async fn a_declaration_without_modes_or_with_forms_can_be_asked() {
+    for modes in [
+        json!({}),
+        json!({ "form": {} }),
+        json!({ "form": {}, "url": {} }),
+    ] {
+        for protocol in Protocol::ALL {
+            let shop = Shop::new();
+            let profile = Profile::from(protocol).capabilities(json!({ "elicitation": modes }));
+            let called = shop.buy(profile, &says("yes")).await;
+            assert_eq!(shop.counts(), (1, 1), "{modes} on {protocol:?}");
+            assert_eq!(
+                called.rounds,
+                usize::from(*protocol == NEW),
+                "only new clients get state"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn urls_alone_or_no_declaration_cannot_be_asked() {
+    for declared in [json!({}), json!({ "elicitation": { "url": {} } })] {
+        for protocol in Protocol::ALL {
+            let shop = Shop::new();
+            let mut client = shop
+                .connect(Profile::from(protocol).capabilities(declared.clone()))
+                .await;
+            let text = match client
+                .call("buy", json!({ "item": "tea" }), &says("yes"))
+                .await
+            {
+                Err(ClientError::Rpc {
+                    code: -32021,
+                    message,
+                    data,
+                    ..
+                }) if *protocol == NEW => {
+                    assert_eq!(
+                        data["requiredCapabilities"],
+                        json!({ "elicitation": { "form": {} } })
+                    );
+                    message
+                }
+                Ok(called) if called.is_error && *protocol != NEW => called.text,
+                other => panic!("{declared} on {protocol:?}: {other:?}"),
+            };
+            assert!(
+                text.contains("(capability)") && text.contains("Use a client"),
+                "{text}"
+            );
+            assert_eq!(
+                (shop.counts(), shop.reasons()),
+                ((1, 0), vec![Reason::Capability])
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn what_needs_no_question_runs_for_a_client_that_cannot_be_asked() {
+    for protocol in Protocol::ALL {
+        let shop = Shop::new();
+        shop.books().price = 0;
+        shop.buy(
+            Profile::from(protocol).capabilities(json!({})),
+            &Script::new(),
+        )
+        .await;
+        assert_eq!(shop.counts(), (1, 1));
+    }
+}
+
+#[tokio::test]
+async fn an_opt_out_holds_for_its_callers_alone_and_approves_nothing() {
+    for protocol in Protocol::ALL {
+        let shop = Shop::new();
+        let server = shop.server().opt_out(|caller| caller.actor().is_some());
+        let mut asked = Client::connect(server, protocol).await.unwrap();
+        let mut robot = asked
+            .another(Profile::from(protocol).actor(Actor::new("robot")))
+            .await
+            .unwrap();
+
+        let called = robot
+            .call("buy", json!({ "item": "tea" }), &says("yes"))
+            .await
+            .unwrap();
+        assert!(
+            called.is_error && called.text.contains("(opt_out)"),
+            "{called:?}"
+        );
+        assert_eq!(
+            (shop.counts(), shop.reasons()),
+            ((1, 0), vec![Reason::OptOut])
+        );
+
+        asked
+            .call("buy", json!({ "item": "tea" }), &says("yes"))
+            .await
+            .unwrap();
+        assert_eq!(shop.counts(), (2, 1));
+    }
+}
+
+#[tokio::test]
+async fn one_setting_makes_all_older_clients_incapable() {
+    for protocol in Protocol::ALL {
+        let shop = Shop::new();
+        let mut client = Client::connect(shop.server().live_forms(false), protocol)
+            .await
+            .unwrap();
+        let called = client
+            .call("buy", json!({ "item": "tea" }), &says("yes"))
+            .await
+            .unwrap();
+        if *protocol == NEW {
+            assert_eq!(shop.counts(), (1, 1));
+        } else {
+            assert!(
+                called.is_error && called.text.contains("(serving_path)"),
+                "{called:?}"
+            );
+            assert_eq!(
+                (shop.counts(), shop.reasons()),
+                ((1, 0), vec![Reason::ServingPath])
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_call_without_a_connection_has_nobody_to_approve_it() {
+    let shop = Shop::new();
+    let result = shop
+        .server()
+        .build()
+        .unwrap()
+        .call("buy", json!({ "item": "tea" }))
+        .await;
+    assert_eq!((result.is_error, shop.counts()), (Some(true), (1, 0)));
+    assert_eq!(shop.reasons(), [Reason::ServingPath]);
+}
+
+#[tokio::test]
+async fn a_clients_name_plays_no_part() {
+    for name in ["claude-code", "cursor-vscode", ""] {
+        for (declared, capable) in [(json!({}), false), (json!({ "elicitation": {} }), true)] {
+            let mut client = Shop::new()
+                .connect(Profile::new(NEW).capabilities(declared))
+                .await;
+            let meta =
+                json!({ "io.modelcontextprotocol/clientInfo": { "name": name, "version": "1" } });
+            let params = json!({ "name": "greet", "_meta": meta });
+            assert_eq!(client.request("tools/call", params).await.is_ok(), capable);
+        }
+    }
+}

@@ -1,0 +1,377 @@
+//! Who gets a card, and what its ticket protects.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use elicit_runtime::testing::{Client, ClientError, Profile, Protocol, Script, Value, json};
+use elicit_runtime::{Actor, Carrier, Plugin, Reason, elicit};
+
+use super::{Log, with_cards, with_nothing, yes};
+
+const NEW: Protocol = Protocol::V2026_07_28;
+
+async fn connect(log: &Log, profile: Profile) -> Client {
+    Client::connect(log.server().cards(), profile)
+        .await
+        .unwrap()
+}
+
+async fn call(client: &mut Client, name: &str, arguments: Value) -> Result<Value, ClientError> {
+    let params = json!({ "name": name, "arguments": arguments });
+    client.request("tools/call", params).await
+}
+
+/// The card's answer that approves the deletion of `blog`.
+fn approval(pending: &Value) -> Value {
+    let question = pending["_meta"]["elicit/round"]["questions"][0]["name"]
+        .as_str()
+        .unwrap();
+    json!({
+        "tool": "delete",
+        "arguments": { "name": "blog" },
+        "ticket": pending["_meta"]["elicit/ticket"],
+        "replies": { question: { "action": "accept", "content": { "decision": "yes" } } },
+    })
+}
+
+async fn pending(client: &mut Client) -> Value {
+    call(client, "delete", json!({ "name": "blog" }))
+        .await
+        .unwrap()
+}
+
+fn is_refused(result: &Result<Value, ClientError>) -> bool {
+    result
+        .as_ref()
+        .map_or(true, |result| result["isError"] == true)
+}
+
+#[tokio::test]
+async fn a_call_takes_the_first_carrier_that_its_client_has() {
+    let cards =
+        json!({ "io.modelcontextprotocol/ui": { "mimeTypes": ["text/html;profile=mcp-app"] } });
+    let other_apps = json!({ "io.modelcontextprotocol/ui": { "mimeTypes": ["text/uri-list"] } });
+    for (declared, carrier) in [
+        (
+            json!({ "elicitation": {}, "extensions": cards }),
+            Carrier::Form,
+        ),
+        (
+            json!({ "elicitation": { "url": {} }, "extensions": cards }),
+            Carrier::Card,
+        ),
+        (json!({ "extensions": cards }), Carrier::Card),
+        (json!({ "extensions": other_apps }), Carrier::Page),
+        (json!({}), Carrier::Page),
+    ] {
+        for protocol in Protocol::ALL {
+            let log = Log::default();
+            let profile = Profile::from(protocol).capabilities(declared.clone());
+            let mut client = Client::connect(log.server().local_pages().cards(), profile)
+                .await
+                .unwrap();
+            let called = client
+                .call("delete", json!({ "name": "blog" }), &yes())
+                .await
+                .unwrap();
+            assert_eq!(called.text, format!("deleted blog by Some({carrier:?})"));
+            assert_eq!(called.structured["status"], "completed");
+            let called = client
+                .call("count", json!({}), &Script::new())
+                .await
+                .unwrap();
+            assert_eq!(called.text, "counted by None");
+
+            let events = log.events.lock().unwrap();
+            let seen = Vec::from_iter(
+                events
+                    .iter()
+                    .map(|event| (&*event.tool, event.reason, event.carrier)),
+            );
+            let expected = [
+                ("delete", Reason::Asked, Some(carrier)),
+                ("delete", Reason::Executed, Some(carrier)),
+                ("count", Reason::Executed, None),
+            ];
+            assert_eq!(seen, expected);
+        }
+    }
+}
+
+#[tokio::test]
+async fn opting_out_covers_cards_and_pages() {
+    for profile in [with_cards(NEW), with_nothing(NEW)] {
+        let log = Log::default();
+        let server = log.server().cards().local_pages().opt_out(|_| true);
+        let mut client = Client::connect(server, profile).await.unwrap();
+        let refusal = pending(&mut client).await;
+        assert!(refusal.to_string().contains("(opt_out)"), "{refusal}");
+        let fetch = json!({ "tool": "delete", "arguments": { "name": "blog" } });
+        assert!(is_refused(&call(&mut client, "elicit_card", fetch).await));
+    }
+}
+
+#[tokio::test]
+async fn the_list_ties_asking_tools_to_the_view_and_keeps_its_tool_for_apps() {
+    let mut client = connect(&Log::default(), with_cards(NEW)).await;
+    let tools = client.list_tools().await.unwrap();
+    let tool = |name: &str| tools.iter().find(|tool| tool["name"] == name).unwrap();
+    assert_eq!(
+        tool("elicit_card")["_meta"]["ui"],
+        json!({ "visibility": ["app"] })
+    );
+    assert_eq!(tool("count").get("_meta"), None);
+    let result = pending(&mut client).await;
+    assert!(jsonschema::is_valid(
+        &tool("delete")["outputSchema"],
+        &result["structuredContent"]
+    ));
+
+    let uri = &tool("delete")["_meta"]["ui"]["resourceUri"];
+    let read = client
+        .request("resources/read", json!({ "uri": uri }))
+        .await
+        .unwrap();
+    assert_eq!(read["contents"][0]["mimeType"], "text/html;profile=mcp-app");
+    assert!(read["contents"][0]["text"].as_str().unwrap().len() < 40_000);
+
+    // Such a host might show the model a whole result, ticket and all.
+    let mut plain = client.another(with_nothing(NEW)).await.unwrap();
+    assert!(
+        !json!(plain.list_tools().await.unwrap())
+            .to_string()
+            .contains("elicit_card")
+    );
+    assert!(is_refused(
+        &call(&mut plain, "elicit_card", approval(&result)).await
+    ));
+}
+
+/// Every string and every part of a value.
+fn parts(value: &Value) -> Vec<Value> {
+    let inside = match value {
+        Value::Array(items) => items.iter().flat_map(parts).collect(),
+        Value::Object(entries) => entries.values().flat_map(parts).collect(),
+        Value::String(text) => text.split_whitespace().map(Value::from).collect(),
+        _ => Vec::new(),
+    };
+    [vec![value.clone()], inside].concat()
+}
+
+#[tokio::test]
+async fn nothing_that_a_model_can_read_or_send_runs_a_protected_body() {
+    for protocol in Protocol::ALL {
+        let log = Log::default();
+        let mut client = connect(&log, with_cards(*protocol)).await;
+        let first = pending(&mut client).await;
+        assert_eq!(first["structuredContent"], json!({ "status": "pending" }));
+        assert_ne!(first["isError"], true);
+        let fetch = json!({ "tool": "delete", "arguments": { "name": "blog" } });
+        let fetched = call(&mut client, "elicit_card", fetch).await.unwrap();
+
+        let visible = [&first, &fetched]
+            .map(|result| json!([result["content"], result["structuredContent"]]));
+        let mut known = parts(&json!(visible));
+        known.extend([Value::Null, json!(""), json!(true)]);
+        let known: HashSet<_> = known.into_iter().collect();
+        for value in known {
+            for key in ["ticket", "flow", "start", "direct", "requestState"] {
+                let mut answer = approval(&first);
+                answer.as_object_mut().unwrap().remove("ticket");
+                answer[key] = value.clone();
+                _ = call(&mut client, "elicit_card", answer).await;
+            }
+            let responses = &approval(&first)["replies"];
+            let params = json!({ "name": "delete", "arguments": { "name": "blog" }, "requestState": value, "inputResponses": responses });
+            _ = client.request("tools/call", params).await;
+        }
+        assert_eq!(log.runs(), [""; 0]);
+
+        call(&mut client, "elicit_card", approval(&fetched))
+            .await
+            .unwrap();
+        assert_eq!(log.runs(), ["deleted blog"]);
+    }
+}
+
+#[tokio::test]
+async fn a_fetch_runs_no_body_even_if_nothing_needs_asking() {
+    let log = Log::default();
+    let mut client = connect(&log, with_cards(NEW)).await;
+    for (tool, arguments) in [("delete", json!({ "name": "draft" })), ("count", json!({}))] {
+        for start in [false, true] {
+            let fetch = json!({ "tool": tool, "arguments": arguments, "start": start });
+            assert!(is_refused(&call(&mut client, "elicit_card", fetch).await));
+            assert_eq!(
+                log.events.lock().unwrap().pop().unwrap().reason,
+                Reason::NothingToAsk
+            );
+        }
+    }
+    assert_eq!(log.runs(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_ticket_serves_its_own_call_and_actor_alone_from_any_session() {
+    for protocol in Protocol::ALL {
+        let log = Log::default();
+        let of = |name| with_cards(*protocol).actor(Actor::new(name));
+        let mut ada = connect(&log, of("ada")).await;
+        let answer = approval(&pending(&mut ada).await);
+        for (key, value) in [
+            ("arguments", json!({ "name": "shop" })),
+            ("tool", json!("refund")),
+            ("tool", json!("count")),
+        ] {
+            let mut other = answer.clone();
+            other[key] = value;
+            assert!(is_refused(&call(&mut ada, "elicit_card", other).await));
+        }
+        let mut bob = ada.another(of("bob")).await.unwrap();
+        assert!(is_refused(
+            &call(&mut bob, "elicit_card", answer.clone()).await
+        ));
+        assert_eq!(log.runs(), [""; 0]);
+
+        let mut later = ada.another(of("ada")).await.unwrap();
+        call(&mut later, "elicit_card", answer.clone())
+            .await
+            .unwrap();
+        later.advance(Duration::from_secs(121));
+        assert!(is_refused(&call(&mut later, "elicit_card", answer).await));
+        assert_eq!(log.runs(), ["deleted blog"]);
+    }
+}
+
+#[tokio::test]
+async fn a_ticket_and_a_request_state_cannot_stand_for_each_other() {
+    let log = Log::default();
+    let mut cards = connect(&log, with_cards(NEW)).await;
+    let mut forms = cards.another(NEW).await.unwrap();
+    let mut answer = approval(&pending(&mut cards).await);
+
+    let params = json!({ "name": "delete", "arguments": { "name": "blog" }, "requestState": answer["ticket"], "inputResponses": answer["replies"] });
+    for client in [&mut forms, &mut cards] {
+        let refused = client.request("tools/call", params.clone()).await;
+        assert!(
+            matches!(refused, Err(ClientError::Rpc { code: -32602, .. })),
+            "{refused:?}"
+        );
+    }
+    answer["ticket"] = pending(&mut forms).await["requestState"].take();
+    assert!(answer["ticket"].is_string());
+    assert!(is_refused(&call(&mut cards, "elicit_card", answer).await));
+    assert_eq!(log.runs(), [""; 0]);
+}
+
+#[tokio::test]
+async fn the_filter_and_the_gate_see_the_tool_that_is_meant() {
+    let log = Log::default();
+    let server = (log.server().cards())
+        .filter(|_, tool| tool.name == "delete")
+        .gate(|_, tool| Err(format!("{} is paused", tool.name)));
+    let mut client = Client::connect(server, with_cards(NEW)).await.unwrap();
+    let called = client
+        .call("delete", json!({ "name": "blog" }), &yes())
+        .await
+        .unwrap();
+    assert_eq!(called.text, "delete is paused");
+    let hidden = json!({ "tool": "refund", "arguments": { "name": "blog" } });
+    let refused = call(&mut client, "elicit_card", hidden).await.unwrap_err();
+    assert!(
+        refused.to_string().contains("no tool named `refund`"),
+        "{refused}"
+    );
+}
+
+struct Archive;
+
+/// Old things.
+#[elicit(plugin = "archive")]
+impl Archive {
+    /// Purge the archive.
+    #[elicit(tool, confirm = "Purge {year}?")]
+    fn purge(&self, year: u64) -> u64 {
+        year
+    }
+}
+
+#[tokio::test]
+async fn a_lazy_plugin_asks_in_a_card_too() {
+    let server = Log::default().server().plugin(Archive.lazy()).cards();
+    let mut client = Client::connect(server, with_cards(NEW)).await.unwrap();
+    let tools = client.list_tools().await.unwrap();
+    let meta_tool = tools.iter().find(|tool| tool["name"] == "archive").unwrap();
+    assert!(meta_tool["_meta"]["ui"]["resourceUri"].is_string());
+    let arguments = json!({ "tool": "archive__purge", "arguments": { "year": u64::MAX } });
+    let called = client.call("archive", arguments, &yes()).await.unwrap();
+    assert_eq!(called.structured["result"], u64::MAX);
+}
+
+mod taken {
+    /// Has the name of the card's tool.
+    #[elicit_runtime::elicit(tool)]
+    fn elicit_card() {}
+}
+
+#[test]
+fn the_name_of_the_cards_tool_is_reserved() {
+    let server = || elicit_runtime::Server::new("shop").module(concat!(module_path!(), "::taken"));
+    assert!(server().build().is_ok());
+    assert!(
+        server()
+            .cards()
+            .build()
+            .unwrap_err()
+            .to_string()
+            .contains("`elicit_card`")
+    );
+}
+
+mod bank {
+    use crate::approvals::view::{Call, Log, elicit};
+
+    /// Pay out.
+    #[elicit(tool, once, confirm = "Pay?")]
+    fn pay(#[elicit(context)] log: &Log, call: &Call) -> String {
+        log.ran("paid".to_owned(), call)
+    }
+}
+
+#[tokio::test]
+async fn a_fetch_for_a_once_flow_that_has_run_gives_its_outcome() {
+    let log = Log::default();
+    let server = (log.server().module(concat!(module_path!(), "::bank")))
+        .store(elicit_runtime::MemoryStore::new());
+    let mut client = Client::connect(server.cards(), with_cards(NEW))
+        .await
+        .unwrap();
+    let first = call(&mut client, "pay", json!({})).await.unwrap();
+    let fetch = json!({ "tool": "pay", "flow": first["structuredContent"]["flow"] });
+    let fetched = call(&mut client, "elicit_card", fetch.clone())
+        .await
+        .unwrap();
+    assert_eq!(log.runs(), [""; 0]);
+
+    let answers = [&fetched, &first].map(|pending| {
+        let mut answer = approval(pending);
+        (answer["tool"], answer["arguments"]) = (json!("pay"), json!({}));
+        answer
+    });
+    for arguments in answers.into_iter().chain([fetch]) {
+        let result = call(&mut client, "elicit_card", arguments).await.unwrap();
+        assert_eq!(result["structuredContent"]["result"], "paid by Some(Card)");
+    }
+    assert_eq!(log.runs(), ["paid"]);
+}
+
+#[test]
+fn cards_cannot_be_merged_into_a_router() {
+    let router = rmcp::handler::server::router::tool::ToolRouter::<()>::new();
+    let merged = Log::default()
+        .server()
+        .random_key()
+        .cards()
+        .merge_into(router);
+    assert!(merged.is_err_and(|error| error.to_string().contains("`cards()`")));
+}

@@ -1,0 +1,129 @@
+//! An issuer on loopback that publishes its keys and signs whatever a test wants.
+
+use std::sync::{Arc, Mutex};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use aws_lc_rs::encoding::AsDer;
+use aws_lc_rs::rand::SystemRandom;
+use aws_lc_rs::{rsa, signature};
+use elicit_runtime::axum::{self, Router, extract::State};
+use elicit_runtime::http::{StatusCode, Uri};
+use elicit_runtime::testing::{Value, json};
+use jsonwebtoken::jwk::Jwk;
+use jsonwebtoken::{Algorithm, EncodingKey, Header};
+
+use crate::http::shop::listen;
+
+pub const RESOURCE: &str = "https://mcp.example.com/mcp";
+
+pub struct Key {
+    pub header: Header,
+    pub private: EncodingKey,
+}
+
+impl Key {
+    pub fn new(id: &str, algorithm: Algorithm) -> Self {
+        let random = SystemRandom::new();
+        let private = match algorithm {
+            Algorithm::ES256 => {
+                let curve = &signature::ECDSA_P256_SHA256_FIXED_SIGNING;
+                let pair = signature::EcdsaKeyPair::generate_pkcs8(curve, &random);
+                EncodingKey::from_ec_der(pair.unwrap().as_ref())
+            }
+            Algorithm::EdDSA => {
+                let pair = signature::Ed25519KeyPair::generate_pkcs8v1(&random);
+                EncodingKey::from_ed_der(pair.unwrap().as_ref())
+            }
+            _ => {
+                let pair = rsa::KeyPair::generate(rsa::KeySize::Rsa2048).unwrap();
+                // PKCS #8 has 26 bytes before the PKCS #1 key that the crate takes.
+                EncodingKey::from_rsa_der(&pair.as_der().unwrap().as_ref()[26..])
+            }
+        };
+        let mut header = Header::new(algorithm);
+        header.kid = Some(id.to_owned());
+        Self { header, private }
+    }
+
+    pub fn public(&self) -> Value {
+        let mut jwk = json!(Jwk::from_encoding_key(&self.private, self.header.alg).unwrap());
+        jwk["kid"] = json!(self.header.kid);
+        jwk
+    }
+
+    pub fn sign(&self, claims: &Value) -> String {
+        jsonwebtoken::encode(&self.header, claims, &self.private).unwrap()
+    }
+}
+
+#[derive(Default)]
+pub struct Published {
+    pub metadata_path: String,
+    pub metadata: Value,
+    pub keys: Vec<Value>,
+    pub is_down: bool,
+    /// How often the keys have been given out.
+    pub fetches: usize,
+}
+
+pub struct Issuer {
+    pub url: String,
+    published: Arc<Mutex<Published>>,
+}
+
+impl Issuer {
+    /// `path` is that of the issuer's own URL.
+    pub async fn start(path: &str, keys: &[&Key]) -> Self {
+        let (listener, address) = listen().await;
+        let url = format!("http://{address}{path}");
+        let published = Arc::new(Mutex::new(Published {
+            metadata_path: format!("/.well-known/oauth-authorization-server{path}"),
+            metadata: json!({ "issuer": url, "jwks_uri": format!("http://{address}/keys") }),
+            keys: keys.iter().map(|key| key.public()).collect(),
+            ..Published::default()
+        }));
+        let app = Router::new()
+            .fallback(respond)
+            .with_state(Arc::clone(&published));
+        tokio::spawn(axum::serve(listener, app).into_future());
+        Self { url, published }
+    }
+
+    pub fn with<T>(&self, change: impl FnOnce(&mut Published) -> T) -> T {
+        change(&mut self.published.lock().unwrap())
+    }
+
+    /// Good claims for Ada, with these changes. `null` removes a claim.
+    pub fn claims(&self, changes: Value) -> Value {
+        let mut claims =
+            json!({ "iss": self.url, "aud": RESOURCE, "sub": "ada", "exp": now() + 600 });
+        let all = claims.as_object_mut().unwrap();
+        all.extend(changes.as_object().unwrap().clone());
+        all.retain(|_, value| !value.is_null());
+        claims
+    }
+}
+
+async fn respond(
+    State(published): State<Arc<Mutex<Published>>>,
+    uri: Uri,
+) -> Result<String, StatusCode> {
+    let mut published = published.lock().unwrap();
+    if published.is_down {
+        Err(StatusCode::BAD_GATEWAY)
+    } else if uri.path() == published.metadata_path {
+        Ok(published.metadata.to_string())
+    } else if uri.path() == "/keys" {
+        published.fetches += 1;
+        Ok(json!({ "keys": published.keys }).to_string())
+    } else {
+        Err(StatusCode::NOT_FOUND)
+    }
+}
+
+pub fn now() -> u64 {
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .unwrap()
+        .as_secs()
+}

@@ -1,0 +1,19 @@
+//! The runtime's tests, in one binary so that the runtime is linked once.
+
+// A literal names public types of this crate, and the tests compile it in place.
+extern crate self as runtime;
+
+mod approvals;
+mod arguments;
+#[cfg(feature = "code")]
+#[doc(hidden)]
+pub mod code;
+mod forms;
+#[cfg(feature = "http")]
+mod http;
+mod layers;
+mod plugins;
+mod tools;
+#[doc(hidden)]
+pub mod types;
+mod workflows;
