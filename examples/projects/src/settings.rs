@@ -18,7 +18,7 @@ pub struct Settings {
     pub plan: Plan,
     /// Back it up every night?
     pub backup: Option<Backup>,
-    /// How many paths go to a port of their own?
+    /// The paths that go to a port of their own.
     pub routes: Vec<Route>,
 }
 
