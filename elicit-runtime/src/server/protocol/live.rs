@@ -64,9 +64,7 @@ impl Session {
             .map_err(cause)?;
         let withdrawn = tokio::select! {
             biased;
-            () = self.cancellation.cancelled() => "the call was cancelled".to_owned(),
-            () = self.lost.cancelled() => "the connection was lost, or the server is shutting down".to_owned(),
-            () = tokio::time::sleep(time_left) => format!("the limit of {} for an answer has passed", humantime::format_duration(wait)),
+            why = withdrawal(&self.cancellation, &self.lost, wait, time_left) => why,
             result = &mut pending.rx => return result.unwrap_or(Err(ServiceError::TransportClosed)).map(reply).map_err(cause),
         };
         // A client that has stopped reading must not hold the call up any longer.
@@ -76,6 +74,21 @@ impl Session {
         )
         .await;
         Err(withdrawn)
+    }
+}
+
+/// Waits until an open question must be withdrawn, and says why. Of `wait`, `time_left` remains.
+pub(crate) async fn withdrawal(
+    cancellation: &CancellationToken,
+    lost: &CancellationToken,
+    wait: Duration,
+    time_left: Duration,
+) -> String {
+    tokio::select! {
+        biased;
+        () = cancellation.cancelled() => "the call was cancelled".to_owned(),
+        () = lost.cancelled() => "the connection was lost, or the server is shutting down".to_owned(),
+        () = tokio::time::sleep(time_left) => format!("the limit of {} for an answer has passed", humantime::format_duration(wait)),
     }
 }
 

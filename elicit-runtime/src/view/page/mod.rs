@@ -23,7 +23,7 @@ use crate::lock::locked;
 use crate::server::builder::Server;
 use crate::server::protocol::carriers::{CarrierHook, Finish, Resumed};
 use crate::server::protocol::handler::Context;
-use crate::server::protocol::live::ReturnChannel;
+use crate::server::protocol::live::{ReturnChannel, withdrawal};
 
 /// A model that calls in a loop must not bury the person in tabs.
 const OPEN_PAGES: usize = 8;
@@ -224,9 +224,7 @@ impl Channel for Page {
             let _turn = self.turn.lock().await;
             let withdrawn = tokio::select! {
                 biased;
-                () = self.cancellation.cancelled() => "the call was cancelled".to_owned(),
-                () = self.lost.cancelled() => "the connection was lost, or the server is shutting down".to_owned(),
-                () = tokio::time::sleep(wait) => format!("the limit of {} for an answer has passed", humantime::format_duration(wait)),
+                why = withdrawal(&self.cancellation, &self.lost, wait, wait) => why,
                 replies = self.exchange(asks) => return replies,
                 never = self.heartbeat() => never,
             };
