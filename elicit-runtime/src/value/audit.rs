@@ -8,8 +8,14 @@ use super::shape::{Field, Kind, Rules, Shape, Tagging, scalars};
 use super::{convert, schema};
 
 /// One line for each rule that is not enforced, and for each part that serde can never read.
-pub(crate) fn warnings(field: &Field) -> Vec<String> {
-    let mut audit = Audit::default();
+///
+/// Only what is `advertised` has its defaults checked. Its schema computes them at start-up anyway,
+/// while a form's may need something that is not there until it is shown.
+pub(crate) fn warnings(field: &Field, advertised: bool) -> Vec<String> {
+    let mut audit = Audit {
+        advertised,
+        ..Audit::default()
+    };
     audit.field(field, field.name, Buffer::None);
     audit.warnings
 }
@@ -24,6 +30,7 @@ enum Buffer {
 
 #[derive(Default)]
 struct Audit {
+    advertised: bool,
     seen: HashSet<(*const Shape, Buffer)>,
     warnings: Vec<String>,
 }
@@ -64,7 +71,9 @@ impl Audit {
             let problem = "reads `null` as `None` under `tag`, `untagged` or `flatten`; give it a `deserialize_with`";
             self.warn(path, problem);
         }
-        if let Some(fault) = convert::misfit_default(field) {
+        if self.advertised
+            && let Some(fault) = convert::misfit_default(field)
+        {
             self.warn(
                 path,
                 &format!("must always be given, as its default does not fit: {fault}"),

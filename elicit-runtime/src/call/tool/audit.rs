@@ -20,7 +20,8 @@ impl Tool {
         diagnostics
             .errors
             .extend(self.problems().into_iter().map(of_tool));
-        let of_types = (self.params.iter()).flat_map(|param| audit::warnings(&param.field));
+        let of_types = (self.params.iter())
+            .flat_map(|param| audit::warnings(&param.field, param.filled_by != FilledBy::Person));
         let warnings = self.warnings().into_iter().chain(of_types);
         diagnostics.warnings.extend(warnings.map(of_tool));
         let missing = (self.context.iter()).filter(|(id, _)| !settings.context.contains_key(id));
