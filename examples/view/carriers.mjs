@@ -63,7 +63,7 @@ async function connect(server, options = {}, http = undefined) {
 
 /** @param {Options} options */
 async function newTab({ width = 760, theme = "light" }) {
-  const tab = await browser.newPage({ viewport: { width, height: 300 }, colorScheme: theme, deviceScaleFactor: Number(process.env.SCALE ?? 1) });
+  const tab = await browser.newPage({ viewport: { width, height: 300 }, colorScheme: theme });
   tab.on("pageerror", (error) => assert.fail(error));
   tab.on("dialog", () => assert.fail("a user's text has run as a script"));
   return tab;
