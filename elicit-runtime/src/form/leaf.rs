@@ -136,7 +136,8 @@ impl Planner<'_> {
             None => {}
         }
 
-        field.required = !at.optional && !(leaf.is_list() && at.bounds.min_len == 0);
+        let may_be_empty = at.optional || leaf.is_list() && at.bounds.min_len == 0;
+        field.required = !may_be_empty;
         match &default {
             Some(Ok(default)) => field.default = Some(default.clone()),
             // It is shown all the same, or asked for outright, so that it is not lost unseen.

@@ -123,7 +123,9 @@ async fn an_answer_that_a_later_round_refuses_is_asked_again_with_the_reason() {
 }
 
 fn below_taken() -> u8 {
-    world().taken.map_or(u8::MAX, |taken| taken - 1)
+    world()
+        .taken
+        .map_or(u8::MAX, |taken| taken.saturating_sub(1))
 }
 
 #[elicit]
