@@ -34,8 +34,9 @@ macro_rules! forwarded {
     (requests { $($request:ident($params:ident: $type:ty) -> $output:ty $(, $uri:expr)?;)* }
      notifications { $($notification:ident($($param:ident: $param_type:ty)?);)* }) => {
         $(async fn $request(&self, $params: $type, mut context: Context) -> Result<$output, ErrorData> {
+            let uris: Vec<String> = Vec::from([$($uri.clone())?]);
             Box::pin(guarded(async {
-                let _admitted = self.hand_over(&[$($uri.clone())?], &mut context).await?;
+                let _admitted = self.hand_over(&uris, &mut context).await?;
                 self.fallback().$request($params, context).await
             }))
             .await

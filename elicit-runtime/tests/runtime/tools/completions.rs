@@ -44,12 +44,14 @@ async fn review(
     #[elicit(load = forge.branches(repo)?)] branches: Vec<String>,
     #[elicit(complete = branches)] _branch: String,
     _tone: Tone,
-    _second_tone: Option<Tone>,
-    _draft: bool,
-    _note: String,
     #[elicit(complete = 0..250)] _line: u32,
 ) -> String {
     repo
+}
+
+#[elicit(prompt)]
+fn reply(_tone: Option<Tone>, _draft: bool, note: String) -> String {
+    note
 }
 
 #[elicit(resource = "repo://{repo}/{branch}")]
@@ -89,9 +91,9 @@ async fn values_come_from_the_type_the_choices_or_the_expression() {
             ("review", "repo", json!({}), "blog Bank web"),
             ("review", "repo", json!({ "repo": "B" }), "blog Bank"),
             ("review", "tone", json!({ "tone": "fr" }), "Frank Friendly"),
-            ("review", "second_tone", json!({}), "Frank Friendly Terse"),
-            ("review", "draft", json!({ "draft": "t" }), "true"),
-            ("review", "note", json!({}), ""),
+            ("reply", "tone", json!({}), "Frank Friendly Terse"),
+            ("reply", "draft", json!({ "draft": "t" }), "true"),
+            ("reply", "note", json!({}), ""),
             (
                 "review",
                 "branch",
