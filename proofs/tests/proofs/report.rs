@@ -129,10 +129,10 @@ fn no_combination_of_facts_but_an_approved_one_runs_the_tool() {
         .find(|row| row.property == "approved-only")
         .unwrap();
     assert_eq!(row.status, "exhaustive", "{row:?}");
-    // 9 standings, 5 approvals, 4 abilities, 3 dismissals and five flags.
+    // 11 statuses, 5 approvals, 5 claims, 4 abilities, 3 dismissals and five flags.
     assert!(
         row.bound
-            .ends_with(&format!("({} runs)", 9 * 5 * 4 * 3 * 32)),
+            .ends_with(&format!("({} runs)", 11 * 5 * 5 * 4 * 3 * 32)),
         "{row:?}"
     );
 }
