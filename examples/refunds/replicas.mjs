@@ -56,7 +56,6 @@ async function disturb() {
 await Promise.all([disturb(), ...Array.from({ length: CLIENTS }, client)]);
 
 const counts = { result: 0, unknown: 0, refused: 0, "lost with the replica": 0 };
-/** @type {Promise<[number, string]>[]} */
 const outcomes = refunds.map(async ({ order, request, answers }) => {
   const texts = (await answers).map((answer) => answer?.content[0].text);
   for (const text of texts) {
@@ -73,7 +72,7 @@ const outcomes = refunds.map(async ({ order, request, answers }) => {
   }
   const results = new Set(texts.filter((text) => isSettled(text) && !text.startsWith("The outcome is unknown")));
   assert.ok(results.size <= 1, `order ${order} had the results ${[...results]}`);
-  return [order, [...results][0]];
+  return /** @type {[number, string]} */ ([order, [...results][0]]);
 });
 const results = new Map(await Promise.all(outcomes));
 
