@@ -255,19 +255,18 @@ fn soak(seconds: u64) -> bool {
             sleep(Duration::from_millis(20));
         }
         let (memory, cost) = (
-            memory_kib(&server, "VmData:") / 1024,
+            memory_kib(&server, "VmRSS:") / 1024,
             (cpu_time(&server) - before) / turns,
         );
-        let resident = memory_kib(&server, "VmRSS:") / 1024;
+        let allocated = memory_kib(&server, "VmData:") / 1024;
         println!(
-            "| {} s | {turns} | {resident} MiB | {memory} MiB | {} µs |",
+            "| {} s | {turns} | {memory} MiB | {allocated} MiB | {} µs |",
             seconds * tenth / 10,
             cost.as_micros()
         );
         rows.push((memory, cost));
     }
-    // The abandoned sessions take the first tenths to reach their limit. Resident memory goes on
-    // rising after that, towards what is allocated, as reused pages are touched.
+    // The abandoned sessions take the first tenths to reach their limit.
     let ((early_memory, early_cost), (memory, cost)) = (rows[3], rows[9]);
     memory <= early_memory * 11 / 10 && cost <= early_cost * 3 / 2
 }
