@@ -4,6 +4,8 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use rmcp::model::Implementation;
+
 use crate::error::ToolError;
 
 /// A stable identity that the server derives from a request.
@@ -83,6 +85,8 @@ pub struct Caller {
     pub(crate) remote: Option<Arc<dyn Any + Send + Sync>>,
     /// How many clients came before this one, on a transport of the author's own.
     pub(crate) connection: u64,
+    pub(crate) client: Option<Arc<Implementation>>,
+    pub(crate) can_ask: bool,
 }
 
 impl Caller {
@@ -95,6 +99,27 @@ impl Caller {
     pub fn has_scope(&self, scope: &str) -> bool {
         let mut granted = self.actor.iter().flat_map(|actor| &actor.granted);
         granted.any(|granted| granted == scope)
+    }
+
+    /// Whether the person can be asked: by the client's own forms, in a card or on a page.
+    ///
+    /// ```
+    /// # use elicit_runtime::Server;
+    /// let server = Server::new("projects").filter(|caller, tool| tool.read_only || caller.can_ask());
+    /// ```
+    pub fn can_ask(&self) -> bool {
+        self.can_ask
+    }
+
+    /// The `name` and `version` that the client declares. Any client can declare any.
+    ///
+    /// ```
+    /// # use elicit_runtime::Server;
+    /// let server = Server::new("projects")
+    ///     .plain_forms(|caller| caller.client().is_some_and(|client| client.name.starts_with("codex")));
+    /// ```
+    pub fn client(&self) -> Option<&Implementation> {
+        self.client.as_deref()
     }
 
     pub(crate) fn owner(&self) -> Owner {

@@ -20,7 +20,7 @@ use super::decision::StateStatus;
 use super::event::Reason;
 use super::once::{Claims, Flow};
 use super::response::{self, Asking, Response};
-use super::round::{Halt, Round, is_for_arguments};
+use super::round::{Halt, Round, VISIT_POLL, is_for_arguments};
 use super::runtime::Runtime;
 use super::settings::ServerSettings;
 use super::tool::{Output, Tool};
@@ -196,17 +196,28 @@ impl Request {
             return self.refuse(Halt::Refuse(Reason::StateExpired, text), &[], false);
         }
         let flow_id = opened.contents.flow.clone();
-        // Reading the arguments and building the context both run the author's code.
-        let start = unwinding(Round::new(self, opened, replies, flow));
-        match DEPTH.scope(self.settings().limits.depth, start).await {
-            Ok(round) => {
-                event.round = Some(Arc::clone(&round));
-                let result = unwinding(Arc::clone(&round).run()).await;
+        let (began, visit_wait) = (Instant::now(), self.settings().limits.visit_wait);
+        let mut start = (opened, replies);
+        loop {
+            let again = self.tool.visits.then(|| start.clone());
+            // Reading the arguments and building the context both run the author's code.
+            let round = unwinding(Round::new(self, start.0, start.1, flow.clone()));
+            let round = match DEPTH.scope(self.settings().limits.depth, round).await {
+                Ok(round) => round,
+                Err(halt) => return self.refuse(halt, &[], true),
+            };
+            event.round = Some(Arc::clone(&round));
+            let result = unwinding(Arc::clone(&round).run()).await;
+            let waits = matches!(result, Err(Halt::Ask)) && round.state().awaits_visit;
+            let Some(again) = again.filter(|_| waits && began.elapsed() < visit_wait) else {
                 let ended = self.respond(&round, flow_id, result);
                 event.forget_round(ended.0);
-                ended
-            }
-            Err(halt) => self.refuse(halt, &[], true),
+                return ended;
+            };
+            // The round is made anew for each look, so that its handles are free in between.
+            drop((round, event.round.take()));
+            tokio::time::sleep(VISIT_POLL).await;
+            start = again;
         }
     }
 

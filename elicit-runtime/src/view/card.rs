@@ -86,6 +86,10 @@ fn shows_cards(declared: Option<ClientCapabilities>) -> bool {
 }
 
 impl CardHook for Cards {
+    fn is_shown(&self, declared: Option<ClientCapabilities>) -> bool {
+        shows_cards(declared)
+    }
+
     fn read(&self, uri: &str) -> Option<ResourceContents> {
         (uri == URI).then(|| ResourceContents::TextResourceContents {
             uri: URI.to_owned(),

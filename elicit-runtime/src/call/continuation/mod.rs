@@ -37,7 +37,7 @@ pub(crate) struct Purpose<'a> {
 }
 
 /// What a continuation carries.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Contents {
     /// The id that all states of one flow share. The first has none, and its `jti` is the id.
     pub(crate) flow: Option<String>,
@@ -53,6 +53,7 @@ pub(crate) struct Sealed {
     pub(crate) interaction_id: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct Opened {
     pub(crate) status: StateStatus,
     /// How far in the future it was issued, if that is why it counts as expired.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::form::Answers;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Progress {
     /// How many rounds have been sent.
@@ -40,7 +40,7 @@ impl Progress {
 }
 
 /// One question and its answers so far.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct QuestionState {
     /// A digest of the question as it was shown.
     pub(crate) question: String,
@@ -58,7 +58,7 @@ pub(crate) struct QuestionState {
 }
 
 /// One round of an interview.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Turn {
     /// A digest of the forms as they were shown.
     pub(crate) question: String,

@@ -21,6 +21,7 @@ pub use ask::Question;
 pub use halt::Halt;
 pub(super) use incoming::is_for_arguments;
 pub use interview::Interview;
+pub(super) use visit::VISIT_POLL;
 pub use visit::{Visit, Visited};
 
 use self::incoming::Incoming;
@@ -61,6 +62,8 @@ pub(super) struct RoundState {
     pub(super) progress: Progress,
     pub(super) proposal: Value,
     pub(super) asks: Vec<Ask>,
+    /// Whether the person is away on a visit, which a round that holds handles does not wait for.
+    pub(super) awaits_visit: bool,
     /// Once the body has been entered, the reason that its event will give.
     pub(super) ran: Option<Reason>,
     /// The approval and the proposal that came with the request. They go on only if asked again.

@@ -11,7 +11,7 @@ use crate::error::ToolError;
 use crate::value::escape::without_bidi;
 use crate::value::message::Message;
 
-const POLL: Duration = Duration::from_millis(250);
+pub(crate) const VISIT_POLL: Duration = Duration::from_millis(250);
 
 /// Evidence that the `until` condition of a `visit` parameter holds.
 #[derive(Debug)]
@@ -51,8 +51,12 @@ impl Visit<'_> {
         let waits = agreed
             && !round.call.is_cancelled()
             && self.started.elapsed() < round.settings().limits.visit_wait;
+        if round.lease.get().is_some() {
+            round.state().awaits_visit |= waits;
+            return false;
+        }
         if waits {
-            tokio::time::sleep(POLL).await;
+            tokio::time::sleep(VISIT_POLL).await;
         }
         waits
     }

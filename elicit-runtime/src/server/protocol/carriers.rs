@@ -7,6 +7,7 @@ use rmcp::model::{CallToolRequestParams, ClientCapabilities, ErrorData, Resource
 use super::handler::Context;
 use super::live::ReturnChannel;
 use crate::call::ask::Replies;
+use crate::call::caller::Caller;
 use crate::call::request::Request;
 use crate::call::response::Response;
 use crate::call::tool::Tool;
@@ -34,6 +35,9 @@ pub(crate) trait CarrierHook: Any + Send + Sync {
 }
 
 pub(crate) trait CardHook: CarrierHook {
+    /// Whether a client that has declared this shows cards.
+    fn is_shown(&self, declared: Option<ClientCapabilities>) -> bool;
+
     fn amend_list(
         &self,
         tools: &Tools,
@@ -72,6 +76,15 @@ impl Tools {
 }
 
 impl Carriers {
+    /// Whether a card or a page can reach the person behind a client that has declared this.
+    pub(crate) fn reach(&self, caller: &Caller, declared: Option<ClientCapabilities>) -> bool {
+        self.pages.is_some() && caller.remote.is_none()
+            || self
+                .cards
+                .as_ref()
+                .is_some_and(|cards| cards.is_shown(declared))
+    }
+
     /// In the order in which a request is offered to them.
     pub(crate) fn hooks(&self) -> impl Iterator<Item = &dyn CarrierHook> {
         let cards = self.cards.as_deref().map(|cards| cards as _);

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use rmcp::model::{ErrorData, InitializeRequestParams};
 use rmcp::{Peer, RoleServer};
 
+use super::capability::{self, Era};
 use super::handler::Context;
 use super::live::ReturnChannel;
 use crate::call::caller::Caller;
@@ -53,6 +54,23 @@ impl Tools {
         &self,
         context: &mut Context,
     ) -> Result<(Caller, ReturnChannel), ErrorData> {
+        let (era, declared) = (Era::of_request(context), context.client_capabilities());
+        let client = context.client_info().map(Arc::new);
+        let (mut caller, channel) = self.sender(context).await?;
+
+        let protocol = &self.catalog.protocol;
+        let live = !channel.sessionless && protocol.live_forms;
+        let modes = declared
+            .as_ref()
+            .and_then(|declared| declared.elicitation.as_ref());
+        let has_forms = capability::resolve(era, modes, live, false).forms.is_ok();
+        caller.client = client;
+        caller.can_ask = has_forms || protocol.carriers.reach(&caller, declared);
+        caller.can_ask &= !(protocol.opt_out.as_ref()).is_some_and(|opted_out| opted_out(&caller));
+        Ok((caller, channel))
+    }
+
+    async fn sender(&self, context: &mut Context) -> Result<(Caller, ReturnChannel), ErrorData> {
         let mut caller = self.caller.clone();
         if let Some(channel) = context.extensions.remove() {
             // The testing client has no HTTP transport, so its caller brings the request along.

@@ -1,7 +1,7 @@
 //! Who can be asked, and what happens to those who cannot.
 
 use elicit_runtime::testing::{Client, ClientError, Profile, Protocol, Script, json};
-use elicit_runtime::{Actor, Reason};
+use elicit_runtime::{Actor, Reason, Server};
 
 use crate::approvals::shop::{Shop, says};
 
@@ -163,6 +163,45 @@ async fn a_clients_name_plays_no_part() {
                 json!({ "io.modelcontextprotocol/clientInfo": { "name": name, "version": "1" } });
             let params = json!({ "name": "greet", "_meta": meta });
             assert_eq!(client.request("tools/call", params).await.is_ok(), capable);
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_filter_knows_the_client_and_whether_it_can_be_asked() {
+    let forms = json!({ "elicitation": {} });
+    let cards = json!({ "extensions": { "io.modelcontextprotocol/ui": {} } });
+    let plain: fn(Server) -> Server = |server| server;
+    let cases: &[(_, fn(Server) -> Server, _)] = &[
+        (&forms, plain, true),
+        (&cards, plain, false),
+        (&json!({ "elicitation": { "url": {} } }), plain, false),
+        (&forms, |server| server.opt_out(|_| true), false),
+        #[cfg(feature = "cards")]
+        (&cards, Server::cards, true),
+        #[cfg(feature = "cards")]
+        (&json!({}), Server::cards, false),
+        #[cfg(feature = "pages")]
+        (&json!({}), Server::local_pages, true),
+    ];
+    for protocol in [NEW, Protocol::V2025_11_25] {
+        for &(declared, configure, can_ask) in cases {
+            let server = configure(Shop::new().server()).filter(|caller, _| {
+                let client = caller.client().unwrap();
+                assert_eq!(
+                    (&*client.name, &*client.version),
+                    ("elicit-testing", env!("CARGO_PKG_VERSION"))
+                );
+                caller.can_ask()
+            });
+            let profile = Profile::new(protocol).capabilities(declared.clone());
+            let mut client = Client::connect(server, profile).await.unwrap();
+            let tools = client.list_tools().await.unwrap();
+            assert_eq!(
+                tools.iter().any(|tool| tool["name"] == "buy"),
+                can_ask,
+                "{declared}"
+            );
         }
     }
 }

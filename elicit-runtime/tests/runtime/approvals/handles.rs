@@ -1,7 +1,9 @@
 //! An approval is for a handle's value as it was when the question was shown.
 
+use std::time::Duration;
+
 use elicit_runtime::testing::{Client, Protocol, Script, json};
-use elicit_runtime::{Handle, Handles, Server, elicit};
+use elicit_runtime::{Handle, Handles, Server, Visited, elicit};
 
 use crate::approvals::shop::{Flow, accept};
 
@@ -30,6 +32,19 @@ fn buy(#[elicit(take)] cart: Cart) -> u8 {
 #[elicit(tool, confirm = "Buy every cart?")]
 fn buy_all(carts: Handles<Cart>) -> usize {
     carts.into_iter().count()
+}
+
+#[elicit(tool)]
+async fn pay(
+    #[elicit(handle)] cart: &mut Cart,
+    #[elicit(visit = "https://shop.example/pay", until = cart.0 > 1)] _: Visited,
+) -> u8 {
+    cart.0
+}
+
+#[elicit(tool)]
+async fn top_up(#[elicit(handle)] cart: &mut Cart) {
+    cart.0 += 1;
 }
 
 async fn with_a_cart() -> (Client, String) {
@@ -78,4 +93,23 @@ async fn a_new_handle_voids_an_approval_for_all_of_them() {
         .await
         .unwrap();
     assert!(flow.refusal(&mut client).await.contains("has changed"));
+}
+
+/// The condition comes true only through a call that needs the same handle.
+#[tokio::test(start_paused = true)]
+async fn a_handle_is_free_while_the_person_is_away_on_a_visit() {
+    for protocol in [Protocol::V2025_11_25, Protocol::V2026_07_28] {
+        let (mut other, cart) = with_a_cart().await;
+        let mut client = other.another(protocol).await.unwrap();
+        let (arguments, person) = (json!({ "cart": cart }), Script::new().accept(json!({})));
+        let meanwhile = async {
+            tokio::time::sleep(Duration::from_secs(3)).await;
+            other
+                .call("top_up", arguments.clone(), &Script::new())
+                .await
+                .unwrap();
+        };
+        let (paid, ()) = tokio::join!(client.call("pay", arguments.clone(), &person), meanwhile);
+        assert_eq!(paid.unwrap().text, "2");
+    }
 }
