@@ -32,8 +32,9 @@
 //! | keep a value between calls | [`Handle`] |
 //! | test it all in process | [`testing`] |
 //!
-//! The features are `http`, `oauth`, `cards`, `pages`, `terminal`, `code` and `proofs`, and `chrono`, `jiff`, `url` and `uuid`
-//! for those crates' types. The repository's `docs` folder has a tutorial and a reference.
+//! The features are `http`, `oauth`, `cards`, `pages`, `encrypt`, `terminal`, `code` and `proofs`;
+//! `sqlite`, `postgres` and `redis` for a [`Store`]; and `chrono`, `jiff`, `url` and `uuid` for those
+//! crates' types. The repository's `docs` folder has a tutorial and a reference.
 
 #![forbid(unsafe_code)]
 #![warn(unreachable_pub)]
