@@ -29,7 +29,8 @@ const _: () = {
                             let __prefill: &Settings = &(project.settings);
                             __question.prefill(&__prefill)
                         };
-                        let settings = __round.ask::<Settings>("settings", &__question)?;
+                        let settings = __round
+                            .ask_by_shape::<Settings>("settings", &__question)?;
                         let __verdict = match (&settings,) {
                             (_elicit::Some(settings),) => {
                                 #[allow(unused_variables)]

@@ -19,7 +19,7 @@ const _: () = {
                         let (repo, git) = (&repo, git);
                         let __question = _elicit::Question::NEW
                             .choices(git.branches(repo).await?);
-                        __round.ask::<String>("branch", &__question)?
+                        __round.ask_by_shape::<String>("branch", &__question)?
                     };
                     let (_elicit::Some(branch),) = (branch,) else {
                         return _elicit::Result::Err(_elicit::Halt::Pending);

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Expr, Ident, Path, Token};
+use syn::{Expr, ExprCall, ExprMethodCall, Ident, Path, Token};
 
 use super::model::{Param, Role, Tool};
 use super::scope;
@@ -177,7 +177,9 @@ fn default(tool: &Tool<'_>, param: &Param) -> syn::Result<()> {
     let Some(default) = default.and_then(|default| default.0.as_ref()) else {
         return Ok(());
     };
-    let uses = Uses::of(default);
+    let mut uses = Uses::of(default);
+    // An argument may be a function that shares its name with a parameter.
+    uses.variables.retain(|name| !uses.passed.contains(name));
     let others = tool.params.iter().filter(|other| !other.is_among(&[param]));
     if !uses.needs_a_call && uses.first_among(others).is_none() {
         return Ok(());
@@ -222,6 +224,8 @@ fn order(tool: &Tool<'_>, index: usize) -> syn::Result<()> {
 #[derive(Default)]
 struct Uses {
     variables: Vec<Ident>,
+    /// The variables that are a whole argument of some call.
+    passed: Vec<Ident>,
     /// The names that its own patterns bind.
     bound: BTreeSet<String>,
     /// Whether it has an `.await` or a `?` outside any closure or `async` block.
@@ -247,6 +251,15 @@ impl Uses {
 impl<'a> Visit<'a> for Uses {
     fn visit_expr(&mut self, expr: &'a Expr) {
         let outside = self.needs_a_call;
+        if let Expr::Call(ExprCall { args, .. }) | Expr::MethodCall(ExprMethodCall { args, .. }) =
+            expr
+        {
+            self.passed
+                .extend(args.iter().filter_map(|argument| match argument {
+                    Expr::Path(path) => path.path.get_ident().cloned(),
+                    _ => None,
+                }));
+        }
         match expr {
             // A function may share its name with a parameter.
             Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => {

@@ -74,7 +74,7 @@ impl Template {
                     Some(spec) => {
                         quote_spanned!(span=> _elicit::format!(#spec, #value))
                     }
-                    None => quote_spanned!(span=> _elicit::ToString::to_string(#value)),
+                    None => quote_spanned!(span=> _elicit::shown(#value)),
                 }
             },
         );

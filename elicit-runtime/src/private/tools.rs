@@ -290,6 +290,11 @@ pub fn original<V: Proxy<T>, T>(wire: V::Wire, name: &str) -> Result<T, Halt> {
         .map_err(|reason| Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {reason}")))
 }
 
+/// The value of a placeholder. With this bound, the error for a type without it names `Display`.
+pub fn shown(value: impl Display) -> String {
+    value.to_string()
+}
+
 /// The tools of a plugin, around its state.
 pub fn toolset<T: Send + Sync + 'static>(
     name: &'static str,

@@ -1,3 +1,3 @@
-fn open(_: elicit_runtime::continuation::Codec) {}
+fn open(_: elicit_runtime::call::continuation::Codec) {}
 
 fn main() {}

@@ -4,6 +4,7 @@ mod causes;
 mod checks;
 mod completions;
 mod context;
+mod defaults;
 mod flatten;
 mod listing;
 mod loaded;
