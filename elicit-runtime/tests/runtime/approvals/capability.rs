@@ -171,8 +171,9 @@ async fn a_clients_name_plays_no_part() {
 async fn a_filter_knows_the_client_and_whether_it_can_be_asked() {
     let forms = json!({ "elicitation": {} });
     let cards = json!({ "extensions": { "io.modelcontextprotocol/ui": {} } });
-    let plain: fn(Server) -> Server = |server| server;
-    let cases: &[(_, fn(Server) -> Server, _)] = &[
+    type Configure = fn(Server) -> Server;
+    let plain: Configure = |server| server;
+    let cases: &[(_, Configure, _)] = &[
         (&forms, plain, true),
         (&cards, plain, false),
         (&json!({ "elicitation": { "url": {} } }), plain, false),
