@@ -62,7 +62,7 @@ const _: () = {
                         >(_elicit::Confirm {
                             message: _elicit::Message::new(
                                 &["Change ", "?"],
-                                &[_elicit::ToString::to_string(&project.name)],
+                                &[_elicit::shown(&project.name)],
                             ),
                             when: true,
                         })

@@ -31,10 +31,7 @@ const _: () = {
                         >(_elicit::Confirm {
                             message: _elicit::Message::new(
                                 &["Deploy ", " of ", "?"],
-                                &[
-                                    _elicit::ToString::to_string(&branch),
-                                    _elicit::ToString::to_string(&repo),
-                                ],
+                                &[_elicit::shown(&branch), _elicit::shown(&repo)],
                             ),
                             when: true,
                         })
