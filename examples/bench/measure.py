@@ -145,6 +145,17 @@ def types(command: str, short: bool) -> None:
     compare(f"cargo {command} of 200 structs of 8 fields", "s", 3 if short else 7, subjects)
 
 
+def nested(short: bool) -> None:
+    """As `check`, with a field in each struct whose type the macro does not know."""
+    compile_seconds("check", "")
+    derives = "#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]"
+    subjects: Subjects = {}
+    for name, attribute in [("serde and schemars", derives), ("#[elicit]", ELICIT)]:
+        source = structs(200, attribute).replace("pub f0:", "pub plan: Plan, pub f0:") + PARTS
+        subjects[name] = partial(compile_seconds, "check", source)
+    compare("cargo check of 200 nested structs", "s", 3 if short else 7, subjects)
+
+
 def growth(short: bool) -> None:
     compile_seconds("check", "")
     subjects: Subjects = {
@@ -195,6 +206,7 @@ def main() -> None:
         "tools": tools,
         "check": partial(types, "check"),
         "build": partial(types, "build"),
+        "nested": nested,
         "growth": growth,
         "lines": lines,
         "clean": clean,
