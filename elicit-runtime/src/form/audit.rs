@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::input::is_scalar;
-use crate::value::shape::{Field, Kind, Shape};
+use crate::value::shape::{Enum, Field, Kind, Shape};
 
 /// The reason why no form can be made for this shape, if there is one.
 pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {
@@ -11,7 +11,7 @@ pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {
         let name = shape.name;
         if let Kind::Struct(fields) = shape.kind {
             distinct_keys(name, fields)?;
-        } else if let Kind::Enum { variants, .. } = shape.kind {
+        } else if let Kind::Enum(Enum { variants, .. }) = shape.kind {
             if variants.is_empty() {
                 return Err(format!("`{name}` has no variant to choose"));
             }
@@ -34,8 +34,7 @@ pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {
 
 /// Whether choices computed at run time can stand in for this shape's input.
 pub(crate) fn can_offer_choices(shape: &Shape) -> bool {
-    match shape.core() {
-        Kind::Option(inner) => can_offer_choices(inner.get()),
+    match shape.kind.innermost() {
         Kind::List { item, .. } => is_scalar(item.get().core()),
         kind => is_scalar(kind),
     }

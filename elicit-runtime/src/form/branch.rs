@@ -9,7 +9,7 @@ use super::position::{Argument, Position};
 use super::wording::{REQUIRED, choices_of, reasons};
 use super::{Field, Input, PlanError};
 use crate::value::convert;
-use crate::value::shape::{Bounds, Kind, Number, Shape, Tagging, Variant};
+use crate::value::shape::{Bounds, Enum, Kind, Number, Shape, Tagging, Variant};
 
 /// What was chosen, and how to fill what follows from it. `None` while the field is open.
 type Chosen<T> = Result<Option<(T, Argument)>, PlanError>;
@@ -126,24 +126,18 @@ impl Planner<'_> {
         self.shape(inner, content)
     }
 
-    pub(super) fn variant(
-        &mut self,
-        tagging: Tagging,
-        variants: &'static [Variant],
-        exact: bool,
-        mut at: Position,
-    ) -> Planned {
+    pub(super) fn variant(&mut self, choice: Enum, mut at: Position) -> Planned {
         let depth = self.depth_left(&at);
-        let split = |value: &Value| convert::variant(tagging, variants, exact, value, depth);
+        let split = |value: &Value| convert::variant(choice, value, depth);
         let default = at.default.as_ref().and_then(split);
-        let names = Vec::from_iter(variants.iter().map(|variant| variant.name));
+        let names = Vec::from_iter(choice.variants.iter().map(|variant| variant.name));
         let expected = format!("one of `{}`", names.join("`, `"));
         let (variant, argument) = match at.read_argument(&expected, split) {
             Some((variant, payload)) => (variant, Argument::of(Some(&payload))),
             None => {
-                let mut field = self.field_at(&at, Input::Choice(choices_of(variants, exact)));
+                let mut field = self.field_at(&at, Input::Choice(choices_of(choice)));
                 field.default = default.as_ref().map(|(variant, _)| variant.name.into());
-                let read = |answer: &Value| read_variant(variants, exact, answer).map(Named);
+                let read = |answer: &Value| read_variant(choice, answer).map(Named);
                 let Some((Named(variant), argument)) = self.branch(field, &at, read)? else {
                     return Ok(None);
                 };
@@ -151,10 +145,10 @@ impl Planner<'_> {
             }
         };
         let mut content = at.content(matches!(variant.payload, Kind::Newtype(_)).then_some("0"));
-        match tagging {
-            Tagging::External if !variant.untagged => content.extend_path(variant.name),
-            Tagging::Adjacent(_, key) if !variant.untagged => content.extend_path(key),
-            _ => {}
+        match variant.tagging(choice.tagging) {
+            Tagging::External => content.extend_path(variant.name),
+            Tagging::Adjacent(_, key) => content.extend_path(key),
+            Tagging::Internal(_) | Tagging::Untagged => {}
         }
         content.outer_prompt = variant.doc;
         content.default = default
@@ -162,9 +156,9 @@ impl Planner<'_> {
             .map(|(_, payload)| payload);
         content.argument = argument;
         let payload = self.kind(&variant.payload, content)?;
-        let value = payload.map(|payload| variant.wrap(tagging, payload));
+        let value = payload.map(|payload| variant.wrap(choice.tagging, payload));
         // serde takes the first untagged variant that fits, whichever the person picked.
-        if (variant.untagged || tagging == Tagging::Untagged)
+        if !choice.is_tagged(variant)
             && self.answers.by_key.contains_key(&at.key)
             && let Some((other, _)) = value.as_ref().and_then(split)
             && other.name != variant.name

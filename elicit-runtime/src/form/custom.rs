@@ -31,14 +31,10 @@ impl Planner<'_> {
             let key = at.key.clone();
             let value = planner.shape(field.shape(), at)?;
             // The reader may want `"90s"` or `"7"`, where the field's type has other JSON.
+            let is_duration = matches!(field.shape().kind.innermost(), Kind::Duration);
             let as_text = |value: &Value| match value {
                 Value::Number(_) | Value::Bool(_) => Some(value.to_string().into()),
-                Value::Object(_) => planner
-                    .answers
-                    .by_key
-                    .get(&key)
-                    .filter(|_| is_duration(field.shape().core()))
-                    .cloned(),
+                Value::Object(_) if is_duration => planner.answers.by_key.get(&key).cloned(),
                 _ => None,
             };
             Ok(value.map(|value| match as_text(&value) {
@@ -78,24 +74,13 @@ pub(super) fn is_left_to_serde(field: &Field, value: &Value) -> bool {
 
 /// The text among the scalars that a schema admits for one value, as that of a decimal does.
 pub(crate) fn text_alternative(kind: &Kind) -> Option<&'static Field> {
-    let Kind::Enum {
-        tagging: Tagging::Untagged,
-        ..
-    } = kind
-    else {
+    if !matches!(kind, Kind::Enum(choice) if choice.tagging == Tagging::Untagged) {
         return None;
-    };
+    }
     let alternatives = kind.fields();
     let is_inferred_scalar =
         |one: &&Field| one.link.declared().is_none() && is_scalar(one.shape().core());
     let is_text = |one: &&Field| matches!(one.shape().core(), Kind::String);
     let text = alternatives.iter().copied().find(is_text);
     text.filter(|_| alternatives.iter().all(is_inferred_scalar))
-}
-
-fn is_duration(kind: &Kind) -> bool {
-    match kind {
-        Kind::Option(inner) => matches!(inner.get().core(), Kind::Duration),
-        kind => matches!(kind, Kind::Duration),
-    }
 }

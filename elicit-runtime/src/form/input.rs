@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use super::wording::{choices_of, reasons};
 use super::{Choice, Input};
-use crate::value::shape::{Bounds, Kind, Number, Variant, scalars};
+use crate::value::shape::{Bounds, Enum, Kind, Number, Variant, scalars};
 use crate::value::{convert, json};
 
 /// Whether a value of this kind is one field that holds one value.
 pub(crate) fn is_scalar(kind: &Kind) -> bool {
     match kind {
         scalars!() | Kind::Duration | Kind::Any => true,
-        Kind::Enum { .. } => kind.unit_variants().is_some(),
+        Kind::Enum(_) => kind.unit_variants().is_some(),
         Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } => false,
         Kind::Array { .. } | Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => false,
     }
@@ -31,17 +31,12 @@ pub(super) fn read_boolean(answer: &Value) -> Result<bool, String> {
 }
 
 /// The variant that an answer names, as an argument would or by its title in the form.
-pub(super) fn read_variant(
-    variants: &'static [Variant],
-    exact: bool,
-    answer: &Value,
-) -> Result<&'static Variant, String> {
-    convert::pick(variants, exact, answer).or_else(|reason| {
-        let by_title = choose(&choices_of(variants, exact), answer).ok();
-        by_title
-            .filter(|_| !exact)
-            .map(|index| &variants[index])
-            .ok_or(reason)
+pub(super) fn read_variant(choice: Enum, answer: &Value) -> Result<&'static Variant, String> {
+    convert::pick(choice.variants, choice.exact, answer).or_else(|reason| {
+        match choose(&choices_of(choice), answer) {
+            Ok(index) if !choice.exact => Ok(&choice.variants[index]),
+            _ => Err(reason),
+        }
     })
 }
 
@@ -52,10 +47,10 @@ fn choose(choices: &[Choice], answer: &Value) -> Result<usize, String> {
 /// The input for a scalar, or for a list of choices. `offered` takes the place of an enum's own.
 pub(super) fn input_for(kind: &Kind, bounds: &Bounds, offered: Option<&[Choice]>) -> Input {
     let (min, max) = (bounds.min_len, bounds.max_len);
-    let choices = |kind: &Kind| {
-        let exact = matches!(kind, Kind::Enum { exact: true, .. });
-        let own = || Some(choices_of(kind.unit_variants()?, exact));
-        offered.map(<[Choice]>::to_vec).or_else(own)
+    let choices = |kind: &Kind| match (offered, *kind) {
+        (Some(offered), _) => Some(offered.to_vec()),
+        (None, Kind::Enum(choice)) if is_scalar(kind) => Some(choices_of(choice)),
+        (None, _) => None,
     };
     let range = bounds.range_of(kind);
     let [low, high] = [range.low, range.high].map(|bound| match bound {
@@ -103,13 +98,8 @@ pub(super) fn from_answer(
             .map_or_else(|| answer.to_string(), str::to_owned);
         let chosen = &offered[choose(offered, &text.into())?];
         from_answer(kind, None, &chosen.value.as_str().into())
-    } else if let Kind::Enum {
-        tagging,
-        variants,
-        exact,
-    } = *kind
-    {
-        Ok(read_variant(variants, exact, answer)?.wrap(tagging, Value::Null))
+    } else if let Kind::Enum(choice) = *kind {
+        Ok(read_variant(choice, answer)?.wrap(choice.tagging, Value::Null))
     } else if let (Kind::Any, Some(text)) = (kind, answer.as_str()) {
         convert::json_or_text(text)
     } else {
@@ -130,14 +120,7 @@ pub(super) fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize)
                 .map(|value| to_answer(item.get().core(), input, value, depth))
                 .collect::<Option<_>>()?
         }
-        Kind::Enum {
-            tagging,
-            variants,
-            exact,
-        } => convert::variant(tagging, variants, exact, value, depth)?
-            .0
-            .name
-            .into(),
+        Kind::Enum(choice) => convert::variant(choice, value, depth)?.0.name.into(),
         Kind::Duration => humantime::format_duration(json::from_value::<Duration>(value).ok()?)
             .to_string()
             .into(),

@@ -199,7 +199,7 @@ fn add_hint(field: &mut Field, kind: &Kind, at: &Position) {
         }
         Kind::Text(syntax) => field.describe(&format!("Enter {}.", syntax.expected)),
         Kind::Any => field.describe("JSON, or plain text."),
-        Kind::Unit | Kind::Bool | Kind::Float { .. } | Kind::String | Kind::Enum { .. } => {}
+        Kind::Unit | Kind::Bool | Kind::Float { .. } | Kind::String | Kind::Enum(_) => {}
         Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } => {}
         Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => {}
     }

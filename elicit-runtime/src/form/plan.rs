@@ -174,7 +174,7 @@ impl<'a> Planner<'a> {
             |item: &Shape| self.subject.choices.is_some() || item.core().unit_variants().is_some();
         match *kind {
             Kind::List { item, .. } if has_choices(item.get()) => self.leaf(kind, at),
-            Kind::Enum { .. } if kind.unit_variants().is_some() => self.leaf(kind, at),
+            Kind::Enum(_) if kind.unit_variants().is_some() => self.leaf(kind, at),
             Kind::Newtype(field) => self.field(field, at),
             Kind::Option(inner) => self.option(inner.get(), at),
             Kind::Struct(fields) => self.structure(fields, at),
@@ -186,11 +186,7 @@ impl<'a> Planner<'a> {
             }
             Kind::List { item, unique } => self.list(item.get(), unique, at),
             Kind::Map { key, value } => self.map(key.get(), value.get(), at),
-            Kind::Enum {
-                tagging,
-                variants,
-                exact,
-            } => self.variant(tagging, variants, exact, at),
+            Kind::Enum(choice) => self.variant(choice, at),
             Kind::Unit => Ok(Some(Value::Null)),
             scalars!() | Kind::Duration | Kind::Any => self.leaf(kind, at),
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Choice;
 use crate::value::convert::Fault;
-use crate::value::shape::{Field, Kind, Variant};
+use crate::value::shape::{Enum, Field, Kind, Variant};
 use crate::value::wording::readable;
 
 pub(crate) const REQUIRED: &str = "an answer is required";
@@ -36,7 +36,8 @@ pub(crate) fn title_of(field: &Field) -> String {
 }
 
 /// A choice for each variant, titled by its label or else by its name made readable.
-pub(crate) fn choices_of(variants: &[Variant], exact: bool) -> Vec<Choice> {
+pub(crate) fn choices_of(choice: Enum) -> Vec<Choice> {
+    let (variants, exact) = (choice.variants, choice.exact);
     let title = |variant: &Variant| match variant.label {
         None if !exact && is_words(variant.name) => readable(variant.name),
         _ => variant.shown().to_owned(),

@@ -41,10 +41,7 @@ fn statements(rules: &Rules, kind: &Kind) -> Vec<String> {
 }
 
 fn length(lengths: Lengths, kind: &Kind) -> Option<String> {
-    if let Kind::Option(inner) = kind {
-        return length(lengths, inner.get().core());
-    }
-    let is_text = matches!(kind, Kind::String | Kind::Text(_));
+    let is_text = matches!(kind.innermost(), Kind::String | Kind::Text(_));
     let words = lengths.in_words(if is_text { "character" } else { "item" });
     let from = if words.starts_with(char::is_numeric) {
         "from "

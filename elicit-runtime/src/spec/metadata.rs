@@ -79,7 +79,7 @@ pub struct VariantMetadata {
 impl Pattern {
     pub(super) fn of(shape: &Shape) -> Self {
         match shape.core() {
-            Kind::Enum { .. } => Self::Select,
+            Kind::Enum(_) => Self::Select,
             Kind::Struct(_) | Kind::Tuple(_) | Kind::Array { .. } | Kind::Unit => Self::Survey,
             Kind::Bool => Self::Affirm,
             Kind::Option(_) => Self::Optional,
@@ -98,7 +98,7 @@ impl TypeMetadata {
             fields: fields(&variant.payload, names),
         };
         let (fields, variants) = match shape.kind {
-            Kind::Enum { variants, .. } => (Vec::new(), variants.iter().map(variant).collect()),
+            Kind::Enum(choice) => (Vec::new(), choice.variants.iter().map(variant).collect()),
             ref kind => (fields(kind, names), Vec::new()),
         };
         Self {
@@ -134,7 +134,7 @@ pub(super) fn places(shape: &Shape) -> Vec<(Option<String>, &'static Field)> {
         fields.map(|field| (Some(format!("{}.{}", variant.name, field.name)), field))
     };
     match shape.kind {
-        Kind::Enum { variants, .. } => variants.iter().flat_map(of_variant).collect(),
+        Kind::Enum(choice) => choice.variants.iter().flat_map(of_variant).collect(),
         Kind::Newtype(field) => vec![(None, field)],
         kind => (kind.fields().into_iter())
             .map(|field| (Some(field.name.to_owned()), field))

@@ -53,7 +53,7 @@ impl Names {
 /// Whether somebody declared the type, unlike `u8`, a tuple or a `Vec`.
 pub(super) fn is_declared(shape: &Shape) -> bool {
     match shape.kind {
-        Kind::Struct(_) | Kind::Enum { .. } | Kind::Newtype(_) | Kind::Text(_) => true,
+        Kind::Struct(_) | Kind::Enum(_) | Kind::Newtype(_) | Kind::Text(_) => true,
         Kind::Tuple(_) | Kind::Unit => !(shape.rust_type)().starts_with('('),
         _ => false,
     }

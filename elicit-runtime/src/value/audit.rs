@@ -104,11 +104,9 @@ impl Audit {
             Kind::Map { key, value } => {
                 let key = key.get();
                 let is_readable = match key.core() {
-                    Kind::String
-                    | Kind::Text(_)
-                    | Kind::Any
-                    | Kind::Enum { .. }
-                    | Kind::Option(_) => true,
+                    Kind::String | Kind::Text(_) | Kind::Any | Kind::Enum(_) | Kind::Option(_) => {
+                        true
+                    }
                     Kind::Integer { .. } => buffer != Buffer::Untagged,
                     Kind::Bool | Kind::Float { .. } => buffer == Buffer::None,
                     Kind::Unit | Kind::Duration | Kind::Newtype(_) | Kind::Struct(_) => false,
@@ -136,12 +134,10 @@ impl Audit {
                     }
                 }
             }
-            Kind::Enum {
-                tagging, variants, ..
-            } => {
-                for variant in variants {
+            Kind::Enum(choice) => {
+                for variant in choice.variants {
                     let path = format!("{path}.{}", variant.name);
-                    let own = match variant.tagging(tagging) {
+                    let own = match variant.tagging(choice.tagging) {
                         Tagging::Untagged => Buffer::Untagged,
                         Tagging::Internal(_) if !may_be_adjacent(&variant.payload) => {
                             self.expect_object(&variant.payload, &path);
@@ -157,15 +153,12 @@ impl Audit {
 
     /// What shares an object with other keys must be made of keys itself.
     fn expect_object(&mut self, kind: &Kind, path: &str) {
-        let kind = if let Kind::Newtype(field) = kind {
-            field.shape().core()
-        } else {
-            kind
-        };
-        if matches!(
+        let kind = kind.core();
+        let is_list = matches!(
             kind,
-            scalars!() | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_)
-        ) {
+            Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_)
+        );
+        if is_list || matches!(kind, scalars!()) {
             self.unreadable(
                 path,
                 "must share an object with other keys",

@@ -327,10 +327,8 @@ impl Writer<'_> {
                 linked("key", key, Bounds::NONE)?,
                 linked("value", value, Bounds::NONE)?,
             ]),
-            Kind::Enum {
-                variants, exact, ..
-            } => {
-                let titled = variants.iter().zip(choices_of(variants, exact));
+            Kind::Enum(choice) => {
+                let titled = choice.variants.iter().zip(choices_of(choice));
                 (titled.map(|(variant, choice)| self.variant(variant, choice.label))).collect()
             }
             _ => {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Decision;
 use crate::value::json;
-use crate::value::shape::{Field, Kind, Link, Shape, Tagging, Variant};
+use crate::value::shape::{Enum, Field, Kind, Link, Shape, Tagging, Variant};
 use crate::value::traits::Elicitation;
 
 /// Yes or no, asked as one required choice without a default, with `no` first.
@@ -56,11 +56,11 @@ impl<T: Elicitation> Answer for T {
 impl Answer for Consent {
     fn field(_: &'static str) -> Field {
         const VARIANTS: &[Variant] = &[Variant::unit("no"), Variant::unit("yes")];
-        const KIND: Kind = Kind::Enum {
+        const KIND: Kind = Kind::Enum(Enum {
             tagging: Tagging::External,
             variants: VARIANTS,
             exact: true,
-        };
+        });
         const SHAPE: &Shape = &Shape::new::<Consent>("Consent", KIND);
         Field::linked("decision", Link::Declared(|| SHAPE))
     }

@@ -19,9 +19,9 @@ pub trait Labelled: Select {
 impl Harness {
     /// Each option has its label, which leads back to it.
     pub const fn labels<T: Labelled>() -> Self {
-        if let Kind::Enum { variants, .. } = T::SHAPE.kind {
+        if let Kind::Enum(choice) = T::SHAPE.kind {
             assert!(
-                variants.len() == T::LABELS.len(),
+                choice.variants.len() == T::LABELS.len(),
                 "a choice has one label for each option"
             );
         }

@@ -49,9 +49,12 @@ impl Harness {
         };
         match self.shape.kind {
             Kind::Newtype(_) => property.to_owned(),
-            Kind::Enum { variants, .. } => {
+            Kind::Enum(choice) => {
                 let holds = |fields: Vec<&Field>| fields.into_iter().any(|own| ptr::eq(own, field));
-                let variant = variants.iter().find(|each| holds(each.payload.fields()));
+                let variant = choice
+                    .variants
+                    .iter()
+                    .find(|each| holds(each.payload.fields()));
                 let variant = variant.map_or("", |variant| variant.name);
                 format!("{property}({variant}.{})", field.name)
             }

@@ -6,7 +6,7 @@ use std::ptr;
 use super::{Integers, Sample, words};
 use crate::proofs::any::Any;
 use crate::value::constraint::admit_text;
-use crate::value::shape::{Bounds, Field, Kind, Number, Rules, Shape, Tagging, Variant};
+use crate::value::shape::{Bounds, Enum, Field, Kind, Number, Rules, Shape, Tagging, Variant};
 
 /// Stops a recursive type.
 const DEEPEST: usize = 12;
@@ -38,9 +38,9 @@ impl<'a, 'b> Builder<'a, 'b> {
         value: Sample,
     ) -> Option<Sample> {
         self.planted = Some((field, value));
-        let Kind::Enum {
+        let Kind::Enum(Enum {
             tagging, variants, ..
-        } = shape.kind
+        }) = shape.kind
         else {
             return self.kind(&shape.kind, Bounds::NONE);
         };
@@ -129,10 +129,10 @@ impl<'a, 'b> Builder<'a, 'b> {
                 Sample::Map(entries.collect::<Option<_>>()?)
             }
             Kind::Struct(fields) => self.structure(fields)?,
-            Kind::Enum { variants: [], .. } => return None,
-            Kind::Enum {
+            Kind::Enum(Enum { variants: [], .. }) => return None,
+            Kind::Enum(Enum {
                 tagging, variants, ..
-            } => {
+            }) => {
                 let variant = &variants[self.any.index(variants.len())];
                 self.variant(tagging, variant)?
             }

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::choice;
-use super::enumeration::Enum;
 use crate::value::shape::{Field, Kind, Rules, Shape};
 
 /// Whether the value is `""` or `"null"`, spaces aside.
@@ -39,13 +38,8 @@ fn takes(kind: &Kind, word: &Value, depth: usize) -> bool {
         Kind::Text(syntax) => (syntax.parse)(text).is_ok(),
         Kind::Option(inner) => could_mean(inner.get(), &Rules::NONE, word, depth),
         Kind::Newtype(field) => could_mean(field.shape(), &field.rules, word, depth),
-        Kind::Enum {
-            tagging,
-            variants,
-            exact,
-        } => {
-            let choice = Enum::new(tagging, variants, exact);
-            choice::variant(choice.tagged(), text, !exact).is_some()
+        Kind::Enum(choice) => {
+            choice::variant(choice.tagged(), text, !choice.exact).is_some()
                 || (choice.untagged()).any(|variant| takes(&variant.payload, word, depth))
         }
         Kind::Unit | Kind::Bool | Kind::Integer { .. } | Kind::Float { .. } => false,

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::choice;
-use super::enumeration::Enum;
 use super::fault::Place;
 use super::reader::{Reader, Trial};
 use crate::value::shape::{Bounds, CustomReader, Field, Kind, Shape, Tagging, Variant};
@@ -49,35 +48,29 @@ impl Reader {
     /// The catch-all variant, if the enum has one and the value names no other.
     pub(super) fn catch_all(&self, shape: &Shape, value: &Value) -> Option<Value> {
         let other = Variant::unit(shape.catch_all?);
-        let Kind::Enum {
-            tagging,
-            variants,
-            exact,
-        } = shape.kind
-        else {
+        let Kind::Enum(choice) = shape.kind else {
             return None;
         };
         let value = super::unquote(value);
-        let name = match (tagging, &*value) {
+        let name = match (choice.tagging, &*value) {
             (Tagging::External, Value::String(name)) => name,
             (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), _) => value.get(tag)?.as_str()?,
             _ => return None,
         };
-        let known = Enum::new(tagging, variants, exact).tagged();
-        let is_unknown = choice::variant(known, name, self.converts).is_none();
-        is_unknown.then(|| other.wrap(tagging, Value::Null))
+        let is_unknown = choice::variant(choice.tagged(), name, self.converts).is_none();
+        is_unknown.then(|| other.wrap(choice.tagging, Value::Null))
     }
 }
 
 /// Whether the value is of the JSON type that a shape's schema gives.
 fn has_type(shape: &Shape, value: &Value) -> bool {
-    match *shape.core() {
-        Kind::Option(inner) => has_type(inner.get(), value),
+    match shape.kind.innermost() {
         Kind::Integer { .. } | Kind::Float { .. } => value.is_number(),
         Kind::String | Kind::Text(_) => value.is_string(),
         Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => value.is_array(),
         Kind::Map { .. } | Kind::Struct(_) => value.is_object(),
-        Kind::Enum { .. } => value.is_string() || value.is_object(),
-        Kind::Unit | Kind::Bool | Kind::Duration | Kind::Any | Kind::Newtype(_) => false,
+        Kind::Enum(_) => value.is_string() || value.is_object(),
+        Kind::Unit | Kind::Bool | Kind::Duration | Kind::Any => false,
+        Kind::Option(_) | Kind::Newtype(_) => false,
     }
 }

@@ -8,41 +8,9 @@ use super::reader::Reader;
 use super::record::{Keys, entries};
 use super::text::as_text;
 use super::untagged::Address;
-use crate::value::shape::{Bounds, Kind, Tagging, Variant};
-
-/// The parts of a `Kind::Enum`.
-#[derive(Clone, Copy)]
-pub(super) struct Enum {
-    pub(super) tagging: Tagging,
-    pub(super) variants: &'static [Variant],
-    pub(super) exact: bool,
-}
+use crate::value::shape::{Bounds, Enum, Kind, Tagging, Variant};
 
 impl Enum {
-    pub(super) fn new(tagging: Tagging, variants: &'static [Variant], exact: bool) -> Self {
-        Self {
-            tagging,
-            variants,
-            exact,
-        }
-    }
-
-    pub(super) fn kind(self) -> Kind {
-        Kind::Enum {
-            tagging: self.tagging,
-            variants: self.variants,
-            exact: self.exact,
-        }
-    }
-
-    pub(super) fn is_tagged(self, variant: &Variant) -> bool {
-        variant.tagging(self.tagging) != Tagging::Untagged
-    }
-
-    pub(super) fn tagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
-        (self.variants.iter()).filter(move |variant| self.is_tagged(variant))
-    }
-
     pub(super) fn names(self) -> String {
         let label = |variant: &Variant| match self.exact {
             true => variant.name,
@@ -202,7 +170,7 @@ impl Reader {
                 let found = (choice.keyed(keys.rest(), false))
                     .or_else(|| choice.keyed(keys.rest(), self.converts));
                 let Some((key, variant)) = found else {
-                    keys.claim_all(&choice.kind());
+                    keys.claim_all(&Kind::Enum(choice));
                     return self.wrong(at, || format!("needs a key that is {}", choice.names()));
                 };
                 let given = keys.claim(key);
@@ -232,7 +200,7 @@ impl Reader {
             )
         });
         variant.or_else(|| {
-            keys.claim_all(&choice.kind());
+            keys.claim_all(&Kind::Enum(choice));
             self.wrong(at.name(tag), || match given {
                 Some(given) => at.mismatch(&choice.names(), given),
                 None => format!("is required; expected {}", choice.names()),

@@ -31,7 +31,7 @@ pub(crate) use quoted::{json_or_text, unquote};
 pub(crate) use record::Names;
 
 use crate::limits::Limits;
-use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, Variant};
+use crate::value::shape::{Bounds, Enum, Field, Kind, Shape, Variant};
 use fault::Place;
 use reader::Reader;
 
@@ -101,12 +101,9 @@ pub(crate) fn record(
 ///
 /// A payload that was left out is `null`.
 pub(crate) fn variant(
-    tagging: Tagging,
-    variants: &'static [Variant],
-    exact: bool,
+    choice: Enum,
     value: &Value,
     depth: usize,
 ) -> Option<(&'static Variant, Value)> {
-    let choice = enumeration::Enum::new(tagging, variants, exact);
     Reader::new(depth).intended(choice, value, Place::root(depth))
 }

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::enumeration::Enum;
 use super::fault::{Fault, Place, path};
 use super::inquiry::Inquiry;
 use super::untagged::Picks;
@@ -329,11 +328,7 @@ impl Reader {
             Kind::Array { item, len } => return self.array(item, len, value, at),
             Kind::Tuple(fields) => return self.tuple(fields, value, at),
             Kind::Map { .. } | Kind::Struct(_) => return self.object(kind, bounds, value, at),
-            Kind::Enum {
-                tagging,
-                variants,
-                exact,
-            } => return self.enumeration(Enum::new(tagging, variants, exact), value, at),
+            Kind::Enum(choice) => return self.enumeration(choice, value, at),
         };
         match scalar {
             Ok(value) => Some(value),

@@ -7,7 +7,6 @@ use serde_json::{Map, Value};
 
 use super::blank;
 use super::choice::nearest;
-use super::enumeration::Enum;
 use super::fault::Place;
 use super::reader::Reader;
 use super::scalar::expected;
@@ -101,11 +100,9 @@ impl Names {
                     }
                 }
             }
-            Kind::Enum {
-                tagging, variants, ..
-            } => {
-                for variant in variants {
-                    match variant.tagging(tagging) {
+            Kind::Enum(choice) => {
+                for variant in choice.variants {
+                    match variant.tagging(choice.tagging) {
                         Tagging::Untagged => self.add(&variant.payload, seen),
                         Tagging::External => {
                             self.known.push(variant.name);
@@ -354,11 +351,7 @@ impl Reader {
                 keys.claimed.extend(Names::of(kind).known);
                 Some(Value::Null)
             }
-            Kind::Enum {
-                tagging,
-                variants,
-                exact,
-            } => self.spread_enum(Enum::new(tagging, variants, exact), keys, at),
+            Kind::Enum(choice) => self.spread_enum(choice, keys, at),
             scalars!() | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => {
                 self.fatal(at, || {
                     let expected = expected(kind, &bounds);

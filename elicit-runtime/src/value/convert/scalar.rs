@@ -2,7 +2,6 @@
 
 use serde_json::Value;
 
-use super::enumeration::Enum;
 use super::fault::Place;
 use crate::value::constraint::format;
 use crate::value::shape::{Bounds, Kind};
@@ -57,11 +56,7 @@ pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
         Kind::Any | Kind::Option(_) | Kind::Newtype(_) => "a value".into(),
         Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => "a list".into(),
         Kind::Map { .. } | Kind::Struct(_) => "an object".into(),
-        Kind::Enum {
-            tagging,
-            variants,
-            exact,
-        } => Enum::new(tagging, variants, exact).expected(),
+        Kind::Enum(choice) => choice.expected(),
     }
 }
 

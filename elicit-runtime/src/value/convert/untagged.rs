@@ -6,13 +6,12 @@ use std::{mem, ptr};
 use serde_json::Value;
 
 use super::Names;
-use super::enumeration::Enum;
 use super::fault::Place;
 use super::quoted::looks_like_json;
 use super::reader::{Reader, Trial};
 use super::record::Keys;
 use super::scalar::expected;
-use crate::value::shape::{Bounds, Kind, Tagging, Variant};
+use crate::value::shape::{Bounds, Enum, Kind, Variant};
 
 /// One way to read a value.
 #[derive(Clone, Copy)]
@@ -42,14 +41,6 @@ enum Search<T> {
 }
 
 impl Enum {
-    pub(super) fn untagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
-        (self.variants.iter()).filter(move |variant| !self.is_tagged(variant))
-    }
-
-    fn is_all_tagged(self) -> bool {
-        self.untagged().next().is_none()
-    }
-
     /// In serde's order.
     fn readings(self) -> impl Iterator<Item = Reading> + Clone {
         let tagged = self.tagged().next().map(|_| Reading::Tagged);
@@ -77,7 +68,7 @@ impl Enum {
     /// The one untagged variant that a wrong value is most like.
     fn likeliest(self, value: &Value) -> Option<&'static Variant> {
         let value = super::unquote(value);
-        self.best(|payload| match (&*value, core(payload)) {
+        self.best(|payload| match (&*value, payload.core()) {
             (Value::Object(object), _) => shared_keys(payload, |name| object.contains_key(name)),
             (Value::Array(_), Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_)) => 1,
             (Value::Number(_), Kind::Integer { .. } | Kind::Float { .. }) => 1,
@@ -98,34 +89,21 @@ impl Enum {
     }
 
     fn holds_secret(self) -> bool {
-        let mut fields = self.kind().fields().into_iter();
+        let mut fields = Kind::Enum(self).fields().into_iter();
         fields.any(|field| field.secret || field.shape().find_secret().is_some())
-    }
-}
-
-fn core(payload: &Kind) -> &Kind {
-    match payload {
-        Kind::Newtype(field) => field.shape().core(),
-        kind => kind,
     }
 }
 
 /// Completes "expected …". An untagged enum inside is only named, as it may be this one again.
 fn expected_payload(variant: &Variant) -> String {
-    let mut kind = core(&variant.payload);
-    if let Kind::Option(inner) = kind {
-        kind = inner.get().core();
-    }
-    if matches!(kind, Kind::Option(_)) {
-        "a value".into()
-    } else if matches!(*kind, Kind::Enum { tagging, variants, .. }
-        if tagging == Tagging::Untagged || variants.iter().any(|inner| inner.untagged))
-    {
-        format!("a value of the form `{}`", variant.shown())
-    } else if matches!(kind, Kind::Struct([_, ..])) {
-        format!("an object with `{}`", Names::of(kind).known.join("`, `"))
-    } else {
-        expected(&variant.payload, &Bounds::NONE)
+    match variant.payload.innermost() {
+        Kind::Enum(inner) if !inner.is_all_tagged() => {
+            format!("a value of the form `{}`", variant.shown())
+        }
+        kind @ Kind::Struct([_, ..]) => {
+            format!("an object with `{}`", Names::of(kind).known.join("`, `"))
+        }
+        _ => expected(&variant.payload, &Bounds::NONE),
     }
 }
 
@@ -245,7 +223,7 @@ impl Reader {
                 None => self.wrong(at, || format!("expected {}", choice.expected())),
             },
         };
-        keys.claim_all(&choice.kind());
+        keys.claim_all(&Kind::Enum(choice));
         output
     }
 

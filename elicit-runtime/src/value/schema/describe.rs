@@ -9,7 +9,7 @@ use super::edit;
 use super::node::{Node, any_of, is_union, merge, node, plain_name, subschemas, text};
 use crate::value::convert::DURATION_FIELDS;
 use crate::value::shape::{
-    Bounds, Edits, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars,
+    Bounds, Edits, Enum, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars,
 };
 
 /// The schema of a shape under the generator's contract. Only recursion needs a `$ref`.
@@ -52,7 +52,7 @@ impl<'a> Writer<'a> {
     fn shape(&mut self, shape: &'static Shape, bounds: Bounds) -> Node {
         let shape = self.as_crossing(shape);
         let can_recur = match shape.kind {
-            Kind::Struct(_) | Kind::Tuple(_) | Kind::Enum { .. } => true,
+            Kind::Struct(_) | Kind::Tuple(_) | Kind::Enum(_) => true,
             // A definition is shared, so it cannot hold the bounds of one use.
             Kind::Newtype(_) => bounds.lengths() == Lengths::ANY,
             Kind::Option(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Map { .. } => false,
@@ -177,9 +177,7 @@ impl<'a> Writer<'a> {
                 }
                 map
             }
-            Kind::Enum {
-                tagging, variants, ..
-            } => return self.enumeration(tagging, variants, false),
+            Kind::Enum(choice) => return self.enumeration(choice, false),
         });
         constrain(&mut schema, kind, &bounds);
         schema
@@ -191,18 +189,14 @@ impl<'a> Writer<'a> {
             Kind::Integer { min: 0.., .. } => Some(json!({"pattern": "^[0-9]+$"})),
             Kind::Integer { .. } => Some(json!({"pattern": "^-?[0-9]+$"})),
             Kind::Bool => Some(json!({"enum": ["true", "false"]})),
-            Kind::String
-            | Kind::Text(_)
-            | Kind::Enum {
-                tagging: Tagging::External,
-                ..
-            } => {
+            Kind::Enum(choice) if choice.tagging != Tagging::External => None,
+            Kind::String | Kind::Text(_) | Kind::Enum(_) => {
                 let keys = self.shape(key, Bounds::NONE);
                 (keys.len() > 1 || text(&keys, "type").is_none()).then(|| keys.into())
             }
             Kind::Unit | Kind::Float { .. } | Kind::Duration | Kind::Any | Kind::Option(_) => None,
             Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => None,
-            Kind::Map { .. } | Kind::Struct(_) | Kind::Enum { .. } => None,
+            Kind::Map { .. } | Kind::Struct(_) => None,
         }
     }
 
@@ -274,15 +268,14 @@ impl<'a> Writer<'a> {
                 node(json!({"additionalProperties": self.shape(value.get(), Bounds::NONE)}))
             }
             Kind::Any => node(json!({"additionalProperties": {}})),
-            Kind::Enum {
-                tagging, variants, ..
-            } => self.enumeration(tagging, variants, true),
+            Kind::Enum(choice) => self.enumeration(choice, true),
             scalars!() | Kind::Unit => Node::new(),
             Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => Node::new(),
         }
     }
 
-    fn enumeration(&mut self, tagging: Tagging, variants: &[Variant], flattened: bool) -> Node {
+    fn enumeration(&mut self, choice: Enum, flattened: bool) -> Node {
+        let (tagging, variants) = (choice.tagging, choice.variants);
         let is_bare_name = |variant: &Variant| {
             let has_words = variant.label.or(variant.doc).is_some() || variant.edits.is_some();
             variant.is_unit() && !variant.untagged && !has_words

@@ -18,7 +18,7 @@ use super::node::{
 use super::{Describe, rules};
 use crate::lock::locked;
 use crate::value::json;
-use crate::value::shape::{Deserializes, Field, Kind, Link, Shape, Tagging, Variant};
+use crate::value::shape::{Deserializes, Enum, Field, Kind, Link, Shape, Tagging, Variant};
 
 /// The shape of a type that has only a schema. It is worked out once, and kept for good.
 pub(crate) fn infer<T: DeserializeOwned + JsonSchema>() -> Link {
@@ -297,11 +297,7 @@ impl Inference {
 }
 
 fn enumeration(tagging: Tagging, variants: Vec<Variant>) -> Kind {
-    Kind::Enum {
-        tagging,
-        variants: variants.leak(),
-        exact: false,
-    }
+    Kind::Enum(Enum::new(tagging, variants.leak()))
 }
 
 fn units(names: &[&str], label: Option<&str>) -> Vec<Variant> {

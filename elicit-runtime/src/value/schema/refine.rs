@@ -106,12 +106,13 @@ pub(crate) fn type_warnings(shape: &Shape) -> Vec<String> {
             writer.kind(&shape.kind, Bounds::NONE.and(&shape.rules))
         });
     }
-    if let Kind::Enum {
-        tagging, variants, ..
-    } = shape.kind
-    {
-        for (variant, edits) in variants.iter().filter_map(|one| Some((one, one.edits?))) {
-            audit(edits, &|writer| writer.variant(tagging, variant, false));
+    if let Kind::Enum(choice) = shape.kind {
+        for variant in choice.variants {
+            if let Some(edits) = variant.edits {
+                audit(edits, &|writer| {
+                    writer.variant(choice.tagging, variant, false)
+                });
+            }
         }
     }
     warnings
@@ -224,7 +225,7 @@ fn is_built_in(shape: &Shape) -> bool {
     shape.rules.is_none()
         && match shape.kind {
             Kind::Text(_) | Kind::Duration | Kind::Newtype(_) | Kind::Tuple(_) => false,
-            Kind::Struct(_) | Kind::Enum { .. } => false,
+            Kind::Struct(_) | Kind::Enum(_) => false,
             Kind::Unit | Kind::Bool | Kind::Integer { .. } | Kind::Float { .. } => true,
             Kind::String | Kind::Any => true,
             Kind::Option(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Map { .. } => shape

@@ -71,10 +71,7 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
 }
 
 fn constrain_foreign(schema: &mut Node, field: &Field) {
-    let mut kind = field.shape().core();
-    if let Kind::Option(inner) = kind {
-        kind = inner.get().core();
-    }
+    let kind = field.shape().kind.innermost();
     if field.rules.range.is_some() || !matches!(kind, Kind::Integer { .. }) {
         constrain(schema, kind, &Bounds::NONE.and(&field.rules));
     }

@@ -24,6 +24,7 @@ pub(crate) use range::Digits;
 pub use range::{Number, Range};
 pub(crate) use rules::{Bounds, RangeRule, Rules};
 pub use rules::{Check, Format, Fragment};
+pub(crate) use variant::Enum;
 pub use variant::{Tagging, Variant};
 
 /// What a type looks like to serde, and how to ask for it.
@@ -97,12 +98,7 @@ pub(crate) enum Kind {
         value: Link,
     },
     Struct(&'static [Field]),
-    /// With `exact`, a variant is matched by its name alone, letter for letter.
-    Enum {
-        tagging: Tagging,
-        variants: &'static [Variant],
-        exact: bool,
-    },
+    Enum(Enum),
 }
 
 /// Matches the kinds that JSON writes as one boolean, number or string.
@@ -190,14 +186,7 @@ impl Shape {
         tagging: Tagging,
         variants: &'static [Variant],
     ) -> Self {
-        Self::new::<T>(
-            name,
-            Kind::Enum {
-                tagging,
-                variants,
-                exact: false,
-            },
-        )
+        Self::new::<T>(name, Kind::Enum(Enum::new(tagging, variants)))
     }
 
     /// A type that serde writes as the string that its `Display` gives and its `FromStr` reads.
@@ -235,10 +224,7 @@ impl Shape {
 
     /// The structure under any newtypes.
     pub(crate) fn core(&self) -> &Kind {
-        match &self.kind {
-            Kind::Newtype(field) => field.shape().core(),
-            kind => kind,
-        }
+        self.kind.core()
     }
 
     /// This shape and every shape that it can hold, once each, parents first.
@@ -274,15 +260,31 @@ impl Shape {
 }
 
 impl Kind {
+    /// The structure under any newtypes.
+    pub(crate) fn core(&self) -> &Self {
+        match self {
+            Self::Newtype(field) => field.shape().core(),
+            kind => kind,
+        }
+    }
+
+    /// The structure under any newtypes and options. A type can wrap itself, so there is a limit.
+    pub(crate) fn innermost(&self) -> &Self {
+        (0..16).fold(self.core(), |kind, _| match kind {
+            Self::Option(inner) => inner.get().core(),
+            kind => kind,
+        })
+    }
+
     /// The fields of a struct, or of all the variants of an enum.
     pub(crate) fn fields(&self) -> Vec<&'static Field> {
         match *self {
             Self::Newtype(field) => vec![field],
             Self::Tuple(fields) | Self::Struct(fields) => fields.iter().collect(),
-            Self::Enum { variants, .. } => variants
-                .iter()
-                .flat_map(|variant| variant.payload.fields())
-                .collect(),
+            Self::Enum(choice) => {
+                let payloads = choice.variants.iter().map(|variant| &variant.payload);
+                payloads.flat_map(Self::fields).collect()
+            }
             Self::Option(_) | Self::List { .. } | Self::Array { .. } | Self::Map { .. } => vec![],
             scalars!() | Self::Unit | Self::Duration | Self::Any => vec![],
         }
@@ -293,7 +295,7 @@ impl Kind {
         match *self {
             Self::Option(item) | Self::List { item, .. } | Self::Array { item, .. } => vec![item],
             Self::Map { key, value } => vec![key, value],
-            Self::Newtype(_) | Self::Tuple(_) | Self::Struct(_) | Self::Enum { .. } => {
+            Self::Newtype(_) | Self::Tuple(_) | Self::Struct(_) | Self::Enum(_) => {
                 self.fields().into_iter().map(|field| field.link).collect()
             }
             scalars!() | Self::Unit | Self::Duration | Self::Any => vec![],
@@ -308,13 +310,13 @@ impl Kind {
             Self::Map { .. } => Some(("minProperties", "maxProperties")),
             Self::Unit | Self::Bool | Self::Integer { .. } | Self::Float { .. } | Self::Any => None,
             Self::Duration | Self::Option(_) | Self::Newtype(_) | Self::Array { .. } => None,
-            Self::Tuple(_) | Self::Struct(_) | Self::Enum { .. } => None,
+            Self::Tuple(_) | Self::Struct(_) | Self::Enum(_) => None,
         }
     }
 
     /// The variants, if none of them holds data.
     pub(crate) fn unit_variants(&self) -> Option<&'static [Variant]> {
-        let Self::Enum { variants, .. } = *self else {
+        let Self::Enum(Enum { variants, .. }) = *self else {
             return None;
         };
         variants.iter().all(Variant::is_unit).then_some(variants)

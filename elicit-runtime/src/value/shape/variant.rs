@@ -18,6 +18,41 @@ pub enum Tagging {
     Untagged,
 }
 
+/// The variants of an enum, and how they are told apart.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Enum {
+    pub(crate) tagging: Tagging,
+    pub(crate) variants: &'static [Variant],
+    /// A variant is matched by its name alone, letter for letter.
+    pub(crate) exact: bool,
+}
+
+impl Enum {
+    pub(crate) const fn new(tagging: Tagging, variants: &'static [Variant]) -> Self {
+        Self {
+            tagging,
+            variants,
+            exact: false,
+        }
+    }
+
+    pub(crate) fn is_tagged(self, variant: &Variant) -> bool {
+        variant.tagging(self.tagging) != Tagging::Untagged
+    }
+
+    pub(crate) fn is_all_tagged(self) -> bool {
+        self.untagged().next().is_none()
+    }
+
+    pub(crate) fn tagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
+        (self.variants.iter()).filter(move |variant| self.is_tagged(variant))
+    }
+
+    pub(crate) fn untagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
+        (self.variants.iter()).filter(move |variant| !self.is_tagged(variant))
+    }
+}
+
 /// A variant of an enum.
 #[derive(Debug, Clone, Copy)]
 pub struct Variant {

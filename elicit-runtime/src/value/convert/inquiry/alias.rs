@@ -6,12 +6,11 @@ use serde_json::{Map, Value, json};
 
 use super::probe::{misfit, replaced, with_first};
 use super::{Doubt, Inquiry, Reread};
-use crate::value::convert::enumeration::Enum;
 use crate::value::convert::fault::Place;
 use crate::value::convert::reader::Reader;
 use crate::value::convert::record::Keys;
 use crate::value::convert::untagged::Address;
-use crate::value::shape::{Bounds, Field, Tagging, Variant};
+use crate::value::shape::{Bounds, Enum, Field, Tagging, Variant};
 
 pub(super) struct UnknownKey {
     key: String,

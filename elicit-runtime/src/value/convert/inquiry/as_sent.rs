@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::probe::misfit;
 use super::{MOST_DOUBTS, Reread};
 use crate::value::convert::reader::{Checkpoint, Reader};
-use crate::value::shape::{Bounds, Field, Kind, Link, Shape};
+use crate::value::shape::{Bounds, Field, Kind, Link};
 
 impl Reader {
     /// Notes a field that was sent as another JSON type, or gives it as it was sent.
@@ -20,7 +20,7 @@ impl Reader {
         output: Option<Value>,
         start: Checkpoint,
     ) -> Option<Value> {
-        let kind = innermost(field.shape());
+        let kind = field.shape().kind.innermost();
         let is_plain = (self.inquiry.as_ref()).is_some_and(|inquiry| inquiry.serde.is_plain);
         let is_null_or_mistyped = value.is_null() && output.is_none() || is_mistyped(kind, value);
         if !is_plain || self.trial.is_some() || !is_null_or_mistyped {
@@ -105,19 +105,9 @@ impl Reader {
     }
 }
 
-/// The kind under any options and newtypes. A type can wrap itself, so there is a limit.
-fn innermost(shape: &Shape) -> &Kind {
-    let mut kind = shape.core();
-    for _ in 0..16 {
-        let Kind::Option(inner) = kind else { break };
-        kind = inner.get().core();
-    }
-    kind
-}
-
 /// Whether the value has a JSON type that serde's own reader for this kind would refuse.
 fn is_mistyped(kind: &Kind, value: &Value) -> bool {
-    let inner = |link: Link, value| is_mistyped(innermost(link.get()), value);
+    let inner = |link: Link, value| is_mistyped(link.get().kind.innermost(), value);
     match (*kind, value) {
         (_, Value::Null) => false,
         (Kind::Bool, _) => !value.is_boolean(),
@@ -131,7 +121,7 @@ fn is_mistyped(kind: &Kind, value: &Value) -> bool {
         (Kind::Map { .. }, _) => true,
         // serde would read a list as the fields in their order, past all rules.
         (Kind::Struct(_) | Kind::Duration, _) => !value.is_object() && !value.is_array(),
-        (Kind::Enum { .. }, _) => kind.unit_variants().is_some() && !value.is_string(),
+        (Kind::Enum(_), _) => kind.unit_variants().is_some() && !value.is_string(),
         (Kind::Unit | Kind::Any | Kind::Option(_) | Kind::Newtype(_), _) => false,
     }
 }
