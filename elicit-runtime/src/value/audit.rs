@@ -67,10 +67,6 @@ impl Audit {
     fn field(&mut self, field: &Field, path: &str, buffer: Buffer) {
         self.rules(&field.rules, path);
         self.warn_of_attributes(path, schema::field_warnings(field));
-        if buffer != Buffer::None && field.reader.is_none() && field.shape().is_double_option() {
-            let problem = "reads `null` as `None` under `tag`, `untagged` or `flatten`; give it a `deserialize_with`";
-            self.warn(path, problem);
-        }
         if self.advertised
             && let Some(fault) = convert::misfit_default(field)
         {

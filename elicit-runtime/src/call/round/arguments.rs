@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Halt, Round};
 use crate::call::event::Reason;
 use crate::call::handle;
-use crate::value::convert::Names;
+use crate::value::convert::{self, Names};
 use crate::value::escape::escaped;
 use crate::value::json;
 use crate::value::shape::Field;
@@ -17,6 +17,10 @@ use crate::value::wording::{clipped, repeats};
 impl Round {
     pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
         let given = self.arguments.get(name);
+        let param = self.tool().params.iter().find(|one| one.field.name == name);
+        let marked = (param.zip(given))
+            .and_then(|(param, given)| convert::marked(param.field.shape(), given));
+        let given = marked.as_ref().or(given);
         let value = handle::reading(self.lease.get(), || json::from_argument(given));
         value.map_err(|error| self.refuse_argument(name, error))
     }

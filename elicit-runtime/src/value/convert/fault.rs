@@ -34,7 +34,7 @@ pub(super) struct Place<'a> {
     /// How many options, newtypes and variants have been opened at this one position.
     pub(super) hops: usize,
     pub(super) secret: bool,
-    /// No caller sent the value: it is part of a default, or a form made it.
+    /// No caller sent the value: it is part of a default.
     pub(super) written_by_serde: bool,
     /// Starts each reason while a map's key or a default is read, and not the value at the path.
     pub(super) preface: &'static str,
@@ -62,12 +62,12 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Segments to a key that the shape declares.
+    /// Steps to a key that the shape declares.
     pub(super) fn name(&'a self, name: &'a str) -> Self {
         self.step(Segment::Key(name))
     }
 
-    /// Segments to a key that the caller chose, which inside a secret is a secret too.
+    /// Steps to a key that the caller chose, which inside a secret is a secret too.
     pub(super) fn key(&'a self, key: &'a str) -> Self {
         self.name(if self.secret { "*" } else { key })
     }

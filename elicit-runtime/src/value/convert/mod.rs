@@ -26,7 +26,7 @@ use serde_json::{Map, Value};
 pub(crate) use choice::{choose, nearest, pick, position};
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
-pub(crate) use nulls::as_argument;
+pub(crate) use nulls::{as_argument, marked};
 pub(crate) use quoted::{json_or_text, unquote};
 pub(crate) use record::Names;
 

@@ -1,46 +1,54 @@
-//! Carries a `null` that the model sent for an `Option<Option<T>>` through a form, which writes
-//! `null` for `None` as well.
+//! Marks each `null` that stands for `Some(None)` in an `Option<Option<T>>` field.
+//!
+//! A form writes `null` for `None` as well, and under `tag`, `untagged` or `flatten` serde reads
+//! a value before it knows the type. So the typed reader cannot tell by itself.
 
 use serde_json::Value;
 
 use super::reader::Reader;
+use crate::value::json::DOUBLE_OPTION;
 use crate::value::shape::{Bounds, Shape};
 
-/// A finished value in which such a field is `null` only where `sent` has it so, and else missing.
-///
-/// Gives `None` if the type has no such field.
+/// A converted argument with the `null` of each such field marked, if it may have any.
+pub(crate) fn marked(shape: &'static Shape, value: &Value) -> Option<Value> {
+    let has_double_option = |shape: &Shape| {
+        let mut fields = shape.kind.fields().into_iter();
+        fields.any(|field| field.shape().is_double_option())
+    };
+    if !holds_null(value) || !shape.reachable().into_iter().any(has_double_option) {
+        return None;
+    }
+    let mut reader = Reader::new(usize::MAX).unchecked();
+    reader.marks_nulls = true;
+    let read = reader.run(|reader, at| reader.shape(shape, Bounds::NONE, value, at));
+    read.ok()
+}
+
+/// The same for a form's value, in which such a field is left out unless `sent` has it as `null`.
 pub(crate) fn as_argument(shape: &'static Shape, value: &Value, sent: &Value) -> Option<Value> {
-    let fields = shape
-        .reachable()
-        .into_iter()
-        .flat_map(|shape| shape.kind.fields());
-    let mut shapes = fields.map(|field| field.shape());
-    (!value.is_null() && shapes.any(Shape::is_double_option)).then_some(())?;
-    let read = Reader::new(usize::MAX).unchecked().run(|reader, mut at| {
-        at.written_by_serde = true;
-        reader.shape(shape, Bounds::NONE, value, at)
-    });
-    let mut argument = read.ok()?;
-    restore(&mut argument, value, &super::unquote(sent));
+    let mut argument = marked(shape, value)?;
+    keep_sent(&mut argument, sent);
     Some(argument)
 }
 
-fn restore(argument: &mut Value, value: &Value, sent: &Value) {
-    match (argument, sent) {
-        (Value::Object(object), Value::Object(sent)) => {
-            for (key, sent) in sent {
-                match (object.get_mut(key), value.get(key)) {
-                    (Some(inner), Some(value)) => restore(inner, value, sent),
-                    (None, Some(Value::Null)) if sent.is_null() => {
-                        object.insert(key.clone(), Value::Null);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        (Value::Array(items), Value::Array(sent)) => {
-            for (index, (item, sent)) in items.iter_mut().zip(sent).enumerate() {
-                restore(item, &value[index], sent);
+fn holds_null(value: &Value) -> bool {
+    match value {
+        Value::Object(object) => (object.values()).any(|one| one.is_null() || holds_null(one)),
+        Value::Array(items) => items.iter().any(holds_null),
+        _ => false,
+    }
+}
+
+fn keep_sent(argument: &mut Value, sent: &Value) {
+    let sent = super::unquote(sent);
+    match argument {
+        Value::Object(object) => object.retain(|key, inner| {
+            keep_sent(inner, &sent[key]);
+            inner != DOUBLE_OPTION || sent.get(key).is_some_and(Value::is_null)
+        }),
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                keep_sent(item, &sent[index]);
             }
         }
         _ => {}

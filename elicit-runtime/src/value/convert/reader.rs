@@ -41,6 +41,8 @@ pub(super) struct Reader {
     pub(super) inquiry: Option<Inquiry>,
     /// The `validate` functions are not called.
     skips_checks: bool,
+    /// The `null` of an `Option<Option<T>>` field comes out [`marked`](super::marked).
+    pub(super) marks_nulls: bool,
 }
 
 /// What a reader had counted at some point.

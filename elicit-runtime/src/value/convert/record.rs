@@ -10,6 +10,7 @@ use super::choice::nearest;
 use super::fault::Place;
 use super::reader::Reader;
 use super::scalar::expected;
+use crate::value::json::DOUBLE_OPTION;
 use crate::value::shape::{Bounds, Field, Kind, Shape, Tagging, scalars};
 
 /// The keys of one object, each of which goes to the first field that claims it.
@@ -258,12 +259,17 @@ impl Reader {
             None => self.absent(field, at)?,
         };
         // For an `Option<Option<T>>`, a `null` is kept only if the caller sent it.
-        if !(value.is_null()
-            && (given.is_none() || at.written_by_serde)
-            && shape.is_double_option())
-        {
-            output.insert(field.name.to_owned(), value);
+        let is_cleared = value.is_null() && shape.is_double_option();
+        if is_cleared && (given.is_none() || at.written_by_serde) {
+            return Some(());
         }
+        let is_marked = is_cleared && self.marks_nulls && field.reader.is_none();
+        let value = if is_marked {
+            DOUBLE_OPTION.into()
+        } else {
+            value
+        };
+        output.insert(field.name.to_owned(), value);
         Some(())
     }
 

@@ -7,7 +7,8 @@ use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Vi
 use serde::forward_to_deserialize_any;
 use serde_json::{Error, Map, Value};
 
-/// Where [`reads`] finds this text in the place of an `Option<Option<T>>`, it is also the error.
+/// Stands for the `Some(None)` of an `Option<Option<T>>` in an argument. Where [`reads`] finds
+/// this text in the place of one, it is also the error.
 pub(crate) const DOUBLE_OPTION: &str = "\0a double option";
 
 pub(crate) fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
@@ -148,6 +149,9 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
             Node::Value(Value::Object(object)) => self.entries(object).deserialize_any(visitor),
+            Node::Value(mark) if self.mode == Mode::Argument && mark == DOUBLE_OPTION => {
+                visitor.visit_some(self.at(Node::Value(&Value::Null)))
+            }
             Node::Value(scalar) => scalar.deserialize_any(visitor),
         }
     }
@@ -166,6 +170,9 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
                 if self.mode == Mode::Strict && probe == DOUBLE_OPTION && is_double() =>
             {
                 Err(Error::custom(DOUBLE_OPTION))
+            }
+            Node::Value(mark) if self.mode == Mode::Argument && mark == DOUBLE_OPTION => {
+                self.deserialize_any(visitor)
             }
             Node::Value(Value::Null) if !(self.mode == Mode::Argument && is_double()) => {
                 visitor.visit_none()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use elicit_runtime::elicit;
+use elicit_runtime::{ElicitSpec, elicit};
 use serde_json::{Value, json};
 
 use crate::arguments::session::{ERAS, Session};
@@ -99,6 +99,14 @@ fn a_type_that_wraps_itself_does_not_overflow_the_stack() {
     let name = schema["required"][0].as_str().unwrap();
     let error = session.call("endless", json!({name: 1})).unwrap_err();
     assert!(error.contains("nests deeper"), "{error}");
+}
+
+#[elicit]
+struct Onion(Option<Box<Onion>>);
+
+#[test]
+fn a_type_that_is_an_option_of_itself_has_a_spec() {
+    assert_eq!(Onion::type_spec().category("bounds"), []);
 }
 
 fn strong(password: &str) -> Result<(), String> {

@@ -202,3 +202,94 @@ mod asked {
         }
     }
 }
+
+/// serde reads these into a buffer before it knows their types.
+mod buffered {
+    use serde::{Deserialize, Deserializer};
+
+    use super::*;
+
+    #[elicit]
+    #[derive(Debug)]
+    struct Notes {
+        note: Option<Option<String>>,
+        #[serde(default, deserialize_with = "present")]
+        due: Option<Option<u8>>,
+        extra: Option<serde_json::Value>,
+    }
+
+    fn present<'de, D: Deserializer<'de>>(sent: D) -> Result<Option<Option<u8>>, D::Error> {
+        Option::deserialize(sent).map(Some)
+    }
+
+    #[elicit]
+    #[serde(tag = "kind")]
+    enum Tagged {
+        Edit(Notes),
+    }
+
+    #[elicit]
+    #[serde(untagged)]
+    enum Untagged {
+        Edit(Notes),
+    }
+
+    #[elicit]
+    struct Flat {
+        id: u8,
+        #[serde(flatten)]
+        notes: Notes,
+    }
+
+    #[elicit(tool)]
+    fn tagged(#[elicit(flatten)] edit: Tagged) -> String {
+        let Tagged::Edit(notes) = edit;
+        format!("{notes:?}")
+    }
+
+    #[elicit(tool)]
+    fn untagged(edits: Vec<Untagged>) -> String {
+        let Untagged::Edit(notes) = &edits[0];
+        format!("{notes:?}")
+    }
+
+    #[elicit(tool)]
+    fn flat(#[elicit(ask_missing)] edit: Flat) -> String {
+        format!("{:?}", edit.notes)
+    }
+
+    #[test]
+    fn a_double_option_tells_null_from_a_missing_key_under_tag_untagged_and_flatten() {
+        let cases = [
+            (json!({"extra": null}), "note: None, due: None"),
+            (
+                json!({"note": null, "due": null, "extra": null}),
+                "note: Some(None), due: Some(None)",
+            ),
+            (
+                json!({"note": "a", "due": 1}),
+                r#"note: Some(Some("a")), due: Some(Some(1))"#,
+            ),
+        ];
+        for era in ERAS {
+            let mut session = Session::new(module_path!(), era);
+            for (notes, expected) in &cases {
+                let with = |key: &str, value: serde_json::Value| {
+                    let mut notes = notes.clone();
+                    notes[key] = value;
+                    notes
+                };
+                for (tool, arguments, answers) in [
+                    ("tagged", with("kind", json!("Edit")), vec![]),
+                    ("untagged", json!({"edits": [notes]}), vec![]),
+                    ("flat", json!({"edit": with("id", json!(1))}), vec![]),
+                    ("flat", json!({"edit": notes}), vec![json!({"id": 1})]),
+                ] {
+                    let output = session.answer(tool, arguments.clone(), answers).unwrap();
+                    let expected = format!("Notes {{ {expected}, extra: None }}");
+                    assert_eq!(output["result"], expected, "{tool} {arguments}");
+                }
+            }
+        }
+    }
+}

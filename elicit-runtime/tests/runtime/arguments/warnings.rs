@@ -18,7 +18,6 @@ enum Ports {
 #[elicit]
 #[serde(tag = "kind")]
 enum Event {
-    Clear { note: Option<Option<u8>> },
     Count(u8),
     Serial { serial: u128 },
     Fine { ports: BTreeMap<u16, bool> },
@@ -91,7 +90,6 @@ fn each_broken_promise_is_named_once() {
     let stderr = String::from_utf8(output.stderr).unwrap();
     let expected = [
         "`own.copies` must always be given, as its default does not fit: expected a whole number from 1 to 9",
-        "`own.event.Clear.note` reads `null` as `None`",
         "`own.event.Count` can never be read",
         "`own.event.Serial.serial` can never be read",
         "`own.pairs` can never be read",
