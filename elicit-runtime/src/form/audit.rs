@@ -3,30 +3,28 @@
 use std::collections::HashSet;
 
 use super::input::is_scalar;
-use crate::value::shape::{Enum, Field, Kind, Shape};
+use crate::value::shape::{Field, Kind, Shape};
 
 /// The reason why no form can be made for this shape, if there is one.
 pub(crate) fn audit(shape: &'static Shape) -> Result<(), String> {
     for shape in shape.reachable() {
         let name = shape.name;
-        if let Kind::Struct(fields) = shape.kind {
-            distinct_keys(name, fields)?;
-        } else if let Kind::Enum(Enum { variants, .. }) = shape.kind {
-            if variants.is_empty() {
+        match shape.kind {
+            Kind::Enum(choice) if choice.variants.is_empty() => {
                 return Err(format!("`{name}` has no variant to choose"));
             }
-            for variant in variants {
-                if let Kind::Struct(fields) = variant.payload {
-                    distinct_keys(name, fields)?;
+            Kind::Enum(choice) => {
+                for variant in choice.variants {
+                    distinct_keys(name, &variant.payload)?;
                 }
             }
-        } else if let Kind::Map { key, .. } = shape.kind
-            && (!is_scalar(key.get().core()) || matches!(key.get().core(), Kind::Duration))
-        {
-            let key = key.get().name;
-            return Err(format!(
-                "`{key}` cannot be the key of a JSON object; use a list of pairs"
-            ));
+            Kind::Map { key, .. } if !can_be_key(key.get().core()) => {
+                let key = key.get().name;
+                return Err(format!(
+                    "`{key}` cannot be the key of a JSON object; use a list of pairs"
+                ));
+            }
+            kind => distinct_keys(name, &kind)?,
         }
     }
     Ok(())
@@ -40,22 +38,26 @@ pub(crate) fn can_offer_choices(shape: &Shape) -> bool {
     }
 }
 
-fn distinct_keys(type_name: &str, fields: &'static [Field]) -> Result<(), String> {
+fn can_be_key(kind: &Kind) -> bool {
+    is_scalar(kind) && !matches!(kind, Kind::Duration)
+}
+
+fn distinct_keys(type_name: &str, kind: &Kind) -> Result<(), String> {
+    let Kind::Struct(fields) = *kind else {
+        return Ok(());
+    };
     let mut members = Vec::new();
     flatten_into(fields, &mut members);
     let mut seen = HashSet::new();
     for field in &members {
-        let shadows = |other: &&&Field| {
-            let rest = field
-                .name
-                .strip_prefix(other.name)
-                .and_then(|rest| rest.strip_prefix('.'));
+        let key = field.name;
+        let shadows = |other: &&Field| {
+            let rest = key.strip_prefix(&format!("{}.", other.name));
             rest.is_some_and(|rest| has_key(other.shape().core(), rest))
         };
-        if !seen.insert(field.name) || members.iter().any(|other| shadows(&other)) {
+        if !seen.insert(key) || members.iter().any(shadows) {
             return Err(format!(
-                "two fields of `{type_name}` have the form key `{}`; rename one",
-                field.name
+                "two fields of `{type_name}` have the form key `{key}`; rename one"
             ));
         }
     }

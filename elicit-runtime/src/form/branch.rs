@@ -25,10 +25,8 @@ impl Planner<'_> {
     ) -> Chosen<T> {
         field.required = field.default.is_none();
         let default = field.default.clone();
-        let declared = default
-            .as_ref()
-            .filter(|_| at.default.is_some() && !at.editing);
-        let declared = declared.and_then(|default| read(default).ok());
+        let is_declared = at.default.is_some() && !at.editing;
+        let declared = (default.as_ref().filter(|_| is_declared)).and_then(|one| read(one).ok());
         if let Argument::Omitted = at.argument
             && let Some(declared) = declared
         {
@@ -43,14 +41,10 @@ impl Planner<'_> {
                 _ => read(answer)?,
             };
             let is_default = (skipped || is_blank(answer)) && declared.as_ref() == Some(&chosen);
-            Ok((
-                chosen,
-                if is_default {
-                    Argument::Omitted
-                } else {
-                    Argument::Unused
-                },
-            ))
+            Ok(match is_default {
+                true => (chosen, Argument::Omitted),
+                false => (chosen, Argument::Unused),
+            })
         })
     }
 
@@ -65,12 +59,7 @@ impl Planner<'_> {
             return Ok(Some((len, Argument::Unused)));
         }
         let min = at.bounds.min_len;
-        let limit = self
-            .settings
-            .limits
-            .items
-            .max(min)
-            .max(default.unwrap_or(0));
+        let limit = (self.settings.limits.items).max(default.unwrap_or(0).max(min));
         let max = at.bounds.max_len.unwrap_or(limit);
         let input = Input::Integer {
             min: i64::try_from(min).ok(),

@@ -117,14 +117,11 @@ pub(crate) async fn fill(
     prompt: Option<&str>,
 ) -> Result<Value, ElicitError> {
     form::audit(field.shape()).map_err(ElicitError::Failed)?;
-    if let Some(secret) = field
-        .shape()
-        .find_secret()
-        .filter(|_| !communicator.keeps_secrets())
+    if let Some(secret) = field.shape().find_secret()
+        && !communicator.keeps_secrets()
     {
-        return Err(ElicitError::Failed(format!(
-            "`{secret}` is a secret, and cannot be asked for here"
-        )));
+        let reason = format!("`{secret}` is a secret, and cannot be asked for here");
+        return Err(ElicitError::Failed(reason));
     }
     let (style, limits) = (communicator.style(), communicator.limits());
     let settings = FormSettings {
@@ -148,12 +145,7 @@ pub(crate) async fn fill(
             return Err(ElicitError::Failed(reason.into()));
         }
         let named = |(form, reply): (Form, Reply)| Ok((form.name, accepted(reply)?));
-        replies = Some(
-            forms
-                .into_iter()
-                .zip(given)
-                .map(named)
-                .collect::<Result<_, _>>()?,
-        );
+        let named = forms.into_iter().zip(given).map(named);
+        replies = Some(named.collect::<Result<_, _>>()?);
     }
 }

@@ -6,9 +6,11 @@ use std::collections::HashSet;
 use serde_json::{Map, Value};
 
 use super::custom::is_left_to_serde;
+use super::input::as_text;
 use super::plan::{Planned, Planner};
 use super::position::{Argument, Position};
 use super::subject::Validator;
+use crate::value::convert;
 use crate::value::digest::Digest;
 use crate::value::shape::{Field, Kind, Shape};
 use crate::value::wording::clipped;
@@ -21,36 +23,27 @@ impl Planner<'_> {
                 at.read_argument("an object", |given| given.as_object().cloned())
             }
         };
-        let mut object = Some(Map::new());
+        let (mut object, mut is_complete) = (Map::new(), true);
         for field in fields {
             let mut member = at.member(field);
             let default = at.default.as_ref().and_then(Value::as_object);
             member.default = default.and_then(|default| part_for(field, fields, default));
-            let sent = given
-                .as_ref()
-                .and_then(|given| part_for(field, fields, given));
+            let sent = given.as_ref().and_then(|all| part_for(field, fields, all));
             if given.is_some() {
                 member.argument = Argument::of(sent.as_ref());
             }
             if self.stays_out(field, sent.as_ref(), &mut member) {
                 continue;
             }
-            match (self.field(field, member)?, &mut object) {
-                (Some(value), _)
-                    if Some(&value) != sent.as_ref() && is_left_to_serde(field, &value) => {}
-                (Some(Value::Object(inner)), Some(object)) if field.flatten => object.extend(inner),
-                // A flattened unit variant is an entry without a value.
-                (Some(Value::String(name)), Some(object)) if field.flatten => {
-                    _ = object.insert(name, Value::Null)
+            match self.field(field, member)? {
+                None => is_complete = false,
+                Some(value) if Some(&value) != sent.as_ref() && is_left_to_serde(field, &value) => {
                 }
-                (Some(value), Some(object)) if !field.flatten => {
-                    _ = object.insert(field.name.to_owned(), value)
-                }
-                (Some(_), _) => {}
-                (None, _) => object = None,
+                Some(value) if field.flatten => object.extend(convert::entries(value)),
+                Some(value) => _ = object.insert(field.name.to_owned(), value),
             }
         }
-        Ok(object.map(Value::Object))
+        Ok(is_complete.then_some(object.into()))
     }
 
     pub(super) fn tuple(
@@ -66,23 +59,15 @@ impl Planner<'_> {
             (Argument::Omitted, Some(_)) => Argument::Omitted,
             _ => Argument::Unused,
         };
-        let item = |index| {
-            plan(
-                self,
-                index,
-                at.fill(at.item(index), index, given.as_deref(), &unsent),
-            )
-        };
-        all((0..len).map(item))
+        let items = (0..len).map(|index| at.fill(at.item(index), index, given.as_deref(), &unsent));
+        all(items.enumerate().map(|(index, at)| plan(self, index, at)))
     }
 
     pub(super) fn list(&mut self, item: &Shape, unique: bool, mut at: Position) -> Planned {
         let lengths = at.bounds.lengths();
         let given = at.read_argument("a list of an allowed length", |given| {
-            given
-                .as_array()
-                .filter(|items| lengths.contains(items.len()))
-                .cloned()
+            let items = given.as_array()?;
+            lengths.contains(items.len()).then(|| items.clone())
         });
         let default_len = at.default.as_ref().and_then(Value::as_array).map(Vec::len);
         let Some((len, unsent)) = self.count(given.as_ref().map(Vec::len), default_len, &at)?
@@ -100,10 +85,8 @@ impl Planner<'_> {
     pub(super) fn map(&mut self, key: &Shape, value: &Shape, mut at: Position) -> Planned {
         let lengths = at.bounds.lengths();
         let given = at.read_argument("an object of an allowed size", |given| {
-            given
-                .as_object()
-                .filter(|map| lengths.contains(map.len()))
-                .cloned()
+            let map = given.as_object()?;
+            lengths.contains(map.len()).then(|| map.clone())
         });
         let default = at.default.as_ref().and_then(Value::as_object);
         let Some((len, unsent)) =
@@ -132,8 +115,7 @@ impl Planner<'_> {
             let key = self.validated(Some(&distinct), key_at, &|planner, at| {
                 planner.shape(key, at)
             })?;
-            let key = key.map(|key| key.as_str().map_or_else(|| key.to_string(), str::to_owned));
-            entries.push(key.zip(self.shape(value, value_at)?));
+            entries.push(key.as_ref().map(as_text).zip(self.shape(value, value_at)?));
         }
         Ok(Option::from_iter(entries).map(Value::Object))
     }
@@ -149,11 +131,8 @@ impl Position {
         unsent: &Argument,
     ) -> Self {
         item.extend_path(&index.to_string());
-        item.default = self
-            .default
-            .as_ref()
-            .and_then(|all| all.get(index))
-            .cloned();
+        let defaults = self.default.as_ref();
+        item.default = defaults.and_then(|all| all.get(index)).cloned();
         item.argument = sent.map_or_else(|| unsent.clone(), |sent| Argument::of(sent.get(index)));
         item
     }
@@ -170,19 +149,13 @@ fn part_for(field: &Field, fields: &[Field], object: &Map<String, Value>) -> Opt
         !field.flatten && (field.name == key || field.aliases.contains(&key))
     };
     if field.flatten {
-        let rest = object
-            .iter()
-            .filter(|(key, _)| !fields.iter().any(|field| names(field, key)));
-        let rest: Map<_, _> = rest
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect();
+        let mut rest = object.clone();
+        rest.retain(|key, _| !fields.iter().any(|field| names(field, key)));
         let is_map = matches!(field.shape().core(), Kind::Map { .. });
         (is_map || !rest.is_empty()).then_some(rest.into())
     } else {
-        object
-            .iter()
-            .find(|(key, _)| names(field, key))
-            .map(|(_, value)| value.clone())
+        let key = object.keys().find(|key| names(field, key))?;
+        object.get(key).cloned()
     }
 }
 
@@ -190,13 +163,10 @@ fn part_for(field: &Field, fields: &[Field], object: &Map<String, Value>) -> Opt
 fn distinct(reason: &'static str) -> impl Fn(&Value) -> Result<(), String> {
     let seen = RefCell::new(HashSet::new());
     move |value| {
-        let is_new = seen
-            .borrow_mut()
-            .insert(Digest::default().value(value).finish());
-        if is_new {
-            Ok(())
-        } else {
-            Err(reason.to_owned())
+        let digest = Digest::default().value(value).finish();
+        match seen.borrow_mut().insert(digest) {
+            true => Ok(()),
+            false => Err(reason.to_owned()),
         }
     }
 }

@@ -40,6 +40,11 @@ pub(super) fn read_variant(choice: Enum, answer: &Value) -> Result<&'static Vari
     })
 }
 
+/// A string as it is, and any other value as JSON.
+pub(super) fn as_text(value: &Value) -> String {
+    (value.as_str()).map_or_else(|| value.to_string(), str::to_owned)
+}
+
 fn choose(choices: &[Choice], answer: &Value) -> Result<usize, String> {
     convert::choose(choices.iter().map(|one| (&*one.value, &*one.label)), answer)
 }
@@ -93,10 +98,7 @@ pub(super) fn from_answer(
             answer => Ok(Value::Array(vec![one(answer)?])),
         }
     } else if let Some(offered) = offered {
-        let text = answer
-            .as_str()
-            .map_or_else(|| answer.to_string(), str::to_owned);
-        let chosen = &offered[choose(offered, &text.into())?];
+        let chosen = &offered[choose(offered, &as_text(answer).into())?];
         from_answer(kind, None, &chosen.value.as_str().into())
     } else if let Kind::Enum(choice) = *kind {
         Ok(read_variant(choice, answer)?.wrap(choice.tagging, Value::Null))
@@ -115,18 +117,16 @@ pub(super) fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize)
     );
     Some(match *kind {
         Kind::List { item, .. } => {
-            let items = value.as_array()?.iter();
-            items
-                .map(|value| to_answer(item.get().core(), input, value, depth))
-                .collect::<Option<_>>()?
+            let one = |value| to_answer(item.get().core(), input, value, depth);
+            value.as_array()?.iter().map(one).collect::<Option<_>>()?
         }
         Kind::Enum(choice) => convert::variant(choice, value, depth)?.0.name.into(),
         Kind::Duration => humantime::format_duration(json::from_value::<Duration>(value).ok()?)
             .to_string()
             .into(),
         Kind::Any => value.to_string().into(),
-        scalars!() if value.is_string() || !takes_text => value.clone(),
-        scalars!() => value.to_string().into(),
+        scalars!() if takes_text => as_text(value).into(),
+        scalars!() => value.clone(),
         Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::Array { .. } => return None,
         Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => return None,
     })
@@ -148,13 +148,8 @@ pub(super) fn showable(input: &Input, answer: &Value) -> Option<Value> {
         Input::Boolean => read_boolean(answer).ok().map(Value::from),
         Input::Choice(choices) => is_offered(choices, answer).then(|| answer.clone()),
         Input::MultiSelect { choices, .. } => {
-            let members = answer.as_array()?.iter();
-            Some(
-                members
-                    .filter(|one| is_offered(choices, one))
-                    .cloned()
-                    .collect(),
-            )
+            let members = answer.as_array()?.iter().cloned();
+            Some(members.filter(|one| is_offered(choices, one)).collect())
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Turns open fields into the forms that a given client can draw.
 
+use std::fmt::Display;
+
 use serde_json::Value;
 
 use super::{Choice, Field, Form, Input, Subject};
@@ -87,16 +89,8 @@ fn is_too_long(field: &Field) -> bool {
     default.is_some_and(|default| default.abs() >= 2f64.powi(53))
 }
 
-fn as_text<N: std::fmt::Display>(
-    field: &Field,
-    what: &str,
-    min: Option<N>,
-    max: Option<N>,
-) -> Field {
-    let default = field
-        .default
-        .as_ref()
-        .map(|default| default.to_string().into());
+fn as_text<N: Display>(field: &Field, what: &str, min: Option<N>, max: Option<N>) -> Field {
+    let default = (field.default.as_ref()).map(|default| default.to_string().into());
     let mut text = Field {
         input: Input::TEXT,
         default,
@@ -112,17 +106,11 @@ fn as_text<N: std::fmt::Display>(
 }
 
 fn with_safe_text(mut field: Field) -> Field {
-    for text in [
-        Some(&mut field.title),
-        field.description.as_mut(),
-        field.problem.as_mut(),
-    ]
-    .into_iter()
-    .flatten()
-    {
-        if let std::borrow::Cow::Owned(safe) = without_bidi(text) {
-            *text = safe;
-        }
+    let texts = [&mut field.description, &mut field.problem]
+        .into_iter()
+        .flatten();
+    for text in texts.chain([&mut field.title]) {
+        *text = without_bidi(text).into_owned();
     }
     field
 }

@@ -8,7 +8,7 @@ use super::position::{Argument, Position};
 use super::wording::{REQUIRED, reasons, refused_argument};
 use super::{Choice, Field, Input, NO_CHOICE, PlanError};
 use crate::value::convert;
-use crate::value::shape::{Bounds, Kind};
+use crate::value::shape::Kind;
 
 /// Checks the values and the answers for one position.
 struct Leaf<'a> {
@@ -27,11 +27,9 @@ impl Leaf<'_> {
             let Some(hint) = self.at.hint else {
                 return self.reason(faults);
             };
-            let patterns = Vec::new();
-            match within(Bounds {
-                patterns,
-                ..self.at.bounds.clone()
-            }) {
+            let mut other_rules = self.at.bounds.clone();
+            other_rules.patterns.clear();
+            match within(other_rules) {
                 Ok(_) => format!("not in the expected form. {hint}"),
                 Err(faults) => self.reason(faults),
             }

@@ -58,15 +58,11 @@ impl Subject<'_> {
         let mut planner = Planner::new(&subject, settings, &mut scratch);
         planner.previews = true;
         planner.root(None)?;
-        let add =
-            |digest: Digest, field: Field| digest.text(&field.key).value(&field.default.into());
-        Ok(Some(
-            planner
-                .open
-                .into_iter()
-                .fold(Digest::default(), add)
-                .finish(),
-        ))
+        let mut digest = Digest::default();
+        for field in planner.open {
+            digest = digest.text(&field.key).value(&field.default.into());
+        }
+        Ok(Some(digest.finish()))
     }
 }
 
@@ -290,15 +286,10 @@ impl<'a> Planner<'a> {
     /// it as it was shown: some clients cannot send an empty field, and would be stuck with it.
     fn drop_answer(&mut self, key: String, keep: bool) {
         let keep = !self.answers.skipped.remove(&key) && keep && !self.subject.is_approval();
-        if let Some(answer) = self.answers.by_key.remove(&key)
-            && keep
-            && !is_blank(&answer)
-            && answer
-                .as_str()
-                .is_none_or(|text| text.len() <= MAX_KEPT_BYTES)
-        {
-            self.refused.insert(key, answer);
-        }
+        let is_short = |answer: &Value| answer.as_str().map_or(0, str::len) <= MAX_KEPT_BYTES;
+        let answer = self.answers.by_key.remove(&key);
+        let kept = answer.filter(|answer| keep && !is_blank(answer) && is_short(answer));
+        self.refused.extend(kept.map(|answer| (key, answer)));
     }
 
     /// Stops unless `more` fields fit under the limit.
@@ -343,11 +334,11 @@ fn sort_hashed(shape: &Shape, default: &mut Option<Value>) {
     if shape.name.starts_with("BTree") {
         return;
     }
-    if let (Kind::Map { .. }, Some(Value::Object(entries))) = (shape.kind, &mut *default) {
-        entries.sort_keys();
-    } else if let (Kind::List { unique: true, .. }, Some(Value::Array(items))) =
-        (shape.kind, default)
-    {
-        items.sort_by_cached_key(Value::to_string);
+    match (shape.kind, default) {
+        (Kind::Map { .. }, Some(Value::Object(entries))) => entries.sort_keys(),
+        (Kind::List { unique: true, .. }, Some(Value::Array(items))) => {
+            items.sort_by_cached_key(Value::to_string)
+        }
+        _ => {}
     }
 }

@@ -29,7 +29,7 @@ impl Argument {
 }
 
 /// The planner hands one down as it descends, from the whole value to each scalar.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Position {
     /// The key of the one field that stands for this position: a scalar, a count or a choice.
     pub(super) key: String,
@@ -65,21 +65,9 @@ impl Position {
         Self {
             prefix: format!("{key}."),
             key,
-            path: String::new(),
             heading: format!("{title} / "),
             title,
-            prompt: None,
-            outer_prompt: None,
-            introduced: false,
-            hint: None,
-            bounds: Bounds::NONE,
-            default: None,
-            editing: false,
-            argument: Argument::Unused,
-            optional: false,
-            secret: false,
-            problem: None,
-            depth: 0,
+            ..Self::default()
         }
     }
 

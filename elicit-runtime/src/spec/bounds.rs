@@ -43,12 +43,11 @@ fn statements(rules: &Rules, kind: &Kind) -> Vec<String> {
 fn length(lengths: Lengths, kind: &Kind) -> Option<String> {
     let is_text = matches!(kind.innermost(), Kind::String | Kind::Text(_));
     let words = lengths.in_words(if is_text { "character" } else { "item" });
-    let from = if words.starts_with(char::is_numeric) {
-        "from "
-    } else {
-        ""
-    };
-    (lengths != Lengths::ANY).then(|| format!("{from}{words}"))
+    match words.starts_with(char::is_numeric) {
+        _ if lengths == Lengths::ANY => None,
+        true => Some(format!("from {words}")),
+        false => Some(words),
+    }
 }
 
 fn code(fragment: Fragment) -> &'static str {

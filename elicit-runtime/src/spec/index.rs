@@ -46,14 +46,9 @@ fn provide_roots(tools: &[Tool], settings: &mut ServerSettings) {
 fn roots(tool: &Tool) -> Vec<&'static Shape> {
     let fields = tool.params.iter().map(|param| &param.field);
     let fields = fields.chain(tool.approval.iter().map(|approval| &approval.answer));
-    (fields.filter_map(|field| field.link.declared()))
-        .chain(
-            tool.approval
-                .iter()
-                .filter_map(|approval| approval.proposal),
-        )
-        .chain(tool.returns.shape)
-        .collect()
+    let declared = fields.filter_map(|field| field.link.declared());
+    let proposal = tool.approval.as_ref().and_then(|one| one.proposal);
+    declared.chain(proposal).chain(tool.returns.shape).collect()
 }
 
 /// The declared types within some others, by name.

@@ -16,12 +16,9 @@ impl Names {
         let short = Self::default();
         let names: Vec<_> = shapes.iter().map(|shape| short.of(shape)).collect();
         let is_shared = |name: &String| names.iter().filter(|other| *other == name).count() > 1;
-        let shared = shapes
-            .iter()
-            .zip(&names)
-            .filter(|(_, name)| is_shared(name));
+        let shared = shapes.iter().filter(|shape| is_shared(&short.of(shape)));
         Self {
-            in_full: shared.map(|(shape, _)| (shape.rust_type)()).collect(),
+            in_full: shared.map(|shape| (shape.rust_type)()).collect(),
         }
     }
 
@@ -39,13 +36,11 @@ impl Names {
             }
             Kind::Array { len, .. } => format!("[{}; {len}]", parts()),
             Kind::Tuple(_) if !is_declared(shape) => format!("({})", parts()),
-            _ => match rust_type
-                .find('<')
-                .filter(|_| is_declared(shape) && !name.contains('<'))
-            {
-                Some(start) => format!("{name}{}", without_paths(&rust_type[start..])),
-                None => name.to_owned(),
-            },
+            _ if is_declared(shape) && !name.contains('<') => {
+                let arguments = rust_type.find('<').map_or("", |start| &rust_type[start..]);
+                format!("{name}{}", without_paths(arguments))
+            }
+            _ => name.to_owned(),
         }
     }
 }

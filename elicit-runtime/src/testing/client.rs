@@ -95,12 +95,11 @@ impl Client {
     }
 
     async fn initialize(&mut self) -> Result<(), ClientError> {
-        let Profile {
-            protocol,
-            capabilities,
-            ..
-        } = &self.profile;
-        let params = json!({ "protocolVersion": protocol.as_str(), "capabilities": capabilities, "clientInfo": client_info() });
+        let params = json!({
+            "protocolVersion": self.profile.protocol.as_str(),
+            "capabilities": self.profile.capabilities,
+            "clientInfo": client_info(),
+        });
         self.request("initialize", params).await?;
         self.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }))
             .await
@@ -151,10 +150,8 @@ impl Client {
             };
             let mut responses = Map::new();
             for (name, request) in requests {
-                responses.insert(
-                    name.clone(),
-                    show(name, request, person, &mut called.forms).await?,
-                );
+                let reply = show(name, request, person, &mut called.forms).await?;
+                responses.insert(name.clone(), reply);
             }
             params["inputResponses"] = responses.into();
             params["requestState"] = result["requestState"].take();
@@ -191,20 +188,13 @@ impl Client {
     ///
     /// A closed connection.
     pub async fn begin(&mut self, method: &str, mut params: Value) -> Result<u64, ClientError> {
-        let Profile {
-            protocol,
-            capabilities,
-            ..
-        } = &self.profile;
-        let meta = params
-            .as_object_mut()
-            .filter(|_| *protocol == Protocol::V2026_07_28);
-        if let Some(Value::Object(meta)) =
-            meta.map(|params| params.entry("_meta").or_insert(json!({})))
+        if self.profile.protocol == Protocol::V2026_07_28
+            && let Value::Object(params) = &mut params
+            && let Value::Object(meta) = params.entry("_meta").or_insert(json!({}))
         {
             let entries = [
-                ("protocolVersion", protocol.as_str().into()),
-                ("clientCapabilities", capabilities.clone()),
+                ("protocolVersion", self.profile.protocol.as_str().into()),
+                ("clientCapabilities", self.profile.capabilities.clone()),
                 ("clientInfo", client_info()),
             ];
             for (key, value) in entries {
@@ -213,11 +203,10 @@ impl Client {
             }
         }
         self.last_id += 1;
-        self.send(
-            json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params }),
-        )
-        .await?;
-        Ok(self.last_id)
+        let id = self.last_id;
+        let request = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
+        self.send(request).await?;
+        Ok(id)
     }
 
     /// Sends any message, as it is.
@@ -268,9 +257,8 @@ impl Client {
                 let reply = show("", &message, person, shown).await?;
                 self.send(json!({ "jsonrpc": "2.0", "id": message["id"], "result": reply }))
                     .await?;
-            } else if let Some(error) = message
-                .get("error")
-                .filter(|_| message["id"] == id || message["id"].is_null())
+            } else if let Some(error) = message.get("error")
+                && (message["id"] == id || message["id"].is_null())
             {
                 return Err(ClientError::Rpc {
                     code: error["code"].as_i64().unwrap_or_default(),

@@ -62,13 +62,7 @@ impl Client {
             "context": { "arguments": typed },
         });
         let result = self.request("completion/complete", params).await?;
-        let values = result["completion"]["values"]
-            .as_array()
-            .into_iter()
-            .flatten();
-        Ok(values
-            .filter_map(Value::as_str)
-            .map(str::to_owned)
-            .collect())
+        let values = result["completion"]["values"].clone();
+        Ok(serde_json::from_value(values).unwrap_or_default())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde_json::Value;
 
@@ -83,11 +83,8 @@ impl Script {
         );
     }
 
-    fn then(mut self, reply: Reply) -> Self {
-        self.replies
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push_back(reply);
+    fn then(self, reply: Reply) -> Self {
+        locked(&self.replies).push_back(reply);
         self
     }
 }

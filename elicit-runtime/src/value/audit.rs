@@ -41,10 +41,8 @@ impl Audit {
     }
 
     fn warn_of_attributes(&mut self, path: &str, problems: Vec<String>) {
-        let warnings = problems
-            .iter()
-            .map(|problem| format!("`{path}`: {problem}"));
-        self.warnings.extend(warnings);
+        let warning = |problem| format!("`{path}`: {problem}");
+        self.warnings.extend(problems.iter().map(warning));
         // Each end of a `range` is an edit of its own.
         self.warnings.dedup();
     }
@@ -70,10 +68,8 @@ impl Audit {
         if self.advertised
             && let Some(fault) = convert::misfit_default(field)
         {
-            self.warn(
-                path,
-                &format!("must always be given, as its default does not fit: {fault}"),
-            );
+            let problem = format!("must always be given, as its default does not fit: {fault}");
+            self.warn(path, &problem);
         }
         self.shape(field.shape(), path, buffer);
     }
@@ -111,11 +107,8 @@ impl Audit {
                     }
                 };
                 if !is_readable {
-                    self.unreadable(
-                        path,
-                        "has keys that serde cannot make from text there",
-                        "use `String` keys",
-                    );
+                    let what = "has keys that serde cannot make from text there";
+                    self.unreadable(path, what, "use `String` keys");
                 }
                 self.shape(key, path, Buffer::None);
                 self.shape(value.get(), path, buffer);
@@ -155,11 +148,8 @@ impl Audit {
             Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_)
         );
         if is_list || matches!(kind, scalars!()) {
-            self.unreadable(
-                path,
-                "must share an object with other keys",
-                "give it a named field",
-            );
+            let what = "must share an object with other keys";
+            self.unreadable(path, what, "give it a named field");
         }
     }
 }

@@ -42,15 +42,13 @@ impl Message {
         for (index, mut rest) in words.iter().copied().enumerate() {
             plain.push_str(rest);
             while let Some(first) = rest.chars().next() {
-                let end = rest
-                    .find(|c| (c == '`') != (first == '`'))
-                    .unwrap_or(rest.len());
-                tokens.push(if first == '`' {
-                    Token::Backticks(end)
-                } else {
-                    Token::Words(&rest[..end])
+                let end = rest.find(|c| (c == '`') != (first == '`'));
+                let (run, after) = rest.split_at(end.unwrap_or(rest.len()));
+                tokens.push(match first {
+                    '`' => Token::Backticks(run.len()),
+                    _ => Token::Words(run),
                 });
-                rest = &rest[end..];
+                rest = after;
             }
             if let Some(value) = values.get(index) {
                 plain.push_str(&on_one_line(value));
@@ -102,11 +100,8 @@ fn markdown(mut tokens: &[Token<'_>]) -> String {
             }
             Token::Value(value) => {
                 // The word so far could make a tag, an entity, an escape or a link of the value.
-                let word = piece
-                    .text
-                    .rsplit(char::is_whitespace)
-                    .next()
-                    .unwrap_or_default();
+                let mut words = piece.text.rsplit(char::is_whitespace);
+                let word = words.next().unwrap_or_default();
                 let swallows =
                     word.contains(['\\', '`']) || word.contains("://") || word.contains("www.");
                 if value.is_empty()
@@ -150,19 +145,14 @@ impl Piece {
         if code.is_empty() {
             return text;
         }
-        let longest = code
-            .split(|c| c != '`')
-            .map(str::len)
-            .fold(stray, usize::max);
+        let runs = code.split(|c| c != '`');
+        let longest = runs.map(str::len).fold(stray, usize::max);
         let fence = "`".repeat(fence.max(longest + 1));
         // Markdown takes one space off each end of a span that has one at both.
         let loses_spaces =
             code.starts_with(' ') && code.ends_with(' ') && !code.trim_matches(' ').is_empty();
-        let pad = if loses_spaces || code.starts_with('`') || code.ends_with('`') {
-            " "
-        } else {
-            ""
-        };
+        let needs_pad = loses_spaces || code.starts_with('`') || code.ends_with('`');
+        let pad = if needs_pad { " " } else { "" };
         format!("{text}{fence}{pad}{code}{pad}{fence}")
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use regex_lite::Regex;
-use regex_syntax::ast::{self, Ast, ClassPerl, ClassPerlKind, ClassSetItem};
+use regex_lite::{Captures, Regex};
+use regex_syntax::ast::parse::Parser;
 
 use crate::lock::locked;
 
@@ -32,48 +32,20 @@ pub(crate) fn compiled(pattern: &'static str) -> Option<Arc<Regex>> {
 
 /// The same pattern with Unicode and nested classes, which regex-lite lacks, spelled out as ranges.
 fn expanded(pattern: &str) -> Option<String> {
-    let tree = ast::parse::Parser::new().parse(pattern).ok()?;
-    let mut ascii = pattern.to_owned();
+    // It must be valid as it was written, and not only once its escapes are replaced.
+    Parser::new().parse(pattern).ok()?;
     // `\d`, `\s` and `\w` stay ASCII, as in every other pattern.
-    for class in ast::visit(&tree, PerlClasses(Vec::new()))
-        .ok()?
-        .iter()
-        .rev()
-    {
-        let name = match class.kind {
-            ClassPerlKind::Digit => "digit",
-            ClassPerlKind::Space => "space",
-            ClassPerlKind::Word => "word",
-        };
-        let not = if class.negated { "^" } else { "" };
-        let place = class.span.start.offset..class.span.end.offset;
-        ascii.replace_range(place, &format!("[[:{not}{name}:]]"));
-    }
+    let in_ascii = |escape: &Captures<'_>| {
+        String::from(match &escape[0] {
+            r"\d" => "[[:digit:]]",
+            r"\D" => "[[:^digit:]]",
+            r"\s" => "[[:space:]]",
+            r"\S" => "[[:^space:]]",
+            r"\w" => "[[:word:]]",
+            r"\W" => "[[:^word:]]",
+            other => other,
+        })
+    };
+    let ascii = Regex::new(r"\\.").ok()?.replace_all(pattern, in_ascii);
     Some(regex_syntax::parse(&ascii).ok()?.to_string())
-}
-
-/// Collects each `\d`, `\s` and `\w` of a pattern, from left to right.
-struct PerlClasses(Vec<ClassPerl>);
-
-impl ast::Visitor for PerlClasses {
-    type Output = Vec<ClassPerl>;
-    type Err = ();
-
-    fn finish(self) -> Result<Self::Output, ()> {
-        Ok(self.0)
-    }
-
-    fn visit_pre(&mut self, node: &Ast) -> Result<(), ()> {
-        if let Ast::ClassPerl(class) = node {
-            self.0.push(ClassPerl::clone(class));
-        }
-        Ok(())
-    }
-
-    fn visit_class_set_item_pre(&mut self, item: &ClassSetItem) -> Result<(), ()> {
-        if let ClassSetItem::Perl(class) = item {
-            self.0.push(class.clone());
-        }
-        Ok(())
-    }
 }

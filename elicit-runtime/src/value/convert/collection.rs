@@ -1,6 +1,7 @@
 //! Reads lists, sets, arrays, tuples and maps.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::slice;
 
 use serde_json::{Map, Value};
@@ -56,31 +57,27 @@ impl Reader {
         let is_bytes = matches!(item.get().core(), Kind::Integer { max: 255, .. });
         let is_ambiguous = at.is_item() || is_bytes && value.is_string();
         let wraps = self.converts && self.trial.is_none() && !is_ambiguous;
-        let mut items = self.items(
-            bounds.lengths(),
-            wraps,
-            value,
-            at,
-            |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at),
-        )?;
+        let mut items = self.items(bounds.lengths(), wraps, value, at, each(item))?;
         if unique {
-            self.distinct(&items, at)?;
+            let order = self.distinct(&items, at)?;
             // A foreign set may keep its items in order.
             if item.declared().is_some() {
-                items.sort_unstable_by(compare);
+                items = order.into_iter().map(|index| items[index].take()).collect();
             }
         }
         Some(items.into())
     }
 
-    fn distinct(&mut self, items: &[Value], at: Place<'_>) -> Option<()> {
-        let mut order: Vec<_> = (0..items.len()).collect();
-        order.sort_by(|&left, &right| compare(&items[left], &items[right]));
-        let mut outcome = Some(());
-        for equals in order.chunk_by(|&left, &right| items[left] == items[right]) {
-            for &again in &equals[1..] {
+    /// The items' indices in sorted order, if no two items are equal.
+    fn distinct(&mut self, items: &[Value], at: Place<'_>) -> Option<Vec<usize>> {
+        let mut order = Vec::from_iter(items.iter().map(Ordered::of).zip(0..));
+        // JSON has no NaN, so the order is total.
+        order.sort_by(|left, right| left.partial_cmp(right).unwrap_or(Ordering::Equal));
+        let mut outcome = Some(order.iter().map(|&(_, index)| index).collect());
+        for equals in order.chunk_by(|left, right| left.0 == right.0) {
+            for &(_, again) in &equals[1..] {
                 outcome = self.wrong(at.index(again), || {
-                    format!("repeats item {}; give each item only once", equals[0])
+                    format!("repeats item {}; give each item only once", equals[0].1)
                 });
             }
         }
@@ -94,13 +91,7 @@ impl Reader {
         value: &Value,
         at: Place<'_>,
     ) -> Option<Value> {
-        let items = self.items(
-            Lengths::new(len..=len),
-            false,
-            value,
-            at,
-            |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at),
-        );
+        let items = self.items(Lengths::new(len..=len), false, value, at, each(item));
         items.map(Value::from)
     }
 
@@ -159,6 +150,11 @@ impl Reader {
     }
 }
 
+/// Reads every item of a list as one type.
+fn each(item: Link) -> impl Fn(&mut Reader, usize, &Value, Place<'_>) -> Option<Value> {
+    move |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at)
+}
+
 /// A blank could mean no items, and `"a, b"` two.
 fn is_one_item(value: &Value) -> bool {
     match value {
@@ -169,40 +165,29 @@ fn is_one_item(value: &Value) -> bool {
     }
 }
 
-/// A total order that ignores the order of keys.
-fn compare(left: &Value, right: &Value) -> Ordering {
-    fn sorted(object: &Map<String, Value>) -> Vec<(&String, &Value)> {
-        let mut entries: Vec<_> = object.iter().collect();
-        entries.sort_unstable_by_key(|&(key, _)| key);
-        entries
-    }
-    fn first_difference(mut orders: impl Iterator<Item = Ordering>) -> Ordering {
-        (orders.find(|order| order.is_ne())).unwrap_or(Ordering::Equal)
-    }
-    let rank = |value: &Value| match value {
-        Value::Null => 0,
-        Value::Bool(false) => 1,
-        Value::Bool(true) => 2,
-        Value::Number(_) => 3,
-        Value::String(_) => 4,
-        Value::Array(_) => 5,
-        Value::Object(_) => 6,
-    };
-    match (left, right) {
-        (Value::Number(left), Value::Number(right)) => {
-            let key = |number: &serde_json::Number| (number.as_f64(), number.as_i128());
-            (key(left).partial_cmp(&key(right))).unwrap_or(Ordering::Equal)
+/// A value, in an order that ignores the order of its keys.
+#[derive(PartialEq, PartialOrd)]
+enum Ordered<'a> {
+    Null,
+    Bool(bool),
+    /// A float alone would not tell large whole numbers apart.
+    Number(Option<f64>, Option<i128>),
+    Text(&'a str),
+    List(Vec<Self>),
+    Object(BTreeMap<&'a String, Self>),
+}
+
+impl<'a> Ordered<'a> {
+    fn of(value: &'a Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(value) => Self::Bool(*value),
+            Value::Number(number) => Self::Number(number.as_f64(), number.as_i128()),
+            Value::String(text) => Self::Text(text),
+            Value::Array(items) => Self::List(items.iter().map(Self::of).collect()),
+            Value::Object(map) => {
+                Self::Object(map.keys().zip(map.values().map(Self::of)).collect())
+            }
         }
-        (Value::String(left), Value::String(right)) => left.cmp(right),
-        (Value::Array(left), Value::Array(right)) => {
-            first_difference(left.iter().zip(right).map(|(a, b)| compare(a, b)))
-                .then(left.len().cmp(&right.len()))
-        }
-        (Value::Object(left), Value::Object(right)) => {
-            let pairs = sorted(left).into_iter().zip(sorted(right));
-            first_difference(pairs.map(|(a, b)| a.0.cmp(b.0).then_with(|| compare(a.1, b.1))))
-                .then(left.len().cmp(&right.len()))
-        }
-        _ => rank(left).cmp(&rank(right)),
     }
 }

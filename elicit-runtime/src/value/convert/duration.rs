@@ -10,25 +10,16 @@ use super::quoted::looks_like_json;
 use super::reader::Reader;
 use super::scalar::Miss;
 use super::spelling::ascii;
-use crate::value::shape::{Bounds, Field, Kind, Link, Shape};
+use crate::value::shape::{Bounds, Field, Kind, Range};
 
 const TOO_LONG: Miss = Miss::Hint("that is too long, or too finely divided, to hold");
 const UNITS: Miss = Miss::Hint("each number needs a unit: ns, us, ms, s, m, h, d or w");
 
-const fn up_to(max: u128) -> Shape {
-    let (min, nonzero) = (0, false);
-    Shape::new::<u64>("u64", Kind::Integer { min, max, nonzero })
-}
-
 /// A `Duration` as serde writes it.
-pub(crate) const DURATION_FIELDS: &[Field] = {
-    const SECS: &Shape = &up_to(u64::MAX as u128);
-    const NANOS: &Shape = &up_to(999_999_999);
-    &[
-        Field::linked("secs", Link::Declared(|| SECS)),
-        Field::linked("nanos", Link::Declared(|| NANOS)),
-    ]
-};
+pub(crate) const DURATION_FIELDS: &[Field] = &[
+    Field::new::<u64>("secs"),
+    Field::new::<u32>("nanos").range(|| Range::new(..1_000_000_000)),
+];
 
 impl Reader {
     pub(super) fn duration(&mut self, value: &Value, at: Place<'_>) -> Option<Value> {

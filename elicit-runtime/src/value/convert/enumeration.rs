@@ -192,12 +192,8 @@ impl Reader {
         let variant = given.and_then(|given| choice.named_by(given, self.converts));
         let variant = variant.or_else(|| {
             let inquiry = self.inquiry.as_mut().filter(|_| self.trial.is_none())?;
-            inquiry.variant(
-                choice,
-                given?.as_str()?,
-                Address::Object(keys.object),
-                false,
-            )
+            let (name, object) = (given?.as_str()?, Address::Object(keys.object));
+            inquiry.variant(choice, name, object, false)
         });
         variant.or_else(|| {
             keys.claim_all(&Kind::Enum(choice));

@@ -28,7 +28,7 @@ pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
 pub(crate) use nulls::{as_argument, marked};
 pub(crate) use quoted::{json_or_text, unquote};
-pub(crate) use record::Names;
+pub(crate) use record::{Names, entries};
 
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Enum, Field, Kind, Shape, Variant};
@@ -74,7 +74,7 @@ pub(crate) fn arguments(
         [only] if only.flatten && only.shape().deserializes.is_some() && !object.is_empty() => {
             at.depth += 1;
             let read = reader.given(only, Bounds::NONE, &object.clone().into(), at);
-            read.map(record::entries)
+            read.map(entries)
         }
         _ => reader.record(fields.iter(), object, at),
     })

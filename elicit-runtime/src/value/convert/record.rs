@@ -42,11 +42,9 @@ impl<'a> Keys<'a> {
 
     /// The entries that no field has named, even if a map has taken them.
     fn unclaimed(&self) -> Value {
-        let entries = self
-            .object
-            .iter()
-            .filter(|(key, _)| !self.claimed.contains(key.as_str()));
-        entries.map(|(key, value)| (key, value.clone())).collect()
+        let mut entries = self.object.clone();
+        entries.retain(|key, _| !self.claimed.contains(key.as_str()));
+        entries.into()
     }
 
     fn drain(&mut self) -> Vec<(&'a String, &'a Value)> {
@@ -122,8 +120,8 @@ impl Names {
     }
 }
 
-/// The entries that a flattened value adds to its parent.
-pub(super) fn entries(value: Value) -> Map<String, Value> {
+/// The entries that a flattened value adds to its parent. A unit variant is one without a value.
+pub(crate) fn entries(value: Value) -> Map<String, Value> {
     match value {
         Value::Object(object) => object,
         Value::String(unit_variant) => Map::from_iter([(unit_variant, Value::Null)]),
@@ -229,11 +227,8 @@ impl Reader {
         at: Place<'_>,
     ) -> Option<()> {
         let at = at.name(field.name);
-        let learned =
-            (self.inquiry.as_ref()).map_or(Vec::new(), |inquiry| inquiry.aliases_of(field));
-        let object = keys.object;
-        let learned =
-            (learned.iter()).filter_map(|alias| Some(object.get_key_value(alias)?.0.as_str()));
+        let inquiry = self.inquiry.as_ref();
+        let learned = inquiry.map_or(Vec::new(), |inquiry| inquiry.aliases_of(field, keys));
         let names = iter::once(field.name).chain(field.aliases.iter().map(|alias| &**alias));
         let mut given = (names.chain(learned)).filter_map(|name| Some((name, keys.claim(name)?)));
         let (first, last) = (given.next(), given.last());
@@ -317,9 +312,7 @@ impl Reader {
         keys: &mut Keys<'_>,
         at: Place<'_>,
     ) -> Option<Value> {
-        let other = shape
-            .catch_all
-            .and_then(|_| self.catch_all(shape, &keys.unclaimed()));
+        let other = (shape.catch_all).and_then(|_| self.catch_all(shape, &keys.unclaimed()));
         keys.drained |= other.is_some();
         let value =
             other.or_else(|| self.spread(&shape.kind, bounds.and(&shape.rules), keys, at))?;

@@ -73,11 +73,8 @@ impl<'a> Writer<'a> {
             }
             (self.generator.definitions_mut()).insert(name.clone(), schema.into());
         }
-        let path = self
-            .generator
-            .settings()
-            .definitions_path
-            .trim_matches(['#', '/']);
+        let path = &self.generator.settings().definitions_path;
+        let path = path.trim_matches(['#', '/']);
         node(json!({"$ref": format!("#/{path}/{name}")}))
     }
 
@@ -397,12 +394,9 @@ fn constrain_number(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
         }
         let narrow = Range::new(i128::from(i64::MIN)..=i128::from(u64::MAX));
         if range.intersect(narrow) != range {
-            let signed = !matches!(kind, Kind::Integer { min: 0.., .. });
-            annotate(
-                schema,
-                "format",
-                Some(if signed { "int128" } else { "uint128" }),
-            );
+            let is_unsigned = matches!(kind, Kind::Integer { min: 0.., .. });
+            let format = if is_unsigned { "uint128" } else { "int128" };
+            schema.insert("format".into(), format.into());
         }
     }
     for (end, inclusive, exclusive) in [

@@ -6,13 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::node::{
-    ANNOTATIONS, Node, any_of, is_null, merge, node, referent, simplify, split, text,
-};
-use crate::value::shape::{Deserializes, Edits, Kind, Number, Shape};
+use super::node::{ANNOTATIONS, Node, any_of, is_null, merge, node, or_null, resolved, text};
+use crate::value::shape::{Edits, Number, Shape};
 
 /// The keywords that a field's rules can hold.
-pub(super) const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum minLength \
+const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum minLength \
     maxLength minItems maxItems minProperties maxProperties pattern format";
 
 /// A schema that is being changed. The expansion calls one method for each attribute.
@@ -54,15 +52,8 @@ pub(super) fn is_annotation(keyword: &str) -> bool {
 }
 
 /// What a schema admits besides `null`, with any reference followed, and whether it admits `null`.
-pub(super) fn without_null(mut schema: Node, definitions: &Node) -> (Node, bool) {
-    let follow = |schema: &mut Node| {
-        if let Some(definition) = referent(schema).and_then(|name| definitions.get(&name)) {
-            schema.shift_remove("$ref");
-            merge(schema, node(definition.clone()));
-        }
-        simplify(schema);
-    };
-    follow(&mut schema);
+pub(super) fn without_null(schema: Node, definitions: &Node) -> (Node, bool) {
+    let mut schema = resolved(schema, definitions);
     let branches = schema.get_mut("anyOf").and_then(Value::as_array_mut);
     let Some(branches) = branches.filter(|branches| branches.iter().any(is_null)) else {
         return (schema, false);
@@ -70,15 +61,7 @@ pub(super) fn without_null(mut schema: Node, definitions: &Node) -> (Node, bool)
     let others = any_of(branches.drain(..).filter(|branch| !is_null(branch)));
     schema.shift_remove("anyOf");
     merge(&mut schema, others);
-    follow(&mut schema);
-    (schema, true)
-}
-
-pub(super) fn or_null(mut schema: Node) -> Node {
-    split(&mut schema, |rest| {
-        any_of([rest.into(), json!({"type": "null"})])
-    });
-    schema
+    (resolved(schema, definitions), true)
 }
 
 impl Edit<'_> {
@@ -106,19 +89,20 @@ impl Edit<'_> {
             ));
         };
         self.change(|edit| {
-            let put = |schema: &mut Node| {
-                let keyword = text(schema, "type").and_then(&keyword);
-                keyword
-                    .map(|keyword| tighten(schema, keyword, value.clone()))
-                    .is_some()
-            };
-            let is_put = match edit.schema.get_mut("anyOf") {
-                Some(Value::Array(branches)) => {
-                    let branches = branches.iter_mut().filter_map(Value::as_object_mut);
-                    branches.map(put).filter(|is_put| *is_put).count() > 0
+            let mut is_put = false;
+            let mut put = |schema: &mut Node| {
+                if let Some(keyword) = text(schema, "type").and_then(&keyword) {
+                    tighten(schema, keyword, value.clone());
+                    is_put = true;
                 }
-                _ => put(&mut edit.schema),
             };
+            match edit.schema.get_mut("anyOf") {
+                Some(Value::Array(all)) => all
+                    .iter_mut()
+                    .filter_map(Value::as_object_mut)
+                    .for_each(put),
+                _ => put(&mut edit.schema),
+            }
             if !is_put {
                 edit.warn(&format!("`{rule}` has no effect on this type"));
             }
@@ -171,11 +155,9 @@ impl Edit<'_> {
             let Some(items) = edit.schema.get_mut("items") else {
                 return edits(edit);
             };
-            let Edit {
-                schema, warnings, ..
-            } = apply(edits, node(items.take()), edit.generator);
-            *items = schema.into();
-            edit.warnings.extend(warnings);
+            let inner = apply(edits, node(items.take()), edit.generator);
+            *items = inner.schema.into();
+            edit.warnings.extend(inner.warnings);
         });
     }
 
@@ -224,13 +206,7 @@ impl Edit<'_> {
     /// Swaps in the schema of a type whose `Deserialize` may know aliases too.
     pub(crate) fn replace_with_readable<T: JsonSchema + DeserializeOwned>(&mut self) {
         self.replace_with::<T>();
-        let mut source = Shape::new::<T>("Value", Kind::Any);
-        let reads = crate::value::json::reads::<T>;
-        source.deserializes = Some(Deserializes {
-            reads,
-            is_plain: true,
-        });
-        self.source = Some(source);
+        self.source = Some(Shape::plain::<T>());
     }
 
     /// Swaps in another schema, under the field's own words and constraints.
@@ -238,11 +214,9 @@ impl Edit<'_> {
         let new = node(describe(self.generator).into());
         let old = std::mem::replace(&mut self.schema, new);
         let (old, was_nullable) = without_null(old, self.generator.definitions());
-        let words = old
-            .iter()
-            .filter(|(keyword, _)| ANNOTATIONS.contains(&keyword.as_str()));
-        self.schema
-            .extend(words.map(|(keyword, words)| (keyword.clone(), words.clone())));
+        let mut words = old.clone();
+        words.retain(|keyword, _| ANNOTATIONS.contains(&keyword.as_str()));
+        self.schema.extend(words);
         if old.keys().any(|keyword| is_bound(keyword)) {
             self.adopt(old);
         }
@@ -296,15 +270,9 @@ fn of_text(keyword: &str) -> impl Fn(&str) -> Option<String> {
 
 /// Adds a rule without losing one that the type or an `#[elicit]` option has stated already.
 fn tighten(schema: &mut Node, keyword: String, value: Value) {
-    let is_looser = schema
-        .get(&keyword)
-        .and_then(Value::as_f64)
-        .is_some_and(|old| {
-            let is_least = keyword.starts_with("min") || keyword.ends_with("Minimum");
-            value
-                .as_f64()
-                .is_some_and(|new| if is_least { new < old } else { new > old })
-        });
+    let is_least = keyword.starts_with("min") || keyword.ends_with("Minimum");
+    let ends = (schema.get(&keyword).and_then(Value::as_f64)).zip(value.as_f64());
+    let is_looser = ends.is_some_and(|(old, new)| if is_least { new < old } else { new > old });
     if !is_looser
         && let Some(old @ Value::String(_)) = schema.insert(keyword.clone(), value)
         && schema[&keyword] != old

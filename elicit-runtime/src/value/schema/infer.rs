@@ -2,7 +2,6 @@
 //!
 //! What is not understood becomes `Kind::Any`, and is left to serde.
 
-use std::any::type_name;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, OnceLock};
 
@@ -12,43 +11,32 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::node::{
-    Node, any_of, is_null, is_union, list, merge, names, node, referent, simplify, take_list,
+    Node, any_of, is_null, is_union, list, merge, names, node, resolved, simplify, take_list,
     take_object, text, width,
 };
 use super::{Describe, rules};
 use crate::lock::locked;
-use crate::value::json;
-use crate::value::shape::{Deserializes, Enum, Field, Kind, Link, Shape, Tagging, Variant};
+use crate::value::shape::{Enum, Field, Kind, Link, Shape, Tagging, Variant};
 
 /// The shape of a type that has only a schema. It is worked out once, and kept for good.
 pub(crate) fn infer<T: DeserializeOwned + JsonSchema>() -> Link {
     root(
         |generator| generator.subschema_for::<T>(),
-        type_name::<T>,
-        json::reads::<T>,
+        Shape::plain::<T>(),
     )
 }
 
-fn root(
-    describe: Describe,
-    rust_type: fn() -> &'static str,
-    reads: fn(&Value) -> Result<(), String>,
-) -> Link {
+fn root(describe: Describe, plain: Shape) -> Link {
     static KNOWN: Mutex<BTreeMap<String, Link>> = Mutex::new(BTreeMap::new());
     let mut generator = SchemaSettings::draft2020_12().into_generator();
     let schema = Value::from(describe(&mut generator));
     let definitions = generator.take_definitions(false);
     // Two types can have one name, if they are declared in blocks of one function.
-    let key = json!([rust_type(), schema, definitions]).to_string();
+    let key = json!([(plain.rust_type)(), schema, definitions]).to_string();
     *locked(&KNOWN).entry(key).or_insert_with(|| {
         // A newtype, so that a `Deserialize` written by hand is treated as a field's own reader is.
-        let mut shape = Shape::new::<Value>("Value", newtype(from_schema(schema, definitions)));
-        shape.rust_type = rust_type;
-        shape.deserializes = Some(Deserializes {
-            reads,
-            is_plain: true,
-        });
-        Link::Inferred(keep_one(OnceLock::from(shape)))
+        let kind = newtype(from_schema(schema, definitions));
+        link(Shape { kind, ..plain })
     })
 }
 
@@ -64,15 +52,19 @@ struct Inference {
     links: HashMap<String, Link>,
 }
 
-fn keep(text: &str) -> &'static str {
+pub(super) fn keep(text: &str) -> &'static str {
     text.to_owned().leak()
 }
 
-fn keep_one<T>(value: T) -> &'static T {
+pub(super) fn keep_one<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }
 
-fn newtype(link: Link) -> Kind {
+pub(super) fn link(shape: Shape) -> Link {
+    Link::Inferred(keep_one(OnceLock::from(shape)))
+}
+
+pub(super) fn newtype(link: Link) -> Kind {
     Kind::Newtype(keep_one(Field::linked("0", link)))
 }
 
@@ -89,22 +81,9 @@ impl Inference {
         Link::Inferred(cell)
     }
 
-    fn resolve(&self, schema: Value) -> Node {
-        let mut schema = node(schema);
-        simplify(&mut schema);
-        for _ in 0..self.definitions.len() {
-            let definition = referent(&schema).and_then(|name| self.definitions.get(&name));
-            let Some(definition) = definition else { break };
-            schema.shift_remove("$ref");
-            merge(&mut schema, node(definition.clone()));
-            simplify(&mut schema);
-        }
-        schema
-    }
-
     fn shape(&mut self, schema: Value) -> Shape {
         let is_named = schema.get("$ref").is_some();
-        let mut schema = self.resolve(schema);
+        let mut schema = resolved(node(schema), &self.definitions);
         let mut shape = Shape::new::<Value>("Value", self.kind(schema.clone()));
         if is_named {
             // The numbers of a named type are its variants, and serde refuses any other.
@@ -116,22 +95,15 @@ impl Inference {
     }
 
     fn kind(&mut self, mut schema: Node) -> Kind {
-        if schema.contains_key("$ref") || schema.contains_key("if") {
-            return Kind::Any;
-        }
-        let has_own_keys = [
-            "properties",
-            "additionalProperties",
-            "unevaluatedProperties",
-        ]
-        .iter()
-        .any(|keyword| schema.contains_key(*keyword));
+        let has = |keyword: &str| schema.contains_key(keyword);
+        let has_own_keys =
+            has("properties") || has("additionalProperties") || has("unevaluatedProperties");
         match text(&schema, "type") {
-            Some("object") if has_own_keys || !is_union(&schema) => self.object(schema),
-            Some("object") if schema.contains_key("allOf") => self.object(schema),
-            Some("object") | None
-                if schema.contains_key("oneOf") != schema.contains_key("anyOf") =>
-            {
+            _ if has("$ref") || has("if") => Kind::Any,
+            Some("object") if has_own_keys || has("allOf") || !is_union(&schema) => {
+                self.object(schema)
+            }
+            Some("object") | None if has("oneOf") != has("anyOf") => {
                 let mut branches = take_list(&mut schema, "oneOf");
                 branches.extend(take_list(&mut schema, "anyOf"));
                 self.union(branches)
@@ -193,11 +165,7 @@ impl Inference {
         }
         let mut parts = take_list(&mut schema, "allOf");
         for keyword in ["oneOf", "anyOf"] {
-            parts.extend(
-                schema
-                    .get(keyword)
-                    .map(|branches| json!({keyword: branches})),
-            );
+            parts.extend(schema.get(keyword).map(|all| json!({keyword: all})));
         }
         let is_free_form = is_free_form && parts.is_empty();
         for part in parts {
@@ -206,8 +174,8 @@ impl Inference {
         match self.other_keys(schema, is_free_form) {
             Some(map) if fields.is_empty() => return map,
             Some(map) => {
-                let shape = OnceLock::from(Shape::new::<Value>("Value", map));
-                fields.push(Field::linked("", Link::Inferred(keep_one(shape))).flatten());
+                let rest = link(Shape::new::<Value>("Value", map));
+                fields.push(Field::linked("", rest).flatten());
             }
             None => {}
         }
@@ -244,7 +212,8 @@ impl Inference {
             branches.retain(|branch| !is_null(branch));
             return Kind::Option(self.link(any_of(branches).into()));
         }
-        let resolved: Vec<_> = (branches.iter().map(|one| self.resolve(one.clone()))).collect();
+        let resolve = |one: &Value| resolved(node(one.clone()), &self.definitions);
+        let resolved = Vec::from_iter(branches.iter().map(resolve));
         match &resolved[..] {
             [] => return Kind::Any,
             // Not a newtype, which could be one of itself.
@@ -258,15 +227,11 @@ impl Inference {
         if (resolved.iter()).all(|one| names(one).is_some() || only_key(one).is_some()) {
             let mut variants = Vec::new();
             for branch in &resolved {
-                variants.extend(units(
-                    &names(branch).unwrap_or_default(),
-                    text(branch, "title"),
-                ));
+                let names = names(branch).unwrap_or_default();
+                variants.extend(units(&names, text(branch, "title")));
                 if let Some((name, payload)) = only_key(branch) {
-                    variants.push(Variant::new(
-                        keep(name),
-                        newtype(self.link(payload.clone())),
-                    ));
+                    let payload = newtype(self.link(payload.clone()));
+                    variants.push(Variant::new(keep(name), payload));
                 }
             }
             return enumeration(Tagging::External, variants);

@@ -1,5 +1,6 @@
 //! Operations on one schema object, which leave its subschemas alone.
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 /// A schema as an object.
@@ -76,6 +77,14 @@ pub(super) fn any_of(schemas: impl IntoIterator<Item = Value>) -> Node {
     }
 }
 
+/// A schema that admits `null` as well.
+pub(super) fn or_null(mut schema: Node) -> Node {
+    split(&mut schema, |rest| {
+        any_of([rest.into(), json!({"type": "null"})])
+    });
+    schema
+}
+
 /// Adds what `inner` says to `outer`, which wins where both give one annotation or bound.
 pub(super) fn merge(outer: &mut Node, inner: Node) {
     let mut apart = Vec::new();
@@ -148,15 +157,31 @@ pub(super) fn split(schema: &mut Node, rebuild: impl FnOnce(Node) -> Node) {
 
 /// The name of the definition that a schema refers to.
 pub(super) fn referent(schema: &Node) -> Option<String> {
-    let mut pieces = text(schema, "$ref")?.strip_prefix("#/$defs/")?.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        let (hex, rest) = piece.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(hex, 16).ok()?);
-        bytes.extend(rest.bytes());
-    }
-    let name = String::from_utf8(bytes).ok()?;
+    let name = text(schema, "$ref")?.strip_prefix("#/$defs/")?;
+    let name = percent_decode_str(name).decode_utf8().ok()?;
     Some(name.replace("~1", "/").replace("~0", "~"))
+}
+
+/// Puts a definition in the place of the reference to it. Says whether there was one.
+pub(super) fn follow(schema: &mut Node, definitions: &Node) -> bool {
+    let Some(definition) = referent(schema).and_then(|name| definitions.get(&name)) else {
+        return false;
+    };
+    schema.shift_remove("$ref");
+    merge(schema, node(definition.clone()));
+    true
+}
+
+/// The schema simplified, and no longer a reference. One definition may only refer to the next.
+pub(super) fn resolved(mut schema: Node, definitions: &Node) -> Node {
+    simplify(&mut schema);
+    for _ in 0..definitions.len() {
+        if !follow(&mut schema, definitions) {
+            break;
+        }
+        simplify(&mut schema);
+    }
+    schema
 }
 
 /// A name for a definition that needs no escaping in a `$ref`.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::node::{Node, any_of, list, split, subschemas};
+use super::node::{Node, list, or_null, subschemas};
 use crate::value::json::DOUBLE_OPTION;
 
 /// `reads` gives serde a value of this schema, inside whatever leads to it from the parameter.
@@ -21,7 +21,7 @@ pub(super) fn offer(schema: &mut Node, reads: &dyn Fn(Value) -> Result<(), Strin
         offer(inner, &reads);
         let is_optional = name.is_some_and(|name| !required.contains(&name.into()));
         if is_optional && reads(DOUBLE_OPTION.into()).is_err_and(|error| error == DOUBLE_OPTION) {
-            split(inner, |rest| any_of([rest.into(), json!({"type": "null"})]));
+            *inner = or_null(std::mem::take(inner));
         }
     }
 }

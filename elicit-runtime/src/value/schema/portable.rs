@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::keywords;
 use super::node::{
-    Node, any_of, is_null, list, merge, names, node, plain_name, referent, simplify, split,
-    subschemas, take_list, text, width,
+    Node, any_of, follow, is_null, list, merge, names, node, plain_name, referent, resolved,
+    simplify, split, subschemas, take_list, text, width,
 };
 use crate::value::shape::Number;
 
@@ -55,28 +55,14 @@ impl Portable {
     }
 
     /// Puts a definition in the place of a reference to it, even if it is recursive.
-    pub(super) fn unfold(&self, mut schema: Node) -> Node {
-        // One definition may be no more than a reference to the next.
-        for _ in 0..self.source.len() {
-            let Some(name) = referent(&schema) else { break };
-            self.inline(&mut schema, &name);
-        }
-        schema
+    pub(super) fn unfold(&self, schema: Node) -> Node {
+        resolved(schema, &self.source)
     }
 
     /// Puts a definition in the place of a reference, in a schema that has been rewritten.
     pub(super) fn expand(&self, mut schema: Node) -> Node {
-        if let Some(definition) = referent(&schema).and_then(|key| self.definitions.get(&key)) {
-            schema.shift_remove("$ref");
-            merge(&mut schema, node(definition.clone()));
-        }
+        follow(&mut schema, &self.definitions);
         schema
-    }
-
-    fn inline(&self, schema: &mut Node, name: &str) {
-        schema.shift_remove("$ref");
-        let definition = self.source.get(name).cloned().unwrap_or_default();
-        merge(schema, node(definition));
     }
 
     /// Adds the definitions that a root needs.
@@ -124,8 +110,8 @@ impl Portable {
         let mut has_dropped = false;
         loop {
             simplify(schema);
-            if let Some(name) = referent(schema).filter(|name| !self.recursive.contains(name)) {
-                self.inline(schema, &name);
+            let recurs = referent(schema).is_some_and(|name| self.recursive.contains(&name));
+            if !recurs && follow(schema, &self.source) {
                 continue;
             }
             // Providers know `anyOf` best, and the branches of a partial value overlap.
@@ -154,7 +140,7 @@ impl Portable {
 
     /// Points a reference at a rewritten definition, or drops one that leads nowhere.
     fn refer(&mut self, schema: &mut Node, purpose: Purpose) {
-        let Some(name) = referent(schema) else {
+        let Some(name) = referent(schema).filter(|name| self.source.contains_key(name)) else {
             schema.shift_remove("$ref");
             return;
         };
@@ -162,8 +148,7 @@ impl Portable {
         schema.insert("$ref".into(), format!("#/$defs/{key}").into());
         if !self.definitions.contains_key(&key) {
             self.definitions.insert(key.clone(), Value::Null);
-            let definition = node(self.source.get(&name).cloned().unwrap_or_default());
-            let definition = self.rewrite(definition, purpose, false);
+            let definition = self.rewrite(node(self.source[&name].clone()), purpose, false);
             self.definitions.insert(key, definition.into());
         }
     }
@@ -205,15 +190,9 @@ fn is_labelled(branch: &Value) -> bool {
 
 /// Turns a union of names into one `enum`, with their labels and docs in its description.
 pub(super) fn fold_names(schema: &mut Node) {
-    let branches = list(schema, "anyOf").iter();
-    let named = branches.map(|branch| {
-        let branch = branch.as_object()?;
-        Some((branch, names(branch)?))
-    });
-    let Some(named) = named
-        .collect::<Option<Vec<_>>>()
-        .filter(|all| !all.is_empty())
-    else {
+    let branches = list(schema, "anyOf").iter().map(Value::as_object);
+    let named: Option<Vec<_>> = branches.map(|one| Some((one?, names(one?)?))).collect();
+    let Some(named) = named.filter(|all| !all.is_empty()) else {
         return;
     };
     let mut lines: Vec<_> = (text(schema, "description").into_iter().map(str::to_owned)).collect();

@@ -3,16 +3,17 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock};
 
 use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::describe::Writer;
-use super::edit::{Edit, apply, is_annotation, is_bound, or_null, without_null};
-use super::node::{Node, node, text};
-use super::{infer, of_shape, rules};
+use super::edit::{Edit, apply, is_annotation, is_bound, without_null};
+use super::infer::{from_schema, keep, keep_one, link, newtype};
+use super::node::{Node, node, or_null, text};
+use super::{of_shape, rules};
 use crate::value::shape::{Bounds, Edits, Field, Kind, Link, Shape};
 use crate::value::traits::Elicitation;
 
@@ -59,19 +60,16 @@ fn refine(declared: &'static Shape, edits: Edits) -> &'static Shape {
         source,
         ..
     } = apply(edits, before.clone(), &mut generator);
-    let description =
-        text(&after, "description").filter(|&new| Some(new) != text(&before, "description"));
-    let description = description.map(|words| &*words.to_owned().leak());
+    let old = text(&before, "description");
+    let description = text(&after, "description")
+        .filter(|&new| Some(new) != old)
+        .map(keep);
     let mut shape = with_rules(declared, before, after, generator.definitions());
-    if let Some(source) = source {
-        let kind = Kind::Newtype(keep(Field::linked("0", link(shape))));
-        shape = keep(Shape {
-            kind,
-            prompts: shape.prompts,
-            ..source
-        });
+    if let Some(mut source) = source {
+        (source.kind, source.prompts) = (newtype(link(*shape)), shape.prompts);
+        shape = keep_one(source);
     }
-    description.map_or(shape, |words| keep(shape.prompt(words)))
+    description.map_or(shape, |words| keep_one(shape.prompt(words)))
 }
 
 /// What could not be done of a field's edits. Its shape lists the keywords that are not enforced.
@@ -90,11 +88,8 @@ pub(crate) fn type_warnings(shape: &Shape) -> Vec<String> {
     let mut audit = |edits, write: &dyn Fn(&mut Writer<'_>) -> Node| {
         let mut generator = SchemaGenerator::default();
         let before = write(&mut Writer::new(&mut generator));
-        let Edit {
-            schema,
-            warnings: own,
-            ..
-        } = apply(edits, before.clone(), &mut generator);
+        let edit = apply(edits, before.clone(), &mut generator);
+        let (schema, own) = (edit.schema, edit.warnings);
         let added = added(&before, &without_null(schema, generator.definitions()).0);
         let added = added.keys().filter(|keyword| *keyword != "type");
         warnings.extend(own.into_iter().chain(added.map(|keyword| {
@@ -120,21 +115,17 @@ pub(crate) fn type_warnings(shape: &Shape) -> Vec<String> {
 
 /// The keywords that restrict a value in `after`, and did not in `before`.
 fn added(before: &Node, after: &Node) -> Node {
+    let are = |old, new| text(before, "type") == Some(old) && text(after, "type") == Some(new);
+    let had = |keyword: &str| before.contains_key(keyword);
     let mut added = after.clone();
     added.retain(|keyword, value| match keyword.as_str() {
         // A number's format is its width, which its Rust type has too.
         "format" if text(after, "type") != Some("string") => false,
-        "type" if value == "number" && text(before, "type") == Some("integer") => false,
+        "type" if are("integer", "number") => false,
         // It holds the pattern or format that was there before.
-        "allOf"
-            if text(before, "type") == Some("string") && text(after, "type") == Some("string") =>
-        {
-            !["pattern", "format"]
-                .iter()
-                .any(|old| before.contains_key(*old))
-        }
+        "allOf" if are("string", "string") => !had("pattern") && !had("format"),
         // An unknown key is always refused.
-        "additionalProperties" if *value == false && before.contains_key("properties") => false,
+        "additionalProperties" if *value == false && had("properties") => false,
         _ => !is_annotation(keyword) && before.get(keyword) != Some(value),
     });
     added
@@ -153,46 +144,31 @@ fn with_rules(
         return shape;
     }
     let whole = |schema: Node, nullable| if nullable { or_null(schema) } else { schema };
-    if is_built_in(shape)
-        && added
-            .keys()
-            .any(|keyword| !is_bound(keyword) && keyword != "items")
-    {
-        return infer::from_schema(whole(after, nullable).into(), definitions.clone()).get();
+    let is_rule = |keyword: &String| is_bound(keyword) || keyword == "items";
+    if is_built_in(shape) && !added.keys().all(is_rule) {
+        return from_schema(whole(after, nullable).into(), definitions.clone()).get();
     }
-    let of_items = |schema: &Node| node(schema.get("items").cloned().unwrap_or_default());
-    let kind = match shape.kind {
-        Kind::Option(inner) => match with_rules(inner.get(), before, after, definitions) {
-            inner if nullable => {
-                return keep(Shape {
-                    kind: Kind::Option(link(inner)),
-                    ..*shape
-                });
-            }
-            inner => return inner,
-        },
+    let inside = |inner: Link, before, after| with_rules(inner.get(), before, after, definitions);
+    let items = |schema: &Node| node(schema.get("items").cloned().unwrap_or_default());
+    let mut kind = shape.kind;
+    match &mut kind {
+        Kind::Option(inner) if !nullable => return inside(*inner, before, after),
+        Kind::Option(inner) => {
+            *inner = link(*inside(*inner, before, after));
+            return keep_one(Shape { kind, ..*shape });
+        }
         Kind::Newtype(field) => {
             let (before, after) = (whole(before, was_nullable), whole(after, nullable));
-            let link = link(with_rules(field.shape(), before, after, definitions));
-            let kind = Kind::Newtype(keep(Field { link, ..*field }));
-            return keep(Shape { kind, ..*shape });
+            let link = link(*inside(field.link, before, after));
+            *field = keep_one(Field { link, ..**field });
+            return keep_one(Shape { kind, ..*shape });
         }
-        Kind::List { item, unique } if added.shift_remove("items").is_some() => {
-            let item = with_rules(item.get(), of_items(&before), of_items(&after), definitions);
-            Kind::List {
-                item: link(item),
-                unique,
-            }
+        Kind::List { item, .. } | Kind::Array { item, .. } if added.contains_key("items") => {
+            added.shift_remove("items");
+            *item = link(*inside(*item, items(&before), items(&after)));
         }
-        Kind::Array { item, len } if added.shift_remove("items").is_some() => {
-            let item = with_rules(item.get(), of_items(&before), of_items(&after), definitions);
-            Kind::Array {
-                item: link(item),
-                len,
-            }
-        }
-        kind => kind,
-    };
+        _ => {}
+    }
     let mut rules = rules::of(&added, &kind);
     if text(&added, "format") == Some("ip") {
         rules.check = Some(|text| match text.as_str().map(str::parse::<IpAddr>) {
@@ -200,46 +176,27 @@ fn with_rules(
             _ => Err("expected an IP address such as 192.0.2.1 or 2001:db8::1".to_owned()),
         });
     }
-    let others = added
-        .keys()
-        .filter(|keyword| !is_bound(keyword) && *keyword != "type");
-    let others = others.filter(|keyword| !rules.unenforced.contains(&keyword.as_str()));
-    let others = others.map(|keyword| &*keyword.clone().leak());
-    rules.unenforced = Vec::from_iter(rules.unenforced.iter().copied().chain(others)).leak();
-    let inner = Shape { kind, ..*shape };
-    if shape.rules.is_none() {
-        return keep(Shape { rules, ..inner });
+    let mut unenforced = rules.unenforced.to_vec();
+    added.retain(|key, _| !is_bound(key) && key != "type" && !unenforced.contains(&key.as_str()));
+    unenforced.extend(added.keys().map(|keyword| keep(keyword)));
+    rules.unenforced = unenforced.leak();
+    let mut refined = Shape { kind, ..*shape };
+    if !shape.rules.is_none() {
+        // The type has rules of its own, and one place cannot hold both.
+        (refined.kind, refined.edits) = (newtype(link(refined)), None);
     }
-    // The type has rules of its own, and one place cannot hold both.
-    let kind = Kind::Newtype(keep(Field::linked("0", link(keep(inner)))));
-    keep(Shape {
-        kind,
-        rules,
-        edits: None,
-        ..*shape
-    })
+    keep_one(Shape { rules, ..refined })
 }
 
 /// Whether the shape says no more than a schema can, so that nothing is lost by going by the schema.
 fn is_built_in(shape: &Shape) -> bool {
-    shape.rules.is_none()
-        && match shape.kind {
-            Kind::Text(_) | Kind::Duration | Kind::Newtype(_) | Kind::Tuple(_) => false,
-            Kind::Struct(_) | Kind::Enum(_) => false,
-            Kind::Unit | Kind::Bool | Kind::Integer { .. } | Kind::Float { .. } => true,
-            Kind::String | Kind::Any => true,
-            Kind::Option(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Map { .. } => shape
-                .kind
-                .links()
-                .iter()
-                .all(|link| is_built_in(link.get())),
-        }
-}
-
-fn keep<T>(value: T) -> &'static T {
-    Box::leak(Box::new(value))
-}
-
-fn link(shape: &'static Shape) -> Link {
-    Link::Inferred(keep(OnceLock::from(*shape)))
+    let is_plain = match shape.kind {
+        Kind::Text(_) | Kind::Duration | Kind::Newtype(_) | Kind::Tuple(_) => false,
+        Kind::Struct(_) | Kind::Enum(_) => false,
+        Kind::Unit | Kind::Bool | Kind::Integer { .. } | Kind::Float { .. } => true,
+        Kind::String | Kind::Any => true,
+        Kind::Option(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Map { .. } => true,
+    };
+    let mut parts = shape.kind.links().into_iter().map(Link::get);
+    is_plain && shape.rules.is_none() && parts.all(is_built_in)
 }

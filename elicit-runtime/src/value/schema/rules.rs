@@ -4,20 +4,15 @@ use std::ops::Bound;
 
 use serde_json::Value;
 
+use super::infer::{keep, keep_one};
 use super::node::{Node, text};
 use crate::value::constraint::format::year_first;
 use crate::value::convert::spelling;
 use crate::value::shape::{Format, Kind, Number, Range, RangeRule, Rules, Syntax};
 
-/// Keywords that restrict a value and that no shape expresses.
-const UNENFORCED: [&str; 6] = [
-    "multipleOf",
-    "contains",
-    "if",
-    "dependentRequired",
-    "dependentSchemas",
-    "not",
-];
+/// Keywords that may restrict a value in a way that no shape expresses.
+const UNENFORCED: &str =
+    "multipleOf contains if dependentRequired dependentSchemas not allOf enum format";
 
 /// The formats of JSON Schema that have no check here.
 pub(super) const UNCHECKED_FORMATS: [&str; 6] = [
@@ -39,10 +34,10 @@ pub(crate) fn of(schema: &Node, kind: &Kind) -> Rules {
     };
     let range = range(schema, matches!(kind, Kind::Float { single: true, .. }));
     Rules {
-        range: (range != Range::ALL).then(|| RangeRule::Inferred(Box::leak(range.into()))),
+        range: (range != Range::ALL).then(|| RangeRule::Inferred(keep_one(range))),
         min_len: size("min").unwrap_or(0),
         max_len: size("max"),
-        pattern: text(schema, "pattern").map(|pattern| &*pattern.to_owned().leak()),
+        pattern: text(schema, "pattern").map(keep),
         format: text(schema, "format").and_then(Format::named),
         check: None,
         unenforced: unenforced(schema, kind).leak(),
@@ -68,24 +63,15 @@ fn range(schema: &Node, single: bool) -> Range {
 }
 
 fn unenforced(schema: &Node, kind: &Kind) -> Vec<&'static str> {
-    let is_nonzero = matches!(kind, Kind::Integer { nonzero: true, .. });
-    let is_text = matches!(kind, Kind::String | Kind::Text(_));
-    let is_unchecked = |format| UNCHECKED_FORMATS.contains(&format);
-    let mut keywords = Vec::from(UNENFORCED);
-    keywords.retain(|keyword| !(is_nonzero && *keyword == "not"));
-    keywords.extend(is_text.then_some("allOf"));
-    keywords.extend(matches!(kind, Kind::Integer { .. } | Kind::Float { .. }).then_some("enum"));
-    keywords.extend(
-        text(schema, "format")
-            .is_some_and(is_unchecked)
-            .then_some("format"),
-    );
-    keywords.retain(|keyword| {
-        schema
-            .get(*keyword)
-            .is_some_and(|rule| *rule != Value::Bool(true))
-    });
-    keywords
+    let is_unenforced = |&keyword: &&str| match (keyword, schema.get(keyword)) {
+        (_, None | Some(Value::Bool(true))) => false,
+        ("not", _) => !matches!(kind, Kind::Integer { nonzero: true, .. }),
+        ("allOf", _) => matches!(kind, Kind::String | Kind::Text(_)),
+        ("enum", _) => matches!(kind, Kind::Integer { .. } | Kind::Float { .. }),
+        ("format", Some(format)) => UNCHECKED_FORMATS.iter().any(|other| format == other),
+        _ => true,
+    };
+    UNENFORCED.split(' ').filter(is_unenforced).collect()
 }
 
 /// The spelling of a date and time without an offset, for which JSON Schema has no format.

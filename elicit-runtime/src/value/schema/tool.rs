@@ -128,10 +128,8 @@ pub(crate) fn output(describe: Describe, may_ask: bool, has_message: bool) -> Ou
         let mut root = property("status", node(status), true);
         merge(&mut root, property("result", value, false));
         if has_message {
-            merge(
-                &mut root,
-                property("message", node(json!({"type": "string"})), false),
-            );
+            let message = node(json!({"type": "string"}));
+            merge(&mut root, property("message", message, false));
         }
         root
     } else if wrapped {

@@ -16,6 +16,8 @@ use std::any::type_name;
 use std::collections::{HashSet, VecDeque};
 use std::ptr;
 
+use serde::de::DeserializeOwned;
+
 pub use field::Field;
 pub(crate) use foreign::{CustomReader, Edits};
 pub(crate) use lengths::Lengths;
@@ -160,6 +162,14 @@ impl Shape {
         }
     }
 
+    /// A type that only its schema describes, so that serde must be asked about the rest.
+    pub(crate) fn plain<T: DeserializeOwned>() -> Self {
+        let mut shape = Self::new::<T>("Value", Kind::Any);
+        let (reads, is_plain) = (super::json::reads::<T>, true);
+        shape.deserializes = Some(Deserializes { reads, is_plain });
+        shape
+    }
+
     /// A struct with named fields, which serde writes as an object.
     pub const fn structure<T>(name: &'static str, fields: &'static [Field]) -> Self {
         Self::new::<T>(name, Kind::Struct(fields))
@@ -211,7 +221,7 @@ impl Shape {
 
     /// Lets serde be asked which variant of the untagged enum `T` it would take.
     #[doc(hidden)]
-    pub const fn tried_on<T: serde::de::DeserializeOwned>(mut self) -> Self {
+    pub const fn tried_on<T: DeserializeOwned>(mut self) -> Self {
         let (reads, is_plain) = (super::json::reads::<T>, false);
         self.deserializes = Some(Deserializes { reads, is_plain });
         self
@@ -249,11 +259,8 @@ impl Shape {
                 return Some(format!("{}.{}", shape.name, secret.name));
             }
             let parts = shape.kind.links().into_iter().map(Link::get);
-            shapes.extend(
-                parts
-                    .chain(shape.written)
-                    .filter(|&part| seen.insert(ptr::from_ref(part))),
-            );
+            let parts = parts.chain(shape.written);
+            shapes.extend(parts.filter(|&part| seen.insert(ptr::from_ref(part))));
         }
         None
     }

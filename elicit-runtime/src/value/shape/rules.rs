@@ -125,6 +125,12 @@ pub(crate) struct Bounds {
     pub(crate) format: Option<Format>,
 }
 
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Bounds {
     pub(crate) const NONE: Self = Self {
         range: Range::ALL,

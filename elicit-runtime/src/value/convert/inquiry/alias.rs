@@ -40,9 +40,15 @@ impl UnknownVariant {
 }
 
 impl Inquiry {
-    pub(in crate::value::convert) fn aliases_of(&self, field: &Field) -> Vec<String> {
+    /// The keys of an object that are known to be aliases of a field.
+    pub(in crate::value::convert) fn aliases_of<'a>(
+        &self,
+        field: &Field,
+        keys: &Keys<'a>,
+    ) -> Vec<&'a str> {
         let own = (self.field_aliases.iter()).filter(|(other, _)| ptr::eq(*other, field));
-        own.map(|(_, alias)| alias.clone()).collect()
+        let given = own.filter_map(|(_, alias)| keys.object.get_key_value(alias));
+        given.map(|(key, _)| key.as_str()).collect()
     }
 
     /// Notes each key of an object that no field took.
@@ -73,12 +79,7 @@ impl Inquiry {
         at: Address,
         is_bare: bool,
     ) -> Option<&'static Variant> {
-        let is_own = |variant: &Variant| {
-            choice
-                .variants
-                .as_ptr_range()
-                .contains(&ptr::from_ref(variant))
-        };
+        let is_own = |variant: &Variant| choice.variants.iter().any(|own| ptr::eq(own, variant));
         let mut aliases = self.variant_aliases.iter().rev();
         let known = aliases.find(|(variant, alias)| is_own(variant) && alias == name);
         let known = known.map(|&(variant, _)| variant);
@@ -119,22 +120,16 @@ impl Reader {
 
     /// A key is a field's alias if serde refuses the two together.
     fn learn_key(&mut self, whole: &Value, unknown: &UnknownKey) -> Option<()> {
-        let UnknownKey {
-            key,
-            at,
-            object,
-            candidates,
-        } = unknown;
-        let mut others = object.clone();
+        let (key, mut others) = (&unknown.key, unknown.object.clone());
         let sent = others.shift_remove(key)?;
-        let &(field, _) = candidates.iter().find(|(_, field)| {
+        let &(field, _) = unknown.candidates.iter().find(|(_, field)| {
             let converted = Self::new(self.depth)
                 .unchecked()
                 .run(|reader, at| reader.shape(field.shape(), Bounds::NONE, &sent, at));
             let value = converted.unwrap_or_else(|_| sent.clone());
             let under = |keys: &[&str]| {
                 let first = keys.iter().map(|&key| (key.to_owned(), value.clone()));
-                self.ask(whole, *at, &with_first(first, &others))
+                self.ask(whole, unknown.at, &with_first(first, &others))
             };
             // An untagged enum hides the error's words.
             under(&[field.name, key]).is_err_and(|error| {
@@ -142,10 +137,8 @@ impl Reader {
                     || under(&[key]).is_ok() && under(&[field.name]).is_ok()
             })
         })?;
-        self.inquiry
-            .as_mut()?
-            .field_aliases
-            .push((field, key.clone()));
+        let aliases = &mut self.inquiry.as_mut()?.field_aliases;
+        aliases.push((field, key.clone()));
         Some(())
     }
 
@@ -164,16 +157,12 @@ impl Reader {
         };
         let own = verdicts(&unknown.name);
         let is_refusal = |error: &String| error.is_empty() || error.starts_with("unknown variant");
-        if own
-            .iter()
-            .any(|verdict| verdict.as_ref().is_err_and(is_refusal))
-        {
+        let mut errors = own.iter().filter_map(|verdict| verdict.as_ref().err());
+        if errors.any(is_refusal) {
             return None;
         }
-        let mut alike = unknown
-            .choice
-            .tagged()
-            .filter(|variant| verdicts(variant.name) == own);
+        let variants = unknown.choice.tagged();
+        let mut alike = variants.filter(|variant| verdicts(variant.name) == own);
         let alike = match unknown.is_bare {
             true => Vec::from_iter(alike.find(|variant| variant.is_unit())),
             false => alike.collect(),

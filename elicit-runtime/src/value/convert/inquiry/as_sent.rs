@@ -42,14 +42,11 @@ impl Reader {
             self.rewind(start);
             return Some(if is_spoiled { misfit() } else { value.clone() });
         }
-        let has_room = inquiry.mistyped.len() < MOST_DOUBTS;
-        match inquiry
-            .mistyped
-            .iter_mut()
-            .find(|(other, _)| *other == address)
-        {
+        let mistyped = &mut inquiry.mistyped;
+        let has_room = mistyped.len() < MOST_DOUBTS;
+        match mistyped.iter_mut().find(|(other, _)| *other == address) {
             Some((_, converted)) => *converted &= output.is_some(),
-            None if has_room => inquiry.mistyped.push((address, output.is_some())),
+            None if has_room => mistyped.push((address, output.is_some())),
             None => {}
         }
         output
