@@ -6,6 +6,7 @@
 
 mod keys;
 mod progress;
+mod terms;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 pub(crate) use keys::{Binding, Key, KeyRing, random};
 pub(crate) use progress::{Progress, QuestionState, Turn};
+pub(crate) use terms::Terms;
 
 use super::decision::{self, StateStatus};
 use super::settings::ServerSettings;
@@ -230,26 +232,18 @@ impl Codec<'_> {
     }
 
     fn status(&self, payload: &Payload, purpose: Purpose<'_>) -> StateStatus {
-        let status = if payload.policy.as_deref() != purpose.policy {
-            StateStatus::OtherPolicy
-        } else if payload.policy_version != purpose.policy_version {
-            StateStatus::OtherPolicyVersion
-        } else if payload.tool != purpose.tool {
-            StateStatus::OtherTool
-        } else {
-            StateStatus::Current
+        let answer_wait = self.settings.limits.answer_wait.as_secs();
+        let terms = Terms {
+            purpose: Purpose {
+                tool: &payload.tool,
+                policy: payload.policy.as_deref(),
+                policy_version: payload.policy_version,
+            },
+            iat: payload.iat,
+            exp: payload.exp,
+            answer_wait: (payload.answers.outlives_approval()).then_some(answer_wait),
         };
-        let answers_exp = (payload.iat).saturating_add(self.settings.limits.answer_wait.as_secs());
-        if decision::is_alive(payload.iat, payload.exp, self.now) {
-            status
-        } else if status == StateStatus::Current
-            && payload.answers.outlives_approval()
-            && decision::is_alive(payload.iat, answers_exp, self.now)
-        {
-            StateStatus::Lapsed
-        } else {
-            StateStatus::Expired
-        }
+        terms.status(purpose, self.now)
     }
 }
 
