@@ -60,7 +60,18 @@ pub(crate) fn shape(
 
 /// Reads as [`shape`] does, and applies the field's rules. Paths leave out the field's name.
 pub(crate) fn field(field: &Field, value: &Value, limits: &Limits) -> Result<Value, Vec<Fault>> {
-    Reader::within(limits).run(|reader, at| reader.field(field, Bounds::NONE, value, at))
+    field_listing(reader::MOST_FAULTS, field, value, limits)
+}
+
+/// Reads as [`field`] does. Past the first `most`, faults are counted and not put into words.
+pub(crate) fn field_listing(
+    most: usize,
+    field: &Field,
+    value: &Value,
+    limits: &Limits,
+) -> Result<Value, Vec<Fault>> {
+    let reader = Reader::within(limits).listing(most);
+    reader.run(|reader, at| reader.field(field, Bounds::NONE, value, at))
 }
 
 /// Reads a tool's arguments. The object that holds them is no part of any value's nesting.

@@ -1,6 +1,7 @@
 //! Walks a value beside its shape, and collects the faults.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::mem;
 use std::rc::Rc;
 
@@ -15,7 +16,7 @@ use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
 use crate::value::wording::{count, excerpt, repeats};
 
 /// Past this many, faults are only counted.
-const MOST_FAULTS: usize = 100;
+pub(super) const MOST_FAULTS: usize = 100;
 
 /// Stops a type that contains itself with no nesting in between, such as `struct A(Option<Box<A>>)`.
 const MOST_HOPS: usize = 32;
@@ -30,6 +31,7 @@ pub(super) struct Reader {
     /// The bytes of JSON parsed out of strings.
     pub(super) quoted: usize,
     faults: Vec<Fault>,
+    most_listed: usize,
     unlisted: usize,
     unlisted_fatal: bool,
     /// Off while looking for the untagged variant that serde would take as it is.
@@ -61,12 +63,15 @@ pub(super) enum Trial {
     TooDeep,
 }
 
+/// No caller chooses an address, so this needs no random seed, which angr could not follow.
+pub(super) type ByAddress<K, V> = HashMap<K, V, BuildHasherDefault<DefaultHasher>>;
+
 /// Work already done on parts of the input, which are told apart by their addresses in RAM.
 #[derive(Default)]
 pub(super) struct Cache {
     pub(super) picks: Picks,
     /// The JSON found inside strings. Keeping it alive also keeps its addresses from being reused.
-    pub(super) parsed: HashMap<*const Value, Rc<Value>>,
+    pub(super) parsed: ByAddress<*const Value, Rc<Value>>,
 }
 
 impl Reader {
@@ -74,6 +79,7 @@ impl Reader {
         Self {
             depth,
             most_filled: usize::MAX,
+            most_listed: MOST_FAULTS,
             converts: true,
             ..Default::default()
         }
@@ -84,6 +90,11 @@ impl Reader {
             most_filled: limits.request_values,
             ..Self::new(limits.depth)
         }
+    }
+
+    pub(super) fn listing(mut self, most: usize) -> Self {
+        self.most_listed = most;
+        self
     }
 
     pub(super) fn unchecked(mut self) -> Self {
@@ -140,7 +151,7 @@ impl Reader {
 
     /// Whether the next fault would be put into words.
     pub(super) fn lists_faults(&self) -> bool {
-        self.trial.is_none() && self.faults.len() < MOST_FAULTS
+        self.trial.is_none() && self.faults.len() < self.most_listed
     }
 
     fn note(&mut self, at: Place<'_>, fatal: bool, reason: impl FnOnce() -> String) {

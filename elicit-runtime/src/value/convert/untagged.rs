@@ -1,6 +1,5 @@
 //! Finds the variant of an enum by trying each in turn, where no tag names it.
 
-use std::collections::HashMap;
 use std::{mem, ptr};
 
 use serde_json::Value;
@@ -8,7 +7,7 @@ use serde_json::Value;
 use super::Names;
 use super::fault::Place;
 use super::quoted::looks_like_json;
-use super::reader::{Reader, Trial};
+use super::reader::{ByAddress, Reader, Trial};
 use super::record::Keys;
 use super::scalar::expected;
 use crate::value::shape::{Bounds, Enum, Kind, Variant};
@@ -32,7 +31,7 @@ pub(super) enum Address {
 /// conversions were allowed. The value is the reading that fitted, and whether it needed them.
 ///
 /// Without it each variant would search its parts afresh, in time exponential in the depth.
-pub(super) type Picks = HashMap<(Address, *const [Variant], bool), Option<(Reading, bool)>>;
+pub(super) type Picks = ByAddress<(Address, *const [Variant], bool), Option<(Reading, bool)>>;
 
 enum Search<T> {
     Found(Reading, T),
