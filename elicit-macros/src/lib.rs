@@ -26,7 +26,7 @@ use proc_macro::TokenStream;
 /// |---|---|
 /// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `hint`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `from_schema`, `code` |
 /// | a variant | `label`, `skip` |
-/// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop`, `crate`; a newtype takes its field's constraints |
+/// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop` (with `kani`, `verus`, `creusot`), `crate`; a newtype takes its field's constraints |
 /// | a function | `tool`, with `name`, `title`, `read_only`, `destructive`, `idempotent`, `confirm`, `emit` |
 /// | | or `prompt`, or `resource` with `mime`; and `scopes` on any of the three |
 /// | a parameter | `complete`, `ask`, `ask_missing`, `choices`, `when`, `visit`, `until`, `policy`, `context`, `handle`, `take`, and a field's |

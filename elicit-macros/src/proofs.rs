@@ -4,8 +4,8 @@ use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::Ident;
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Ident, LitStr};
 
 /// The committed expansions show the default build, whichever features their test has.
 pub(crate) const ENABLED: bool = cfg!(all(feature = "proofs", not(test)));
@@ -16,6 +16,7 @@ pub(crate) struct Harnesses {
     pub(crate) adapters: TokenStream,
     /// The constructors of `Harness` that Kani can follow.
     pub(crate) symbolic: Vec<TokenStream>,
+    /// The other constructors.
     pub(crate) executed: Vec<TokenStream>,
 }
 
@@ -51,13 +52,36 @@ fn identity(ty: &Ident) -> u64 {
     hasher.finish()
 }
 
-pub(crate) fn of_proposition(ty: &Ident) -> Option<TokenStream> {
-    let harnesses = Harnesses {
+/// The paths of the files that hold the proofs of a proposition's author.
+pub(crate) struct OwnProofs<'a> {
+    pub(crate) kani: Option<&'a LitStr>,
+    pub(crate) verus: Option<&'a LitStr>,
+    pub(crate) creusot: Option<&'a LitStr>,
+}
+
+pub(crate) fn of_proposition(ty: &Ident, own: &OwnProofs<'_>) -> Option<TokenStream> {
+    if !ENABLED {
+        return None;
+    }
+    let mut harnesses = Harnesses {
         adapters: quote! {
             const _: () = ::core::assert!(::core::mem::size_of::<_elicit::Established<#ty>>() == 0);
         },
         symbolic: vec![quote!(zero_sized::<_elicit::Established<#ty>>())],
         executed: Vec::new(),
     };
-    ENABLED.then(|| harnesses.register(ty, &quote!(shapeless)))
+    // A file that is missing is reported on its path.
+    let text = |path: &LitStr| quote_spanned!(path.span()=> ::core::include_str!(#path));
+    if let Some(path) = own.kani {
+        let (text, module) = (
+            text(path),
+            format_ident!("elicit_{:016x}_own", identity(ty)),
+        );
+        (harnesses.adapters).extend(quote!(_elicit::under_kani!(mod #module = #path);));
+        (harnesses.executed).push(quote!(own_kani(#text).declared_as(::core::stringify!(#module))));
+    }
+    let (verus, creusot) = (own.verus.map(text), own.creusot.map(text));
+    (harnesses.executed).extend(verus.map(|text| quote!(own_verus(#text))));
+    (harnesses.executed).extend(creusot.map(|text| quote!(own_creusot(#text))));
+    Some(harnesses.register(ty, &quote!(shapeless)))
 }

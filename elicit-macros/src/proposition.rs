@@ -4,7 +4,7 @@ use darling::FromMeta;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Fields, Path};
+use syn::{Data, DeriveInput, Fields, LitStr, Path};
 
 use crate::errors::Errors;
 use crate::options::{self, Flag, Given};
@@ -13,6 +13,9 @@ use crate::{docs, proofs, runtime};
 #[derive(Default, FromMeta)]
 struct Options {
     prop: Flag,
+    kani: Option<Given<LitStr>>,
+    verus: Option<Given<LitStr>>,
+    creusot: Option<Given<LitStr>>,
     #[darling(rename = "crate")]
     runtime: Option<Given<Path>>,
 }
@@ -40,7 +43,12 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
     let name = ident.unraw().to_string();
     let meaning = docs::prose(&input.attrs)
         .map_or_else(|| quote!(_elicit::None), |doc| quote!(_elicit::Some(#doc)));
-    let proofs = proofs::of_proposition(ident);
+    let own = proofs::OwnProofs {
+        kani: options.kani.as_deref(),
+        verus: options.verus.as_deref(),
+        creusot: options.creusot.as_deref(),
+    };
+    let proofs = proofs::of_proposition(ident, &own);
     // The seal's field and `established` are both private to the module that declares the struct.
     quote! {
         #errors

@@ -122,7 +122,7 @@ fn proof_serial_lossless_1c410781() {
 
 // elicit_proofs::specimens::Shutdown
 #[kani::proof]
-fn proof_shutdown_labels_00d09268() {
+fn proof_shutdown_label_count_876cf899() {
     let harness = <elicit_proofs::specimens::Shutdown as elicit_runtime::__private::Proven>::HARNESSES[0];
     let run = harness.explore(|last| kani::any_where(|number| *number <= last));
     kani::assume(run.assumed);
@@ -133,19 +133,8 @@ fn proof_shutdown_labels_00d09268() {
     kani::cover!(run.covers(3));
 }
 #[kani::proof]
-fn proof_shutdown_unknown_label_dba37108() {
-    let harness = <elicit_proofs::specimens::Shutdown as elicit_runtime::__private::Proven>::HARNESSES[1];
-    let run = harness.explore(|last| kani::any_where(|number| *number <= last));
-    kani::assume(run.assumed);
-    assert!(run.holds);
-    kani::cover!(run.covers(0));
-    kani::cover!(run.covers(1));
-    kani::cover!(run.covers(2));
-    kani::cover!(run.covers(3));
-}
-#[kani::proof]
 fn proof_shutdown_lossless_5d008ea7() {
-    let harness = <elicit_proofs::specimens::Shutdown as elicit_runtime::__private::Proven>::HARNESSES[2];
+    let harness = <elicit_proofs::specimens::Shutdown as elicit_runtime::__private::Proven>::HARNESSES[1];
     let run = harness.explore(|last| kani::any_where(|number| *number <= last));
     kani::assume(run.assumed);
     assert!(run.holds);
@@ -215,19 +204,8 @@ fn proof_port_lossless_1d70b45d() {
 
 // elicit_proofs::specimens::Tier
 #[kani::proof]
-fn proof_tier_labels_1654e1eb() {
+fn proof_tier_label_count_b58ffbe9() {
     let harness = <elicit_proofs::specimens::Tier as elicit_runtime::__private::Proven>::HARNESSES[0];
-    let run = harness.explore(|last| kani::any_where(|number| *number <= last));
-    kani::assume(run.assumed);
-    assert!(run.holds);
-    kani::cover!(run.covers(0));
-    kani::cover!(run.covers(1));
-    kani::cover!(run.covers(2));
-    kani::cover!(run.covers(3));
-}
-#[kani::proof]
-fn proof_tier_unknown_label_179fb268() {
-    let harness = <elicit_proofs::specimens::Tier as elicit_runtime::__private::Proven>::HARNESSES[1];
     let run = harness.explore(|last| kani::any_where(|number| *number <= last));
     kani::assume(run.assumed);
     assert!(run.holds);
@@ -292,6 +270,15 @@ fn proof_paid_zero_sized_0b9a3966() {
     kani::cover!(run.covers(2));
     kani::cover!(run.covers(3));
 }
+pub mod proof_paid_own_proof_698eabc5 {
+use super::*;
+
+#[kani::proof]
+fn only_the_whole_price_is_paid() {
+    let (price, cents): (u32, u32) = (kani::any(), kani::any());
+    assert_eq!(pay(price, cents).is_some(), cents >= price);
+}
+}
 
 // elicit_proofs::specimens::Shipped
 #[kani::proof]
@@ -319,7 +306,7 @@ fn proof_flow_lifetime_6759f15c() {
     kani::cover!(run.covers(3));
 }
 #[kani::proof]
-fn proof_flow_approved_only_dafc7faa() {
+fn proof_flow_lapse_1b010935() {
     let harness = <elicit_runtime::__private::Flow as elicit_runtime::__private::Proven>::HARNESSES[1];
     let run = harness.explore(|last| kani::any_where(|number| *number <= last));
     kani::assume(run.assumed);
@@ -330,8 +317,30 @@ fn proof_flow_approved_only_dafc7faa() {
     kani::cover!(run.covers(3));
 }
 #[kani::proof]
-fn proof_flow_refusal_order_22f7d657() {
+fn proof_flow_binding_a95808c4() {
     let harness = <elicit_runtime::__private::Flow as elicit_runtime::__private::Proven>::HARNESSES[2];
+    let run = harness.explore(|last| kani::any_where(|number| *number <= last));
+    kani::assume(run.assumed);
+    assert!(run.holds);
+    kani::cover!(run.covers(0));
+    kani::cover!(run.covers(1));
+    kani::cover!(run.covers(2));
+    kani::cover!(run.covers(3));
+}
+#[kani::proof]
+fn proof_flow_approved_only_dafc7faa() {
+    let harness = <elicit_runtime::__private::Flow as elicit_runtime::__private::Proven>::HARNESSES[3];
+    let run = harness.explore(|last| kani::any_where(|number| *number <= last));
+    kani::assume(run.assumed);
+    assert!(run.holds);
+    kani::cover!(run.covers(0));
+    kani::cover!(run.covers(1));
+    kani::cover!(run.covers(2));
+    kani::cover!(run.covers(3));
+}
+#[kani::proof]
+fn proof_flow_refusal_order_22f7d657() {
+    let harness = <elicit_runtime::__private::Flow as elicit_runtime::__private::Proven>::HARNESSES[4];
     let run = harness.explore(|last| kani::any_where(|number| *number <= last));
     kani::assume(run.assumed);
     assert!(run.holds);

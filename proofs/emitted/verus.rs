@@ -12,6 +12,14 @@ pub mod proof_quota_constraint_replicas_b8674bb2 {
         Some(value)
     }
     }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(admit(0).is_none());
+        assert!(admit(1).is_some());
+        assert!(admit(16).is_some());
+        assert!(admit(17).is_none());
+        assert!(admit(255).is_none());
+    }
 }
 pub mod proof_quota_constraint_bytes_b59c9b02 {
     use vstd::prelude::*;
@@ -23,34 +31,47 @@ pub mod proof_quota_constraint_bytes_b59c9b02 {
         Some(value)
     }
     }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(admit(0).is_none());
+        assert!(admit(4095).is_none());
+        assert!(admit(4096).is_some());
+        assert!(admit(18446744073709551615).is_some());
+    }
 }
 pub mod proof_quota_constraint_port_d26f9c7b {
     use vstd::prelude::*;
     verus! {
     pub fn admit(value: u16) -> (result: Option<u16>)
-        ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) <= 9000int && (value as int) >= 1024int, None => !((value as int) <= 9000int && (value as int) >= 1024int) }),
+        ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) <= 9000int && (value as int) >= 1024int && (value as int) <= 65535int, None => !((value as int) <= 9000int && (value as int) >= 1024int && (value as int) <= 65535int) }),
     {
-        if value > 9000 { return None; }
         if value < 1024 { return None; }
+        if value > 9000 { return None; }
         Some(value)
     }
+    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(admit(0).is_none());
+        assert!(admit(1023).is_none());
+        assert!(admit(1024).is_some());
+        assert!(admit(9000).is_some());
+        assert!(admit(9001).is_none());
+        assert!(admit(65535).is_none());
     }
 }
 pub mod proof_quota_default_replicas_131f5253 {
     use vstd::prelude::*;
     verus! {
-    pub fn admit(value: u8) -> (result: Option<u8>)
-        ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) >= 1int && (value as int) <= 16int, None => !((value as int) >= 1int && (value as int) <= 16int) }),
+    pub fn default() -> (result: u8)
+        ensures ((result as int) >= 1int && (result as int) <= 16int),
     {
-        if value < 1 { return None; }
-        if value > 16 { return None; }
-        Some(value)
+        2
     }
-    pub fn default() -> (result: Option<u8>)
-        ensures (match result { Some(_) => true, None => false }),
-    {
-        admit(2)
     }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(default() == 2);
     }
 }
 
@@ -66,31 +87,13 @@ pub mod proof_cents_constraint_129c6dd8 {
         Some(value)
     }
     }
-}
-pub mod proof_cents_lossless_a6d7b305 {
-    use vstd::prelude::*;
-    verus! {
-    pub struct Newtype(pub u64);
-    pub fn there(value: Newtype) -> (result: u64)
-        ensures (result == value.0),
-    {
-        value.0
-    }
-    pub fn back(value: u64) -> (result: Newtype)
-        ensures (result.0 == value),
-    {
-        Newtype(value)
-    }
-    pub fn there_and_back(value: Newtype) -> (result: Newtype)
-        ensures (result == value),
-    {
-        back(there(value))
-    }
-    pub fn back_and_there(value: u64) -> (result: u64)
-        ensures (result == value),
-    {
-        there(back(value))
-    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(admit(0).is_none());
+        assert!(admit(1).is_some());
+        assert!(admit(9007199254740993).is_some());
+        assert!(admit(9007199254740994).is_none());
+        assert!(admit(18446744073709551615).is_none());
     }
 }
 
@@ -102,94 +105,34 @@ pub mod proof_offset_constraint_801bfe8e {
         ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) >= -100000000000000000000int && (value as int) < 100000000000000000000int, None => !((value as int) >= -100000000000000000000int && (value as int) < 100000000000000000000int) }),
     {
         if value < -100000000000000000000 { return None; }
-        if value >= 100000000000000000000 { return None; }
+        if value > 99999999999999999999 { return None; }
         Some(value)
     }
     }
-}
-pub mod proof_offset_lossless_f2d8bd66 {
-    use vstd::prelude::*;
-    verus! {
-    pub struct Newtype(pub i128);
-    pub fn there(value: Newtype) -> (result: i128)
-        ensures (result == value.0),
-    {
-        value.0
-    }
-    pub fn back(value: i128) -> (result: Newtype)
-        ensures (result.0 == value),
-    {
-        Newtype(value)
-    }
-    pub fn there_and_back(value: Newtype) -> (result: Newtype)
-        ensures (result == value),
-    {
-        back(there(value))
-    }
-    pub fn back_and_there(value: i128) -> (result: i128)
-        ensures (result == value),
-    {
-        there(back(value))
-    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(admit(-170141183460469231731687303715884105728).is_none());
+        assert!(admit(-100000000000000000001).is_none());
+        assert!(admit(-100000000000000000000).is_some());
+        assert!(admit(99999999999999999999).is_some());
+        assert!(admit(100000000000000000000).is_none());
+        assert!(admit(170141183460469231731687303715884105727).is_none());
     }
 }
 
 // elicit_proofs::specimens::Ratio: nothing of its own for Verus
 
-// elicit_proofs::specimens::Serial
-pub mod proof_serial_lossless_1c410781 {
-    use vstd::prelude::*;
-    verus! {
-    pub struct Newtype(pub u64);
-    pub fn there(value: Newtype) -> (result: u64)
-        ensures (result == value.0),
-    {
-        value.0
-    }
-    pub fn back(value: u64) -> (result: Newtype)
-        ensures (result.0 == value),
-    {
-        Newtype(value)
-    }
-    pub fn there_and_back(value: Newtype) -> (result: Newtype)
-        ensures (result == value),
-    {
-        back(there(value))
-    }
-    pub fn back_and_there(value: u64) -> (result: u64)
-        ensures (result == value),
-    {
-        there(back(value))
-    }
-    }
-}
+// elicit_proofs::specimens::Serial: nothing of its own for Verus
 
 // elicit_proofs::specimens::Shutdown
 pub mod proof_shutdown_labels_00d09268 {
     use vstd::prelude::*;
     verus! {
-    pub enum Choice { V0, V1, V2 }
-    pub open spec fn label_of(choice: Choice) -> Seq<char> {
-        match choice { Choice::V0 => "Read"@, Choice::V1 => "Write"@, Choice::V2 => "Both"@ }
-    }
-    pub fn from_label(text: &str) -> (result: Option<Choice>)
-        ensures (match result {
-            Some(choice) => label_of(choice) == text@,
-            None => forall|choice: Choice| #[trigger] label_of(choice) != text@,
-        }),
-    {
-        if text == "Read" { return Some(Choice::V0); }
-        if text == "Write" { return Some(Choice::V1); }
-        if text == "Both" { return Some(Choice::V2); }
-        None
-    }
-    pub fn label(choice: Choice) -> (result: &'static str)
-        ensures result@ == label_of(choice),
-    {
-        match choice { Choice::V0 => "Read", Choice::V1 => "Write", Choice::V2 => "Both" }
-    }
-    pub fn round_trip(choice: Choice) -> (result: Option<Choice>)
-        ensures result == Some(choice),
+    pub fn read(text: &str) -> (result: Option<usize>)
+        ensures
+            text@ == "Read"@ ==> result == Some(0usize),
+            text@ == "Write"@ ==> result == Some(1usize),
+            text@ == "Both"@ ==> result == Some(2usize),
     {
         proof {
             reveal_strlit("Read");
@@ -199,55 +142,17 @@ pub mod proof_shutdown_labels_00d09268 {
             reveal_strlit("Both");
             assert("Both"@.len() == 4 && "Both"@[0] == 'B' && "Both"@[1] == 'o' && "Both"@[2] == 't' && "Both"@[3] == 'h');
         }
-        from_label(label(choice))
-    }
-    }
-}
-pub mod proof_shutdown_unknown_label_dba37108 {
-    use vstd::prelude::*;
-    verus! {
-    pub enum Choice { V0, V1, V2 }
-    pub open spec fn label_of(choice: Choice) -> Seq<char> {
-        match choice { Choice::V0 => "Read"@, Choice::V1 => "Write"@, Choice::V2 => "Both"@ }
-    }
-    pub fn from_label(text: &str) -> (result: Option<Choice>)
-        ensures (match result {
-            Some(choice) => label_of(choice) == text@,
-            None => forall|choice: Choice| #[trigger] label_of(choice) != text@,
-        }),
-    {
-        if text == "Read" { return Some(Choice::V0); }
-        if text == "Write" { return Some(Choice::V1); }
-        if text == "Both" { return Some(Choice::V2); }
+        if text == "Read" { return Some(0); }
+        if text == "Write" { return Some(1); }
+        if text == "Both" { return Some(2); }
         None
     }
     }
-}
-pub mod proof_shutdown_lossless_5d008ea7 {
-    use vstd::prelude::*;
-    verus! {
-    pub enum Mirror { V0, V1, V2 }
-    pub enum Original { V0, V1, V2 }
-    pub fn there(value: Mirror) -> (result: Original)
-        ensures (match value { Mirror::V0 => result == Original::V0, Mirror::V1 => result == Original::V1, Mirror::V2 => result == Original::V2 }),
-    {
-        match value { Mirror::V0 => Original::V0, Mirror::V1 => Original::V1, Mirror::V2 => Original::V2 }
-    }
-    pub fn back(value: Original) -> (result: Mirror)
-        ensures (match value { Original::V0 => result == Mirror::V0, Original::V1 => result == Mirror::V1, Original::V2 => result == Mirror::V2 }),
-    {
-        match value { Original::V0 => Mirror::V0, Original::V1 => Mirror::V1, Original::V2 => Mirror::V2 }
-    }
-    pub fn there_and_back(value: Mirror) -> (result: Mirror)
-        ensures (result == value),
-    {
-        back(there(value))
-    }
-    pub fn back_and_there(value: Original) -> (result: Original)
-        ensures (result == value),
-    {
-        there(back(value))
-    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert_eq!(read("Read"), Some(0));
+        assert_eq!(read("Write"), Some(1));
+        assert_eq!(read("Both"), Some(2));
     }
 }
 
@@ -263,10 +168,22 @@ pub mod proof_nonzero_limits_d5bc6d38 {
         ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) >= (i8::MIN as int) && (value as int) <= (i8::MAX as int) && (value as int) != 0int, None => !((value as int) >= (i8::MIN as int) && (value as int) <= (i8::MAX as int) && (value as int) != 0int) }),
     {
         if value < -128 { return None; }
-        if value > 127 { return None; }
         if value == 0 { return None; }
+        if value > 127 { return None; }
         Some(value as i8)
     }
+    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(narrow(-170141183460469231731687303715884105728).is_none());
+        assert!(narrow(-129).is_none());
+        assert!(narrow(-128).is_some());
+        assert!(narrow(-1).is_some());
+        assert!(narrow(0).is_none());
+        assert!(narrow(1).is_some());
+        assert!(narrow(127).is_some());
+        assert!(narrow(128).is_none());
+        assert!(narrow(170141183460469231731687303715884105727).is_none());
     }
 }
 
@@ -282,6 +199,15 @@ pub mod proof_u8_limits_67ac4cd5 {
         Some(value as u8)
     }
     }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(narrow(-170141183460469231731687303715884105728).is_none());
+        assert!(narrow(-1).is_none());
+        assert!(narrow(0).is_some());
+        assert!(narrow(255).is_some());
+        assert!(narrow(256).is_none());
+        assert!(narrow(170141183460469231731687303715884105727).is_none());
+    }
 }
 
 // Option: trusted (its own serde impls, and a hand-written shape)
@@ -291,37 +217,18 @@ pub mod proof_port_constraint_161bf219 {
     use vstd::prelude::*;
     verus! {
     pub fn admit(value: u16) -> (result: Option<u16>)
-        ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) >= 1024int, None => !((value as int) >= 1024int) }),
+        ensures (match result { Some(kept) => (kept as int) == (value as int) && (value as int) >= 1024int && (value as int) <= 65535int, None => !((value as int) >= 1024int && (value as int) <= 65535int) }),
     {
         if value < 1024 { return None; }
         Some(value)
     }
     }
-}
-pub mod proof_port_lossless_1d70b45d {
-    use vstd::prelude::*;
-    verus! {
-    pub struct Newtype(pub u16);
-    pub fn there(value: Newtype) -> (result: u16)
-        ensures (result == value.0),
-    {
-        value.0
-    }
-    pub fn back(value: u16) -> (result: Newtype)
-        ensures (result.0 == value),
-    {
-        Newtype(value)
-    }
-    pub fn there_and_back(value: Newtype) -> (result: Newtype)
-        ensures (result == value),
-    {
-        back(there(value))
-    }
-    pub fn back_and_there(value: u16) -> (result: u16)
-        ensures (result == value),
-    {
-        there(back(value))
-    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(admit(0).is_none());
+        assert!(admit(1023).is_none());
+        assert!(admit(1024).is_some());
+        assert!(admit(65535).is_some());
     }
 }
 
@@ -331,59 +238,46 @@ pub mod proof_port_lossless_1d70b45d {
 pub mod proof_tier_labels_1654e1eb {
     use vstd::prelude::*;
     verus! {
-    pub enum Choice { V0, V1, V2 }
-    pub open spec fn label_of(choice: Choice) -> Seq<char> {
-        match choice { Choice::V0 => "free"@, Choice::V1 => "Pro, $25"@, Choice::V2 => "Café"@ }
-    }
-    pub fn from_label(text: &str) -> (result: Option<Choice>)
-        ensures (match result {
-            Some(choice) => label_of(choice) == text@,
-            None => forall|choice: Choice| #[trigger] label_of(choice) != text@,
-        }),
-    {
-        if text == "free" { return Some(Choice::V0); }
-        if text == "Pro, $25" { return Some(Choice::V1); }
-        if text == "Café" { return Some(Choice::V2); }
-        None
-    }
-    pub fn label(choice: Choice) -> (result: &'static str)
-        ensures result@ == label_of(choice),
-    {
-        match choice { Choice::V0 => "free", Choice::V1 => "Pro, $25", Choice::V2 => "Café" }
-    }
-    pub fn round_trip(choice: Choice) -> (result: Option<Choice>)
-        ensures result == Some(choice),
+    pub fn read(text: &str) -> (result: Option<usize>)
+        ensures
+            text@ == "free"@ ==> result == Some(0usize),
+            text@ == "gratis"@ ==> result == Some(0usize),
+            text@ == "pro"@ ==> result == Some(1usize),
+            text@ == "Pro, $25"@ ==> result == Some(1usize),
+            text@ == "small_business"@ ==> result == Some(2usize),
+            text@ == "Café"@ ==> result == Some(2usize),
     {
         proof {
             reveal_strlit("free");
             assert("free"@.len() == 4 && "free"@[0] == 'f' && "free"@[1] == 'r' && "free"@[2] == 'e' && "free"@[3] == 'e');
+            reveal_strlit("gratis");
+            assert("gratis"@.len() == 6 && "gratis"@[0] == 'g' && "gratis"@[1] == 'r' && "gratis"@[2] == 'a' && "gratis"@[3] == 't' && "gratis"@[4] == 'i' && "gratis"@[5] == 's');
+            reveal_strlit("pro");
+            assert("pro"@.len() == 3 && "pro"@[0] == 'p' && "pro"@[1] == 'r' && "pro"@[2] == 'o');
             reveal_strlit("Pro, $25");
             assert("Pro, $25"@.len() == 8 && "Pro, $25"@[0] == 'P' && "Pro, $25"@[1] == 'r' && "Pro, $25"@[2] == 'o' && "Pro, $25"@[3] == ',' && "Pro, $25"@[4] == ' ' && "Pro, $25"@[5] == '$' && "Pro, $25"@[6] == '2' && "Pro, $25"@[7] == '5');
+            reveal_strlit("small_business");
+            assert("small_business"@.len() == 14 && "small_business"@[0] == 's' && "small_business"@[1] == 'm' && "small_business"@[2] == 'a' && "small_business"@[3] == 'l' && "small_business"@[4] == 'l' && "small_business"@[5] == '_' && "small_business"@[6] == 'b' && "small_business"@[7] == 'u' && "small_business"@[8] == 's' && "small_business"@[9] == 'i' && "small_business"@[10] == 'n' && "small_business"@[11] == 'e' && "small_business"@[12] == 's' && "small_business"@[13] == 's');
             reveal_strlit("Café");
             assert("Café"@.len() == 4 && "Café"@[0] == 'C' && "Café"@[1] == 'a' && "Café"@[2] == 'f' && "Café"@[3] == 'é');
         }
-        from_label(label(choice))
-    }
-    }
-}
-pub mod proof_tier_unknown_label_179fb268 {
-    use vstd::prelude::*;
-    verus! {
-    pub enum Choice { V0, V1, V2 }
-    pub open spec fn label_of(choice: Choice) -> Seq<char> {
-        match choice { Choice::V0 => "free"@, Choice::V1 => "Pro, $25"@, Choice::V2 => "Café"@ }
-    }
-    pub fn from_label(text: &str) -> (result: Option<Choice>)
-        ensures (match result {
-            Some(choice) => label_of(choice) == text@,
-            None => forall|choice: Choice| #[trigger] label_of(choice) != text@,
-        }),
-    {
-        if text == "free" { return Some(Choice::V0); }
-        if text == "Pro, $25" { return Some(Choice::V1); }
-        if text == "Café" { return Some(Choice::V2); }
+        if text == "free" { return Some(0); }
+        if text == "gratis" { return Some(0); }
+        if text == "pro" { return Some(1); }
+        if text == "Pro, $25" { return Some(1); }
+        if text == "small_business" { return Some(2); }
+        if text == "Café" { return Some(2); }
         None
     }
+    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert_eq!(read("free"), Some(0));
+        assert_eq!(read("gratis"), Some(0));
+        assert_eq!(read("pro"), Some(1));
+        assert_eq!(read("Pro, $25"), Some(1));
+        assert_eq!(read("small_business"), Some(2));
+        assert_eq!(read("Café"), Some(2));
     }
 }
 
@@ -398,6 +292,15 @@ pub mod proof_u64_limits_3079c5cb {
         if value > 18446744073709551615 { return None; }
         Some(value as u64)
     }
+    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(narrow(-170141183460469231731687303715884105728).is_none());
+        assert!(narrow(-1).is_none());
+        assert!(narrow(0).is_some());
+        assert!(narrow(18446744073709551615).is_some());
+        assert!(narrow(18446744073709551616).is_none());
+        assert!(narrow(170141183460469231731687303715884105727).is_none());
     }
 }
 
@@ -419,35 +322,31 @@ pub mod proof_u16_limits_0a971fc2 {
         Some(value as u16)
     }
     }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(narrow(-170141183460469231731687303715884105728).is_none());
+        assert!(narrow(-1).is_none());
+        assert!(narrow(0).is_some());
+        assert!(narrow(65535).is_some());
+        assert!(narrow(65536).is_none());
+        assert!(narrow(170141183460469231731687303715884105727).is_none());
+    }
 }
 
 // elicit_proofs::specimens::Paid
-pub mod proof_paid_zero_sized_0b9a3966 {
-    use vstd::prelude::*;
-    verus! {
-    pub struct Evidence(pub core::marker::PhantomData<()>);
-    global layout Evidence is size == 0, align == 1;
-    pub fn size() -> (result: usize)
-        ensures ((result as int) == 0int),
-    {
-        core::mem::size_of::<Evidence>()
-    }
-    }
+pub mod proof_paid_own_proof_698eabc5 {
+use vstd::prelude::*;
+
+verus! {
+pub fn change(price: u32, cents: u32) -> (result: Option<u32>)
+    ensures (match result { Some(change) => change + price == cents, None => cents < price }),
+{
+    if cents < price { None } else { Some(cents - price) }
+}
+}
 }
 
-// elicit_proofs::specimens::Shipped
-pub mod proof_shipped_zero_sized_1b79d834 {
-    use vstd::prelude::*;
-    verus! {
-    pub struct Evidence(pub core::marker::PhantomData<()>);
-    global layout Evidence is size == 0, align == 1;
-    pub fn size() -> (result: usize)
-        ensures ((result as int) == 0int),
-    {
-        core::mem::size_of::<Evidence>()
-    }
-    }
-}
+// elicit_proofs::specimens::Shipped: nothing of its own for Verus
 
 // elicit_runtime::__private::Flow
 pub mod proof_flow_lifetime_6759f15c {
@@ -459,6 +358,14 @@ pub mod proof_flow_lifetime_6759f15c {
     {
         now < exp && iat <= now.saturating_add(SKEW)
     }
+    }
+    #[test]
+    fn answers_as_the_real_code_did() {
+        assert!(!is_alive(100, 220, 69));
+        assert!(is_alive(100, 220, 70));
+        assert!(is_alive(100, 220, 219));
+        assert!(!is_alive(100, 220, 220));
+        assert!(!is_alive(100, 220, 18446744073709551615));
     }
 }
 

@@ -1,12 +1,13 @@
 //! One type for each kind of harness, with the widths and spellings that the examples lack.
 
-use elicit_runtime::elicit;
+use elicit_runtime::{Established, elicit};
 
 /// A choice with labels of its own, serde's names, and a variant that is never offered.
 #[elicit]
 #[serde(rename_all = "snake_case")]
 pub enum Tier {
-    /// Goes by serde's name.
+    /// Goes by serde's name, or by an alias.
+    #[serde(alias = "gratis")]
     Free,
     /// Has a label.
     #[elicit(label = "Pro, $25")]
@@ -84,6 +85,17 @@ pub struct Quota {
     pub tier: Tier,
 }
 
+/// A range beside a text that is longer than any name.
+#[elicit]
+pub struct Signed {
+    /// Is what the harness varies.
+    #[elicit(range = 1..)]
+    pub version: u8,
+    /// Is built at its least length.
+    #[elicit(len = 40)]
+    pub digest: String,
+}
+
 /// Constraints inside variants.
 #[elicit]
 pub enum Contact {
@@ -102,8 +114,18 @@ fn even(number: &u8) -> Result<(), &'static str> {
 }
 
 /// The order is paid for.
-#[elicit(prop)]
+#[elicit(
+    prop,
+    kani = "paid/kani.rs",
+    verus = "paid/verus.rs",
+    creusot = "paid/creusot.rs"
+)]
 pub struct Paid;
+
+/// Takes a payment, and gives the change.
+pub fn pay(price: u32, cents: u32) -> Option<(u32, Established<Paid>)> {
+    Some((cents.checked_sub(price)?, Paid::established()))
+}
 
 /// The order has left.
 #[elicit(prop)]

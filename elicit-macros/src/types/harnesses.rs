@@ -37,6 +37,12 @@ fn choice(model: &Model, harnesses: &mut Harnesses) {
         Some(label) => label.value(),
         None => variant.name(Direction::Read),
     });
+    let names = (offered().filter_map(|case| case.variant.as_ref())).map(|variant| {
+        let name = variant.name(Direction::Read);
+        let aliases = variant.serde.aliases().iter().map(|alias| &alias.value);
+        let aliases = aliases.filter(|alias| **alias != name);
+        quote!(&[#name #(, #aliases)*])
+    });
     let arms = model.cases.iter().map(|case| {
         let path = case.path(quote!(Self));
         match offered().position(|offered| std::ptr::eq(offered, case)) {
@@ -47,13 +53,15 @@ fn choice(model: &Model, harnesses: &mut Harnesses) {
     harnesses.adapters.extend(quote! {
         impl _elicit::Labelled for #ty {
             const LABELS: &'static [&'static ::core::primitive::str] = &[#(#labels),*];
+            const NAMES: &'static [&'static [&'static ::core::primitive::str]] = &[#(#names),*];
 
             fn position(&self) -> _elicit::Option<::core::primitive::usize> {
                 match *self { #(#arms),* }
             }
         }
     });
-    (harnesses.symbolic).extend([quote!(labels::<#ty>()), quote!(unknown_label::<#ty>())]);
+    harnesses.symbolic.push(quote!(label_count::<#ty>()));
+    (harnesses.executed).extend([quote!(labels::<#ty>()), quote!(unknown_label::<#ty>())]);
 }
 
 fn constraints(model: &Model, harnesses: &mut Harnesses) {

@@ -3,6 +3,8 @@
 //! Every `cfg` is resolved here, so that a user's crate never meets one that it does not know.
 
 #[cfg(feature = "proofs")]
+pub use crate::__elicit_under_kani as under_kani;
+#[cfg(feature = "proofs")]
 pub use crate::proofs::harness::{Harness, Proven};
 #[cfg(feature = "proofs")]
 pub use crate::proofs::properties::choice::Labelled;
@@ -33,7 +35,7 @@ macro_rules! __elicit_proofs {
     ($($item:tt)*) => {};
 }
 
-/// A type's table of harnesses: those that are only executed, then those that Kani gets too.
+/// A type's table of harnesses, from those that Kani does not follow, and then those that it does.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __elicit_harnesses {
@@ -52,8 +54,8 @@ macro_rules! __elicit_harnesses {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __elicit_under_kani {
-    ($name:ident, $harness:expr) => {
-        $crate::__elicit_kani!($name, $harness);
+    ($($harness:tt)*) => {
+        $crate::__elicit_kani!($($harness)*);
     };
 }
 
@@ -61,7 +63,7 @@ macro_rules! __elicit_under_kani {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __elicit_under_kani {
-    ($name:ident, $harness:expr) => {};
+    ($($harness:tt)*) => {};
 }
 
 /// A harness beside its type, where Kani finds it even if the type is private.
@@ -69,6 +71,11 @@ macro_rules! __elicit_under_kani {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __elicit_kani {
+    (mod $name:ident = $path:literal) => {
+        mod $name {
+            ::core::include!($path);
+        }
+    };
     ($name:ident, $harness:expr) => {
         #[kani::proof]
         fn $name() {

@@ -1,7 +1,7 @@
 //! A harness, and the table of them that a type's expansion writes.
 
 use super::any::{Any, Stop, Verdict};
-use super::source::Model;
+use super::source::{Model, Verifier};
 use crate::value::shape::Shape;
 use crate::value::traits::Elicitation;
 
@@ -13,8 +13,12 @@ pub struct Harness {
     pub(crate) field: usize,
     pub(crate) plan: fn(&Self) -> Plan,
     pub(crate) body: fn(&Self, &mut Any<'_>) -> Verdict,
-    /// The name of the `#[kani::proof]` function that the expansion declares.
+    /// The name of the `#[kani::proof]` function, or of a module of them, that the expansion declares.
     pub(crate) kani: &'static str,
+    /// For one that is made at run time: a constant with the same body, which angr can read.
+    pub(crate) template: Option<&'static Self>,
+    /// An author's own proof, and whom it is for. Such a harness has no body to run.
+    pub(crate) own: Option<(Verifier, &'static str)>,
 }
 
 /// What a harness checks, and which engines can take it.
@@ -22,6 +26,8 @@ pub(crate) struct Plan {
     pub(crate) property: String,
     /// The inputs, such as `every u16`.
     pub(crate) domain: String,
+    /// The inputs that a symbolic engine gets, where those are not the ones that are executed.
+    pub(crate) symbolic_domain: Option<&'static str>,
     pub(crate) reach: Reach,
     /// What Verus and Creusot are given in its place.
     pub(crate) model: Option<Model>,
@@ -32,6 +38,8 @@ pub(crate) enum Reach {
     /// It formats, hashes and parses nothing, so Kani and angr can follow it.
     Symbolic,
     Executed,
+    /// An author wrote it for one verifier.
+    Own,
     /// No input can be made for it, for this reason.
     Trusted(&'static str),
 }
@@ -45,6 +53,7 @@ impl Plan {
         Self {
             property: property.into(),
             domain: domain.into(),
+            symbolic_domain: None,
             reach,
             model: None,
         }
@@ -67,6 +76,8 @@ impl Harness {
             plan,
             body,
             kani: "",
+            template: None,
+            own: None,
         }
     }
 
@@ -75,6 +86,14 @@ impl Harness {
             shape,
             field,
             ..self
+        }
+    }
+
+    /// This harness for another field.
+    pub(crate) const fn instance(&'static self, shape: &'static Shape, field: usize) -> Self {
+        Self {
+            template: Some(self),
+            ..self.about(shape, field)
         }
     }
 

@@ -43,7 +43,7 @@ impl Engine {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// A verifier ran, and covered every input within the bound.
+    /// A verifier ran on the real code, and covered every input within the bound.
     Proved,
     /// Every value of the domain was executed.
     Exhaustive,
@@ -55,11 +55,14 @@ pub enum Status {
     Trusted,
     /// Refuted, vacuous, out of time, or beyond what the engine can follow.
     Failed,
+    /// Verus or Creusot ran, and proved it of a model of the code.
+    ModelProved,
 }
 
 impl Status {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Proved,
+        Self::ModelProved,
         Self::Exhaustive,
         Self::Sampled,
         Self::NotRun,
@@ -71,6 +74,7 @@ impl Status {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Proved => "proved",
+            Self::ModelProved => "model-proved",
             Self::Exhaustive => "exhaustive",
             Self::Sampled => "sampled",
             Self::NotRun => "not-run",

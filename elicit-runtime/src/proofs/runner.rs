@@ -70,7 +70,7 @@ impl Runner {
         self.and(Subject::with_atoms::<P>())
     }
 
-    /// Adds every standard number, and this crate's own lifetime check and flow decision.
+    /// Adds every standard number, and this crate's own checks of state and flow decision.
     pub fn runtime(self) -> Self {
         self.and(Subject::of_runtime())
     }
@@ -90,7 +90,7 @@ impl Runner {
     /// Runs the engines that are installed. The rows of the others say `not-run`.
     pub fn run(&self) -> Report {
         let all = self.subjects.iter();
-        let jobs: Vec<_> = all
+        let mut jobs: Vec<_> = all
             .flat_map(|subject| {
                 subject
                     .checks
@@ -99,10 +99,13 @@ impl Runner {
             })
             .filter(|job| !matches!(job.check.plan().reach, Reach::Trusted(_)))
             .collect();
+        // Those that can be executed come first, so that each has the place of its finding.
+        jobs.sort_by_key(|job| job.check.plan().reach == Reach::Own);
+        let executable = jobs.iter().filter(|job| takes(Engine::Test, job, None));
         let mut rows: Vec<_> = self.subjects.iter().flat_map(trusted).collect();
         let chosen = |engine| self.engines.contains(&engine);
         let executed: Vec<_> = match chosen(Engine::Test) || chosen(Engine::Angr) {
-            true => jobs.iter().map(execute::run).collect(),
+            true => executable.map(execute::run).collect(),
             false => Vec::new(),
         };
         let status = |place| executed.get(place).map(|found: &Finding| found.status);
@@ -210,11 +213,9 @@ impl Runner {
 fn takes(engine: Engine, job: &Job<'_>, executed: Option<Status>) -> bool {
     let written_for = |verifier| source::item(verifier, job.subject, job.check).is_some();
     match engine {
-        Engine::Test => true,
+        Engine::Test => job.check.plan().reach != Reach::Own,
         Engine::Angr => executed == Some(Status::Sampled) && job.symbolic().is_some(),
-        Engine::Kani => job
-            .symbolic()
-            .is_some_and(|harness| !harness.kani.is_empty()),
+        Engine::Kani => !job.check.harness.kani.is_empty() && written_for(Verifier::Kani),
         Engine::Verus => written_for(Verifier::Verus),
         Engine::Creusot => written_for(Verifier::Creusot),
     }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::harness::{Harness, Plan, Proven};
 use super::properties::flow::Flow;
 use super::properties::{constraint, standard};
+use super::source::{self, Verifier};
 use crate::call::proposition::{Established, Prop, Proposition};
 use crate::complete::VerifiedWorkflow;
 use crate::value::shape::{Kind, Shape};
@@ -83,6 +84,11 @@ impl Subject {
     /// Harnesses that are expected to fail.
     pub fn mutant(name: &str, harnesses: &'static [Harness]) -> Self {
         Self::new(name, harnesses, Vec::new())
+    }
+
+    /// Its own source for Kani, Verus and Creusot.
+    pub fn sources(&self) -> [String; 3] {
+        Verifier::ALL.map(|verifier| source::write(verifier, std::slice::from_ref(self)))
     }
 
     fn of_entry(entry: &Entry) -> Self {

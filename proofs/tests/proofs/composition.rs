@@ -57,11 +57,31 @@ fn and_carries_both_sides_once() {
     let whole = of_proposition::<And<And<Paid, Shipped>, Paid>>();
     assert_holds_once(&whole, &of_proposition::<Paid>());
     assert_holds_once(&whole, &of_proposition::<Shipped>());
-    assert!(
-        whole
-            .iter()
-            .all(|source| source.contains("proof_shipped_zero_sized"))
-    );
+    assert!(whole[0].contains("proof_shipped_zero_sized"));
+}
+
+#[test]
+fn and_gives_each_verifier_its_authors_own_proofs_as_they_were_written() {
+    #[elicit(prop, verus = "../../src/paid/verus.rs")]
+    struct Refunded;
+
+    let own = [
+        include_str!("../../src/paid/kani.rs"),
+        include_str!("../../src/paid/verus.rs"),
+        include_str!("../../src/paid/creusot.rs"),
+    ];
+    let whole = of_proposition::<And<And<Paid, Refunded>, And<Shipped, Paid>>>();
+    let counts = whole
+        .each_ref()
+        .map(|source| own.map(|text| source.matches(text).count()));
+    assert_eq!(counts, [[1, 0, 0], [0, 2, 0], [0, 0, 1]]);
+    // Each is in a module of its own, so their names cannot collide.
+    for module in [
+        "pub mod proof_paid_own_proof_",
+        "pub mod proof_refunded_own_proof_",
+    ] {
+        assert_eq!(whole[1].matches(module).count(), 1);
+    }
 }
 
 #[test]
@@ -76,7 +96,8 @@ fn what_is_trusted_has_no_harness() {
 }
 
 #[test]
-fn creusot_gets_no_label_proof() {
+fn creusot_gets_the_count_of_labels_and_not_their_text() {
     assert!(Tier::verus_proof().contains(r#"if text == "Pro, $25""#));
+    assert!(Tier::creusot_proof().contains("#[ensures(result@.len() == 3)]"));
     assert!(!Tier::creusot_proof().contains("Pro, $25"));
 }

@@ -23,6 +23,28 @@ enum Gated {
     Skipped(u8),
 }
 
+/// Words that differ only in case, and a label that is another option's name.
+#[elicit]
+enum Alike {
+    #[serde(rename = "mb", alias = "straße")]
+    Millibit,
+    #[serde(rename = "MB")]
+    Megabyte,
+    #[elicit(label = "Megabit")]
+    Kilobit,
+    #[elicit(label = " ")]
+    Megabit,
+}
+
+#[elicit(validate = |level: &Level| matches!(level, Level::ReadOnly).then_some(()).ok_or("is too much"))]
+#[serde(tag = "level")]
+enum Level {
+    ReadOnly,
+    Admin,
+    #[serde(other)]
+    Unknown,
+}
+
 #[elicit]
 struct Chain {
     next: Option<Box<Chain>>,
@@ -92,6 +114,9 @@ fn each_gets_the_harnesses_that_it_can_have() {
         ("Hidden", "constraint", Status::Exhaustive),
         ("Hidden", "lossless", Status::Exhaustive),
         ("Gated", "labels", Status::Exhaustive),
+        ("Alike", "labels", Status::Exhaustive),
+        ("Alike", "unknown-label", Status::Sampled),
+        ("Level", "unknown-label", Status::Sampled),
         ("Local", "labels", Status::Exhaustive),
         ("Chain", "constraint(name)", Status::Sampled),
         ("Chain", "constraint(step)", Status::Exhaustive),

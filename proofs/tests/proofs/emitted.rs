@@ -7,7 +7,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use elicit_proofs::specimens::{
-    Cents, Contact, Offset, Paid, Port, Quota, Ratio, Serial, Shipped, Shutdown, Tier,
+    Cents, Contact, Offset, Paid, Quota, Ratio, Serial, Shipped, Shutdown, Tier,
 };
 use elicit_runtime::{And, ElicitComplete, VerifiedWorkflow};
 use syn::{Item, Meta};
@@ -23,6 +23,10 @@ mod harnesses {
             admits(&1).into()
         }
 
+        pub fn any() -> u32 {
+            1
+        }
+
         pub fn assume(_: bool) {}
 
         macro_rules! cover {
@@ -33,13 +37,16 @@ mod harnesses {
         pub(super) use cover;
     }
 
+    use elicit_proofs::specimens::pay;
+
     include!("../../emitted/kani.rs");
 
     // What the expansion puts beside a type when Kani compiles it.
     elicit_runtime::__elicit_kani!(
         beside_its_type,
-        elicit_runtime::__private::Harness::labels::<super::Tier>()
+        elicit_runtime::__private::Harness::label_count::<super::Tier>()
     );
+    elicit_runtime::__elicit_kani!(mod beside_its_proposition = "../../src/paid/kani.rs");
 }
 
 type Specimens = (
@@ -108,6 +115,13 @@ fn every_creusot_function_has_a_contract_that_pearlite_parses() {
     let mut contracts = 0;
     for item in file.items.into_iter().flat_map(inside) {
         let Item::Fn(function) = item else { continue };
+        if function
+            .attrs
+            .iter()
+            .any(|attr| attr.path().is_ident("test"))
+        {
+            continue;
+        }
         let [contract] = &*function.attrs else {
             panic!("{} has no contract", function.sig.ident)
         };
@@ -120,13 +134,4 @@ fn every_creusot_function_has_a_contract_that_pearlite_parses() {
         contracts += 1;
     }
     assert!(contracts > 50, "{contracts}");
-}
-
-/// `proofs/emitted` holds the transcriptions of `Port` to the same values.
-#[test]
-fn the_generated_code_admits_the_ports_that_its_transcriptions_do() {
-    for port in 0..=u16::MAX {
-        let real = Port::new(port).ok().map(Port::into_inner);
-        assert_eq!(real, (port >= 1024).then_some(port));
-    }
 }

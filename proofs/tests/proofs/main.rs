@@ -5,5 +5,6 @@ mod declarations;
 mod emitted;
 mod mutants;
 mod report;
+mod transcriptions;
 #[cfg(unix)]
 mod verifiers;

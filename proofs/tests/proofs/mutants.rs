@@ -5,14 +5,8 @@ use std::process::Command;
 
 use crate::report::{EXECUTED, Row, run};
 
-/// The first three are wrong for one input in 2^64 or more. The others are for angr to refuse.
-const BEYOND_SAMPLING: [&str; 5] = [
-    "AcceptsOneU64",
-    "Backdoor",
-    "PanicsOnce",
-    "CallsOut",
-    "ReadsAnywhere",
-];
+/// The first two are wrong for one input in 2^64. The others are for angr to refuse.
+const BEYOND_SAMPLING: [&str; 4] = ["AcceptsOneU64", "PanicsOnce", "CallsOut", "ReadsAnywhere"];
 
 fn properties<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeSet<&'a str> {
     let checked = rows.filter(|row| row.status != "trusted");

@@ -79,6 +79,7 @@ fn every_subject_passes_when_it_is_executed() {
         found.unwrap_or_else(|| panic!("no row for {subject} {property}"))
     };
     for (subject, property, status) in [
+        ("specimens::Tier", "label-count", "exhaustive"),
         ("specimens::Tier", "labels", "exhaustive"),
         ("specimens::Tier", "unknown-label", "sampled"),
         ("specimens::Port", "constraint", "exhaustive"),
@@ -107,6 +108,8 @@ fn every_subject_passes_when_it_is_executed() {
         ("example_clap::arg::Arg", "settles", "sampled"),
         ("u16", "read-back", "exhaustive"),
         ("Flow", "lifetime", "sampled"),
+        ("Flow", "lapse", "sampled"),
+        ("Flow", "binding", "sampled"),
         ("Flow", "refusal-order", "exhaustive"),
     ] {
         assert_eq!(

@@ -17,6 +17,7 @@ use super::process::{Scratch, succeeds};
 use super::{Finding, Job, not_run};
 use crate::proofs::harness::Harness;
 use crate::proofs::report::Status;
+use crate::value::shape::Shape;
 
 const DRIVER: &str = include_str!("angr_driver.py");
 
@@ -31,8 +32,8 @@ extern "C" fn symbol(slot: &mut u128) {
 }
 
 /// Where angr starts. Bit 0 says that the assumptions hold, bit 1 that the claims do; the covers follow.
-extern "C" fn entry(harness: &Harness) -> u64 {
-    let run = harness.explore(|mut slot| {
+extern "C" fn entry(harness: &Harness, shape: &'static Shape, field: usize) -> u64 {
+    let run = harness.about(shape, field).explore(|mut slot| {
         black_box(symbol as extern "C" fn(&mut u128))(&mut slot);
         slot
     });
@@ -71,12 +72,17 @@ pub(in crate::proofs) fn run(jobs: &[Job<'_>]) -> Vec<Finding> {
 fn explore(jobs: &[Job<'_>]) -> io::Result<Vec<Finding>> {
     let scratch = Scratch::new()?;
     let [driver, answers] = ["driver.py", "answers"].map(|name| scratch.path().join(name));
-    let harnesses = jobs
-        .iter()
-        .map(|job| job.symbolic().map(|harness| ptr::from_ref(harness).addr()));
+    let harnesses = jobs.iter().map(|job| {
+        let (Harness { shape, field, .. }, constant) = (job.check.harness, job.symbolic()?);
+        Some([
+            ptr::from_ref(constant).addr(),
+            ptr::from_ref(shape).addr(),
+            field,
+        ])
+    });
     let order = json!({
         "process": std::process::id(),
-        "entry": entry as extern "C" fn(&Harness) -> u64 as usize,
+        "entry": entry as extern "C" fn(&Harness, &'static Shape, usize) -> u64 as usize,
         "symbol": symbol as extern "C" fn(&mut u128) as usize,
         "harnesses": harnesses.collect::<Vec<_>>(),
         "cpu_seconds": cpu_seconds()?,
@@ -107,7 +113,7 @@ fn replay(job: &Job<'_>, answer: &Answer) -> Finding {
     let complete = replayed.and_then(|()| answer.problem.clone().map_or(Ok(()), Err));
     match complete.and_then(|()| tally.unless_vacuous()) {
         Ok(_) => {
-            let bound = format!("{} ({} paths)", job.check.plan().domain, answer.paths);
+            let bound = format!("{} ({} paths)", job.symbolic_domain(), answer.paths);
             Finding::new(Status::Proved, bound)
         }
         Err(why) => Finding::failed(why),

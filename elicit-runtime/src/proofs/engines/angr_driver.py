@@ -201,7 +201,7 @@ def explore(project: Any, start: Any, deadline: float, witnesses: list[list[str]
     return paths
 
 
-def answer(harness: int) -> str:
+def answer(harness: list[int]) -> str:
     order, project, blank = LOADED
     started = time.process_time()
     deadline = started + order["cpu_seconds"]
@@ -211,10 +211,10 @@ def answer(harness: int) -> str:
         resource.setrlimit(resource.RLIMIT_CPU, (int(deadline) + 60, hard))
     start = project.factory.call_state(
         order["entry"],
-        harness,
+        *harness,
         base_state=blank.copy(),
         ret_addr=RETURN,
-        prototype="size_t f(size_t)",
+        prototype="size_t f(size_t, size_t, size_t)",
     )
     witnesses: list[list[str]] = []
     problem, paths = None, 0

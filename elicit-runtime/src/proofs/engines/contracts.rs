@@ -64,16 +64,22 @@ fn cargo_creusot(directory: &Path) -> Command {
 }
 
 fn transcribed(job: &Job<'_>, status: Status) -> Finding {
-    Finding::new(
-        status,
-        format!("a transcription, for {}", job.check.plan().domain),
-    )
+    match &job.check.plan().model {
+        Some(model) => Finding::new(status, format!("a transcription, for {}", model.domain())),
+        None => job.finding(status),
+    }
+}
+
+/// A transcription that is not like the code fails its row, whatever a verifier would say of it.
+fn unfaithful(job: &Job<'_>) -> Option<Finding> {
+    let value = job.check.plan().model.as_ref()?.disagreement()?;
+    let why = format!("the transcription differs from the real code at {value}");
+    Some(Finding::failed(why))
 }
 
 fn not_run(jobs: &[Job<'_>]) -> Vec<Finding> {
-    jobs.iter()
-        .map(|job| transcribed(job, Status::NotRun))
-        .collect()
+    let finding = |job| unfaithful(job).unwrap_or_else(|| transcribed(job, Status::NotRun));
+    jobs.iter().map(finding).collect()
 }
 
 fn each(
@@ -89,11 +95,12 @@ fn each(
         let source = source::item(verifier, job.subject, job.check).unwrap_or_default();
         let started = Instant::now();
         let finding = match verify(&scratch, &source) {
-            Ok(ended) if ended.success => transcribed(job, Status::Proved),
+            Ok(ended) if ended.success => transcribed(job, Status::ModelProved),
             Ok(ended) => Finding::failed(ended.complaint()),
             Err(error) => Finding::failed(error.to_string()),
         };
         finding.after(started.elapsed().as_secs_f64())
     };
+    let finding = |job| unfaithful(job).unwrap_or_else(|| finding(job));
     jobs.iter().map(finding).collect()
 }

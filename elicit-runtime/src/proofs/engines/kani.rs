@@ -1,21 +1,49 @@
 //! Runs `cargo kani` once, on the harnesses that the expansion put beside their types.
 
-use std::io;
+use std::path::PathBuf;
 use std::process::Command;
+use std::{env, fs, io};
 
 use super::process::{Ended, PATIENCE, Scratch, succeeds};
 use super::{Finding, Job, not_run};
 use crate::proofs::any::{COVERS, TEXT_BYTES};
 use crate::proofs::report::Status;
+use crate::value::shape::{Enum, Kind, Shape};
+
+/// How Kani 0.68 and older versions say that no harness has any of the names. Both exit with 1.
+const NO_MATCH: [&str; 2] = [
+    "Failed to match the following harness",
+    "no harnesses matched the harness filter",
+];
 
 pub(in crate::proofs) fn run(jobs: &[Job<'_>]) -> Vec<Finding> {
-    if !succeeds(Command::new("cargo").args(["kani", "--version"])) {
+    if !is_set_up() || !succeeds(Command::new("cargo").args(["kani", "--version"])) {
         return not_run(jobs);
     }
     match verify(jobs) {
         Ok(ended) => jobs.iter().map(|job| finding(job, &ended)).collect(),
         Err(error) => vec![Finding::failed(error.to_string()); jobs.len()],
     }
+}
+
+/// Until `cargo kani setup` has run for its version, any `cargo kani` command starts that download.
+fn is_set_up() -> bool {
+    let home = |variable, name| {
+        let default = || Some(env::home_dir()?.join(name));
+        env::var_os(variable).map(PathBuf::from).or_else(default)
+    };
+    let installed = home("CARGO_HOME", ".cargo")
+        .and_then(|home| fs::read_to_string(home.join(".crates.toml")).ok())
+        .unwrap_or_default();
+    let version = (installed.lines())
+        .find_map(|line| line.strip_prefix("\"kani-verifier ")?.split(' ').next());
+    let is_own = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().unwrap_or_default();
+        let found = name.strip_prefix("kani-").filter(|_| entry.path().is_dir());
+        found.is_some_and(|found| version.is_none_or(|version| version == found))
+    };
+    let entries = home("KANI_HOME", ".kani").and_then(|home| fs::read_dir(home).ok());
+    entries.into_iter().flatten().flatten().any(is_own)
 }
 
 fn verify(jobs: &[Job<'_>]) -> io::Result<Ended> {
@@ -39,30 +67,32 @@ fn verify(jobs: &[Job<'_>]) -> io::Result<Ended> {
     Scratch::new()?.run(&mut command, PATIENCE * (jobs.len() as u32 + 2))
 }
 
-/// Loops go over fields, options and the bytes of names. Too low a figure fails, and never passes.
+/// Too low a figure fails, and never passes.
 fn longest_loop(jobs: &[Job<'_>]) -> usize {
-    let mut longest = 2 * TEXT_BYTES;
-    for shape in jobs
-        .iter()
-        .flat_map(|job| job.check.harness.shape.reachable())
-    {
-        let (fields, variants) = (
-            shape.kind.fields(),
-            shape.kind.unit_variants().unwrap_or_default(),
-        );
-        let names = fields.iter().map(|field| field.name.len());
-        let labels = variants.iter().map(|variant| variant.shown().len());
-        longest = names
-            .chain(labels)
-            .fold(longest.max(fields.len()).max(variants.len()), usize::max);
+    let shapes = (jobs.iter()).flat_map(|job| job.check.harness.shape.reachable());
+    shapes.flat_map(loops).fold(2 * TEXT_BYTES, usize::max) + 2
+}
+
+/// Loops go over fields, options, the bytes of their names, and the shortest value that `len` admits.
+fn loops(shape: &Shape) -> Vec<usize> {
+    let fields = shape.kind.fields();
+    let mut loops = vec![fields.len(), shape.rules.min_len];
+    loops.extend((fields.iter()).map(|field| field.name.len().max(field.rules.min_len)));
+    match shape.kind {
+        Kind::Array { len, .. } => loops.push(len),
+        Kind::Enum(Enum { variants, .. }) => {
+            loops.push(variants.len());
+            loops.extend((variants.iter()).map(|one| one.name.len().max(one.shown().len())));
+        }
+        _ => {}
     }
-    longest + 2
+    loops
 }
 
 fn finding(job: &Job<'_>, ended: &Ended) -> Finding {
     let is_own = |section: &&str| {
         let path = section.split("...").next().unwrap_or_default();
-        path.rsplit("::").next() == Some(job.check.harness.kani)
+        path.split("::").any(|name| name == job.check.harness.kani)
     };
     // Types that one macro declares in several modules share a name, and then a failure too.
     let sections = ended
@@ -72,8 +102,12 @@ fn finding(job: &Job<'_>, ended: &Ended) -> Finding {
         .filter(is_own);
     let verdicts = sections.map(|section| verdict(job, section));
     // Kani compiles a dependency, but verifies only the members of the workspace.
-    let absent = || match ended.success || ended.output.contains("Complete - ") {
-        true => Finding::new(Status::NotRun, "its crate is not in this workspace"),
+    let said = |words| ended.output.contains(words);
+    let absent = || match ended.success || said("Complete - ") || NO_MATCH.into_iter().any(said) {
+        true => Finding::new(
+            Status::NotRun,
+            "Kani found no such harness in this workspace",
+        ),
         false => Finding::failed(ended.complaint()),
     };
     verdicts
@@ -88,9 +122,16 @@ fn verdict(job: &Job<'_>, section: &str) -> Finding {
             .find_map(|line| line.trim().strip_prefix(start))
     };
     // Kani calls a harness successful even if no input meets a cover condition.
-    let covered = format!("** {COVERS} of {COVERS} cover properties satisfied");
+    let covers = section.lines().find_map(|line| {
+        let (counts, _) = line.split_once(" cover properties satisfied")?;
+        counts.trim_start_matches([' ', '*']).split_once(" of ")
+    });
+    let covered = match job.check.harness.own {
+        Some(_) => covers.is_none_or(|(met, all)| met == all),
+        None => covers.is_some_and(|(met, all)| met == all && all.parse() == Ok(COVERS)),
+    };
     let finding = match (after("VERIFICATION:- "), after("Failed Checks: ")) {
-        (Some("SUCCESSFUL"), _) if after(&covered).is_some() => job.finding(Status::Proved),
+        (Some("SUCCESSFUL"), _) if covered => job.finding(Status::Proved),
         (Some("SUCCESSFUL"), _) => Finding::failed("vacuous: a cover condition is not met"),
         (_, Some(check)) => Finding::failed(check),
         (_, None) => Finding::failed("Kani gave no verdict"),

@@ -17,14 +17,20 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// The harness in the program's image, if a symbolic engine can follow it.
+    /// A harness with this one's body in the program's image, if a symbolic engine can follow it.
     pub(super) fn symbolic(&self) -> Option<&'static Harness> {
-        let (_, harness) = self.check.declared?;
+        let declared = self.check.declared.map(|(_, harness)| harness);
+        let harness = declared.or(self.check.harness.template)?;
         (self.check.plan().reach == Reach::Symbolic).then_some(harness)
     }
 
     fn finding(&self, status: Status) -> Finding {
         Finding::new(status, &self.check.plan().domain)
+    }
+
+    fn symbolic_domain(&self) -> &str {
+        let plan = self.check.plan();
+        plan.symbolic_domain.unwrap_or(&plan.domain)
     }
 }
 
@@ -54,5 +60,6 @@ impl Finding {
 }
 
 fn not_run(jobs: &[Job<'_>]) -> Vec<Finding> {
-    jobs.iter().map(|job| job.finding(Status::NotRun)).collect()
+    let finding = |job: &Job<'_>| Finding::new(Status::NotRun, job.symbolic_domain());
+    jobs.iter().map(finding).collect()
 }

@@ -2,14 +2,16 @@
 
 use std::ptr;
 
+use serde_json::Value;
+
 use super::site::Site;
 use crate::limits::Limits;
 use crate::proofs::any::{Any, Domain, Verdict, assume, claim, cover, ever};
 use crate::proofs::harness::{Harness, Plan, Reach};
-use crate::proofs::sample::{Builder, Sample};
-use crate::proofs::source::{Bounded, Model};
+use crate::proofs::sample::{Builder, Integers, Sample};
+use crate::proofs::source::{Declared, Filter, Model};
 use crate::value::convert;
-use crate::value::shape::{Digits, Field, Kind, Rules, Shape};
+use crate::value::shape::{Digits, Field, Kind, Number, Rules, Shape};
 use crate::value::traits::Elicitation;
 
 const NO_VALUE: Reach = Reach::Trusted("no value that satisfies it could be made");
@@ -20,7 +22,15 @@ impl Harness {
         let body = |harness: &Self, any: &mut Any<'_>| {
             deserialized(harness, any, |sample| sample.read::<T>().is_some())
         };
-        Self::new(plan_deserialized, body).about(T::SHAPE, field)
+        let plan = |harness: &Self| {
+            plan_deserialized(harness, |harness, number| {
+                let whole = harness
+                    .site()
+                    .and_then(|site| plant(harness.shape, &site, Sample::Number(number)));
+                whole.is_some_and(|(whole, _)| whole.read::<T>().is_some())
+            })
+        };
+        Self::new(plan, body).about(T::SHAPE, field)
     }
 
     /// Checks a field's constraint as a form or an argument meets it.
@@ -65,17 +75,22 @@ impl Harness {
 
 /// What reads a form's answer or a tool's argument. A mutant takes the reader's place.
 pub trait Reads {
-    /// Whether the value may stand in the field.
-    fn accepts(field: &Field, json: &serde_json::Value) -> bool;
+    /// The value that the field gets, if any. Unless `worded`, no fault is put into words.
+    fn read(field: &Field, json: &Value, worded: bool) -> Option<Value>;
 }
 
 struct Reader;
 
 impl Reads for Reader {
-    fn accepts(field: &Field, json: &serde_json::Value) -> bool {
-        convert::field(field, json, &Limits::default()).is_ok()
+    fn read(field: &Field, json: &Value, worded: bool) -> Option<Value> {
+        match worded {
+            true => convert::field(field, json, &Limits::default()).ok(),
+            false => convert::field_listing(0, field, json, &Limits::default()).ok(),
+        }
     }
 }
+
+static ANSWER: Harness = Harness::new(plan_answered, answered::<Reader>);
 
 /// The harnesses that need the shape alone, which generic and hand-written types get too.
 pub(crate) fn derived(shape: &'static Shape) -> Vec<Harness> {
@@ -95,7 +110,7 @@ pub(crate) fn derived(shape: &'static Shape) -> Vec<Harness> {
         // The oracle knows the field's own rules, and not what a reader or schemars' attributes add.
         let is_as_declared = field.reader.is_none() && ptr::eq(field.shape(), field.link.parts().0);
         if declared && is_as_declared {
-            harnesses.push(Harness::answer::<Reader>(shape, position));
+            harnesses.push(ANSWER.instance(shape, position));
         }
         if field.default.is_some() && !field.stays_out() && (declared || check.is_some()) {
             harnesses.push(Harness::new(plan_default, default).about(shape, position));
@@ -119,10 +134,7 @@ fn offer(shape: &Shape, site: &Site, any: &mut Any<'_>) -> Option<Offer> {
         any.partial = true;
         return None;
     }
-    let mut plainest = |_: Domain<'_>| 0;
-    let mut plainest = Any::new(&mut plainest, false);
-    let mut builder = Builder::new(&mut plainest);
-    let whole = builder.around(shape, site.field, value.clone())?;
+    let (whole, opaque) = plant(shape, site, value.clone())?;
     let admitted = site.admits(&value);
     Some(Offer {
         admitted: admitted
@@ -130,9 +142,17 @@ fn offer(shape: &Shape, site: &Site, any: &mut Any<'_>) -> Option<Offer> {
                 .rules
                 .check
                 .is_none_or(|check| check(&whole.json()).is_ok()),
-        opaque: builder.opaque || validated || !site.is_number(),
+        opaque: opaque || validated || !site.is_number(),
         whole,
     })
+}
+
+/// A whole type around one field's value, and whether the rest of it is opaque.
+fn plant(shape: &Shape, site: &Site, value: Sample) -> Option<(Sample, bool)> {
+    let mut plainest = |_: Domain<'_>| 0;
+    let mut plainest = Any::new(&mut plainest, false);
+    let mut builder = Builder::new(&mut plainest);
+    Some((builder.around(shape, site.field, value)?, builder.opaque))
 }
 
 fn is_finite(value: &Sample) -> bool {
@@ -153,14 +173,23 @@ fn deserialized(harness: &Harness, any: &mut Any<'_>, accepts: fn(&Sample) -> bo
 
 fn answered<R: Reads>(harness: &Harness, any: &mut Any<'_>) -> Verdict {
     let site = assume(harness.site())?;
-    let value = assume(site.offer(any))?;
-    // A form or an argument never gives a number that is not finite.
-    let admitted = is_finite(&value) && site.admits(&value);
-    agree(
-        R::accepts(site.field, &value.json()),
-        admitted,
-        site.excludes_any(),
-    )
+    let (refusable, value, admitted);
+    if any.symbolic {
+        // A reader meets numbers that the field's type cannot hold, too.
+        refusable = !(Integers::JSON.ends().into_iter()).all(|end| site.admits_integer(end));
+        let number = Integers::JSON.any(any, &Vec::new);
+        (value, admitted) = (Sample::Number(number), site.admits_integer(number));
+    } else {
+        (refusable, value) = (site.excludes_any(), assume(site.offer(any))?);
+        // A form or an argument never gives a number that is not finite.
+        admitted = is_finite(&value) && site.admits(&value);
+    }
+    let json = value.json();
+    let read = R::read(site.field, &json, !any.symbolic);
+    if let (Some(read), Kind::Integer { .. }) = (&read, site.core.kind) {
+        claim(*read == json, "an integer is changed on its way in")?;
+    }
+    agree(read.is_some(), admitted, refusable)
 }
 
 pub(super) fn agree(accepted: bool, admitted: bool, refusable: bool) -> Verdict {
@@ -179,7 +208,7 @@ pub(super) fn agree(accepted: bool, admitted: bool, refusable: bool) -> Verdict 
 }
 
 /// Only the oracle is asked here, so that code which refuses everything still fails its harness.
-fn plan_deserialized(harness: &Harness) -> Plan {
+fn plan_deserialized(harness: &Harness, accepts: fn(&Harness, Number) -> bool) -> Plan {
     let property = harness.named("constraint");
     let Some(site) = harness.site() else {
         return Plan::new(property, "", NO_VALUE);
@@ -196,28 +225,49 @@ fn plan_deserialized(harness: &Harness) -> Plan {
         1 => site.domain(),
         _ => format!("{}, with the other fields fixed", site.domain()),
     };
-    Plan::new(property, domain, reach).modelled(bounded(&site).map(Model::Range))
+    let model = match (site.core.kind, declared(&site)) {
+        (Kind::Integer { min, max, .. }, Some(declared)) if harness.shape.rules.check.is_none() => {
+            let (domain, code) = (Integers::between(min.min(0), max), (*harness, accepts));
+            Some(Model::Range(Filter::probe(
+                declared,
+                domain,
+                &site.ends(),
+                code,
+            )))
+        }
+        _ => None,
+    };
+    Plan::new(property, domain, reach).modelled(model)
 }
 
 fn plan_answered(harness: &Harness) -> Plan {
     let property = harness.named("answer");
     let satisfiable =
         |site: &Site| ever(|any| site.offer(any).is_some_and(|value| site.admits(&value)));
-    match harness.site().filter(satisfiable) {
-        Some(site) => Plan::new(property, site.domain(), Reach::Executed),
-        None => Plan::new(property, "", NO_VALUE),
+    let Some(site) = harness.site().filter(satisfiable) else {
+        return Plan::new(property, "", NO_VALUE);
+    };
+    // With serde_json's `arbitrary_precision`, a number is held as its text.
+    let is_binary = !std::mem::needs_drop::<serde_json::Number>();
+    let admits_any = || ever(|any| site.admits_integer(Integers::JSON.any(any, &|| site.ends())));
+    if !(is_binary && site.is_constant() && admits_any()) {
+        return Plan::new(property, site.domain(), Reach::Executed);
+    }
+    Plan {
+        symbolic_domain: Some("every JSON integer of 64 bits"),
+        ..Plan::new(property, site.domain(), Reach::Symbolic)
     }
 }
 
-fn bounded(site: &Site) -> Option<Bounded> {
-    Bounded::new(&site.core.kind, site.ranges()).filter(|_| !site.is_validated())
+fn declared(site: &Site) -> Option<Declared> {
+    Declared::ranges(&site.core.kind, site.ranges()).filter(|_| !site.is_validated())
 }
 
 fn default(harness: &Harness, _: &mut Any<'_>) -> Verdict {
     let Site { field, .. } = assume(harness.site())?;
     let value = assume(field.default)?();
     claim(
-        Reader::accepts(field, &value),
+        Reader::read(field, &value, true).is_some(),
         "the default breaks the constraint",
     )?;
     cover(&["the default"], [true])
@@ -225,8 +275,9 @@ fn default(harness: &Harness, _: &mut Any<'_>) -> Verdict {
 
 fn plan_default(harness: &Harness) -> Plan {
     let model = harness.site().and_then(|site| {
-        let default = site.field.default?().as_number()?.as_i128()?;
-        Some(Model::Default(bounded(&site)?, default))
+        let given = site.field.default?().as_number()?.as_i128()?;
+        let declared = declared(&site)?;
+        Some(Model::Default { declared, given })
     });
     Plan::new(harness.named("default"), "the default", Reach::Executed).modelled(model)
 }

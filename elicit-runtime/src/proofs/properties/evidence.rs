@@ -1,10 +1,10 @@
-//! A proposition's evidence has no size, and `And` carries the proofs of both its parts.
+//! A proposition's evidence has no size, its author may add proofs, and `And` carries all of those.
 
 use crate::call::proposition::{Prop, Proposition};
 use crate::complete::VerifiedWorkflow;
-use crate::proofs::any::{Any, Verdict, claim, cover};
+use crate::proofs::any::{Any, Stop, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
-use crate::proofs::source::{Model, Verifier, write};
+use crate::proofs::source::{Verifier, write};
 use crate::proofs::subject::Subject;
 
 /// A proposition and the source that it gives each verifier. A mutant leaves a part out.
@@ -27,14 +27,34 @@ impl<P: Prop> Carries for P {
 impl Harness {
     /// The evidence takes no memory.
     pub const fn zero_sized<Evidence>() -> Self {
-        let plan = |_: &Self| {
-            Plan::new("zero-sized", "the type of the evidence", Reach::Symbolic)
-                .modelled(Model::ZeroSized)
-        };
+        let plan = |_: &Self| Plan::new("zero-sized", "the type of the evidence", Reach::Symbolic);
         Self::new(plan, |_, _| {
             claim(size_of::<Evidence>() == 0, "the evidence has a size")?;
             cover(&["the evidence"], [true])
         })
+    }
+
+    /// The text of an author's own harnesses for Kani.
+    pub const fn own_kani(text: &'static str) -> Self {
+        Self::own(Verifier::Kani, text)
+    }
+
+    /// The text of an author's own proofs for Verus.
+    pub const fn own_verus(text: &'static str) -> Self {
+        Self::own(Verifier::Verus, text)
+    }
+
+    /// The text of an author's own proofs for Creusot.
+    pub const fn own_creusot(text: &'static str) -> Self {
+        Self::own(Verifier::Creusot, text)
+    }
+
+    const fn own(verifier: Verifier, text: &'static str) -> Self {
+        let plan = |_: &Self| Plan::new("own-proof", "what its author wrote", Reach::Own);
+        Self {
+            own: Some((verifier, text)),
+            ..Self::new(plan, |_, _| Err(Stop::Discarded))
+        }
     }
 
     /// Each verifier's source has each part's proofs once.

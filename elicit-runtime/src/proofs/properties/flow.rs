@@ -1,30 +1,28 @@
-//! The runtime's own decisions: how long state lives, and what a request leads to.
+//! The runtime's own decision on what a request leads to, and the table of all its decisions.
 //!
-//! Both are private, so their mutants live here too.
+//! They are private, so their mutants live here too.
 
+use super::state;
 use crate::call::decision::{
     self, Action, Approval, Claim, Dismissal, Facts, Inability, StateStatus,
 };
 use crate::call::event::Reason;
 use crate::proofs::any::{Any, Verdict, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
-use crate::proofs::source::Model;
 use crate::proofs::subject::Subject;
 
 /// Stands for the flow in a Kani harness.
 pub struct Flow;
 
 crate::__elicit_harnesses!(Flow; ;
-    flow_lifetime: Harness::new(plan_lifetime, |_, any| lifetime(any, decision::is_alive)),
+    flow_lifetime: state::LIFETIME,
+    flow_lapse: state::LAPSE,
+    flow_binding: state::BINDING,
     flow_approved_only: Harness::new(plan_approved, |_, any| approved_only(any, decision::decide)),
     flow_refusal_order: Harness::new(plan_order, |_, any| refusal_order(any, decision::decide)),
 );
 
 const FACTS: &str = "every combination of a request's facts";
-
-fn plan_lifetime(_: &Harness) -> Plan {
-    Plan::new("lifetime", "every three u64", Reach::Symbolic).modelled(Model::Lifetime)
-}
 
 fn plan_approved(_: &Harness) -> Plan {
     Plan::new("approved-only", FACTS, Reach::Symbolic)
@@ -32,24 +30,6 @@ fn plan_approved(_: &Harness) -> Plan {
 
 fn plan_order(_: &Harness) -> Plan {
     Plan::new("refusal-order", FACTS, Reach::Symbolic)
-}
-
-fn lifetime(any: &mut Any<'_>, is_alive: fn(u64, u64, u64) -> bool) -> Verdict {
-    let last = u64::MAX.into();
-    let now = any.around(last, &|| vec![1_800_000_000, last - 30]);
-    let iat = any.around(last, &|| vec![now, now + 30]);
-    let exp = any.around(last, &|| vec![now]);
-    // In 128 bits, where nothing overflows.
-    let (expired, early) = (exp <= now, iat > now + 30);
-    let alive = is_alive(iat as u64, exp as u64, now as u64);
-    claim(
-        alive != (expired | early),
-        "state is alive outside its lifetime, or dead within it",
-    )?;
-    cover(
-        &["live state", "expired state", "state from the future"],
-        [alive, expired & !early, early & !expired],
-    )
 }
 
 /// Any variant of an enum. It stops compiling when the enum gains one.
@@ -172,11 +152,6 @@ fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
 
 /// The real decisions, each with one fault put in.
 pub fn flow_mutants() -> Vec<Subject> {
-    const ALIVE_AT_EXPIRY: Harness = Harness::new(plan_lifetime, |_, any| {
-        lifetime(any, |iat, exp, now| {
-            decision::is_alive(iat, exp.saturating_add(1), now)
-        })
-    });
     const UNSIGNED_CONSENT: Harness = Harness::new(plan_approved, |_, any| {
         approved_only(any, |facts| match (facts.approval, facts.status) {
             (Approval::Given, StateStatus::Absent) => decision::decide(Facts {
@@ -193,7 +168,9 @@ pub fn flow_mutants() -> Vec<Subject> {
         })
     });
     vec![
-        Subject::mutant("AliveAtExpiry", &[ALIVE_AT_EXPIRY]),
+        Subject::mutant("AliveAtExpiry", &[state::ALIVE_AT_EXPIRY]),
+        Subject::mutant("AnswersNeverExpire", &[state::ANSWERS_NEVER_EXPIRE]),
+        Subject::mutant("OpensForLongerName", &[state::OPENS_FOR_LONGER_NAME]),
         Subject::mutant("UnsignedConsent", &[UNSIGNED_CONSENT]),
         Subject::mutant("DeclineBeforeGate", &[DECLINE_BEFORE_GATE]),
     ]

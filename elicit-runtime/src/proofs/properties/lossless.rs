@@ -5,7 +5,6 @@ use crate::__private::Wrapper;
 use crate::proofs::any::{Any, Stop, Verdict, assume, claim, cover, ever};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Builder, Sample};
-use crate::proofs::source::{Model, integer_type};
 use crate::value::json;
 use crate::value::shape::{Bounds, Digits, Number};
 use crate::value::traits::Elicitation;
@@ -42,10 +41,7 @@ impl Harness {
 
     /// Compares the options' positions.
     pub const fn lossless_choice<T: RoundTrip + Labelled>() -> Self {
-        let plan = |_: &Self| {
-            Plan::new("lossless", "every option", Reach::Symbolic)
-                .modelled(Model::Mirror(T::LABELS.len()))
-        };
+        let plan = |_: &Self| Plan::new("lossless", "every option", Reach::Symbolic);
         Self::new(plan, |_, any| {
             let option = T::options().into_iter().nth(any.index(T::LABELS.len()));
             survives(assume(option)?, T::position)
@@ -64,8 +60,7 @@ impl Harness {
                 true if ever(|any| offered::<T>(harness, any).is_some()) => Reach::Executed,
                 true => NO_VALUE,
             };
-            let model = integer_type(&site.core.kind).map(Model::Newtype);
-            Plan::new("lossless", site.domain(), reach).modelled(model)
+            Plan::new("lossless", site.domain(), reach)
         };
         Self::new(plan, |harness, any| {
             let value = assume(offered::<T>(harness, any))?;

@@ -7,3 +7,4 @@ pub(crate) mod flow;
 pub(crate) mod lossless;
 mod site;
 pub(crate) mod standard;
+mod state;

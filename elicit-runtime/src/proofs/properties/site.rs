@@ -7,7 +7,7 @@ use crate::proofs::sample::{
     Builder, Integers, Rank, Sample, any_float, example_of, near_miss, words,
 };
 use crate::value::constraint::pattern;
-use crate::value::shape::{Bounds, Field, Kind, Number, Range, Rules, Shape};
+use crate::value::shape::{Bounds, Field, Kind, Link, Number, Range, Rules, Shape};
 
 /// The longest text or list that is offered.
 const LONGEST: usize = 2048;
@@ -55,13 +55,31 @@ impl Site {
         self.layers.iter().any(|rules| rules.check.is_some())
     }
 
+    /// Whether reading it takes only constants: no `validate`, no reader of serde's, and no schema.
+    pub(super) fn is_constant(&self) -> bool {
+        let of_field = |field: &Field| field.reader.is_none().then_some(field.link);
+        let mut link = of_field(self.field);
+        for _ in 0..MOST_LAYERS {
+            let Some(Link::Declared(shape)) = link else {
+                break;
+            };
+            link = match shape().kind {
+                _ if shape().deserializes.is_some() => None,
+                Kind::Option(inner) => Some(inner),
+                Kind::Newtype(inner) => of_field(inner),
+                _ => return !self.is_validated(),
+            };
+        }
+        false
+    }
+
     pub(super) fn ranges(&self) -> impl Iterator<Item = Range> {
         self.layers
             .iter()
             .filter_map(|rules| Some(rules.range?.get()))
     }
 
-    fn ends(&self) -> Vec<Number> {
+    pub(super) fn ends(&self) -> Vec<Number> {
         let bounds = self.ranges().flat_map(|range| [range.low, range.high]);
         let end = |bound| match bound {
             Bound::Included(end) | Bound::Excluded(end) => Some(end),
@@ -145,6 +163,16 @@ impl Site {
         let validates =
             |rules: &&Rules| rules.check.is_none_or(|check| check(&value.json()).is_ok());
         admitted && self.layers.iter().all(validates)
+    }
+
+    /// The oracle for a number that may lie outside the field's integer type.
+    pub(super) fn admits_integer(&self, number: Number) -> bool {
+        let kind = &self.core.kind;
+        let Kind::Integer { min, max, .. } = *kind else {
+            return false;
+        };
+        let held = Range::new(Number::from(min)..=Number::from(max));
+        Rank::of(number, kind).is_within(held, kind) & self.admits(&Sample::Number(number))
     }
 
     fn layer_admits(&self, rules: &Rules, value: &Sample) -> bool {

@@ -7,9 +7,9 @@ use crate::limits::Limits;
 use crate::proofs::any::{Any, Verdict, assume, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Integers, Rank, Sample, any_float};
-use crate::proofs::source::{Bounded, Model};
+use crate::proofs::source::{Declared, Filter, Model};
 use crate::proofs::subject::Entry;
-use crate::value::shape::{Bounds, Kind, Number, Range};
+use crate::value::shape::{Bounds, Field, Kind, Number, Range};
 use crate::value::traits::Elicitation;
 use crate::value::{convert, json};
 
@@ -19,8 +19,7 @@ impl Harness {
         let plan = |harness: &Self| {
             let [least, most] = wider(&harness.shape.kind).ends();
             let domain = format!("every integer from {least} to {most}");
-            let model = Bounded::new(&harness.shape.kind, []).map(Model::Limits);
-            Plan::new("limits", domain, Reach::Symbolic).modelled(model)
+            Plan::new("limits", domain, Reach::Symbolic).modelled(narrowing::<T>(harness))
         };
         Self::new(plan, limits::<T>).about(T::SHAPE, 0)
     }
@@ -38,13 +37,29 @@ impl Harness {
     }
 }
 
-/// All that 64 bits can hold, with a sign or without. A wider type gets its own domain, and 0.
+/// What the reader takes for the type, which only its shape tells it, against the type's name.
+fn narrowing<T: Elicitation>(harness: &Harness) -> Option<Model> {
+    let declared = Declared::standard((harness.shape.rust_type)())?;
+    let accepts = |_: &Harness, number| {
+        let (field, json) = (Field::new::<T>("value"), Sample::Number(number).json());
+        convert::field_listing(0, &field, &json, &Limits::default()).is_ok()
+    };
+    let domain = Integers::between(i128::MIN, i128::MAX.unsigned_abs());
+    Some(Model::Limits(Filter::probe(
+        declared,
+        domain,
+        &[],
+        (*harness, accepts),
+    )))
+}
+
+/// A type of more than 64 bits gets its own domain, and 0.
 fn wider(kind: &Kind) -> Integers {
     match *kind {
         Kind::Integer { min, max, .. } if max > u64::MAX.into() => {
             Integers::between(min.min(0), max)
         }
-        _ => Integers::between(i64::MIN.into(), u64::MAX.into()),
+        _ => Integers::JSON,
     }
 }
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 pub(super) use build::Builder;
 pub(super) use numbers::{Integers, Rank, any_float};
-pub(super) use texts::{example_of, near_miss, words};
+pub(super) use texts::{example_of, near_miss, respellings, words};
 
 use crate::value::shape::{Digits, Number};
 

@@ -22,6 +22,9 @@ fn bits(number: Number) -> u128 {
 }
 
 impl Integers {
+    /// All that 64 bits can hold, with a sign or without, and so all that JSON holds exactly.
+    pub(crate) const JSON: Self = Self::between(i64::MIN as i128, u64::MAX as u128);
+
     pub(crate) const fn between(min: i128, max: u128) -> Self {
         Self {
             low: min as u128,
@@ -59,13 +62,20 @@ impl Integers {
         [self.at(0), self.at(self.span)]
     }
 
+    /// The distance from the least number to the greatest.
+    pub(crate) fn last(self) -> u128 {
+        self.span
+    }
+
+    /// The distances of these numbers, and of those where 64 bits and a float's exact range run out.
+    pub(crate) fn edges(self, edges: Vec<Number>) -> Vec<u128> {
+        let usual = [0, 1 << 53, 1 << 63, 1 << 64, 1 << 127];
+        let edges = edges.into_iter().map(bits).chain(usual);
+        edges.map(|edge| edge.wrapping_sub(self.low)).collect()
+    }
+
     pub(crate) fn any(self, any: &mut Any<'_>, edges: &dyn Fn() -> Vec<Number>) -> Number {
-        self.at(any.around(self.span, &|| {
-            // Where 64 bits, and the exact range of a float, run out.
-            let usual = [0, 1 << 53, 1 << 63, 1 << 64, 1 << 127];
-            let edges = edges().into_iter().map(bits).chain(usual);
-            edges.map(|edge| edge.wrapping_sub(self.low)).collect()
-        }))
+        self.at(any.around(self.span, &|| self.edges(edges())))
     }
 }
 

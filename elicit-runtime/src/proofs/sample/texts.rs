@@ -43,6 +43,40 @@ pub(crate) fn words(length: usize) -> Vec<String> {
     runs.into_iter().chain(written.map(String::from)).collect()
 }
 
+/// The text itself, spellings that a lenient reader takes for it, and others that only look alike.
+pub(crate) fn respellings(text: &str) -> Vec<String> {
+    let widen = |letter| match letter {
+        '!'..='~' => char::from_u32(u32::from(letter) + 0xfee0).unwrap_or(letter),
+        _ => letter,
+    };
+    let (upper, wide) = (
+        text.to_uppercase(),
+        String::from_iter(text.chars().map(widen)),
+    );
+    let mut texts = vec![
+        format!(" {upper}\u{3000}"),
+        wide.to_lowercase(),
+        upper,
+        wide,
+    ];
+    texts.extend([
+        text.to_lowercase(),
+        text.repeat(2),
+        text.replace([' ', '_', '-'], ""),
+    ]);
+    let middle = text.floor_char_boundary(text.len() / 2);
+    let last = text
+        .char_indices()
+        .next_back()
+        .map_or(0, |(place, _)| place);
+    for place in [0, middle, last, text.len()] {
+        let (head, tail) = text.split_at(place);
+        texts.extend([head.to_owned(), tail.to_owned()]);
+        texts.extend([' ', '\n', '\0', '_', 'x'].map(|extra| format!("{head}{extra}{tail}")));
+    }
+    texts
+}
+
 /// The text itself, or what a lenient comparison would take for it.
 pub(crate) fn near_miss(any: &mut Any<'_>, text: &str) -> String {
     any.partial = true;

@@ -1,27 +1,34 @@
 //! Transcribes a model as functions with contracts, in the dialect of Verus or of Creusot.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
-use super::model::Condition;
-use super::{Bounded, Model, Verifier, labels};
+use super::{Declared, Filter, Model, Verifier, indented, labels};
 
-/// The runtime's lifetime check needs no transcription: its own text is given.
-const FLOW: &str = include_str!("../../call/decision.rs");
+/// The functions, and statements that hold them to answers which the real code gave.
+pub(super) type Transcription = (String, String);
 
-pub(super) fn items(verifier: Verifier, model: &Model) -> Option<String> {
+pub(super) fn items(verifier: Verifier, model: &Model) -> Option<Transcription> {
     let dialect = Dialect {
         verus: verifier == Verifier::Verus,
     };
-    match model {
-        Model::Labels(labels) => dialect.verus.then(|| labels::round_trip(labels)),
-        Model::UnknownLabel(labels) => dialect.verus.then(|| labels::lookup(labels)),
-        Model::Range(bounded) => dialect.admit(bounded),
-        Model::Default(bounded, default) => dialect.default(bounded, *default),
-        Model::Limits(bounded) => dialect.limits(bounded),
-        Model::Mirror(variants) => Some(dialect.mirror(*variants)),
-        Model::Newtype(ty) => Some(dialect.newtype(ty)),
-        Model::ZeroSized => Some(dialect.zero_sized()),
-        Model::Lifetime => dialect.lifetime(),
+    match *model {
+        Model::Labels(ref words) => dialect.verus.then(|| labels::lookup(words)),
+        Model::LabelCount {
+            declared,
+            labels,
+            options,
+        } => (!dialect.verus).then(|| dialect.label_count(declared, labels, options)),
+        Model::Range(ref filter) => Some(dialect.admit(filter)),
+        Model::Limits(ref filter) => Some(dialect.narrow(filter)),
+        Model::Default {
+            ref declared,
+            given,
+        } => Some(dialect.default(declared, given)),
+        Model::Lifetime {
+            ref source,
+            is_alive,
+        } => dialect.lifetime(source, is_alive),
     }
 }
 
@@ -32,7 +39,7 @@ struct Dialect {
 
 impl Dialect {
     fn function(self, head: &str, returns: &str, ensures: &str, body: &str) -> String {
-        let body: String = body.lines().map(|line| format!("    {line}\n")).collect();
+        let body = indented(body);
         if self.verus {
             format!(
                 "pub fn {head} -> (result: {returns})\n    ensures ({ensures}),\n{{\n{body}}}\n"
@@ -55,124 +62,109 @@ impl Dialect {
         format!("{number}{}", if self.verus { "int" } else { "" })
     }
 
-    fn all(self, conditions: &[Condition], value: &str) -> Vec<String> {
-        let spell = |Condition { holds, number, .. }: &Condition| {
-            format!("{} {holds} {}", self.int(value), self.literal(number))
-        };
-        conditions.iter().map(spell).collect()
+    fn all(self, declared: &Declared, value: &str) -> Vec<String> {
+        let spell =
+            |(holds, end): &(_, _)| format!("{} {holds} {}", self.int(value), self.literal(end));
+        declared.conditions.iter().map(spell).collect()
     }
 
-    /// A function that gives `value` back if it satisfies `holds`, and nothing otherwise.
-    fn filter(self, head: &str, ty: &str, holds: &[String], body: &str) -> String {
+    fn admit(self, filter: &Filter) -> Transcription {
+        let holds = self.all(&filter.declared, "value");
+        self.filter(filter, ["admit", &filter.declared.ty, "value"], &holds)
+    }
+
+    fn narrow(self, filter: &Filter) -> Transcription {
+        let ty = &filter.declared.ty;
+        let [value, min, max] =
+            ["value", &format!("{ty}::MIN"), &format!("{ty}::MAX")].map(|each| self.int(each));
+        let mut holds = vec![format!("{value} >= {min}"), format!("{value} <= {max}")];
+        holds.extend(self.all(&filter.declared, "value"));
+        self.filter(
+            filter,
+            ["narrow", "i128", &format!("value as {ty}")],
+            &holds,
+        )
+    }
+
+    /// A function that refuses what the code does, and must give back just the values that `holds` for.
+    fn filter(
+        self,
+        filter: &Filter,
+        [name, input, output]: [&str; 3],
+        holds: &[String],
+    ) -> Transcription {
         let (holds, kept, value) = (holds.join(" && "), self.int("kept"), self.int("value"));
         let ensures = format!(
             "match result {{ Some(kept) => {kept} == {value} && {holds}, None => !({holds}) }}"
         );
-        self.function(head, &format!("Option<{ty}>"), &ensures, body)
-    }
-
-    fn admit(self, Bounded { ty, conditions, .. }: &Bounded) -> Option<String> {
-        let body = format!("{}Some(value)", refusals(conditions));
-        let holds = self.all(conditions, "value");
-        (!holds.is_empty()).then(|| self.filter(&format!("admit(value: {ty})"), ty, &holds, &body))
-    }
-
-    fn default(self, bounded: &Bounded, default: i128) -> Option<String> {
-        let (returns, body) = (
-            format!("Option<{}>", bounded.ty),
-            format!("admit({default})"),
-        );
-        let ensures = "match result { Some(_) => true, None => false }";
-        Some(self.admit(bounded)? + &self.function("default()", &returns, ensures, &body))
-    }
-
-    /// The body has the shape's numbers, and the contract has the type's.
-    fn limits(
-        self,
-        Bounded {
-            ty,
-            ends,
-            conditions,
-        }: &Bounded,
-    ) -> Option<String> {
-        let [least, most] = ends;
-        let body = format!(
-            "if value < {least} {{ return None; }}\nif value > {most} {{ return None; }}\n{}Some(value as {ty})",
-            refusals(conditions),
-        );
-        let [value, min, max] =
-            ["value", &format!("{ty}::MIN"), &format!("{ty}::MAX")].map(|each| self.int(each));
-        let mut holds = vec![format!("{value} >= {min}"), format!("{value} <= {max}")];
-        holds.extend(self.all(conditions, "value"));
-        (!ty.ends_with("128")).then(|| self.filter("narrow(value: i128)", ty, &holds, &body))
-    }
-
-    fn mirror(self, variants: usize) -> String {
-        let each = |spell: &dyn Fn(usize) -> String| {
-            (0..variants).map(spell).collect::<Vec<_>>().join(", ")
+        let at = |place| filter.domain.at(place);
+        let refuse = |run: RangeInclusive<u128>| {
+            let condition = match run.into_inner() {
+                (0, last) if last == filter.domain.last() => "value == value".to_owned(),
+                (0, last) => format!("value < {}", at(last + 1)),
+                (first, last) if last == filter.domain.last() => {
+                    format!("value > {}", at(first - 1))
+                }
+                (first, last) if first == last => format!("value == {}", at(first)),
+                (first, last) => format!("value >= {} && value <= {}", at(first), at(last)),
+            };
+            format!("if {condition} {{ return None; }}\n")
         };
-        let conversion = |name: &str, from: &str, to: &str| {
-            let pairs = each(&|n| format!("{from}::V{n} => result == {to}::V{n}"));
-            let arms = each(&|n| format!("{from}::V{n} => {to}::V{n}"));
-            let (ensures, body) = (
-                format!("match value {{ {pairs} }}"),
-                format!("match value {{ {arms} }}"),
-            );
-            self.function(&format!("{name}(value: {from})"), to, &ensures, &body)
+        let refusals: String = filter.refused().into_iter().map(refuse).collect();
+        let (head, returns) = (
+            format!("{name}(value: {input})"),
+            format!("Option<{}>", filter.declared.ty),
+        );
+        let example = |(&place, &accepted)| {
+            let is = if accepted { "is_some" } else { "is_none" };
+            format!("assert!({name}({}).{is}());\n", at(place))
         };
-        let names = each(&|n| format!("V{n}"));
-        [
-            format!("pub enum Mirror {{ {names} }}\npub enum Original {{ {names} }}\n"),
-            conversion("there", "Mirror", "Original"),
-            conversion("back", "Original", "Mirror"),
-            self.round_trips("Mirror", "Original"),
-        ]
-        .concat()
-    }
-
-    fn newtype(self, ty: &str) -> String {
-        [
-            format!("pub struct Newtype(pub {ty});\n"),
-            self.function("there(value: Newtype)", ty, "result == value.0", "value.0"),
+        (
             self.function(
-                &format!("back(value: {ty})"),
-                "Newtype",
-                "result.0 == value",
-                "Newtype(value)",
+                &head,
+                &returns,
+                &ensures,
+                &format!("{refusals}Some({output})"),
             ),
-            self.round_trips("Newtype", ty),
-        ]
-        .concat()
+            filter.answers.iter().map(example).collect(),
+        )
     }
 
-    fn round_trips(self, own: &str, other: &str) -> String {
-        let trip = |name: &str, ty: &str, body| {
-            self.function(&format!("{name}(value: {ty})"), ty, "result == value", body)
+    fn default(self, declared: &Declared, given: i128) -> Transcription {
+        let ensures = self.all(declared, "result").join(" && ");
+        (
+            self.function("default()", &declared.ty, &ensures, &given.to_string()),
+            format!("assert!(default() == {given});\n"),
+        )
+    }
+
+    /// Creusot cannot reason about string literals, so a label or an option stands as its position.
+    fn label_count(self, declared: usize, labels: usize, options: usize) -> Transcription {
+        let list = |head: &str, count: usize| {
+            let pushes: String = (0..count)
+                .map(|place| format!("all.push({place});\n"))
+                .collect();
+            let ensures = format!("result@.len() == {declared}");
+            self.function(
+                head,
+                "Vec<usize>",
+                &ensures,
+                &format!("let mut all = Vec::new();\n{pushes}all"),
+            )
         };
-        trip("there_and_back", own, "back(there(value))")
-            + &trip("back_and_there", other, "there(back(value))")
+        let body = "labels().len() == options().len()";
+        (
+            list("labels()", labels)
+                + &list("options()", options)
+                + &self.function("label_count()", "bool", "result == true", body),
+            format!("assert!(labels().len() == {labels} && options().len() == {options});\n"),
+        )
     }
 
-    fn zero_sized(self) -> String {
-        // Verus knows no layout but one that is declared, and has the compiler check it.
-        let layout = if self.verus {
-            "global layout Evidence is size == 0, align == 1;\n"
-        } else {
-            ""
-        };
-        let ensures = format!("{} == {}", self.int("result"), self.literal(0));
-        let size = self.function(
-            "size()",
-            "usize",
-            &ensures,
-            "core::mem::size_of::<Evidence>()",
-        );
-        format!("pub struct Evidence(pub core::marker::PhantomData<()>);\n{layout}{size}")
-    }
-
-    fn lifetime(self) -> Option<String> {
-        let skew = FLOW.lines().find(|line| line.starts_with("const SKEW"))?;
-        let (_, function) = FLOW.split_once("const fn is_alive")?;
+    /// The lifetime check needs no transcription: its own text is given.
+    fn lifetime(self, source: &str, is_alive: fn(u64, u64, u64) -> bool) -> Option<Transcription> {
+        let skew = source.lines().find(|line| line.starts_with("const SKEW"))?;
+        let (_, function) = source.split_once("const fn is_alive")?;
         let (parameters, rest) = function.split_once(" -> bool {")?;
         let (body, _) = rest.split_once("\n}")?;
         let [iat, exp, now] = ["iat", "exp", "now"].map(|name| self.int(name));
@@ -180,19 +172,13 @@ impl Dialect {
             "result == ({exp} > {now} && {now} + {} >= {iat})",
             self.literal(30)
         );
-        let function = self.function(
-            &format!("is_alive{parameters}"),
-            "bool",
-            &ensures,
-            body.trim(),
-        );
-        Some(format!("{skew}\n{function}"))
+        let head = format!("is_alive{parameters}");
+        let function = self.function(&head, "bool", &ensures, body.trim());
+        let example = |now| {
+            let not = if is_alive(100, 220, now) { "" } else { "!" };
+            format!("assert!({not}is_alive(100, 220, {now}));\n")
+        };
+        let examples = [69, 70, 219, 220, u64::MAX].map(example).concat();
+        Some((format!("{skew}\n{function}"), examples))
     }
-}
-
-fn refusals(conditions: &[Condition]) -> String {
-    let refuse = |Condition { fails, number, .. }: &Condition| {
-        format!("if value {fails} {number} {{ return None; }}\n")
-    };
-    conditions.iter().map(refuse).collect()
 }

@@ -1,9 +1,10 @@
 //! Writes the source that Kani, Verus and Creusot are given.
 //!
 //! Kani runs the harness itself. The other two see only code that is written for them, so they get
-//! a transcription of the generated code, with contracts.
+//! a transcription: its body says what the real code was seen to do, and its contract what was declared.
 
 mod contracts;
+mod filter;
 mod labels;
 mod model;
 
@@ -11,7 +12,8 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-pub(crate) use model::{Bounded, Model, integer_type};
+pub(crate) use filter::{Declared, Filter};
+pub(crate) use model::{Model, Word};
 
 use super::any::COVERS;
 use super::harness::Reach;
@@ -39,7 +41,7 @@ impl Verifier {
     }
 }
 
-/// One section for each subject, with an empty line after it and none within.
+/// One section for each subject, with an empty line after it.
 pub(crate) fn write(verifier: Verifier, subjects: &[Subject]) -> String {
     let mut source = String::new();
     for subject in subjects {
@@ -60,17 +62,29 @@ pub(crate) fn write(verifier: Verifier, subjects: &[Subject]) -> String {
 /// The function or module for one property, if the verifier can speak of it.
 pub(crate) fn item(verifier: Verifier, subject: &Subject, check: &Check) -> Option<String> {
     let name = identifier(subject, check);
-    let items = match verifier {
+    if let Some((reader, text)) = check.harness.own {
+        // Not indented, since that would change a text that spans lines.
+        return (reader == verifier)
+            .then(|| format!("pub mod {name} {{\n{}\n}}\n", text.trim_end()));
+    }
+    let (items, examples) = match verifier {
         Verifier::Kani => return kani(&name, subject, check),
         _ => contracts::items(verifier, check.plan().model.as_ref()?)?,
     };
-    let indented: String = items.lines().map(|line| format!("    {line}\n")).collect();
-    Some(match verifier {
-        Verifier::Verus => format!(
-            "pub mod {name} {{\n    use vstd::prelude::*;\n    verus! {{\n{indented}    }}\n}}\n"
-        ),
-        _ => format!("pub mod {name} {{\n    use creusot_std::prelude::*;\n{indented}}}\n"),
-    })
+    let items = match verifier {
+        Verifier::Verus => format!("use vstd::prelude::*;\nverus! {{\n{items}}}\n"),
+        _ => format!("use creusot_std::prelude::*;\n{items}"),
+    };
+    let examples = indented(&examples);
+    let test = format!("#[test]\nfn answers_as_the_real_code_did() {{\n{examples}}}\n");
+    Some(format!(
+        "pub mod {name} {{\n{}}}\n",
+        indented(&(items + &test))
+    ))
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 fn kani(name: &str, subject: &Subject, check: &Check) -> Option<String> {

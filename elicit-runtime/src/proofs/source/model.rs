@@ -1,79 +1,59 @@
 //! What a transcription for Verus or Creusot is written from.
 
-use std::ops::Bound;
+use super::{Declared, Filter};
+use crate::value::shape::Number;
 
-use crate::proofs::sample::Integers;
-use crate::value::shape::{Digits, Kind, Number, Range};
-
+/// Each has what was declared, for the contract, and apart from it what the code does, for the body.
 pub(crate) enum Model {
-    Labels(&'static [&'static str]),
-    UnknownLabel(&'static [&'static str]),
-    Range(Bounded),
-    Default(Bounded, i128),
-    /// The limits that a standard integer's shape states.
-    Limits(Bounded),
-    /// A mirror of an enum with this many variants.
-    Mirror(usize),
-    /// A newtype over this integer.
-    Newtype(String),
-    ZeroSized,
-    Lifetime,
+    Labels(Vec<Word>),
+    LabelCount {
+        declared: usize,
+        /// How many `Select` gives.
+        labels: usize,
+        options: usize,
+    },
+    /// The check of a range, over the field's own type.
+    Range(Filter),
+    /// The reader of a standard integer, over `i128`.
+    Limits(Filter),
+    Default {
+        declared: Declared,
+        given: i128,
+    },
+    Lifetime {
+        /// The text of the file that has `is_alive`, and that function.
+        source: String,
+        is_alive: fn(u64, u64, u64) -> bool,
+    },
 }
 
-/// An integer, and what is asked of it. Neither verifier reasons about floats.
-pub(crate) struct Bounded {
-    pub(super) ty: String,
-    /// The ends of the type.
-    pub(super) ends: [Number; 2],
-    pub(super) conditions: Vec<Condition>,
+/// A name, an alias or a label, and the position of an option.
+pub(crate) struct Word {
+    pub(crate) text: &'static str,
+    pub(crate) declared: usize,
+    /// What the reader makes of it.
+    pub(crate) read: Option<usize>,
 }
 
-/// `value holds number`, whose opposite is `value fails number`.
-pub(super) struct Condition {
-    pub(super) holds: &'static str,
-    pub(super) fails: &'static str,
-    pub(super) number: Number,
-}
-
-/// The primitive that has this kind's width and sign.
-pub(crate) fn integer_type(kind: &Kind) -> Option<String> {
-    match *kind {
-        Kind::Integer { min: ..0, max, .. } => Some(format!("i{}", max.count_ones() + 1)),
-        Kind::Integer { max, .. } => Some(format!("u{}", max.count_ones())),
-        _ => None,
-    }
-}
-
-impl Bounded {
-    pub(crate) fn new(kind: &Kind, ranges: impl IntoIterator<Item = Range>) -> Option<Self> {
-        let Kind::Integer { min, max, nonzero } = *kind else {
-            return None;
-        };
-        let [least, most] = Integers::between(min.min(0), max).ends();
-        let condition = |holds, fails, number| Condition {
-            holds,
-            fails,
-            number,
-        };
-        let mut conditions = Vec::from_iter(nonzero.then(|| condition("!=", "==", 0.into())));
-        for range in ranges {
-            // A bound that the type already keeps would be a useless comparison to the compiler.
-            conditions.extend(match range.low {
-                Bound::Included(low) if low > least => Some(condition(">=", "<", low)),
-                Bound::Excluded(low) => Some(condition(">", "<=", low)),
-                _ => None,
-            });
-            conditions.extend(match range.high {
-                Bound::Included(high) if high < most => Some(condition("<=", ">", high)),
-                Bound::Excluded(high) => Some(condition("<", ">=", high)),
-                _ => None,
-            });
+impl Model {
+    pub(crate) fn domain(&self) -> String {
+        match self {
+            Self::Labels(_) => "every name, alias and label, as it is declared".into(),
+            Self::LabelCount { .. } => "the numbers of labels and options".into(),
+            Self::Range(filter) => format!("every {}", filter.declared.ty),
+            Self::Limits(_) => "every i128".into(),
+            Self::Default { .. } => "the default".into(),
+            Self::Lifetime { .. } => "every three u64".into(),
         }
-        let whole = |condition: &Condition| matches!(condition.number.0, Digits::Signed(_));
-        conditions.iter().all(whole).then_some(Self {
-            ty: integer_type(kind)?,
-            ends: [least, most],
-            conditions,
-        })
+    }
+
+    /// A value on which the body and the real code differ.
+    ///
+    /// Only a filter can have one. The other bodies list every answer of the code, or are its text.
+    pub(crate) fn disagreement(&self) -> Option<Number> {
+        match self {
+            Self::Range(filter) | Self::Limits(filter) => filter.disagreement(),
+            _ => None,
+        }
     }
 }

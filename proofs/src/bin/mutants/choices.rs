@@ -1,28 +1,35 @@
-//! Choices whose `Select` has a fault.
+//! Choices whose shape, which forms and arguments are read by, or whose `Select` has a fault.
 
 use elicit_runtime::__private::Labelled;
-use elicit_runtime::shape::Shape;
+use elicit_runtime::shape::{Shape, Tagging, Variant};
 use elicit_runtime::{Elicitation, Select, elicit};
 use serde::{Deserialize, Serialize};
 
 #[elicit]
 pub enum Plan {
+    #[serde(alias = "Gratis")]
     Free,
+    #[elicit(label = "Paid")]
     Pro,
 }
 
-/// A `Plan` with one method of `Select` replaced.
+const FREE: Variant = Variant::unit("Free").aliases(&["Gratis"]);
+const PRO: Variant = Variant::unit("Pro").label("Paid");
+
+/// What is declared as `Plan` is, and has these variants in its shape and this much of `Select` replaced.
 macro_rules! choice {
-    ($mutant:ident, $($fault:tt)*) => {
+    ($mutant:ident, $variants:expr, $($fault:tt)*) => {
         #[derive(Serialize, Deserialize)]
         pub struct $mutant(Plan);
 
         impl Elicitation for $mutant {
-            const SHAPE: &'static Shape = Plan::SHAPE;
+            const SHAPE: &'static Shape =
+                &Shape::enumeration::<Self>("Plan", Tagging::External, &$variants);
         }
 
         impl Labelled for $mutant {
             const LABELS: &'static [&'static str] = Plan::LABELS;
+            const NAMES: &'static [&'static [&'static str]] = Plan::NAMES;
 
             fn position(&self) -> Option<usize> {
                 self.0.position()
@@ -40,30 +47,20 @@ macro_rules! choice {
 }
 
 choice! {
-    LosesLabel,
+    LosesLabel, [FREE, PRO],
     fn labels() -> Vec<&'static str> {
         vec!["Free"]
     }
 }
 
 choice! {
-    OffByOne,
+    OffByOne, [FREE, PRO],
     fn from_label(label: &str) -> Option<Self> {
         let position = Self::labels().iter().position(|known| *known == label)?;
         Self::options().into_iter().nth(position ^ 1)
     }
 }
 
-choice! {
-    IgnoresCase,
-    fn from_label(label: &str) -> Option<Self> {
-        Plan::from_label(if label == "pro" { "Pro" } else { label }).map(Self)
-    }
-}
-
-choice! {
-    Backdoor,
-    fn from_label(label: &str) -> Option<Self> {
-        Plan::from_label(if label == "open sesame 1001" { "Pro" } else { label }).map(Self)
-    }
-}
+choice! { MovesAlias, [FREE.aliases(&[]), PRO.aliases(&["Gratis"])], }
+choice! { HidesLabel, [FREE, Variant::unit("Pro").aliases(&["Paid"])], }
+choice! { Backdoor, [FREE, PRO.aliases(&["open sesame"])], }

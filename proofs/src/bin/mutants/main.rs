@@ -10,7 +10,7 @@ use elicit_runtime::__private::{Carries, Harness, Subject, flow_mutants};
 use elicit_runtime::proofs::Runner;
 use elicit_runtime::{And, Prop, Proposition, VerifiedWorkflow, elicit};
 
-use choices::{Backdoor, IgnoresCase, LosesLabel, OffByOne};
+use choices::{Backdoor, HidesLabel, LosesLabel, MovesAlias, OffByOne};
 use unfollowable::{CallsOut, PanicsOnce, ReadsAnywhere};
 use values::{
     AcceptsNan, AcceptsOneU64, CountsBytes, DropsTopBit, ExcludesEnd, LosesEnd, MergesVariants,
@@ -52,9 +52,10 @@ macro_rules! mutants {
 
 fn main() -> ExitCode {
     let mut subjects = mutants! {
-        LosesLabel: labels(),
-        OffByOne: labels(),
-        IgnoresCase: unknown_label(),
+        LosesLabel: label_count(),
+        OffByOne: label_count(),
+        MovesAlias: labels(),
+        HidesLabel: labels(),
         Backdoor: unknown_label(),
         ExcludesEnd: constraint(0),
         AcceptsOneU64: constraint(0),

@@ -64,8 +64,8 @@ accepting!(WideShape as u32, |value: u32| value < u32::MAX);
 pub struct ReadsAnything;
 
 impl Reads for ReadsAnything {
-    fn accepts(_: &Field, json: &serde_json::Value) -> bool {
-        json.is_u64()
+    fn read(_: &Field, json: &serde_json::Value, _: bool) -> Option<serde_json::Value> {
+        json.as_u64().map(Into::into)
     }
 }
 
@@ -114,6 +114,7 @@ impl Select for MergesVariants {
 
 impl Labelled for MergesVariants {
     const LABELS: &'static [&'static str] = Plan::LABELS;
+    const NAMES: &'static [&'static [&'static str]] = Plan::NAMES;
 
     fn position(&self) -> Option<usize> {
         self.0.position()
