@@ -88,7 +88,9 @@ impl Planner<'_> {
     }
 
     pub(super) fn option(&mut self, inner: &Shape, mut at: Position) -> Planned {
-        if matches!(at.argument, Argument::Omitted) && at.some_default().is_none() {
+        if matches!(at.argument, Argument::Sent(Value::Null))
+            || matches!(at.argument, Argument::Omitted) && at.some_default().is_none()
+        {
             return Ok(Some(Value::Null));
         }
         let core = inner.core();

@@ -29,6 +29,7 @@ impl Planner<'_> {
             let default = at.default.as_ref().and_then(Value::as_object);
             member.default = default.and_then(|default| part_for(field, fields, default));
             let sent = given.as_ref().and_then(|all| part_for(field, fields, all));
+            let sent = sent.filter(|sent| !convert::is_left_out(field, sent));
             if given.is_some() {
                 member.argument = Argument::of(sent.as_ref());
             }

@@ -46,8 +46,8 @@ impl Planner<'_> {
 
     /// Prepares the position of a struct's field. Says whether it needs no question and no key.
     pub(super) fn stays_out(&self, field: &Field, sent: Option<&Value>, at: &mut Position) -> bool {
-        if let Some(null) = sent.filter(|sent| sent.is_null() && field.reader_takes(sent)) {
-            at.argument = Argument::Sent(null.clone());
+        if sent.is_some_and(Value::is_null) {
+            at.take_null(field);
         }
         let is_omitted = matches!(at.argument, Argument::Omitted) && at.default.is_none();
         if is_omitted && field.stays_out() && !self.answers.has_any_at(at) {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Subject;
 use super::wording::{refused_argument, title_of};
 use crate::value::convert;
-use crate::value::shape::{Bounds, Field};
+use crate::value::shape::{Bounds, Field, Kind};
 use crate::value::wording::readable;
 
 /// What the model sent for a position, under `ask_missing`.
@@ -84,7 +84,19 @@ impl Position {
         root.argument =
             (subject.argument).map_or(Argument::Unused, |sent| Argument::of(Some(sent)));
         (root.default, root.editing) = (subject.prefill.cloned(), subject.prefill.is_some());
+        if subject.is_null_sent && subject.argument.is_some() {
+            root.take_null(field);
+        }
         root
+    }
+
+    /// Takes a `null` from the model as `None`, and not as the default. A value that is being
+    /// edited is never cleared unseen.
+    pub(super) fn take_null(&mut self, field: &Field) {
+        let is_option = field.reader.is_none() && matches!(field.shape().core(), Kind::Option(_));
+        if is_option && !self.editing || field.reader_takes(&Value::Null) {
+            self.argument = Argument::Sent(Value::Null);
+        }
     }
 
     fn inside(&self, key: String, title: String) -> Self {

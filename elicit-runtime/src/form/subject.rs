@@ -19,6 +19,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) field: &'a Field,
     /// For `ask_missing`, the model's argument, which is `null` if it gave none.
     pub(crate) argument: Option<&'a Value>,
+    /// The model sent that `null` itself.
+    pub(crate) is_null_sent: bool,
     /// Choices computed at run time, in place of the type's own input.
     pub(crate) choices: Option<&'a [Choice]>,
     /// The value that the person edits.
@@ -45,6 +47,7 @@ impl<'a> Subject<'a> {
             message,
             field,
             argument: None,
+            is_null_sent: false,
             choices: None,
             prefill: None,
             shared: None,

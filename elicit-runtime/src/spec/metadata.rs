@@ -116,7 +116,7 @@ fn fields(kind: &Kind, names: &Names) -> Vec<FieldMetadata> {
         let is_public = |_: &_| !field.secret && field.shape().find_secret().is_none();
         FieldMetadata {
             name: field.name,
-            type_name: names.of(field.shape()),
+            type_name: names.of_field(field),
             description: field.prompts.plain,
             required: field.is_required(),
             default: field.default.filter(is_public).map(|default| default()),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::value::shape::{Kind, Shape};
+use crate::value::shape::{Field, Kind, Shape};
 
 /// Gives short names, except to the Rust types that would then share one.
 #[derive(Default)]
@@ -19,6 +19,15 @@ impl Names {
         let shared = shapes.iter().filter(|shape| is_shared(&short.of(shape)));
         Self {
             in_full: shared.map(|shape| (shape.rust_type)()).collect(),
+        }
+    }
+
+    /// The name of a field's type, which the shape of one that is known by its schema lacks.
+    pub(super) fn of_field(&self, field: &Field) -> String {
+        let shape = field.shape();
+        match shape.deserializes {
+            Some(serde) if serde.is_plain => without_paths((shape.rust_type)()),
+            _ => self.of(field.link.parts().0),
         }
     }
 

@@ -96,9 +96,8 @@ impl Audit {
             Kind::Map { key, value } => {
                 let key = key.get();
                 let is_readable = match key.core() {
-                    Kind::String | Kind::Text(_) | Kind::Any | Kind::Enum(_) | Kind::Option(_) => {
-                        true
-                    }
+                    Kind::String | Kind::Text(_) | Kind::Enum(_) => true,
+                    Kind::Any | Kind::Option(_) => true,
                     Kind::Integer { .. } => buffer != Buffer::Untagged,
                     Kind::Bool | Kind::Float { .. } => buffer == Buffer::None,
                     Kind::Unit | Kind::Duration | Kind::Newtype(_) | Kind::Struct(_) => false,

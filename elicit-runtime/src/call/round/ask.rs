@@ -204,6 +204,7 @@ impl Round {
             form_name: shared.map_or(name, |_| self.tool().name()),
             argument: (param.filled_by == FilledBy::Both)
                 .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
+            is_null_sent: self.arguments.get(name).is_some_and(Value::is_null),
             choices: question.choices.as_deref(),
             prefill,
             shared,

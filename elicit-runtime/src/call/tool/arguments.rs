@@ -96,6 +96,10 @@ impl Tool {
                 && let Some(sent) = param.keys().known.iter().find_map(|key| given.get(*key))
                 && !sent.is_null()
             {
+                if convert::is_left_out(field, sent) {
+                    arguments.shift_remove(field.name);
+                    continue;
+                }
                 (convert::field(field, sent, limits), None)
             } else {
                 continue;
@@ -119,7 +123,10 @@ impl Tool {
         let as_read = |&Param {
                            field, filled_by, ..
                        }: &Param| match filled_by {
-            FilledBy::Both => Field::new::<Option<Value>>(field.name).aliases(field.aliases),
+            // A `null` is kept only if it was sent.
+            FilledBy::Both => {
+                Field::new::<Option<Option<Value>>>(field.name).aliases(field.aliases)
+            }
             _ => field,
         };
         let named = self.arguments().filter(|param| !param.field.flatten);

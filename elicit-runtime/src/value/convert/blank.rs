@@ -25,6 +25,19 @@ pub(super) fn spells_null(shape: &Shape, value: &Value) -> bool {
     value == "null" && !could_mean(shape, &Rules::NONE, value, 16)
 }
 
+/// Whether `null` or a blank is as if the field had not been sent, and is no value of its own.
+pub(crate) fn is_left_out(field: &Field, value: &Value) -> bool {
+    let takes_null = || {
+        matches!(
+            field.shape().core(),
+            Kind::Option(_) | Kind::Unit | Kind::Any
+        )
+    };
+    (value.is_null() || says_nothing(field, value))
+        && (field.reader.is_some() || is_empty(value) || !takes_null())
+        && !field.reader_takes(value)
+}
+
 /// `depth` stops a type that wraps itself.
 fn could_mean(shape: &Shape, outer: &Rules, word: &Value, depth: usize) -> bool {
     let has_format = outer.format.or(shape.rules.format).is_some();

@@ -75,6 +75,7 @@ fn parse_term(term: &str) -> Result<Duration, Miss> {
     }
     humantime::parse_duration(&term.to_lowercase()).map_err(|error| match error {
         DurationError::NumberOverflow => TOO_LONG,
+        _ if term.starts_with('-') => Miss::Hint("it cannot be negative"),
         _ => UNITS,
     })
 }

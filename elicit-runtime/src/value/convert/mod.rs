@@ -23,6 +23,7 @@ mod untagged;
 
 use serde_json::{Map, Value};
 
+pub(crate) use blank::is_left_out;
 pub(crate) use choice::{choose, nearest, pick, position};
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};

@@ -26,6 +26,9 @@ pub(crate) fn marked(shape: &'static Shape, value: &Value) -> Option<Value> {
 
 /// The same for a form's value, in which such a field is left out unless `sent` has it as `null`.
 pub(crate) fn as_argument(shape: &'static Shape, value: &Value, sent: &Value) -> Option<Value> {
+    if value.is_null() && sent.is_null() && shape.is_double_option() {
+        return Some(DOUBLE_OPTION.into());
+    }
     let mut argument = marked(shape, value)?;
     keep_sent(&mut argument, sent);
     Some(argument)
@@ -44,7 +47,10 @@ fn keep_sent(argument: &mut Value, sent: &Value) {
     match argument {
         Value::Object(object) => object.retain(|key, inner| {
             keep_sent(inner, &sent[key]);
-            inner != DOUBLE_OPTION || sent.get(key).is_some_and(Value::is_null)
+            inner != DOUBLE_OPTION
+                || sent
+                    .get(key)
+                    .is_some_and(|one| one.is_null() || one == "null")
         }),
         Value::Array(items) => {
             for (index, item) in items.iter_mut().enumerate() {

@@ -5,7 +5,7 @@ use std::iter;
 
 use serde_json::{Map, Value};
 
-use super::blank;
+use super::blank::is_left_out;
 use super::choice::nearest;
 use super::fault::Place;
 use super::reader::Reader;
@@ -239,15 +239,10 @@ impl Reader {
             return self.wrong(at, || format!("is given twice, as `{first}` and `{last}`"));
         }
         let shape = field.shape();
-        let takes_null = || matches!(shape.core(), Kind::Option(_) | Kind::Unit | Kind::Any);
-        let is_left_out = |value: &Value| {
-            (value.is_null() || blank::says_nothing(field, value))
-                && (field.reader.is_some() || blank::is_empty(value) || !takes_null())
-                && !field.reader_takes(value)
-        };
         let may_stay_out = || field.stays_out() || shape.is_double_option();
         let given = first.map(|(_, value)| value);
-        let given = given.filter(|value| !(self.converts && is_left_out(value) && may_stay_out()));
+        let given =
+            given.filter(|value| !(self.converts && is_left_out(field, value) && may_stay_out()));
         let value = match given {
             Some(value) => self.field(field, Bounds::NONE, value, at)?,
             None if field.stays_out() => return Some(()),

@@ -216,7 +216,7 @@ fn a_duration_needs_its_units() {
         (json!("PT1H30M"), Ok("5400s")),
         (json!("5M"), Err("ambiguous")),
         (json!("1 30m"), Err("such as 90s")),
-        (json!("-5s"), Err("such as 90s")),
+        (json!("-5s"), Err("cannot be negative")),
         (json!({"secs": "2", "nanos": 0}), Ok("2s")),
         (json!(90), Err("needs a unit")),
         (json!("90"), Err("such as 90s")),

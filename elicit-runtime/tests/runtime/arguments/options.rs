@@ -179,13 +179,47 @@ mod asked {
     #[derive(Debug)]
     struct Change {
         id: u8,
-        note: Option<Option<String>>,
-        owner: Option<Option<String>>,
+        note: Option<Option<u8>>,
+        owner: Option<Option<u8>>,
     }
 
     #[elicit(tool)]
     fn change(#[elicit(ask_missing)] changes: Vec<Change>) -> String {
         format!("{:?} {:?}", changes[0].note, changes[0].owner)
+    }
+
+    #[elicit]
+    struct Retry {
+        id: u8,
+        #[elicit(default = Some(5))]
+        times: Option<u8>,
+    }
+
+    #[elicit(tool)]
+    fn retry(
+        #[elicit(ask_missing)] retry: Retry,
+        #[elicit(ask_missing, default = Some(7))] wait: Option<u8>,
+        #[elicit(ask_missing, default = Some(9), choices = [9, 10])] port: Option<u8>,
+        #[elicit(ask_missing)] note: Option<Option<u8>>,
+    ) -> String {
+        format!("{:?} {wait:?} {port:?} {note:?}", retry.times)
+    }
+
+    #[test]
+    fn a_null_from_the_model_is_none_and_a_blank_is_the_default() {
+        let nulls = json!({"retry": {"times": null}, "wait": null, "port": null, "note": null});
+        let blanks = json!({"retry": {"times": ""}, "wait": "", "port": "", "note": ""});
+        for era in ERAS {
+            for (sent, expected) in [
+                (json!({"retry": {}}), "Some(5) Some(7) Some(9) None"),
+                (nulls.clone(), "None None None Some(None)"),
+                (blanks.clone(), "Some(5) Some(7) Some(9) None"),
+            ] {
+                let mut session = Session::new(module_path!(), era);
+                let output = session.answer("retry", sent, vec![json!({"id": 1})]);
+                assert_eq!(output.unwrap()["result"], expected);
+            }
+        }
     }
 
     #[test]
@@ -194,6 +228,10 @@ mod asked {
             for (sent, answers) in [
                 (json!({"id": 1, "note": null}), vec![]),
                 (json!({"note": null}), vec![json!({"changes.0.id": 1})]),
+                (
+                    json!({"note": "null", "owner": ""}),
+                    vec![json!({"changes.0.id": 1})],
+                ),
             ] {
                 let mut session = Session::new(module_path!(), era);
                 let output = session.answer("change", json!({"changes": [sent]}), answers);

@@ -119,3 +119,21 @@ fn a_result_that_breaks_a_plain_types_rules_still_validates() {
         .unwrap();
     validator.validate(&output).unwrap();
 }
+
+#[cfg(feature = "url")]
+#[elicit(tool)]
+fn link(link: url::Url) -> url::Url {
+    link
+}
+
+#[cfg(feature = "url")]
+#[test]
+fn a_url_that_is_no_strict_uri_still_validates_as_a_result() {
+    let link = "https://example.com/?ids[]=1";
+    let mut session = Session::current(module_path!());
+    let output = session.call("link", json!({"link": link})).unwrap();
+    assert_eq!(output["result"], link);
+    let schema = &session.tool("link")["outputSchema"];
+    let strict = jsonschema::options().should_validate_formats(true);
+    strict.build(schema).unwrap().validate(&output).unwrap();
+}

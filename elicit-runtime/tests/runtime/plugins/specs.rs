@@ -233,3 +233,21 @@ fn the_plugin_can_be_named_or_lazy() {
     );
     assert_eq!(served(SpecPlugin::new().lazy()), ["types"]);
 }
+
+#[test]
+fn a_field_that_is_known_by_its_schema_has_the_name_of_its_type() {
+    #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+    struct Price(u32);
+
+    #[elicit]
+    struct Line {
+        #[elicit(from_schema)]
+        price: Option<Price>,
+        #[schemars(extend("enum" = ["a", "b"]))]
+        grade: String,
+    }
+
+    let fields = Line::metadata().fields;
+    let names = Vec::from_iter(fields.iter().map(|field| &field.type_name));
+    assert_eq!(names, ["Option<Price>", "String"]);
+}
