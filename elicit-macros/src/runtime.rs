@@ -25,6 +25,15 @@ fn renamed() -> Option<Ident> {
     syn::parse_str(&rename_in(manifests)?.replace('-', "_")).ok()
 }
 
+/// Whether the package's manifest names this crate, so that a recovered program can depend on it too.
+pub(crate) fn is_dependency(name: &str) -> bool {
+    let directory = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    let manifest =
+        directory.and_then(|directory| fs::read_to_string(directory.join("Cargo.toml")).ok());
+    dependencies(&manifest.unwrap_or_default(), false)
+        .any(|line| key(line).replace('-', "_") == name)
+}
+
 /// Reads the package's own manifest, and those above it only if that does not name the runtime.
 fn rename_in(mut manifests: impl Iterator<Item = String>) -> Option<String> {
     let own = manifests.next()?;

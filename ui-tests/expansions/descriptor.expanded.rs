@@ -49,6 +49,7 @@ const _: () = {
                 _elicit::origin!().own("Timeout").fields(&[("after", &self.after)])
             })
         }
+        _elicit::type_facts!(_elicit::origin!() .own("Timeout").unit());
     }
     #[automatically_derived]
     impl _elicit::Descriptor for Timeout {

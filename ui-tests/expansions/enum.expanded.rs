@@ -57,5 +57,6 @@ const _: () = {
                 Self::Pro => __path.variant("Pro").unit(),
             }
         }
+        _elicit::type_facts!(_elicit::origin!() .own("Plan").unit());
     }
 };

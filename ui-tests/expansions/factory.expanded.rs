@@ -17,8 +17,15 @@ const _: () = {
                         let __self = _elicit::Probe::<Self>::NEW
                             .read(&__round, "target")?;
                         __round.begin()?;
+                        let __method = <Self as clap::ValueEnum>::to_possible_value;
+                        _elicit::record!(
+                            __round, Trait(_elicit::name_of(__method), "clap::ValueEnum",
+                            "to_possible_value", false) -> Option <
+                            clap::builder::PossibleValue >, naming[Self,
+                            clap::builder::PossibleValue], [Borrowed("target", & __self)]
+                        );
                         let __result = {
-                            let __returned: Option<clap::builder::PossibleValue> = <Self as clap::ValueEnum>::to_possible_value(
+                            let __returned: Option<clap::builder::PossibleValue> = __method(
                                 &__self,
                             );
                             match __returned {

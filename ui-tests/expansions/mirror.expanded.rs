@@ -70,6 +70,9 @@ const _: () = {
                 }
             })
         }
+        _elicit::type_facts!(
+            _elicit::origin!() .own("ColorChoice").unit(), for clap::ColorChoice; []
+        );
     }
     #[automatically_derived]
     impl ::core::convert::From<ColorChoice> for clap::ColorChoice {

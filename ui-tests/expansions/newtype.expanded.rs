@@ -54,6 +54,7 @@ const _: () = {
         fn to_code_literal(&self) -> _elicit::Literal {
             _elicit::origin!().own("Port").try_call("new", &self.0)
         }
+        _elicit::type_facts!(_elicit::origin!() .own("Port").unit());
     }
     impl Port {
         /// Takes a value that satisfies the type's constraints.

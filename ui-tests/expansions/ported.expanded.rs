@@ -143,5 +143,6 @@ const _: () = {
         fn to_code_literal(&self) -> _elicit::Literal {
             _elicit::no_literal("Search", "the type is not `pub`")
         }
+        _elicit::type_facts!(_elicit::no_literal("Search", "the type is not `pub`"));
     }
 };

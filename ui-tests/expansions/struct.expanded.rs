@@ -141,5 +141,6 @@ const _: () = {
                     ],
                 )
         }
+        _elicit::type_facts!(_elicit::origin!() .own("Settings").unit());
     }
 };

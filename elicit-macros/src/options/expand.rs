@@ -95,7 +95,7 @@ impl FieldOptions {
             .into_iter();
         let check = match self.from_schema {
             Some(_) => self.typed_check(ty, private),
-            None => self.check(ty, private),
+            None => self.check_by(&quote!(Inward), &quote!(admit), ty, private),
         };
         quote!(#setters #(.default(|| #default))* #check)
     }
@@ -153,10 +153,21 @@ impl FieldOptions {
 
     /// The call that sets the check, if there is anything to check that the shape does not say.
     pub(crate) fn check(&self, ty: &Type, private: &TokenStream) -> TokenStream {
+        self.check_by(&quote!(Proxy), &quote!(check), ty, private)
+    }
+
+    /// A field names the trait that its other code needs, so that a bad proxy gets one error.
+    fn check_by(
+        &self,
+        way: &TokenStream,
+        function: &TokenStream,
+        ty: &Type,
+        private: &TokenStream,
+    ) -> TokenStream {
         match (self.converter(ty, private), self.validator(ty, private)) {
             (Some(via), validator) => {
                 let validator = validator.unwrap_or_else(|| quote!(|_| #private::VALID));
-                quote!(.check(|__json| <#via as #private::Proxy<#ty>>::check(__json, #validator)))
+                quote!(.check(|__json| <#via as #private::#way<#ty>>::#function(__json, #validator)))
             }
             (None, Some(validator)) => {
                 quote!(.check(|__json| #private::check_json(__json, #validator)))

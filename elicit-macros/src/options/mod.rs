@@ -217,7 +217,7 @@ fn usage(key: &syn::Path) -> darling::Error {
         "remote" => "`remote = their_crate::Name`, without quotes",
         "factory" => "`factory`, or `factory = their_crate::Trait`, without quotes",
         "type_map" => "`type_map(their_crate::Original => Proxy)`",
-        "build" => "`build = path::to::function`, without quotes",
+        "build" | "try_build" => &format!("`{key} = path::to::function`, without quotes"),
         "get" => "`get = Original::getter`, or a closure over `&Original`",
         "forward" => "`forward(eq, hash, ord, debug, display, from_str)`",
         _ => &format!("`{key}` alone, without a value"),

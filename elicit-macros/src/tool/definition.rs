@@ -160,7 +160,7 @@ fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
 }
 
 fn returns(tool: &Tool<'_>) -> TokenStream {
-    let ty = &tool.returns;
+    let ty = tool.options.with.as_deref().unwrap_or(&tool.returns);
     let span = run::result_span(tool);
     let value = quote_spanned!(span=> _elicit::Probe::<#ty>::NEW.success());
     let owned = syntax::unborrowed(ty);

@@ -6,7 +6,7 @@ use syn::{Attribute, FnArg, LitStr, Type, Visibility};
 
 use super::kind::Kind;
 use super::model::{self, Owner, Tool};
-use super::options::{ImplOptions, SharedOptions, ToolOptions};
+use super::options::{ImplOptions, ToolOptions};
 use super::syntax::{self, Function, Impl, Member};
 use super::{definition, verify};
 use crate::errors::Errors;
@@ -39,7 +39,7 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
         },
     });
     options.shared.verify(&mut errors);
-    let tools = tools(&mut block, owner, &options.shared, &mut errors);
+    let tools = tools(&mut block, owner, &options, &mut errors);
     if errors.is_empty() && tools.is_empty() {
         let wanted = if options.plugin.is_some() {
             "`pub` and take `&self`"
@@ -94,7 +94,7 @@ fn prefix(options: &ImplOptions, block: &Impl) -> syn::Result<LitStr> {
 fn tools(
     block: &mut Impl,
     owner: Option<Owner<'_>>,
-    shared: &SharedOptions,
+    outer: &ImplOptions,
     errors: &mut Errors,
 ) -> Vec<TokenStream> {
     let mut definitions = Definitions::default();
@@ -105,7 +105,12 @@ fn tools(
         if let Some(owner) = owner
             && let Some(mut options) = served(method, owner, errors)
         {
-            options.shared = options.shared.or(shared);
+            options.shared = options.shared.or(&outer.shared);
+            options.path = options.path.or_else(|| {
+                let mut path = outer.path.clone()?;
+                path.value.segments.push(method.sig.ident.clone().into());
+                Some(path)
+            });
             let tool = Tool::new(method, options, owner, errors);
             definitions.add(&tool, &method.attrs, errors);
         }

@@ -13,6 +13,7 @@ mod options;
 mod placement;
 mod question;
 mod record;
+mod result;
 mod run;
 mod scope;
 mod syntax;

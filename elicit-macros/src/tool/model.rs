@@ -9,6 +9,7 @@ use syn::{
     parse_quote_spanned,
 };
 
+use super::factory::Method;
 use super::handle::{self, Access};
 use super::options::{ParamOptions, ToolOptions};
 use super::scope::{self, Reader};
@@ -35,8 +36,7 @@ pub(super) enum Owner<'a> {
     /// `self` is the argument `target`. The prefix is given for each implementor.
     Factory {
         type_name: &'a str,
-        /// Writes the call of the trait's method, given its arguments.
-        invoke: &'a dyn Fn(Vec<TokenStream>) -> TokenStream,
+        method: &'a Method,
     },
 }
 
@@ -142,6 +142,14 @@ impl<'a> Tool<'a> {
             _ => Reader::of_check(self, index),
         };
         param.is_question() || reader.is_some_and(|reader| !reader.awaited().is_empty())
+    }
+
+    /// The method that a factory's tool calls.
+    pub(super) fn trait_method(&self) -> Option<&'a Method> {
+        match self.owner {
+            Owner::Factory { method, .. } => Some(method),
+            _ => None,
+        }
     }
 
     /// The name, less any prefix.

@@ -5,7 +5,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Expr, Ident, LitBool, LitStr, Meta, Path, Token, token};
+use syn::{Expr, Ident, LitBool, LitStr, Meta, Path, Token, Type, token};
 
 use super::kind::Scopes;
 use super::names;
@@ -36,6 +36,7 @@ pub(super) struct ToolOptions {
     #[darling(multiple)]
     pub(super) meta: Vec<Given<Entries>>,
     pub(super) path: Option<Given<Path>>,
+    pub(super) with: Option<Given<Type>>,
     #[darling(rename = "crate")]
     pub(super) runtime: Option<Given<Path>>,
     #[darling(flatten)]
@@ -142,6 +143,7 @@ pub(super) struct ParamOptions {
 pub(super) struct ImplOptions {
     pub(super) methods: Option<Given<LitStr>>,
     pub(super) plugin: Option<Given<LitStr>>,
+    pub(super) path: Option<Given<Path>>,
     #[darling(rename = "crate")]
     pub(super) runtime: Option<Given<Path>>,
     #[darling(flatten)]

@@ -6,10 +6,11 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, ReturnType};
 
+use super::factory::Method;
 use super::handle::Access;
 use super::model::{Owner, Param, Role, Tool};
 use super::scope::{self, Reader};
-use super::{handle, kind, question, record, syntax};
+use super::{handle, kind, question, record, result, syntax};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let round = round();
@@ -25,9 +26,10 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
         }
     });
     let (leave, draft, call) = (leave(tool), record::draft(tool, &round), call(tool));
+    let method = tool.trait_method().map(Method::binding);
     quote! {
         |#round| _elicit::Box::pin(async move {
-            #(#parameters)* #all_final #leave #draft #call
+            #(#parameters)* #all_final #leave #method #draft #call
         })
     }
 }
@@ -151,10 +153,15 @@ fn load(param: &Param, reader: &Reader<'_>) -> TokenStream {
 /// Takes a value of a `with` proxy to the parameter's own type.
 pub(super) fn converted(param: &Param, value: TokenStream) -> TokenStream {
     let (ty, name) = (param.asked(), &param.name);
-    match param.options.field.converter(&ty, &quote!(_elicit)) {
-        Some(via) => quote!(_elicit::original::<#via, #ty>(#value, #name)?),
-        None => value,
-    }
+    let Some(via) = param.options.field.converter(&ty, &quote!(_elicit)) else {
+        return value;
+    };
+    let (round, proxy) = (round(), Ident::new("__sent", Span::mixed_site()));
+    quote!({
+        let #proxy = #value;
+        _elicit::record!(#round, #name = <#via as _elicit::Inward<#ty>>::spelled(&#proxy));
+        _elicit::original::<#via, #ty>(#proxy, #name)?
+    })
 }
 
 /// Gets the flow's leave to run: by the approval, if the tool has one.
@@ -210,12 +217,14 @@ fn call(tool: &Tool<'_>) -> TokenStream {
     let output = kind::output(tool, span).unwrap_or_else(
         || quote_spanned!(span=> _elicit::Probe::of(&__value).output(&#round, __value)),
     );
+    let proxied = result::proxied(tool, span);
     let finish = quote_spanned! {span=>
         let __value = _elicit::Probe::of(&__result).unwrap(__result, #text)?;
+        #proxied
         #output
     };
     let result = match tool.owner {
-        Owner::Factory { invoke, .. } => invoke(arguments.collect()),
+        Owner::Factory { method, .. } => method.invoke(arguments.collect()),
         _ => quote!(#path #function(#(#arguments),*) #wait),
     };
     quote! {

@@ -165,7 +165,10 @@ pub(super) fn code(model: &Model) -> Option<TokenStream> {
     };
     let needs = model.options.needs.iter().map(|needs| &needs.value);
     Some(match model.options.needs.is_empty() {
-        true => code,
+        true => match literal::original_path(model) {
+            Some(path) => quote!(_elicit::Result::map(#code, |__code| #path.named_in(__code))),
+            None => code,
+        },
         false => quote!(_elicit::Result::map(#code, |__code| __code #(.needing(#needs))*)),
     })
 }

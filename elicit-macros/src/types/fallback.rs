@@ -22,7 +22,12 @@ pub(super) fn expand(model: &Model) -> TokenStream {
     if model.supply.schema {
         tokens.extend(shape::schema_impl(model, elicitable));
     }
-    tokens.extend(literal::literal_impl(model, Vec::new(), &never, None));
+    tokens.extend(literal::literal_impl(
+        model,
+        Vec::new(),
+        &never,
+        &TokenStream::new(),
+    ));
     tokens.extend(wire::check_impl(model, &TokenStream::new()));
     if model.supply.serialize {
         tokens.extend(wire::serialize_impl(model, Vec::new(), &never));

@@ -96,6 +96,9 @@ fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
     let ty = &model.input.ident;
 
     let converts = model.is_refined() || model.options.newtype.is_some();
+    if model.options.try_build.is_some() || model.options.input_only.is_some() {
+        return;
+    }
     let conversion = match (model.options.remote.as_deref(), model.wrapped()) {
         (Some(remote), _) => quote!(<#remote as ::core::convert::From<Self>>::from),
         (None, Some(_)) if converts => quote!(Self::into_inner),

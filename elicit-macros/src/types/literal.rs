@@ -6,52 +6,142 @@ use serde_derive_internals::ast::Style;
 use serde_derive_internals::attr::Default as SerdeDefault;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Visibility, WherePredicate};
+use syn::{Path, Type, Visibility, WherePredicate};
 
 use super::model::{Case, Field, Model};
 use super::private;
 use super::syntax::{has_non_exhaustive, path_text};
+use crate::runtime;
 
 pub(super) fn expand(model: &Model) -> TokenStream {
     let own = own(model);
+    let (body, mut rest) = match super::emit::code(model).or_else(|| mirrored(model)) {
+        Some(other) => {
+            let own = quote! {
+                fn mirror_literal(&self) -> _elicit::Option<_elicit::Literal> {
+                    _elicit::Option::Some({ #own })
+                }
+            };
+            (other, own)
+        }
+        None => (own, unwrapped(model).unwrap_or_default()),
+    };
+    rest.extend(facts(model));
     let bounds = model.shape_bounds(quote!(_elicit::ToCodeLiteral));
-    if let Some(emitted) = super::emit::code(model) {
-        return literal_impl(model, bounds, &emitted, Some(&own));
-    }
-    let Some(remote) = model.options.remote.as_deref() else {
-        return literal_impl(model, bounds, &own, None);
-    };
-    let written = path_text(remote);
-    let path = quote!(_elicit::origin!().foreign::<#remote>(#written));
-    let original = if model.options.build.is_some() || model.text || model.converted().is_some() {
-        quote!(#path.call("from", self))
-    } else if super::mirror::starts_from_default(model) {
-        let parts = model.cases.iter().map(|case| parts(model, case));
-        quote!(#path.assigned(#(#parts)*))
-    } else {
-        by_case(model, &path)
-    };
-    literal_impl(model, bounds, &original, Some(&own))
+    literal_impl(model, bounds, &body, &rest)
 }
 
 pub(super) fn literal_impl(
     model: &Model,
     bounds: Vec<WherePredicate>,
     body: &TokenStream,
-    mirror: Option<&TokenStream>,
+    rest: &TokenStream,
 ) -> TokenStream {
     let header = model.impl_header(Some(quote!(_elicit::ToCodeLiteral)), bounds);
-    let mirror = mirror.into_iter();
     quote! {
         #header {
             fn to_code_literal(&self) -> _elicit::Literal {
                 #body
             }
-            #(fn mirror_literal(&self) -> _elicit::Option<_elicit::Literal> {
-                _elicit::Option::Some({ #mirror })
-            })*
+            #rest
         }
     }
+}
+
+/// The expression for a mirror's original.
+fn mirrored(model: &Model) -> Option<TokenStream> {
+    let (options, remote) = (&model.options, model.options.remote.as_deref()?);
+    let written = path_text(remote);
+    let path = quote!(_elicit::origin!().foreign::<#remote>(#written));
+    Some(if options.try_build.is_some() {
+        quote!(#path.try_call("try_from", self))
+    } else if options.build.is_some() || model.text || model.converted().is_some() {
+        quote!(#path.call("from", self))
+    } else if super::mirror::starts_from_default(model) {
+        let parts = model.cases.iter().map(|case| parts(model, case));
+        quote!(#path.assigned(#(#parts)*))
+    } else {
+        by_case(model, &path)
+    })
+}
+
+/// The field of a wrapper, and the type that the wrapper stands for.
+fn held<'m>(model: &'m Model) -> Option<(&'m Field<'m>, &'m Type)> {
+    let field = model
+        .wrapped()
+        .filter(|_| model.options.newtype.is_some())?;
+    Some((
+        field,
+        if model.text {
+            field.pointee()
+        } else {
+            field.ty
+        },
+    ))
+}
+
+/// The path of a mirror's or a wrapper's original, if it starts with a crate that a program can depend on.
+pub(super) fn original_path(model: &Model) -> Option<TokenStream> {
+    let path = match (model.options.remote.as_deref(), held(model)) {
+        (Some(remote), _) => remote,
+        (None, Some((_, held))) => plain_path(held)?,
+        _ => return None,
+    };
+    let written = path_text(path);
+    let (first, _) = written.split_once("::")?;
+    (matches!(first, "std" | "core") || runtime::is_dependency(first))
+        .then(|| quote!(_elicit::origin!().foreign::<#path>(#written)))
+}
+
+/// The path of a type without arguments, which a program would have no names for.
+fn plain_path(ty: &Type) -> Option<&Path> {
+    match ty {
+        Type::Group(group) => plain_path(&group.elem),
+        Type::Path(ty) if ty.qself.is_none() => {
+            Some(&ty.path).filter(|path| path.segments.iter().all(|part| part.arguments.is_none()))
+        }
+        _ => None,
+    }
+}
+
+/// The methods that write what a wrapper holds.
+fn unwrapped(model: &Model) -> Option<TokenStream> {
+    let ((field, held), case) = (held(model)?, &model.cases[0]);
+    let forwards_text = model.options.forwards("display") && model.options.forwards("from_str");
+    let value = match original_path(model).filter(|_| model.text && forwards_text) {
+        Some(path) => quote!(&_elicit::Spelled(#path.parsed(self, 0))),
+        None if field.options.value.with.is_some() => part(model, case, field),
+        None => {
+            let value = quote!(_elicit::TypeProbe::<#held>::NEW.offer_literal(&self.0));
+            hidden(model, case, field, value)
+        }
+    };
+    Some(quote! {
+        fn original_literal(&self) -> _elicit::Literal {
+            _elicit::unwrapped(#value, self)
+        }
+        fn wrapped_type(&self) -> _elicit::Option<&'static ::core::primitive::str> {
+            _elicit::Option::Some(_elicit::type_name::<#held>())
+        }
+    })
+}
+
+/// What a recovered program needs, to name the type or its original.
+fn facts(model: &Model) -> TokenStream {
+    let own = own_path(model).map_or_else(|refusal| refusal, |path| quote!(#path.unit()));
+    let remote = model
+        .options
+        .remote
+        .as_deref()
+        .map(ToTokens::to_token_stream);
+    let original = remote.or_else(|| held(model).map(|(_, held)| held.to_token_stream()));
+    let original = original.map(|original| {
+        let path = original_path(model).into_iter();
+        let words = model.options.forward.iter().flat_map(|words| &words.0);
+        let words = words.map(ToString::to_string);
+        quote!(, for #original #(, at #path.unit())*; [#(#words),*])
+    });
+    quote!(_elicit::type_facts!(#own #original);)
 }
 
 pub(super) fn refusal(model: &Model, reason: &str) -> TokenStream {
@@ -59,14 +149,22 @@ pub(super) fn refusal(model: &Model, reason: &str) -> TokenStream {
     quote!(_elicit::no_literal(#name, #reason))
 }
 
-fn own(model: &Model) -> TokenStream {
+/// The type's own path, or else the refusal.
+fn own_path(model: &Model) -> Result<TokenStream, TokenStream> {
     if !matches!(model.input.vis, Visibility::Public(_)) {
-        return refusal(model, "the type is not `pub`");
+        return Err(refusal(model, "the type is not `pub`"));
     }
     let name = model.input.ident.to_string();
-    let path = match model.options.path.as_deref().map(path_text) {
+    Ok(match model.options.path.as_deref().map(path_text) {
         Some(path) => quote!(_elicit::origin!().exported(#path)),
         None => quote!(_elicit::origin!().own(#name)),
+    })
+}
+
+fn own(model: &Model) -> TokenStream {
+    let path = match own_path(model) {
+        Ok(path) => path,
+        Err(refusal) => return refusal,
     };
     if model.text {
         let parameters = model.input.generics.params.len();
@@ -181,11 +279,16 @@ pub(super) fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
     } else if !model.needs_shape(field) {
         value = quote!(_elicit::TypeProbe::<#ty>::NEW.offer_literal(#value));
     }
-    if options.secret.is_some() {
-        let variable = variable(model, case, field);
-        value = quote!(&_elicit::Secret(#value, #variable));
+    hidden(model, case, field, value)
+}
+
+/// The same part, read from the environment if the field is a secret.
+fn hidden(model: &Model, case: &Case, field: &Field, value: TokenStream) -> TokenStream {
+    if field.options.value.secret.is_none() {
+        return value;
     }
-    value
+    let variable = variable(model, case, field);
+    quote!(&_elicit::Secret(#value, #variable))
 }
 
 /// The environment variable for a secret: `DATABASE_PASSWORD` for `Database::password`.

@@ -1,7 +1,7 @@
 //! Writes the conversions between a mirror and its original, which make the compiler compare the two.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Ident, Path, PathArguments};
 
@@ -29,37 +29,42 @@ pub(super) fn conversions(
     into_original: &TokenStream,
     from_original: &TokenStream,
 ) -> TokenStream {
-    let (parameters, _, clause) = model.input.generics.split_for_impl();
-    let mirror = model.ty();
-    let from_original = if model.is_enum() && model.is_non_exhaustive() {
-        quote! {
-            impl #parameters ::core::convert::TryFrom<#remote> for #mirror #clause {
+    let (mirror, remote) = (model.ty().into_token_stream(), remote.to_token_stream());
+    let conversion = |from: &TokenStream, to: &TokenStream, value, body, may_fail| {
+        let (parameters, _, clause) = model.input.generics.split_for_impl();
+        let (conversion, items) = if may_fail {
+            let items = quote! {
                 type Error = _elicit::Invalid;
 
-                fn try_from(__original: #remote) -> _elicit::Result<Self, _elicit::Invalid> {
-                    _elicit::Result::Ok(#from_original)
+                fn try_from(#value: #from) -> _elicit::Result<Self, _elicit::Invalid> {
+                    #body
                 }
-            }
-        }
-    } else {
+            };
+            (quote!(TryFrom), items)
+        } else {
+            (
+                quote!(From),
+                quote!(fn from(#value: #from) -> Self { #body }),
+            )
+        };
         quote! {
-            impl #parameters ::core::convert::From<#remote> for #mirror #clause {
-                fn from(__original: #remote) -> Self {
-                    #from_original
-                }
-            }
+            #[automatically_derived]
+            impl #parameters ::core::convert::#conversion<#from> for #to #clause { #items }
         }
     };
-    quote! {
-        #[automatically_derived]
-        impl #parameters ::core::convert::From<#mirror> for #remote #clause {
-            fn from(__mirror: #mirror) -> Self {
-                #into_original
-            }
-        }
-        #[automatically_derived]
-        #from_original
+    let may_fail = model.options.try_build.is_some();
+    let mut tokens = conversion(&mirror, &remote, quote!(__mirror), into_original, may_fail);
+    if model.options.input_only.is_none() {
+        let may_fail = model.is_enum() && model.is_non_exhaustive();
+        tokens.extend(conversion(
+            &remote,
+            &mirror,
+            quote!(__original),
+            from_original,
+            may_fail,
+        ));
     }
+    tokens
 }
 
 pub(super) fn starts_from_default(model: &Model) -> bool {
@@ -87,10 +92,11 @@ fn enumeration(model: &Model, remote: &Path) -> (TokenStream, TokenStream) {
         .is_non_exhaustive()
         .then(|| quote!(_ => return _elicit::unmirrored(#name),));
     let original = Ident::new("__original", error_span(remote));
-    (
-        quote!(match __mirror { #(#mirrors => #originals,)* }),
-        quote!(match #original { #(#originals => #mirrors,)* #rest }),
-    )
+    let mut back = quote!(match #original { #(#originals => #mirrors,)* #rest });
+    if rest.is_some() {
+        back = quote!(_elicit::Result::Ok(#back));
+    }
+    (quote!(match __mirror { #(#mirrors => #originals,)* }), back)
 }
 
 fn structure(
@@ -103,6 +109,9 @@ fn structure(
     let into_original = if let Some(build) = model.options.build.as_deref() {
         let build = &build.0;
         quote_spanned!(Span::call_site().located_at(build.span())=> _elicit::call_with::<_, Self>(__mirror, #build))
+    } else if let Some(build) = model.options.try_build.as_deref() {
+        let build = &build.0;
+        quote_spanned!(Span::call_site().located_at(build.span())=> _elicit::try_build(__mirror, #build))
     } else if starts_from_default(model) {
         quote! {
             let mut __original = <#remote as ::core::default::Default>::default();

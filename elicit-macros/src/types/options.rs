@@ -28,6 +28,8 @@ pub(super) struct TypeOptions {
     pub(super) remote: Option<Given<Path>>,
     pub(super) non_exhaustive: Flag,
     pub(super) build: Option<Given<Function>>,
+    pub(super) try_build: Option<Given<Function>>,
+    pub(super) input_only: Flag,
     pub(super) descriptor: Option<Given<LitStr>>,
     pub(super) emit: Option<Given<Emit>>,
     #[darling(multiple)]
@@ -38,6 +40,11 @@ pub(super) struct TypeOptions {
 }
 
 impl TypeOptions {
+    /// The function of `build` or `try_build`.
+    pub(super) fn builder(&self) -> Option<&Given<Function>> {
+        self.build.as_ref().or(self.try_build.as_ref())
+    }
+
     pub(super) fn forwards(&self, name: &str) -> bool {
         self.forward
             .as_ref()

@@ -73,7 +73,7 @@ fn type_options(model: &Model, errors: &mut Errors) {
                 .as_ref()
                 .and_then(|default| default.0.as_ref())
             {
-                None if options.build.is_none() => continue,
+                None if options.builder().is_none() => continue,
                 None => "`build` makes the original already; remove `default`".to_owned(),
                 Some(_) => {
                     "write `default` alone to start from the original's `Default`".to_owned()
@@ -127,15 +127,13 @@ fn type_forms(model: &Model, errors: &mut Errors) {
             .fields()
             .filter_map(|field| field.options.get.as_ref())
     };
-    let building = options
-        .build
-        .iter()
-        .chain(getters())
-        .map(|option| &option.key);
+    let builders = options.build.iter().chain(&options.try_build);
+    let building = builders.chain(getters()).map(|option| &option.key);
+    let flags = options.non_exhaustive.iter().chain(&options.input_only);
     if options.remote.is_none() {
         // An option that does not parse takes the type's other options with it.
         if !crate::options::mentions(&model.input.attrs, "elicit", &["remote"]) {
-            for key in building.chain(options.non_exhaustive.iter().map(|flag| &flag.key)) {
+            for key in building.chain(flags.map(|flag| &flag.key)) {
                 errors.at(
                     key,
                     "this option is for a mirror; add `remote = their_crate::Name` to the type",
@@ -149,7 +147,17 @@ fn type_forms(model: &Model, errors: &mut Errors) {
                 "an enum is mirrored variant by variant; remove this option",
             );
         }
-    } else if let (None, Some(get)) = (&options.build, getters().next()) {
+    } else if let (Some(_), Some(second)) = (&options.build, &options.try_build) {
+        errors.at(
+            &second.key,
+            "one function builds the original; remove `build` or `try_build`",
+        );
+    } else if let (Some(_), Some(get)) = (&options.input_only, getters().next()) {
+        errors.at(
+            &get.key,
+            "a mirror for input alone never reads the original; remove `get` or `input_only`",
+        );
+    } else if let (None, Some(get)) = (options.builder(), getters().next()) {
         errors.at(
             &get.key,
             "a field that is read by `get` cannot be set; add `build = path` to the type",

@@ -1,6 +1,7 @@
 //! Follows a server's calls on behalf of its recorder.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use serde_json::Value;
@@ -12,6 +13,8 @@ use crate::call::hook::{Observation, Observer, StartHook};
 use crate::call::request::Request;
 use crate::call::round::{Halt, Round};
 use crate::lock::locked;
+use crate::value::literal::parts::no_literal;
+use crate::value::literal::paths::Literal;
 
 inventory::submit!(StartHook(|tools, settings, diagnostics| {
     if let Some(recorder) = Recorder::among(tools, diagnostics) {
@@ -24,6 +27,8 @@ struct Record {
     /// Held from the start, so that a call in flight stays on its own side of a reset.
     journal: Arc<Journal>,
     draft: Mutex<Option<Draft>>,
+    /// The literal of each parameter with a proxy, since there may be no way back from its value.
+    literals: Mutex<HashMap<&'static str, Literal>>,
 }
 
 impl Observer for Recorder {
@@ -47,8 +52,11 @@ impl Observer for Recorder {
             );
             return Err(Halt::Refuse(Reason::Limit, Some(text)));
         }
-        let draft = Mutex::default();
-        Ok(Some(Box::new(Record { journal, draft })))
+        Ok(Some(Box::new(Record {
+            journal,
+            draft: Mutex::default(),
+            literals: Mutex::default(),
+        })))
     }
 }
 
@@ -86,6 +94,21 @@ impl Round {
     /// Whether this call's code is wanted.
     pub fn is_recorded(&self) -> bool {
         self.record().is_some()
+    }
+
+    /// Keeps a parameter's literal, while its proxy exists.
+    pub fn keep_literal(&self, name: &'static str, literal: Literal) {
+        if let Some(record) = self.record() {
+            locked(&record.literals).insert(name, literal);
+        }
+    }
+
+    /// Gives up the literal that was kept for a parameter.
+    pub fn kept_literal(&self, name: &str) -> Literal {
+        let kept = self
+            .record()
+            .and_then(|record| locked(&record.literals).remove(name));
+        kept.unwrap_or_else(|| no_literal(name, "its proxy was not kept"))
     }
 
     /// Writes the code for the call that is about to run.

@@ -1,4 +1,4 @@
-//! What the expansion of a factory calls.
+//! What the expansions of a factory and of a proxied result call.
 
 use std::any::type_name;
 use std::fmt::Display;
@@ -11,11 +11,12 @@ use crate::call::event::Reason;
 use crate::call::round::Halt;
 pub use crate::complete::ElicitComplete;
 
-/// One direction of a pair in `type_map`.
+/// One direction of a pair in `type_map`, or the way from a result to its `with` proxy.
 #[diagnostic::on_unimplemented(
-    message = "`type_map` needs a way from `{Self}` to `{T}`",
+    message = "there is no way from `{Self}` to `{T}`",
     label = "this type crosses the wire as its proxy",
-    note = "implement `From<{Self}>` or `TryFrom<{Self}>` for `{T}`, which `#[elicit(remote = …)]` does"
+    note = "implement `From<{Self}>` or `TryFrom<{Self}>` for `{T}`, which `#[elicit(remote = …)]` does",
+    note = "a mirror that is `input_only` cannot be returned: remove that option, and give its fields `get`"
 )]
 pub trait MapsTo<T> {
     /// The conversion, or why it failed.

@@ -21,7 +21,7 @@ pub use types::*;
 pub use workflows::*;
 pub use {schemars, serde, serde_json};
 
-pub use crate::__elicit_record as record;
+pub use crate::{__elicit_record as record, __elicit_type_facts as type_facts};
 
 /// Without the `code` feature nothing is recorded.
 #[cfg(not(feature = "code"))]
@@ -29,4 +29,11 @@ pub use crate::__elicit_record as record;
 #[macro_export]
 macro_rules! __elicit_record {
     ($($call:tt)*) => {};
+}
+
+#[cfg(not(feature = "code"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __elicit_type_facts {
+    ($($facts:tt)*) => {};
 }

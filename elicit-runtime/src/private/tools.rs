@@ -25,7 +25,7 @@ pub use std::format;
 pub use std::option::Option::{None, Some};
 pub use std::sync::Arc;
 
-use super::Proxy;
+use super::Inward;
 use crate::call::event::Reason;
 use crate::error::with_causes;
 use crate::value::schema::{self, Describe};
@@ -212,6 +212,11 @@ pub trait Fallback<T>: Sized {
         false
     }
 
+    /// The type has no error with `Display`.
+    fn shows_error(self) -> bool {
+        false
+    }
+
     /// The description of a value that goes out as JSON.
     fn returns(self, shape: Option<&'static Shape>) -> Returns
     where
@@ -285,7 +290,7 @@ pub fn checked_answer<T>(
 }
 
 /// The value that the `with` proxy of a parameter stands for.
-pub fn original<V: Proxy<T>, T>(wire: V::Wire, name: &str) -> Result<T, Halt> {
+pub fn original<V: Inward<T>, T>(wire: V::Wire, name: &str) -> Result<T, Halt> {
     V::original(wire)
         .map_err(|reason| Halt::refuse(Reason::BadArguments, format_args!("- `{name}`: {reason}")))
 }

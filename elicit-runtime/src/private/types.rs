@@ -14,6 +14,7 @@ use serde_json::Value;
 use crate::call::round::{Halt, Question, Round};
 
 pub use schemars::{Schema, SchemaGenerator};
+pub use std::any::type_name;
 pub use std::borrow::Cow;
 pub use std::option::Option;
 pub use std::result::Result;
@@ -26,10 +27,10 @@ pub use crate::__elicit_origin as origin;
 pub use crate::value::constraint::Invalid;
 pub use crate::value::constraint::typed::*;
 pub use crate::value::json::deserializer;
-pub use crate::value::literal::ToCodeLiteral;
 pub use crate::value::literal::parts::*;
 pub use crate::value::literal::paths::*;
 pub use crate::value::literal::splice::Splices;
+pub use crate::value::literal::{Code, ToCodeLiteral};
 pub use crate::value::schema::Edit;
 pub use crate::value::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
 pub use crate::value::traits::{Elicitation, Select};
@@ -61,6 +62,14 @@ pub fn default_json<T: Serialize>(value: T) -> Value {
 /// Calls a function or a closure, whose argument's type is then known.
 pub fn call_with<T, R>(argument: T, function: impl FnOnce(T) -> R) -> R {
     function(argument)
+}
+
+/// Calls a mirror's `try_build`.
+pub fn try_build<M, T, E: Display>(
+    mirror: M,
+    build: impl FnOnce(M) -> Result<T, E>,
+) -> Result<T, Invalid> {
+    build(mirror).map_err(unparsed)
 }
 
 /// Compares as `==` does, but only what has `Eq`.

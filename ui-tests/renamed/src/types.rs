@@ -64,6 +64,18 @@ pub struct Upto {
     end: u8,
 }
 
+/// A mirror for input alone, whose build may fail.
+#[elicit(remote = core::num::NonZero<u8>, try_build = |count| core::num::NonZero::try_from(count.0), input_only)]
+pub struct Count(u8);
+
+/// Proxies for a parameter and for the result.
+#[elicit(tool, with = std::vec::Vec<Order>)]
+pub fn rank(
+    #[elicit(with = Count)] count: core::num::NonZero<u8>,
+) -> std::vec::Vec<core::cmp::Ordering> {
+    std::vec![count.get().cmp(&2)]
+}
+
 /// A refined newtype.
 #[elicit(range = 1024..=65535)]
 pub struct Port(u16);

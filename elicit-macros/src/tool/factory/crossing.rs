@@ -72,6 +72,34 @@ impl TypeMap {
         search.1
     }
 
+    /// What writes a `ty` as code, given a reference to what crosses the wire for it.
+    pub(super) fn spell(&self, ty: &Type, value: &TokenStream) -> TokenStream {
+        let (ty, item) = (bare(ty), Ident::new("__item", Span::mixed_site()));
+        let inside =
+            |container| argument_of(container, ty).map(|inner| self.spell(inner, &quote!(#item)));
+        let literal = quote!(_elicit::TypeProbe::of(#value).offer_literal(#value));
+        if self.proxy_of(ty).is_some() {
+            quote!(_elicit::Spelled(_elicit::proxied::<#ty>(#literal)))
+        } else if !self.touches(ty) {
+            quote!(_elicit::Spelled(_elicit::Code::of(#literal)))
+        } else if let Some(inner) = inside("Option") {
+            quote!(_elicit::Option::as_ref(#value).map(|#item| #inner))
+        } else if let Some(inner) = inside("Vec") {
+            quote!(_elicit::Vec::from_iter(<[_]>::iter(#value).map(|#item| #inner)))
+        } else if let Some(inner) = inside("Box") {
+            quote!(_elicit::Box::new({ let #item = &**#value; #inner }))
+        } else if let Type::Tuple(tuple) = ty {
+            let parts = tuple.elems.iter().enumerate().map(|(index, ty)| {
+                let index = syn::Index::from(index);
+                self.spell(ty, &quote!(&(#value).#index))
+            });
+            quote!((#(#parts,)*))
+        } else {
+            // `cross` refuses every other type.
+            TokenStream::new()
+        }
+    }
+
     /// Converts `value`, which is a `ty` on its way out, or is to become one on its way in.
     pub(super) fn cross(
         &self,
@@ -159,7 +187,7 @@ impl TypeMap {
 }
 
 /// The type that a reference to `borrowed` can borrow from.
-pub(super) fn owner_of(borrowed: &Type) -> Type {
+pub(in crate::tool) fn owner_of(borrowed: &Type) -> Type {
     match borrowed {
         Type::Slice(slice) => {
             let item = &slice.elem;
@@ -170,7 +198,7 @@ pub(super) fn owner_of(borrowed: &Type) -> Type {
 }
 
 /// The types between the brackets of anything that is called `Result`.
-pub(super) fn result_arguments(ty: &Type) -> Vec<&Type> {
+pub(in crate::tool) fn result_arguments(ty: &Type) -> Vec<&Type> {
     let Type::Path(ty) = bare(ty) else {
         return Vec::new();
     };

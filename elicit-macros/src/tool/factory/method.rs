@@ -15,14 +15,19 @@ use super::crossing::{Crossing, TypeMap, Way, owner_of, result_arguments};
 use crate::options::{argument_of, mentions};
 use crate::tool::syntax::{Function, at, bare, is_named, nameable, referent};
 
-pub(super) struct Method {
+pub(in crate::tool) struct Method {
     path: TokenStream,
     /// Where the compiler reports that the real method differs.
     span: Span,
     inputs: Vec<Option<Conversion>>,
     waiting: Waiting,
-    /// The result as it is declared, unless that cannot be written in a `let`.
-    returns: Option<Type>,
+    /// The result as it is declared, with `String` for any `impl Trait`.
+    pub(in crate::tool) returns: Type,
+    has_opaque_result: bool,
+    /// How recording names the method.
+    pub(in crate::tool) callee: TokenStream,
+    /// The implementor, and then the trait's type parameters.
+    pub(in crate::tool) generic_types: Vec<Type>,
     /// Converts the variable [`returned`].
     outward: TokenStream,
     /// What `Self` and its associated types must be, to cross the wire where they do.
@@ -36,6 +41,10 @@ struct Conversion {
     converted: TokenStream,
     /// Lends `local`, once it is converted, or gives it.
     passed: TokenStream,
+    /// The parameter's type, as the trait declares it.
+    declared: Type,
+    /// What writes the original as code, while `local` refers to the proxy.
+    spelled: TokenStream,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -57,6 +66,11 @@ impl Waiting {
         }
         Ok(())
     }
+}
+
+/// The variable for the method itself. With the span of its name, it is where a mismatch is reported.
+fn variable(span: Span) -> Ident {
+    Ident::new("__method", span)
 }
 
 fn returned() -> Ident {
@@ -122,20 +136,59 @@ impl Method {
         needs.visit_type_mut(&mut returns);
         let (returns, opaque) = nameable(&returns);
         let name = &sig.ident;
+        let callee = factory
+            .public_path
+            .as_ref()
+            .map_or(quote!(Private), |path| {
+                let names: Vec<_> = path
+                    .segments
+                    .iter()
+                    .map(|part| part.ident.to_string())
+                    .collect();
+                let (function, written, name) =
+                    (variable(name.span()), names.join("::"), name.to_string());
+                let is_future = waiting != Waiting::No;
+                quote!(Trait(_elicit::name_of(#function), #written, #name, #is_future))
+            });
+        let parameters = factory.parameters.iter().map(|name| parse_quote!(#name));
         let method = Self {
             path: quote_spanned!(name.span()=> <Self as #served>::#name),
             span: name.span(),
             inputs,
             waiting,
-            returns: opaque.is_empty().then_some(returns),
+            returns,
+            has_opaque_result: !opaque.is_empty(),
+            callee,
+            generic_types: [parse_quote!(Self)].into_iter().chain(parameters).collect(),
             outward: converted,
             bounds,
         };
         Ok((method, on_wire))
     }
 
+    /// The statement that names the method, so that the call settles any type parameters that it has.
+    pub(in crate::tool) fn binding(&self) -> TokenStream {
+        let (function, path) = (variable(self.span), &self.path);
+        quote!(let #function = #path;)
+    }
+
+    /// If `type_map` touches the parameter at `index`, its declared type, and what writes it as code from its `proxy`.
+    pub(in crate::tool) fn mapped(
+        &self,
+        index: usize,
+        proxy: &Ident,
+    ) -> Option<(&Type, TokenStream)> {
+        let Conversion {
+            local,
+            declared,
+            spelled,
+            ..
+        } = self.inputs.get(index)?.as_ref()?;
+        Some((declared, quote!({ let #local = &#proxy; #spelled })))
+    }
+
     /// An expression that calls the trait's method with these values from the wire.
-    pub(super) fn invoke(&self, arguments: Vec<TokenStream>) -> TokenStream {
+    pub(in crate::tool) fn invoke(&self, arguments: Vec<TokenStream>) -> TokenStream {
         let (mut conversions, mut passed) = (TokenStream::new(), Vec::new());
         for (argument, input) in arguments.into_iter().zip(&self.inputs) {
             passed.push(
@@ -150,14 +203,16 @@ impl Method {
                 conversions.extend(quote!(let #local = #argument; let #local = #converted;));
             }
         }
-        let (path, outward, returned) = (&self.path, &self.outward, returned());
-        let call = quote_spanned!(self.span=> #path(#(#passed),*));
+        let (function, outward, returned) = (variable(self.span), &self.outward, returned());
+        let call = quote_spanned!(self.span=> #function(#(#passed),*));
         let call = match self.waiting {
             Waiting::No => call,
             Waiting::Await => quote!(#call.await),
             Waiting::OnThisThread => quote!(_elicit::wait_here(#call)),
         };
-        let annotation = self.returns.iter();
+        let annotation = (!self.has_opaque_result)
+            .then_some(&self.returns)
+            .into_iter();
         quote!({ #conversions let #returned #(: #annotation)* = #call; #outward })
     }
 }
@@ -194,11 +249,14 @@ impl Conversion {
         };
         let way = Way::In(name.trim_start_matches('_'));
         let Crossing { wire, converted } = map.cross(&owned, quote!(#local), way)?;
-        *typed.ty = wire;
+        let spelled = map.spell(&owned, &quote!(#local));
+        let declared = std::mem::replace(&mut *typed.ty, wire);
         Ok(Some(Self {
             local,
             converted,
             passed,
+            declared,
+            spelled,
         }))
     }
 }

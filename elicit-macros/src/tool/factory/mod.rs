@@ -7,11 +7,12 @@ mod method;
 use darling::FromMeta;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Generics, Ident, Path, WherePredicate, parse_quote};
+use syn::{GenericParam, Generics, Ident, Path, Visibility, WherePredicate, parse_quote};
 
 use self::crossing::TypeMap;
+pub(super) use self::crossing::{owner_of, result_arguments};
 use self::declaration::Declaration;
-use self::method::Method;
+pub(super) use self::method::Method;
 use super::implementation::{self, Definitions};
 use super::model::{Owner, Tool};
 use super::options::{SharedOptions, ToolOptions};
@@ -24,6 +25,7 @@ struct FactoryOptions {
     factory: Option<Given<Optional<Path>>>,
     #[darling(multiple)]
     type_map: Vec<Given<TypeMap>>,
+    path: Option<Given<Path>>,
     #[darling(rename = "crate")]
     runtime: Option<Given<Path>>,
     #[darling(flatten)]
@@ -37,6 +39,10 @@ struct Factory {
     /// The trait whose methods are called.
     served: Path,
     is_foreign: bool,
+    /// The trait's path for a recovered program, unless it is private.
+    public_path: Option<Path>,
+    /// The trait's type parameters.
+    parameters: Vec<Ident>,
     map: TypeMap,
     shared: SharedOptions,
 }
@@ -101,8 +107,16 @@ impl Factory {
         let foreign = options.factory.and_then(|given| given.value.0);
         let own = &declaration.header.ident;
         let (_, parameters, _) = declaration.header.generics.split_for_impl();
+        let is_public = matches!(declaration.header.vis, Visibility::Public(_));
+        let public_path = options
+            .path
+            .map(|path| path.value)
+            .or_else(|| foreign.clone());
+        let type_params = declaration.header.generics.type_params();
         Self {
             is_foreign: foreign.is_some(),
+            public_path: public_path.or_else(|| is_public.then(|| own.clone().into())),
+            parameters: type_params.map(|param| param.ident.clone()).collect(),
             shared: options.shared,
             ident: match foreign {
                 Some(_) => own.clone(),
@@ -137,7 +151,7 @@ impl Factory {
             options.shared = options.shared.or(&self.shared);
             let owner = Owner::Factory {
                 type_name: &type_name,
-                invoke: &|arguments| method.invoke(arguments),
+                method: &method,
             };
             let tool = Tool::new(&mut on_wire, options, owner, errors);
             definitions.add(&tool, &on_wire.attrs, errors);

@@ -1,11 +1,21 @@
-//! Writes a call to the tool's own function.
+//! Writes a call to the tool's own function, or to the one that it passes the call on to.
 
 use super::Invocation;
-use super::site::{Callee, Passed, Passing};
+use super::site::{Callee, Passed, Passing, Spelling};
+use super::types::head;
 use crate::error::ToolError;
 use crate::value::literal::Code;
 
 const ADVICE: &str = "give the tool `emit = Custom`";
+
+/// An automatic call, and what the program can do with its value.
+pub(super) struct Automatic {
+    pub(super) source: String,
+    /// The placeholder that prints the value, if any does.
+    pub(super) format: Option<&'static str>,
+    /// Whether it calls another crate's function in place of the tool's.
+    pub(super) is_original: bool,
+}
 
 impl Invocation<'_> {
     /// The call to the tool's own function, which is what a tool without `emit` gets.
@@ -18,30 +28,10 @@ impl Invocation<'_> {
     /// state or context without a [stand-in](Self::stand_in).
     pub fn automatic(&mut self) -> Result<Code, ToolError> {
         let site = self.site;
+        let (path, spelling) = self.callee()?;
         // A handle's own methods could hide the receiver's, so that call is spelled in full.
-        let has_receiver = site.params.first().is_some_and(|first| {
-            matches!(
-                first.passing,
-                Passing::Owned | Passing::Borrowed | Passing::State
-            )
-        });
-        let unqualified = |type_name: &'static str| type_name.split('<').next().unwrap_or_default();
-        let path = match site.callee {
-            Callee::Private => {
-                return Err(ToolError::new(format_args!(
-                    "its function is not `pub`; make it a `pub` function of a library, or {ADVICE}"
-                )));
-            }
-            Callee::Function(name) => site.origin.own(name),
-            Callee::Exported(path) => site.origin.exported(path),
-            Callee::Associated(owner, name) | Callee::Method(owner, name) => {
-                site.origin.exported(unqualified(owner)).variant(name)
-            }
-        };
-        let path = path.unit()?;
-
         let (function, params) = match (site.callee, site.params) {
-            (Callee::Method(_, name), [receiver, rest @ ..]) if has_receiver => {
+            (Callee::Method(_, name), [receiver, rest @ ..]) if !receiver.passing.is_handle() => {
                 let receiver = match receiver.passing {
                     Passing::State => Code::new(self.standing_in(receiver)?),
                     _ => self.literal(receiver.name)?.between("(", ")"),
@@ -50,30 +40,74 @@ impl Invocation<'_> {
             }
             (_, all) => (path.clone(), all),
         };
-        let arguments: Result<Vec<_>, _> =
-            params.iter().map(|param| self.argument(param)).collect();
-        let wait = if self.awaits { ".await" } else { "" };
-        // A tool's error is only known to have `Display`.
-        let check = if site.fallible {
-            ".map_err(|error| error.to_string())?"
-        } else {
-            ""
+        let arguments: Result<Vec<_>, _> = params
+            .iter()
+            .map(|param| self.argument(param, spelling))
+            .collect();
+        let awaits = self.awaits || matches!(site.callee, Callee::Trait(.., true));
+        let wait = if awaits { ".await" } else { "" };
+        // A tool's error is only known to have `Display`, and one that `type_map` names not even that.
+        let check = match (site.returns.can_fail, site.returns.shows_error) {
+            (true, true) => ".map_err(|error| error.to_string())?".to_owned(),
+            (true, false) => format!(".map_err(|_| {:?})?", format!("{} failed", self.tool)),
+            (false, _) => String::new(),
         };
         let call =
             Code::list(arguments?).between(&format!("{function}("), &format!("){wait}{check}"));
 
-        self.notes.automatic = Some(call.source().to_owned());
-        let needs = path.dependencies().iter().chain(function.dependencies());
-        Ok(needs.cloned().fold(call, Code::needing))
+        let is_original = spelling == Spelling::Original;
+        let call = if is_original { call } else { site.typed(call) };
+        self.notes.automatic = Some(Automatic {
+            source: call.source().to_owned(),
+            format: site.format(is_original),
+            is_original,
+        });
+        Ok(call.needing_all_of(&path).needing_all_of(&function))
     }
 
-    fn argument(&mut self, param: &Passed<'_>) -> Result<Code, ToolError> {
+    /// The function's path, and the types in which it takes its arguments.
+    fn callee(&self) -> Result<(Code, Spelling), ToolError> {
+        let origin = self.site.origin;
+        let path = match self.site.callee {
+            Callee::Private => {
+                return Err(ToolError::new(format_args!(
+                    "its function is not `pub`; make it a `pub` function of a library, or {ADVICE}"
+                )));
+            }
+            Callee::Function(name) => origin.own(name),
+            Callee::Exported(path) => origin.exported(path),
+            Callee::Original(path) => {
+                return Ok((origin.named(path, path).unit()?, Spelling::Original));
+            }
+            Callee::Associated(owner, name) | Callee::Method(owner, name) => {
+                origin.exported(head(owner)).variant(name)
+            }
+            Callee::Trait(method, written, name, _) => {
+                let found = self
+                    .site
+                    .trait_method(method, written, self.has_typed_target());
+                let (qualified, spelling) =
+                    found.map_err(|error| ToolError::new(format_args!("{error}; or {ADVICE}")))?;
+                return Ok((qualified.between("", &format!("::{name}")), spelling));
+            }
+        };
+        Ok((path.unit()?, Spelling::Declared))
+    }
+
+    /// Whether `self` is a handle's variable, from which the compiler can tell the implementor.
+    fn has_typed_target(&self) -> bool {
+        let target = self.site.params.first().filter(|first| first.is_receiver);
+        let variable = target.and_then(|target| self.variables.get(&self.id(target.name).ok()?));
+        variable.is_some_and(|variable| !variable.erased)
+    }
+
+    fn argument(&mut self, param: &Passed<'_>, spelling: Spelling) -> Result<Code, ToolError> {
         let name = param.name;
         let (before, after) = match param.passing {
-            Passing::Owned => return self.literal(name),
-            Passing::Borrowed => return Ok(self.literal(name)?.between("&", "")),
-            Passing::AsRef => return self.optional(name, ".as_ref()"),
-            Passing::AsDeref => return self.optional(name, ".as_deref()"),
+            Passing::Owned => return self.spelled(name, spelling),
+            Passing::Borrowed => return Ok(self.spelled(name, spelling)?.between("&", "")),
+            Passing::AsRef => return Ok(lent(self.spelled(name, spelling)?, ".as_ref()")),
+            Passing::AsDeref => return Ok(lent(self.spelled(name, spelling)?, ".as_deref()")),
             Passing::State | Passing::Context => {
                 return Ok(Code::new(self.standing_in(param)?).between("&", ""));
             }
@@ -95,17 +129,6 @@ impl Invocation<'_> {
         Ok(Code::new(self.variable(name)?).between(before, after))
     }
 
-    /// A bare `None` has no type for a method to be found on.
-    fn optional(&mut self, name: &str, borrow: &str) -> Result<Code, ToolError> {
-        let literal = self.literal(name)?;
-        let borrow = if literal.source() == "None" {
-            ""
-        } else {
-            borrow
-        };
-        Ok(literal.between("", borrow))
-    }
-
     fn standing_in(&self, param: &Passed<'_>) -> Result<String, ToolError> {
         let stand_in = self
             .notes
@@ -118,5 +141,13 @@ impl Invocation<'_> {
                 param.name
             ))
         })
+    }
+}
+
+/// A bare `None` has no type for a method to be found on.
+fn lent(option: Code, borrow: &str) -> Code {
+    match option.source() {
+        "None" => option,
+        _ => option.between("", borrow),
     }
 }

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Map, Value};
 
+use super::automatic::Automatic;
 use super::journal::Journal;
-use super::site::{Passed, Passing, Site};
+use super::site::{Passed, Passing, Site, Spelling};
 use super::variables;
 use crate::call::handle::Id;
 use crate::call::handle::naming::{UNNAMED, Variable};
@@ -68,9 +69,8 @@ pub(super) struct Notes {
     pub(super) stand_ins: Vec<(&'static str, String, Code)>,
     pub(super) uses: BTreeSet<String>,
     pub(super) changes: BTreeSet<String>,
-
-    /// The source that `automatic` gave.
-    pub(super) automatic: Option<String>,
+    /// What `automatic` gave.
+    pub(super) automatic: Option<Automatic>,
 }
 
 impl<'a> Invocation<'a> {
@@ -101,11 +101,25 @@ impl<'a> Invocation<'a> {
     ///
     /// Another name, context, or a type that cannot be written as code.
     pub fn literal(&mut self, name: &str) -> Result<Code, ToolError> {
+        self.spelled(name, Spelling::Own)
+    }
+
+    /// The same expression in the other crate's types: each mirror and wrapper gives its original.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`literal`](Self::literal).
+    pub fn original(&mut self, name: &str) -> Result<Code, ToolError> {
+        self.spelled(name, Spelling::Original)
+    }
+
+    pub(super) fn spelled(&mut self, name: &str, spelling: Spelling) -> Result<Code, ToolError> {
         let param = self.param(name)?;
         if matches!(param.passing, Passing::Context | Passing::Runtime) {
             return Err(withheld(name));
         }
-        let (literal, named) = variables::naming(self.variables.clone(), || param.literal());
+        let (literal, named) =
+            variables::naming(self.variables.clone(), || param.literal(spelling));
         self.notes.uses.extend(named);
         Ok(literal?)
     }

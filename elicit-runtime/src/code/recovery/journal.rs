@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Map, Value};
 
+use super::automatic::Automatic;
 use super::invocation::{Invocation, Notes};
 use super::log::{Entry, Step};
 use super::names::{Names, RESULT};
@@ -51,7 +52,6 @@ pub(crate) struct Draft {
     notes: Notes,
     /// What the call takes. They leave the journal now, so that no other call sees them as expired.
     taken: Variables,
-    printable: bool,
     /// The directory of the package that declares the tool.
     package: Option<&'static str>,
 }
@@ -140,7 +140,6 @@ impl Journal {
             code,
             notes: call.notes,
             taken,
-            printable: site.printable,
             package: site.origin.directory,
         }
     }
@@ -234,8 +233,13 @@ impl Pages {
         let unnamed: Vec<_> = unnamed
             .map(|variable| Step::dropping(&variable.name))
             .collect();
-        if notes.automatic.as_deref() == Some(code.source()) {
-            let steps = self.automatic(call, given, draft.printable);
+        if let Some(automatic) = notes.automatic.filter(|call| call.source == code.source()) {
+            if automatic.is_original && !given.handles.is_empty() {
+                return Err(ToolError::new(
+                    "another crate's function gives no handle; remove `path`, or give the tool `emit = Custom`",
+                ));
+            }
+            let steps = self.automatic(call, given, &automatic);
             if let (Some(package), true) = (draft.package, steps.len() > 1) {
                 needs.push(Dependency::new(
                     "elicit_runtime",
@@ -259,9 +263,9 @@ impl Pages {
     }
 
     /// Puts what the tool's own function returns into variables, or prints it.
-    fn automatic(&mut self, mut call: Step, given: &Given<'_>, printable: bool) -> Vec<Step> {
+    fn automatic(&mut self, mut call: Step, given: &Given<'_>, automatic: &Automatic) -> Vec<Step> {
         let is_unit = given.type_name == "()";
-        if given.has_evidence && !is_unit {
+        if given.has_evidence && !is_unit && !automatic.is_original {
             call.code.push_str(".0");
         }
         let typed = std::any::type_name::<Handle<()>>().trim_end_matches("()>");
@@ -295,10 +299,10 @@ impl Pages {
             ]
             .concat();
         }
-        call.code = match (is_unit, printable) {
+        call.code = match (is_unit, automatic.format) {
             (true, _) => call.code,
-            (false, true) => format!("println!(\"{{:?}}\", {})", call.code),
-            (false, false) => format!("let _ = {};", call.code),
+            (false, Some(format)) => format!("println!({format:?}, {})", call.code),
+            (false, None) => format!("let _ = {};", call.code),
         };
         vec![call]
     }

@@ -9,13 +9,14 @@ mod recorder;
 mod recording;
 mod saving;
 mod site;
+mod types;
 mod variables;
 
 pub use invocation::{EmitCode, Invocation};
 pub(crate) use journal::{Draft, Given, Journal};
 pub use recorder::Recorder;
 pub use recording::{Recording, RecoveryError};
-pub use site::{Callee, Passed, Passing, Site};
+pub use site::{Callee, Outcome, Passed, Passing, Site};
 
 use crate::error::ToolError;
 use crate::value::literal::Code;

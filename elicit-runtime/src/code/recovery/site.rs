@@ -2,9 +2,9 @@
 
 use std::any::{Any, type_name};
 
-use crate::value::literal::parts::{Secret, Spelled};
-use crate::value::literal::paths::Origin;
-use crate::value::literal::{Code, NoLiteral, ToCodeLiteral};
+use crate::value::literal::parts::{Secret, Spelled, no_literal};
+use crate::value::literal::paths::{Literal, Origin, TypeFacts};
+use crate::value::literal::{Code, ToCodeLiteral};
 
 /// The function, and the values that it is about to get.
 pub struct Site<'a> {
@@ -12,12 +12,24 @@ pub struct Site<'a> {
     pub origin: Origin,
     /// How another crate names the function.
     pub callee: Callee,
-    /// Whether it returns a `Result`.
-    pub fallible: bool,
-    /// Whether its value has `Debug`.
-    pub printable: bool,
+    /// What it returns.
+    pub returns: Outcome,
+    /// The types that the program may have to name or print, where they may be generic or another crate's.
+    pub types: &'a [TypeFacts],
     /// Its parameters, in order.
     pub params: &'a [Passed<'a>],
+}
+
+/// What a function returns, before any proxy takes its place.
+pub struct Outcome {
+    /// The type of its value, less any `Result` around it.
+    pub type_name: &'static str,
+    /// Whether that type is seen to have `Debug`, which a generic one is not.
+    pub has_debug: bool,
+    /// Whether it is in a `Result`.
+    pub can_fail: bool,
+    /// Whether the error has `Display`.
+    pub shows_error: bool,
 }
 
 /// How another crate names a function.
@@ -29,10 +41,14 @@ pub enum Callee {
     Function(&'static str),
     /// By the `path` option.
     Exported(&'static str),
+    /// Not at all: `path` names the function of another crate that does the same.
+    Original(&'static str),
     /// By the name of its type, and its own.
     Associated(&'static str, &'static str),
     /// The same, and its first parameter is `self`.
     Method(&'static str, &'static str),
+    /// A factory's: by its `type_name`, the trait's path as it is written, its name, and whether it gives a future.
+    Trait(&'static str, &'static str, &'static str, bool),
 }
 
 /// How a parameter gets its value.
@@ -62,14 +78,24 @@ pub enum Passing {
     Runtime,
 }
 
+impl Passing {
+    pub(super) fn is_handle(self) -> bool {
+        matches!(self, Self::Shared | Self::Mutable | Self::Taken)
+    }
+}
+
 /// One parameter of a call.
 pub struct Passed<'a> {
     pub(super) name: &'static str,
     pub(super) passing: Passing,
+    /// Whether it is a factory's `self`, behind a handle.
+    pub(super) is_receiver: bool,
     pub(super) type_name: &'static str,
     pub(super) value: Option<&'a dyn Any>,
     literal: Option<&'a dyn ToCodeLiteral>,
-    spelled: Option<Result<Code, NoLiteral>>,
+    spelled: Option<Literal>,
+    /// What a factory's method gets, where the value is a proxy from `type_map`.
+    mapped: Option<Literal>,
     /// The environment variable that stands in for a secret.
     secret: Option<&'static str>,
 }
@@ -80,10 +106,12 @@ impl<'a> Passed<'a> {
         Self {
             name,
             passing,
+            is_receiver: false,
             type_name: "",
             value: None,
             literal: None,
             spelled: None,
+            mapped: None,
             secret: None,
         }
     }
@@ -104,8 +132,22 @@ impl<'a> Passed<'a> {
 
     /// Sets the literal that a `with` proxy gives.
     #[must_use]
-    pub fn spelled(mut self, literal: Result<Code, NoLiteral>) -> Self {
-        self.spelled = Some(literal);
+    pub fn spelled(mut self, literal: &dyn ToCodeLiteral) -> Self {
+        self.spelled = Some(literal.to_code_literal());
+        self
+    }
+
+    /// Sets the literal of the type that the value is a proxy for.
+    #[must_use]
+    pub fn mapped(mut self, literal: &dyn ToCodeLiteral) -> Self {
+        self.mapped = Some(literal.to_code_literal());
+        self
+    }
+
+    /// Says whether this handle is the `self` of a trait's method.
+    #[must_use]
+    pub fn receiver(mut self, is_receiver: bool) -> Self {
+        self.is_receiver = is_receiver;
         self
     }
 
@@ -116,17 +158,28 @@ impl<'a> Passed<'a> {
         self
     }
 
-    pub(super) fn literal(&self) -> Result<Code, NoLiteral> {
-        let spelled = self.spelled.clone().map(Spelled);
-        let spelled = spelled
-            .as_ref()
-            .map(|spelled| spelled as &dyn ToCodeLiteral);
-        let value = spelled.or(self.literal).ok_or_else(|| {
-            NoLiteral::new(self.type_name, "it does not implement `ToCodeLiteral`")
-        })?;
+    pub(super) fn literal(&self, spelling: Spelling) -> Literal {
+        let mapped = self.mapped.as_ref().filter(|_| spelling != Spelling::Own);
+        let code = match (mapped.or(self.spelled.as_ref()), self.literal) {
+            (Some(known), _) => known.clone(),
+            (None, Some(value)) if spelling == Spelling::Original => value.original_literal(),
+            (None, Some(value)) => Code::of(value),
+            (None, None) => no_literal(self.type_name, "it does not implement `ToCodeLiteral`"),
+        };
         match self.secret {
-            Some(variable) => Code::of(&Secret(value, variable)),
-            None => Code::of(value),
+            Some(variable) => Code::of(&Secret(&Spelled(code), variable)),
+            None => code,
         }
     }
+}
+
+/// The type in which a parameter is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    /// That of its value.
+    Own,
+    /// That in the function's signature, which differs under `type_map`.
+    Declared,
+    /// The other crate's, for every mirror and wrapper.
+    Original,
 }

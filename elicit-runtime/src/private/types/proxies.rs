@@ -1,4 +1,4 @@
-//! Reads and writes a field as its `with` type.
+//! Reads and writes a field or a parameter as its `with` type.
 
 use std::any::type_name;
 use std::fmt::{Debug, Display};
@@ -14,20 +14,44 @@ use crate::value::json;
 use crate::value::literal::{Code, NoLiteral, ToCodeLiteral};
 use crate::value::traits::Elicitation;
 
-/// A conversion between a field's type `T` and the type that crosses the wire in its place.
+/// The way from the type that crosses the wire to a parameter's type `T`.
+#[diagnostic::on_unimplemented(
+    message = "this proxy cannot be turned into `{T}`",
+    note = "the proxy needs `#[elicit]`, and `{T}` needs `From` or `TryFrom` for it, which `#[elicit(remote = …)]` gives",
+    note = "for a `Vec` or an `Option`, write `with = Vec<Proxy>` or `with = Option<Proxy>`"
+)]
+pub trait Inward<T> {
+    type Wire: Elicitation;
+
+    fn original(wire: Self::Wire) -> Result<T, String>;
+
+    /// An expression of type `T`.
+    fn spelled(wire: &Self::Wire) -> Literal;
+
+    fn admit(json: &Value, validate: fn(&T) -> Result<(), String>) -> Result<(), String> {
+        let wire = json::from_value(json).map_err(|error| error.to_string())?;
+        validate(&Self::original(wire)?)
+    }
+}
+
+/// The way back too, which a field, a `default` and a `prefill` need.
 #[diagnostic::on_unimplemented(
     message = "this proxy cannot stand in for `{T}`",
-    note = "the proxy needs `#[elicit]` and `From` or `TryFrom` both ways, which `#[elicit(remote = …)]` gives; `{T}` needs `Clone`",
+    note = "the proxy needs `#[elicit]` and `From` or `TryFrom` both ways, which `#[elicit(remote = …)]` gives unless it is `input_only`; `{T}` needs `Clone`",
     note = "for a `Vec` or an `Option`, write `with = Vec<Proxy>` or `with = Option<Proxy>`"
 )]
 pub trait Proxy<T> {
     type Wire: Elicitation;
 
+    /// As a supertrait, this would give a bad proxy a second error.
+    type Inward: Inward<T, Wire = Self::Wire>;
+
     fn wire(value: &T) -> Result<Self::Wire, String>;
 
-    fn original(wire: Self::Wire) -> Result<T, String>;
-
-    fn literal(value: &T) -> Literal;
+    fn literal(value: &T) -> Literal {
+        let wire = Self::wire(value).map_err(|reason| NoLiteral::new(type_name::<T>(), reason))?;
+        Self::Inward::spelled(&wire)
+    }
 
     fn serialize<S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
         Self::wire(value)
@@ -36,19 +60,15 @@ pub trait Proxy<T> {
     }
 
     fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-        Self::original(Self::Wire::deserialize(deserializer)?).map_err(de::Error::custom)
+        Self::Inward::original(Self::Wire::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 
     fn json(default: T) -> Value {
         Self::wire(&default).map(default_json).unwrap_or_default()
     }
 
-    fn read(json: &Value) -> Result<T, String> {
-        Self::original(json::from_value(json).map_err(|error| error.to_string())?)
-    }
-
     fn check(json: &Value, validate: fn(&T) -> Result<(), String>) -> Result<(), String> {
-        validate(&Self::read(json)?)
+        Self::Inward::admit(json, validate)
     }
 
     fn to_check(value: &T, field: &'static str) -> Result<Self::Wire, Invalid> {
@@ -62,6 +82,33 @@ pub struct OptionVia<V>(PhantomData<V>);
 pub struct ArcVia<V>(PhantomData<V>);
 pub struct BoxVia<V>(PhantomData<V>);
 
+/// An expression of type `T`, from the proxy that stands for it.
+pub fn proxied<T>(proxy: &dyn ToCodeLiteral) -> Literal {
+    if proxy.mirror_literal().is_some() {
+        return proxy.to_code_literal();
+    } else if proxy.wrapped_type() == Some(type_name::<T>()) {
+        return proxy.original_literal();
+    }
+    let code = proxy.to_code_literal()?;
+    Ok(code.between("TryInto::try_into(", ").expect(\"a valid value\")"))
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, P> Inward<T> for Via<P>
+where
+    P: Elicitation + ToCodeLiteral + TryInto<T, Error: Debug + Display>,
+{
+    type Wire = P;
+
+    fn original(wire: P) -> Result<T, String> {
+        wire.try_into().map_err(|error| error.to_string())
+    }
+
+    fn spelled(wire: &P) -> Literal {
+        proxied::<T>(wire)
+    }
+}
+
 #[diagnostic::do_not_recommend]
 impl<T, P> Proxy<T> for Via<P>
 where
@@ -69,79 +116,85 @@ where
     P: Elicitation + ToCodeLiteral + TryInto<T, Error: Debug + Display>,
 {
     type Wire = P;
+    type Inward = Self;
 
     fn wire(value: &T) -> Result<P, String> {
         value.clone().try_into().map_err(|error| error.to_string())
     }
+}
 
-    fn original(wire: P) -> Result<T, String> {
-        wire.try_into().map_err(|error| error.to_string())
+#[diagnostic::do_not_recommend]
+impl<T, V: Inward<T>> Inward<Vec<T>> for EachVia<V> {
+    type Wire = Vec<V::Wire>;
+
+    fn original(wire: Self::Wire) -> Result<Vec<T>, String> {
+        wire.into_iter().map(V::original).collect()
     }
 
-    fn literal(value: &T) -> Literal {
-        let wire = Self::wire(value).map_err(|reason| NoLiteral::new(type_name::<T>(), reason))?;
-        let code = wire.to_code_literal()?;
-        Ok(match wire.mirror_literal() {
-            Some(_) => code,
-            None => code.between("TryInto::try_into(", ").expect(\"a valid value\")"),
-        })
+    fn spelled(wire: &Self::Wire) -> Literal {
+        let items: Result<Vec<_>, _> = wire.iter().map(V::spelled).collect();
+        Ok(Code::list(items?).between("vec![", "]"))
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T, V: Proxy<T>> Proxy<Vec<T>> for EachVia<V> {
     type Wire = Vec<V::Wire>;
+    type Inward = EachVia<V::Inward>;
 
     fn wire(items: &Vec<T>) -> Result<Self::Wire, String> {
         items.iter().map(V::wire).collect()
     }
+}
 
-    fn original(wire: Self::Wire) -> Result<Vec<T>, String> {
-        wire.into_iter().map(V::original).collect()
+#[diagnostic::do_not_recommend]
+impl<T, V: Inward<T>> Inward<Option<T>> for OptionVia<V> {
+    type Wire = Option<V::Wire>;
+
+    fn original(wire: Self::Wire) -> Result<Option<T>, String> {
+        wire.map(V::original).transpose()
     }
 
-    fn literal(items: &Vec<T>) -> Literal {
-        let items: Result<Vec<_>, _> = items.iter().map(V::literal).collect();
-        Ok(Code::list(items?).between("vec![", "]"))
+    fn spelled(wire: &Self::Wire) -> Literal {
+        match wire {
+            Some(wire) => Ok(V::spelled(wire)?.between("Some(", ")")),
+            None => Ok(Code::new("None")),
+        }
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T, V: Proxy<T>> Proxy<Option<T>> for OptionVia<V> {
     type Wire = Option<V::Wire>;
+    type Inward = OptionVia<V::Inward>;
 
     fn wire(value: &Option<T>) -> Result<Self::Wire, String> {
         value.as_ref().map(V::wire).transpose()
-    }
-
-    fn original(wire: Self::Wire) -> Result<Option<T>, String> {
-        wire.map(V::original).transpose()
-    }
-
-    fn literal(value: &Option<T>) -> Literal {
-        match value {
-            Some(value) => Ok(V::literal(value)?.between("Some(", ")")),
-            None => Ok(Code::new("None")),
-        }
     }
 }
 
 macro_rules! pointers {
     ($($via:ident $pointer:ident $new:literal;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T, V: Proxy<T>> Proxy<$pointer<T>> for $via<V> {
+        impl<T, V: Inward<T>> Inward<$pointer<T>> for $via<V> {
             type Wire = V::Wire;
-
-            fn wire(value: &$pointer<T>) -> Result<V::Wire, String> {
-                V::wire(value)
-            }
 
             fn original(wire: V::Wire) -> Result<$pointer<T>, String> {
                 V::original(wire).map($pointer::new)
             }
 
-            fn literal(value: &$pointer<T>) -> Literal {
-                Ok(V::literal(value)?.between($new, ")"))
+            fn spelled(wire: &V::Wire) -> Literal {
+                Ok(V::spelled(wire)?.between($new, ")"))
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T, V: Proxy<T>> Proxy<$pointer<T>> for $via<V> {
+            type Wire = V::Wire;
+            type Inward = $via<V::Inward>;
+
+            fn wire(value: &$pointer<T>) -> Result<V::Wire, String> {
+                V::wire(value)
             }
         }
     )*};

@@ -5,6 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV
 use serde_json::Value;
 
 use crate::value::json;
+use crate::value::literal::paths::TypeFacts;
 use crate::value::literal::{self, Code, NoLiteral, ToCodeLiteral};
 use crate::value::shape::{Kind, Shape, Syntax};
 use crate::value::traits::Elicitation;
@@ -42,6 +43,18 @@ macro_rules! texts {
                 let text = spelling(self).map_err(|reason| NoLiteral::new($path, reason))?;
                 let needs: Option<literal::Dependency> = $needs;
                 Ok(needs.into_iter().fold(literal::parsed(&text, $path), Code::needing))
+            }
+
+            fn type_facts() -> Option<TypeFacts> {
+                let needs: Option<literal::Dependency> = $needs;
+                Some(TypeFacts {
+                    name: std::any::type_name::<Self>(),
+                    path: Some(Ok(needs.into_iter().fold(Code::new($path), Code::needing))),
+                    has_debug: true,
+                    has_display: true,
+                    original: None,
+                    forwards: &[],
+                })
             }
         }
     )*};

@@ -10,11 +10,10 @@ use super::{Code, NoLiteral, ToCodeLiteral};
 
 type Literal = Result<Code, NoLiteral>;
 
-fn item(item: &impl ToCodeLiteral) -> Literal {
-    Code::of(item)
-}
+/// Writes one item, as its own type or as its original.
+type Spell = fn(&dyn ToCodeLiteral) -> Literal;
 
-fn entry((key, value): (&impl ToCodeLiteral, &impl ToCodeLiteral)) -> Literal {
+fn entry(item: Spell, (key, value): (&impl ToCodeLiteral, &impl ToCodeLiteral)) -> Literal {
     Ok(Code::list([item(key)?, item(value)?]).between("(", ")"))
 }
 
@@ -44,25 +43,37 @@ fn hashed<S>(collection: &str, items: impl Iterator<Item = Literal>) -> Literal 
     ))
 }
 
+macro_rules! both_spellings {
+    (|$value:ident, $item:ident| $code:expr) => {
+        fn to_code_literal(&self) -> Literal {
+            let ($value, $item): (_, Spell) = (self, Code::of);
+            $code
+        }
+
+        fn original_literal(&self) -> Literal {
+            let ($value, $item): (_, Spell) = (self, |item| item.original_literal());
+            $code
+        }
+    };
+}
+
 macro_rules! literals {
-    ($([$($generics:tt)*] $ty:ty, |$value:ident| $code:expr;)*) => {$(
+    ($item:ident; $([$($generics:tt)*] $ty:ty, |$value:ident| $code:expr;)*) => {$(
         impl<T: ToCodeLiteral, $($generics)*> ToCodeLiteral for $ty {
-            fn to_code_literal(&self) -> Literal {
-                let $value = self;
-                $code
-            }
+            both_spellings!(|$value, $item| $code);
         }
     )*};
 }
 
 literals! {
+    item;
     [] Range<T>, |range| {
         let (start, end) = (item(&range.start)?, item(&range.end)?);
         let ends = [start.between("start: ", ""), end.between("end: ", "")];
         Ok(Code::list(ends).between("std::ops::Range { ", " }"))
     };
     [] RangeInclusive<T>, |range| {
-        listed("std::ops::RangeInclusive::new(", [range.start(), range.end()].into_iter().map(item), ")")
+        listed("std::ops::RangeInclusive::new(", [range.start(), range.end()].into_iter().map(|one| item(one)), ")")
     };
     [] Option<T>, |option| match option {
         Some(value) => Ok(item(value)?.between("Some(", ")")),
@@ -70,15 +81,15 @@ literals! {
     };
     [] Box<T>, |value| Ok(item(&**value)?.between("Box::new(", ")"));
     [] Arc<T>, |value| Ok(item(&**value)?.between("std::sync::Arc::new(", ")"));
-    [] Vec<T>, |items| listed("vec![", items.iter().map(item), "]");
-    [] Box<[T]>, |items| listed("vec![", items.iter().map(item), "].into_boxed_slice()");
-    [] Arc<[T]>, |items| listed("std::sync::Arc::<[_]>::from(vec![", items.iter().map(item), "])");
-    [const N: usize] [T; N], |items| listed("[", items.iter().map(item), "]");
-    [] VecDeque<T>, |items| listed("std::collections::VecDeque::from([", items.iter().map(item), "])");
-    [] BTreeSet<T>, |items| listed("std::collections::BTreeSet::from([", items.iter().map(item), "])");
-    [S] HashSet<T, S>, |items| hashed::<S>("HashSet", items.iter().map(item));
-    [K: ToCodeLiteral] BTreeMap<K, T>, |map| listed("std::collections::BTreeMap::from([", map.iter().map(entry), "])");
-    [K: ToCodeLiteral, S] HashMap<K, T, S>, |map| hashed::<S>("HashMap", map.iter().map(entry));
+    [] Vec<T>, |items| listed("vec![", items.iter().map(|one| item(one)), "]");
+    [] Box<[T]>, |items| listed("vec![", items.iter().map(|one| item(one)), "].into_boxed_slice()");
+    [] Arc<[T]>, |items| listed("std::sync::Arc::<[_]>::from(vec![", items.iter().map(|one| item(one)), "])");
+    [const N: usize] [T; N], |items| listed("[", items.iter().map(|one| item(one)), "]");
+    [] VecDeque<T>, |items| listed("std::collections::VecDeque::from([", items.iter().map(|one| item(one)), "])");
+    [] BTreeSet<T>, |items| listed("std::collections::BTreeSet::from([", items.iter().map(|one| item(one)), "])");
+    [S] HashSet<T, S>, |items| hashed::<S>("HashSet", items.iter().map(|one| item(one)));
+    [K: ToCodeLiteral] BTreeMap<K, T>, |map| listed("std::collections::BTreeMap::from([", map.iter().map(|pair| entry(item, pair)), "])");
+    [K: ToCodeLiteral, S] HashMap<K, T, S>, |map| hashed::<S>("HashMap", map.iter().map(|pair| entry(item, pair)));
     [] (T,), |tuple| Ok(item(&tuple.0)?.between("(", ",)"));
 }
 
@@ -86,10 +97,10 @@ macro_rules! tuples {
     ([$($done:tt)*]) => {};
     ([$($position:tt $item:ident)*] $next_position:tt $next:ident $($rest:tt)*) => {
         impl<$($item: ToCodeLiteral,)* $next: ToCodeLiteral> ToCodeLiteral for ($($item,)* $next) {
-            fn to_code_literal(&self) -> Literal {
-                let items = [$(item(&self.$position)?,)* item(&self.$next_position)?];
+            both_spellings!(|tuple, item| {
+                let items = [$(item(&tuple.$position)?,)* item(&tuple.$next_position)?];
                 Ok(Code::list(items).between("(", ")"))
-            }
+            });
         }
         tuples!([$($position $item)* $next_position $next] $($rest)*);
     };

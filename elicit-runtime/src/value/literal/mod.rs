@@ -38,6 +38,26 @@ pub trait ToCodeLiteral {
     fn mirror_literal(&self) -> Option<Result<Code, NoLiteral>> {
         None
     }
+
+    /// The expression for the other crate's own functions: a wrapper gives what it holds, in a container too.
+    #[doc(hidden)]
+    fn original_literal(&self) -> Result<Code, NoLiteral> {
+        self.to_code_literal()
+    }
+
+    /// The `type_name` of what a wrapper holds.
+    #[doc(hidden)]
+    fn wrapped_type(&self) -> Option<&'static str> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn type_facts() -> Option<paths::TypeFacts>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
 /// Rust source, and the crates that it needs.

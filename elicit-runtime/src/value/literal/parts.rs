@@ -38,3 +38,8 @@ impl ToCodeLiteral for Secret<'_> {
             .ok_or_else(|| NoLiteral::new(variable, reason))
     }
 }
+
+/// The literal of what a wrapper holds. If that has none, the program converts the wrapper's.
+pub fn unwrapped(held: &dyn ToCodeLiteral, wrapper: &dyn ToCodeLiteral) -> Literal {
+    Code::of(held).or_else(|_| Ok(Code::of(wrapper)?.between("", ".into_inner()")))
+}

@@ -42,7 +42,7 @@ fn crate_of(path: &str) -> &str {
     path.split("::").next().unwrap_or(path)
 }
 
-fn is_standard(path: &str) -> bool {
+pub(crate) fn is_standard(path: &str) -> bool {
     matches!(crate_of(path), "std" | "core" | "alloc")
 }
 
@@ -72,7 +72,14 @@ impl Origin {
 
     /// A mirror's original. Its own `type_name` often leads through private modules, so the written path is used.
     pub fn foreign<T>(self, written: &str) -> ItemPath {
-        let declared = type_name::<T>().split('<').next().unwrap_or_default();
+        self.named(
+            type_name::<T>().split('<').next().unwrap_or_default(),
+            written,
+        )
+    }
+
+    /// An item of any crate, by the path where it is declared and the one that was written here.
+    pub(crate) fn named(self, declared: &str, written: &str) -> ItemPath {
         if crate_of(written) == "crate" {
             return self.exported(written);
         } else if crate_of(declared) == crate_of(self.module) {
@@ -82,16 +89,36 @@ impl Origin {
         ItemPath(match self.directory {
             _ if relative || is_standard(declared) != is_standard(written) => Err(NoLiteral::new(
                 written,
-                "its mirror's `remote` does not start with the name of its crate",
+                "this path does not start with the name of its crate",
             )),
             _ if is_standard(written) => Ok(Code::new(written)),
             Some(directory) => {
                 let source = Source::DeclaredBy(directory.into());
                 Ok(Code::new(written).needing(Dependency::new(crate_of(written), source)))
             }
-            None => Err(NoLiteral::new(written, "its mirror was not built by cargo")),
+            None => Err(NoLiteral::new(
+                written,
+                "the crate that names it was not built by cargo",
+            )),
         })
     }
+}
+
+/// What a program needs to know to name a type, and to print its values.
+#[derive(Debug)]
+pub struct TypeFacts {
+    /// What `type_name` gives.
+    pub name: &'static str,
+    /// Its public path, where that is known.
+    pub path: Option<Literal>,
+    /// Whether it is known to have `Debug`.
+    pub has_debug: bool,
+    /// Whether it is known to have `Display`.
+    pub has_display: bool,
+    /// What a mirror or a wrapper stands for.
+    pub original: Option<Box<Self>>,
+    /// The words of a wrapper's `forward`.
+    pub forwards: &'static [&'static str],
 }
 
 /// The path of an item as another crate writes it, or the reason why it has none.
@@ -107,6 +134,11 @@ impl ItemPath {
     /// `Path`
     pub fn unit(self) -> Literal {
         self.0
+    }
+
+    /// Code that names this item, and so needs its crate.
+    pub fn named_in(self, code: Code) -> Code {
+        self.0.iter().fold(code, Code::needing_all_of)
     }
 
     /// `Path { a: … }`, or `Path(…)` if the parts are numbered.

@@ -334,3 +334,33 @@ async fn a_factorys_calls_are_recovered_through_its_emitter() {
     let main_rs = project["main_rs"].as_str().unwrap();
     assert!(main_rs.contains("println!(\"{}\", 7u8);"), "{main_rs}");
 }
+
+#[cfg(feature = "code")]
+#[tokio::test]
+async fn recovery_says_what_a_program_could_not_name() {
+    #[elicit(factory = Default)]
+    trait Defaulting {
+        fn default() -> Self;
+    }
+
+    #[elicit]
+    #[derive(Default)]
+    struct Cat {}
+
+    for (toolset, tool, reason) in [
+        (PetTools::of::<Dog>("dog"), "dog__legs", "is not `pub`"),
+        (
+            Defaulting::of::<Cat>("cat"),
+            "cat__default",
+            "`Cat` cannot be written as code: the type is not `pub`",
+        ),
+    ] {
+        let tools = serve(toolset.with(elicit_runtime::Recorder::new()));
+        result(&tools, tool, json!({})).await;
+        let text = refusal(&tools, "code__recover", json!({})).await;
+        assert!(
+            text.contains(reason) && text.contains("`emit = Custom`"),
+            "{text}"
+        );
+    }
+}

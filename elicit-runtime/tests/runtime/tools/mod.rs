@@ -14,6 +14,7 @@ mod names;
 mod parameters;
 mod ported;
 mod prompts;
+mod proxied;
 mod questions;
 #[cfg(feature = "code")]
 mod recorded;

@@ -1,8 +1,8 @@
-//! The code that is recovered for loaded, prefilled and flattened parameters.
+//! The code that is recovered for loaded, prefilled, flattened and wrapped parameters.
 
 use elicit_runtime::literal::Code;
 use elicit_runtime::testing::{Client, Protocol, Script, json};
-use elicit_runtime::{EmitCode, Invocation, Plugin, Recorder, Server, ToolError, elicit};
+use elicit_runtime::{EmitCode, Handle, Invocation, Plugin, Recorder, Server, ToolError, elicit};
 
 #[elicit]
 pub struct Size {
@@ -40,6 +40,25 @@ impl EmitCode for ById {
 
 #[elicit(tool, emit = ById)]
 pub fn show(id: u8, #[elicit(load = format!("project {id}"))] _project: String) {}
+
+#[elicit(newtype, forward(display, from_str))]
+struct Host(std::net::Ipv4Addr);
+
+struct Ping;
+
+impl EmitCode for Ping {
+    fn emit_code(call: &mut Invocation<'_>) -> Result<Code, ToolError> {
+        Ok(call.original("hosts")?.between("ping(", ")"))
+    }
+}
+
+#[elicit(tool, emit = Ping)]
+fn ping(_hosts: Vec<Host>) {}
+
+#[elicit(tool, path = std::vec::Vec::new)]
+fn basket() -> Handle<Vec<u8>> {
+    Handle::new(Vec::new())
+}
 
 pub struct Lamp;
 
@@ -116,4 +135,24 @@ async fn the_tools_of_an_unprefixed_plugin_share_one_stand_in() {
         .await
         .unwrap();
     assert_eq!(program.matches("Lamp::new()").count(), 1, "{program}");
+}
+
+#[tokio::test]
+async fn an_emitter_can_write_what_a_wrapper_holds() {
+    let program = recovered(&[("ping", json!({ "hosts": ["127.0.0.1"] }))])
+        .await
+        .unwrap();
+    assert!(
+        program.contains(r#""127.0.0.1".parse::<std::net::Ipv4Addr>()"#),
+        "{program}"
+    );
+}
+
+#[tokio::test]
+async fn another_crates_function_cannot_stand_for_one_that_gives_a_handle() {
+    let refusal = recovered(&[("basket", json!({}))]).await.unwrap_err();
+    assert!(
+        refusal.contains("gives no handle; remove `path`"),
+        "{refusal}"
+    );
 }

@@ -324,3 +324,58 @@ fn a_refined_wrapper_parses_through_its_constraints() {
     );
     assert!("many".parse::<Stars>().is_err());
 }
+
+#[elicit(remote = std::num::NonZero<u8>, try_build = |count| std::num::NonZero::try_from(count.0))]
+#[derive(Debug, PartialEq)]
+pub struct Positive(#[elicit(get = |count| count.get())] pub u8);
+
+#[test]
+fn a_build_that_may_fail_gives_try_from_and_its_reason() {
+    use std::num::NonZero;
+
+    #[elicit]
+    #[derive(Debug, PartialEq)]
+    struct Pool {
+        #[elicit(with = Positive)]
+        size: NonZero<u8>,
+    }
+
+    let reason = NonZero::try_from(0u8).unwrap_err().to_string();
+    assert_eq!(
+        NonZero::try_from(Positive(0)).unwrap_err().to_string(),
+        reason
+    );
+    assert_eq!(refusal::<Pool>(json!({"size": 0})), reason);
+    travels_as(
+        Pool {
+            size: NonZero::<u8>::MAX,
+        },
+        json!({"size": 255}),
+    );
+}
+
+#[test]
+fn a_field_whose_proxy_is_a_wrapper_is_written_without_it() {
+    #[elicit(newtype, forward(display, from_str))]
+    struct Address(std::net::Ipv4Addr);
+
+    #[elicit(newtype, with = Ordering)]
+    struct Order(std::cmp::Ordering);
+
+    #[elicit(remote = std::ops::Range<std::net::Ipv4Addr>, input_only)]
+    struct Addresses {
+        #[elicit(with = Address)]
+        start: std::net::Ipv4Addr,
+        end: std::net::Ipv4Addr,
+    }
+
+    #[elicit(remote = std::cmp::Reverse<std::cmp::Ordering>)]
+    struct Reversed(#[elicit(with = Order)] std::cmp::Ordering);
+
+    let (start, end) = (std::net::Ipv4Addr::LOCALHOST, std::net::Ipv4Addr::BROADCAST);
+    assert_eq!(source(&Addresses { start, end }), source(&(start..end)));
+    assert_eq!(
+        source(&Reversed(std::cmp::Ordering::Less)),
+        "std::cmp::Reverse(std::cmp::Ordering::Less)"
+    );
+}

@@ -4,15 +4,29 @@ use std::fs;
 use std::path::PathBuf;
 
 use elicit_runtime::testing::{Called, Client, Protocol, Script, Value, json};
-use elicit_runtime::{Limits, Plugin, Recorder, Recording, Server};
+use elicit_runtime::{Limits, Plugin, Recorder, Recording, Server, Toolset};
 use testbed::Binary;
+use workshop::foreign::Version;
 use workshop::state::{Printer, Tickets};
+use workshop::traits::{Adding, Defaulting, Parsing, Shelf, SortingTools, Stepping};
 
 /// A server that records, and the file that its tools write to.
 struct Bench {
     client: Client,
     directory: PathBuf,
     file: PathBuf,
+}
+
+fn factories() -> Toolset {
+    Toolset::group("factories")
+        .with(Parsing::of::<std::net::IpAddr>("ip"))
+        .with(Parsing::of::<chrono::DateTime<chrono::Utc>>("time"))
+        .with(Parsing::of::<Version>("version"))
+        .with(Defaulting::of::<Version>("version"))
+        .with(Defaulting::of::<std::collections::HashMap<String, Vec<u8>>>("map"))
+        .with(Adding::of::<f64, f64>("float"))
+        .with(Stepping::of::<std::ops::Range<u8>>("range"))
+        .with(SortingTools::of::<Shelf>("shelf"))
 }
 
 impl Bench {
@@ -24,6 +38,7 @@ impl Bench {
             .module("workshop")
             .plugin(Tickets::from(1))
             .plugin(Tickets::from(100).named("vip"))
+            .plugin(factories())
             .context(Printer(file.clone()))
             .plugin(Recorder::new().save_in(directory.join("logs")));
         let client = Client::connect(server, protocol).await.unwrap();
@@ -134,9 +149,13 @@ async fn every_way_of_passing_a_value_compiles() {
     let home = bench.call("address__home", json!({})).await;
     bench.call("address__shout", json!({"target": home})).await;
     bench.call("total", json!({"counts": [200, 200]})).await;
+    let as_shown = Script::new().accept(json!({}));
+    bench
+        .ask("relocate", json!({"street": "Elm"}), as_shown)
+        .await;
 
     let work = bench.work();
-    let printed = "Address { street: \"Mill Lane 1\" }\n\"MILL LANE 1\"\n400\n";
+    let printed = "Address { street: \"Mill Lane 1\" }\n\"MILL LANE 1\"\n400\n\"Elm to ELM\"\n";
     assert_eq!(bench.recover().await.run(), printed);
     assert_eq!(bench.work(), work);
 }
@@ -237,4 +256,81 @@ async fn state_and_context_have_stand_ins_that_are_built_once() {
         fs::read_to_string(binary.directory().join("printed")).unwrap(),
         "1\n100\n2\n"
     );
+}
+
+#[tokio::test]
+async fn a_factorys_calls_and_those_through_proxies_need_no_emitter() {
+    let mut bench = Bench::new("factories", Protocol::V2026_07_28).await;
+    let range = json!({"target": bench.call("count_to", json!({"end": 3})).await});
+    let bound = json!({"op": "Less", "major": 2, "pre": ""});
+    let calls = [
+        ("ip__from_str", json!({"text": "0::1"}), "::1"),
+        ("version__default", json!({}), "0.1.0"),
+        ("map__default", json!({}), "{}"),
+        ("float__add", json!({"target": 1, "right": 0.5}), "1.5"),
+        ("range__next", range.clone(), "Some(0)"),
+        ("range__collect", range, "[1, 2]"),
+        (
+            "shelf__latest",
+            json!({"all": ["1.9.0"], "extra": "1.10.0"}),
+            "1.10.0",
+        ),
+        (
+            "shelf__echo",
+            json!({"pair": ["Less", 7], "mark": 97}),
+            "\"(Less, 7) a\"",
+        ),
+        (
+            "comparator__admits",
+            json!({"target": bound, "version": "2.0.0"}),
+            "false",
+        ),
+        ("spawn", json!({"wanted": false}), "None"),
+    ];
+    let mut printed = Vec::new();
+    for (tool, arguments, line) in calls {
+        bench.call(tool, arguments).await;
+        printed.push(line);
+    }
+    let person = Script::new()
+        .accept(json!({"name": "\0"}))
+        .accept(json!({"name": "1.2.3"}));
+    let spawned = bench.ask("spawn", json!({"wanted": true}), person).await;
+    assert_eq!(spawned.structured["result"], "1.2.3");
+    assert!(
+        json!(spawned.forms[1].message)
+            .to_string()
+            .contains("has no NUL"),
+        "{spawned:?}"
+    );
+    printed.push("Some(Version { major: 1, minor: 2, patch: 3 })");
+
+    assert_eq!(Vec::from_iter(bench.recover().await.run().lines()), printed);
+}
+
+#[tokio::test]
+async fn calls_that_are_passed_on_to_another_crate_need_that_crate_alone() {
+    let mut bench = Bench::new("originals", Protocol::V2026_07_28).await;
+    let bound = bench
+        .call("comparator__parse", json!({"text": ">1.2.3-rc.1"}))
+        .await;
+    bench
+        .call("within", json!({"bound": bound, "version": "1.2.3-rc.2"}))
+        .await;
+    bench.call("later", json!({"right": "1.0.0"})).await;
+    bench
+        .call("version__from_str", json!({"text": "1.0.0+b"}))
+        .await;
+    bench
+        .call("time__from_str", json!({"text": "2026-03-04T09:30:00Z"}))
+        .await;
+
+    let project = bench.call("code__recover", json!({})).await;
+    let manifest = project["cargo_toml"].as_str().unwrap();
+    assert!(
+        !manifest.contains("workshop") && !manifest.contains("elicit"),
+        "{manifest}"
+    );
+    let printed = ">1.2.3-rc.1\ntrue\nSome(Version { major: 1, minor: 0, patch: 0 })\n1.0.0+b\n2026-03-04 09:30:00 UTC\n";
+    assert_eq!(bench.recover().await.run(), printed);
 }

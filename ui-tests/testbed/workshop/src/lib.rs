@@ -1,8 +1,10 @@
 //! Tools that a recovered program can call, in every way that a parameter can be passed.
 
+pub mod foreign;
 pub mod handles;
 pub mod orders;
 pub mod state;
+pub mod traits;
 
 use std::io::Write;
 use std::path::Path;

@@ -100,6 +100,15 @@ pub fn label(
     )
 }
 
+/// Move to another address.
+#[elicit(tool)]
+pub fn relocate(
+    #[elicit(flatten)] from: Address,
+    #[elicit(ask, prefill = Address { street: from.street.to_uppercase() })] to: Address,
+) -> String {
+    format!("{} to {}", from.street, to.street)
+}
+
 /// Sign in.
 #[elicit(tool)]
 pub fn sign_in(file: &Path, login: Login, #[elicit(secret)] pin: u32) -> std::io::Result<()> {

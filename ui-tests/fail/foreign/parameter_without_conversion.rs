@@ -1,0 +1,6 @@
+use elicit_runtime::elicit;
+
+#[elicit(tool)]
+fn since(#[elicit(with = String)] _started: std::time::Instant) {}
+
+fn main() {}
