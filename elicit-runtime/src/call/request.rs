@@ -267,6 +267,7 @@ impl Request {
     fn issue(&self, asks: Vec<Ask>, mut contents: Contents) -> Result<Asking, String> {
         let progress = &mut contents.progress;
         progress.round += 1;
+        progress.spelling = 1;
         for ask in &asks {
             match ask {
                 Ask::Form(form) => progress.open.push(form.name.clone()),

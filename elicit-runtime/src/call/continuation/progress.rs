@@ -18,6 +18,8 @@ pub(crate) struct Progress {
     /// Whether the last round asked for a visit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) visit: bool,
+    /// 0 in the states of the first release, which converted some arguments to another spelling.
+    pub(crate) spelling: u8,
     /// A second digest of the arguments, which holds while an `ask_missing` one turns valid or invalid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) partial_digest: Option<String>,

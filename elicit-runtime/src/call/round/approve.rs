@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Halt, Round};
 use crate::call::approval::{Answer, Approved, Decision, Grounds, Kept, Policy, Prepared};
@@ -14,7 +14,7 @@ use crate::call::event::Reason;
 use crate::error::ToolError;
 use crate::form::{Answers, Subject};
 use crate::value::digest::Digest;
-use crate::value::json;
+use crate::value::{convert, json};
 
 /// Reads a finished answer and says what it means.
 type Decide<'a> = &'a dyn Fn(&Value) -> Result<Decision, String>;
@@ -108,7 +108,7 @@ impl Round {
         &self,
         message: &str,
         proposal: Value,
-        earlier: QuestionState,
+        mut earlier: QuestionState,
         decide: Decide<'_>,
     ) -> Result<Option<Value>, Halt> {
         let decision = Cell::new(None);
@@ -122,8 +122,14 @@ impl Round {
         // A late reply is read only to hear a no, which holds whatever has changed since.
         let question = match self.incoming.status {
             StateStatus::Lapsed => earlier.question.clone(),
-            _ => self.fingerprint(message),
+            _ => self.fingerprint(message, &self.state().answered),
         };
+        if earlier.question != question
+            && self.state().progress.spelling == 0
+            && earlier.question == self.fingerprint(message, &self.answered_as_first_release())
+        {
+            earlier.question.clone_from(&question);
+        }
         let (asked, answer) =
             self.resume(&self.subject(message, &validator)?, question, Some(earlier))?;
 
@@ -151,7 +157,7 @@ impl Round {
         let unanswered = |_: &Value| Err("the approval has not been answered".to_owned());
         self.advance(&self.subject(shown, &unanswered)?, &mut answers, None)?;
         let asked = QuestionState {
-            question: self.fingerprint(message),
+            question: self.fingerprint(message, &self.state().answered),
             answers,
             ..QuestionState::default()
         };
@@ -179,10 +185,8 @@ impl Round {
 
     /// Binds consent to the words that were shown, to every value that the person gave, and to the
     /// values behind the call's handles.
-    fn fingerprint(&self, message: &str) -> String {
-        let shown = Digest::default()
-            .text(message)
-            .object(&self.state().answered);
+    fn fingerprint(&self, message: &str, answered: &Map<String, Value>) -> String {
+        let shown = Digest::default().text(message).object(answered);
         let revisions = self
             .lease
             .get()
@@ -191,6 +195,19 @@ impl Round {
         revisions
             .fold(shown, |digest, revision| digest.text(&revision))
             .finish()
+    }
+
+    fn answered_as_first_release(&self) -> Map<String, Value> {
+        let mut answered = self.state().answered.clone();
+        for param in self.tool().asked() {
+            let read = |value: &Value| convert::field(&param.field, value, &self.settings().limits);
+            if let Some(value) = answered.get_mut(param.field.name)
+                && let Ok(spelled) = convert::as_first_release(|| read(value))
+            {
+                *value = spelled;
+            }
+        }
+        answered
     }
 }
 

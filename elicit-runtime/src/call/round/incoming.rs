@@ -12,6 +12,7 @@ use crate::call::event::Reason;
 use crate::call::once::Flow;
 use crate::call::request::Request;
 use crate::call::tool::{FilledBy, VISIT};
+use crate::value::convert;
 use crate::value::digest::Digest;
 
 /// The replies of a request, and what its state says about them.
@@ -75,11 +76,17 @@ pub(super) fn arguments(
     let read = tool.read_arguments(&request.arguments, request.settings());
     let needed = read.as_ref().ok().filter(|_| tool.may_ask());
     let digest = needed.map(|arguments| Digest::default().object(arguments).finish());
+    let as_first_release = |signed: &Contents| {
+        let read = || tool.read_arguments(&request.arguments, request.settings());
+        convert::as_first_release(read)
+            .is_ok_and(|read| Digest::default().object(&read).finish() == signed.args_digest)
+    };
     let is_same = |signed: &Contents| {
         let partial = || needed.and_then(|arguments| partial_digest(request, arguments));
         let signed_partial = &signed.progress.partial_digest;
         Some(&signed.args_digest) == digest.as_ref()
             || signed_partial.is_some() && *signed_partial == partial()
+            || signed.progress.spelling == 0 && digest.is_some() && as_first_release(signed)
     };
     if !signed.is_none_or(is_same) {
         admit(StateStatus::OtherArguments)?;

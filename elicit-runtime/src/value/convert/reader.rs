@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::fault::{Fault, Place, path};
 use super::inquiry::Inquiry;
 use super::untagged::Picks;
-use super::{blank, number, scalar, text};
+use super::{blank, first_release, number, scalar, text};
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
 use crate::value::wording::{count, excerpt, repeats};
@@ -324,7 +324,7 @@ impl Reader {
             Kind::Float {
                 keeps_integers: true,
                 ..
-            } => number::any(&bounds, value, self.converts),
+            } if !first_release::is_active() => number::any(&bounds, value, self.converts),
             Kind::Float { single, .. } => number::float(single, &bounds, value, self.converts),
             Kind::String => text::string(&bounds, value, self.converts),
             Kind::Text(syntax) => text::spelled(syntax, &bounds, value, self.converts),

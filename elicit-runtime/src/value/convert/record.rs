@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::blank::is_left_out;
 use super::choice::nearest;
 use super::fault::Place;
+use super::first_release;
 use super::reader::Reader;
 use super::scalar::expected;
 use crate::value::json::DOUBLE_OPTION;
@@ -249,7 +250,7 @@ impl Reader {
             None => self.absent(field, at)?,
         };
         // For an `Option<Option<T>>`, a `null` is kept only if the caller sent it.
-        let is_cleared = value.is_null() && shape.is_double_option();
+        let is_cleared = value.is_null() && shape.is_double_option() && !first_release::is_active();
         if is_cleared && (given.is_none() || at.written_by_serde) {
             return Some(());
         }

@@ -7,6 +7,7 @@ mod consent;
 #[cfg(feature = "encrypt")]
 mod encrypt;
 mod golden;
+mod golden_arguments;
 mod handles;
 mod lapse;
 mod live;
