@@ -80,6 +80,7 @@ impl Field {
     }
 
     /// Says that serde may leave the field out when it writes, as with `skip_serializing_if`.
+    #[doc(hidden)]
     pub const fn may_be_skipped(mut self) -> Self {
         self.may_be_skipped = true;
         self
