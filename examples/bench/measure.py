@@ -54,11 +54,12 @@ def cpu_of(work: Callable[[], object]) -> float:
 
 
 @cache
-def release(package: str) -> str:
+def release(package: str, http: bool = True) -> str:
     """Builds one package alone, so that it gets only its own features."""
-    args = ["build", "--release", "--all-features", "--message-format=json", "-p", package]
-    messages = cargo(*args).splitlines()
-    return str(next(filter(None, (json.loads(line).get("executable") for line in messages))))
+    features = ["--all-features"] if http else []
+    messages = cargo("build", "--release", *features, "--message-format=json", "-p", package)
+    built = next(filter(None, (json.loads(it).get("executable") for it in messages.splitlines())))
+    return str(shutil.copy(built, f"{built}-{'http' if http else 'stdio'}"))
 
 
 def servers(_short: bool) -> None:
@@ -99,8 +100,10 @@ def tools(short: bool) -> None:
 def memory(short: bool) -> None:
     totals = [1_000, 10_000] if short else [1_000, 10_000, 30_000]
     print(f"Peak resident MiB on stdio after {totals} confirmations")
-    for name, package in SERVERS.items():
-        with serving(release(package), "pipes", NEW) as client:
+    binaries = {f"{name}, with HTTP": release(package) for name, package in SERVERS.items()}
+    binaries["elicit, default features"] = release(SERVERS["elicit"], http=False)
+    for name, binary in binaries.items():
+        with serving(binary, "pipes", NEW) as client:
             peaks = []
             for total in totals:
                 client.confirm("delete_project", total - client.flows)

@@ -238,7 +238,9 @@ fn many_handles(name: &str) -> bool {
 
 /// Each turn has a confirmation, an abandoned question and a plain call, in each era.
 fn soak(seconds: u64) -> bool {
-    let (server, client) = listen("http", "true", &[]);
+    // glibc then writes to all that it allocates. Else the unwritten parts of a session's queues
+    // count only once their pages are reused, which looks like growth.
+    let (server, client) = listen("http", "export MALLOC_PERTURB_=165", &[]);
     let (lasting, mut rows) = (client.older(), Vec::new());
     println!("| After | Turns | Resident memory | Allocated | CPU time a turn |");
     for tenth in 1..=10 {
