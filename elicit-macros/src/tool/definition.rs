@@ -41,6 +41,7 @@ pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
         options.via.as_ref().map(|_| quote!(.via_page())),
         record::declare(tool),
         tool.sig.asyncness.is_none().then(|| quote!(.blocking())),
+        confirms_first(tool).then(|| quote!(.confirms_first())),
     ];
     let meta = options.meta.iter().flat_map(|entries| &entries.0);
     let meta = meta.map(|(key, value)| quote!(.meta(#key, _elicit::serde_json::json!(#value))));
@@ -157,6 +158,20 @@ fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
     };
     let lifetime = lifetime::declare(tool);
     Some(quote!(.approval(#spec #lifetime)))
+}
+
+/// Whether a plain `fn` can ask for its confirmation without going to its thread.
+fn confirms_first(tool: &Tool<'_>) -> bool {
+    let is_given = |param: &Param| {
+        matches!(
+            param.role,
+            Role::Argument | Role::Context | Role::Call | Role::State
+        ) && param.options.check.is_none()
+    };
+    let confirm = tool.options.confirm.as_ref();
+    tool.sig.asyncness.is_none()
+        && confirm.is_some_and(|confirm| confirm.when.is_none())
+        && tool.params.iter().all(is_given)
 }
 
 fn returns(tool: &Tool<'_>) -> TokenStream {

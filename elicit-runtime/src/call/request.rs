@@ -115,8 +115,9 @@ impl Request {
         }
     }
 
-    fn open(&self, state: Option<&str>) -> Opened {
-        match state {
+    /// Boxed, since each future that it passes through would otherwise have room for two copies.
+    fn open(&self, state: Option<&str>) -> Box<Opened> {
+        Box::new(match state {
             Some(state) => self.with_codec(|codec| codec.open(state, self.purpose())),
             None => Opened {
                 status: StateStatus::Absent,
@@ -127,10 +128,10 @@ impl Request {
                     ..Contents::default()
                 },
             },
-        }
+        })
     }
 
-    async fn round(self: &Arc<Self>, opened: Opened, replies: Replies) -> Response {
+    async fn round(self: &Arc<Self>, opened: Box<Opened>, replies: Replies) -> Response {
         let mut event = PendingEvent::new(self, opened.interaction_id.clone());
         if let Err(text) = self.settings().check_scopes(&self.caller, &self.tool) {
             let response = Response::Error(text);
@@ -157,7 +158,7 @@ impl Request {
     async fn attempt_once(
         self: &Arc<Self>,
         flow: Arc<Flow>,
-        opened: Opened,
+        opened: Box<Opened>,
         replies: Replies,
         event: &mut PendingEvent<'_>,
     ) -> Result<(Reason, Response), Reason> {
@@ -186,7 +187,7 @@ impl Request {
     async fn attempt(
         self: &Arc<Self>,
         flow: Option<Arc<Flow>>,
-        opened: Opened,
+        opened: Box<Opened>,
         replies: Replies,
         event: &mut PendingEvent<'_>,
     ) -> (Reason, Response) {

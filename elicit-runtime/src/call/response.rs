@@ -58,13 +58,16 @@ impl Response {
             Self::Error(text) | Self::BadRequest(text) | Self::Undeclared { text, .. } => {
                 Some(text.clone())
             }
-            Self::Completed(Output::Raw(raw)) if raw.is_error == Some(true) => {
-                let texts = raw.content.iter().filter_map(|block| block.as_text());
-                Some(Vec::from_iter(texts.map(|block| &*block.text)).join("\n"))
-            }
+            Self::Completed(Output::Raw(raw)) if raw.is_error == Some(true) => Some(text_of(raw)),
             _ => None,
         }
     }
+}
+
+/// The text blocks of a result, each on a line.
+pub(crate) fn text_of(result: &rmcp::model::CallToolResult) -> String {
+    let texts = result.content.iter().filter_map(|block| block.as_text());
+    Vec::from_iter(texts.map(|block| &*block.text)).join("\n")
 }
 
 const AGAIN: &str =

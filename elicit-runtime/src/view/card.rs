@@ -172,9 +172,9 @@ impl CarrierHook for Cards {
         request: &mut Request,
         (state, replies): &mut Resumed,
         context: &Context,
-        _: &ReturnChannel,
-        opted_out: bool,
+        channel: &ReturnChannel,
     ) -> Option<Finish> {
+        let opted_out = channel.client.opted_out && request.tool.may_ask();
         let call: &CardCall = context.extensions.get()?;
         let tool = Arc::clone(&request.tool);
         if call.direct

@@ -82,22 +82,25 @@ impl Round {
     /// Checks the state and the arguments, and builds the context.
     pub(super) async fn new(
         request: &Arc<Request>,
-        opened: Opened,
+        mut opened: Box<Opened>,
         replies: Replies,
         flow: Option<Arc<Flow>>,
     ) -> Result<Arc<Self>, Halt> {
-        let (status, mut contents) = (opened.status, opened.contents);
+        let (status, contents) = (opened.status, &mut opened.contents);
         incoming::admit(status)?;
-        let signed = (status != StateStatus::Absent).then_some(&contents);
+        let signed = (status != StateStatus::Absent).then_some(&*contents);
         let (arguments, args_digest) = incoming::arguments(request, signed)?;
         contents.progress.partial_digest = incoming::partial_digest(request, &arguments);
         let incoming = Incoming::new(request, status, &mut contents.progress, replies, flow);
         let no_id = || ToolError::new("The system gave no random bytes, so nothing was run.");
         let settings = request.settings();
+        let interaction_id = opened.interaction_id.take().ok_or_else(no_id)?;
+        let context = settings.context_for(&request.tool, &request.caller).await?;
+        let mut contents = opened.contents;
         let approval = contents.progress.approval.take();
         Ok(Arc::new(Self {
-            call: Call::new(request, opened.interaction_id.ok_or_else(no_id)?),
-            context: settings.context_for(&request.tool, &request.caller).await?,
+            call: Call::new(request, interaction_id),
+            context,
             observation: match &settings.observer {
                 Some(observer) => observer.observe(request)?,
                 None => None,
@@ -140,7 +143,10 @@ impl Round {
         self.lease_handles().await?;
         let tool = self.tool();
         let run = DEPTH.scope(self.settings().limits.depth, (tool.run)(Arc::clone(self)));
-        if tool.blocking {
+        let only_asks = tool.confirms_first
+            && self.incoming.status == StateStatus::Absent
+            && !self.settings().waived.contains(tool.name());
+        if tool.blocking && !only_asks {
             let run = run.in_current_span().with_current_subscriber();
             let runtime = tokio::runtime::Handle::current();
             let pool = self

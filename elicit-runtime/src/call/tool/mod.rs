@@ -105,6 +105,8 @@ pub struct Tool {
     pub(crate) reports: bool,
     /// A sync function may block, so it gets a thread of its own.
     pub(crate) blocking: bool,
+    /// Whether a first round always ends in its confirmation, with no expression evaluated before.
+    pub(crate) confirms_first: bool,
     /// The `self` of a plugin's method.
     pub(crate) state: Option<Shared>,
     /// What is listed in its place, if its plugin is lazy.
@@ -293,6 +295,7 @@ impl Tool {
             interviews: false,
             reports: false,
             blocking: false,
+            confirms_first: false,
             state: None,
             meta_tool: None,
             run,
@@ -340,6 +343,8 @@ impl Tool {
         fn unrecorded(tool) { tool.recorded = false }
         /// Says that it is a sync function.
         fn blocking(tool) { tool.blocking = true }
+        /// Says that nothing which may block comes before the confirmation.
+        fn confirms_first(tool) { tool.confirms_first = true }
     }
 
     /// Sets the type of its value, and adds what that establishes to the description.

@@ -148,7 +148,7 @@ impl Server {
                 Entry::Occupied(entry) => problems.push(format!(
                     "two {}s are named `{}`: {} and {}. Rename one with `name = \"…\"`, or its plugin with `.named(…)`",
                     tool.info.kind.noun(),
- tool.name(),
+                    tool.name(),
                     entry.get().origin,
                     tool.origin,
                 )),

@@ -7,9 +7,10 @@ use crate::call::ask::Abilities;
 use crate::call::decision::Inability;
 
 /// The generations of the protocol, as far as asking goes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Era {
     /// Before 2025-06-18: no questions at all.
+    #[default]
     NoForms,
     /// 2025-06-18: live forms, without multi-selects or titled choices.
     EarlyForms,
@@ -38,38 +39,38 @@ impl Era {
     }
 }
 
-/// `live` says whether an older client can be reached during a request.
-pub(crate) fn resolve(
-    era: Era,
-    declared: Option<&ElicitationCapability>,
-    live: bool,
-    opted_out: bool,
-) -> Abilities {
-    if era < Era::Rounds && !live {
-        return Abilities::none(Inability::ServingPath);
-    }
-    if opted_out {
-        return Abilities::none(Inability::OptOut);
-    }
-    let Some(declared) = declared else {
-        return Abilities::none(Inability::Capability);
-    };
-    let able = |able: bool| {
-        if able {
-            Ok(())
-        } else {
-            Err(Inability::Capability)
+/// What a request says about its client, and whether the server would rather not ask it.
+#[derive(Clone, Default)]
+pub(crate) struct Declared {
+    pub(crate) era: Era,
+    pub(super) modes: Option<ElicitationCapability>,
+    pub(crate) opted_out: bool,
+}
+
+impl Declared {
+    /// `live` says whether an older client can be reached during a request.
+    pub(super) fn abilities(&self, live: bool) -> Abilities {
+        let era = self.era;
+        if era < Era::Rounds && !live {
+            return Abilities::none(Inability::ServingPath);
         }
-    };
-    let has_urls = declared.url.is_some();
-    // A declaration without modes dates from when forms were the only one.
-    let has_forms = declared.form.is_some() || !has_urls;
-    Abilities {
-        forms: able(has_forms && era > Era::NoForms),
-        urls: able(has_urls && era > Era::EarlyForms),
-        multi_select: era > Era::EarlyForms,
-        view: None,
-        forms_too_new: has_forms && era == Era::NoForms,
-        urls_too_new: has_urls && era <= Era::EarlyForms,
+        if self.opted_out {
+            return Abilities::none(Inability::OptOut);
+        }
+        let Some(modes) = &self.modes else {
+            return Abilities::none(Inability::Capability);
+        };
+        let able = |able: bool| able.then_some(()).ok_or(Inability::Capability);
+        let has_urls = modes.url.is_some();
+        // A declaration without modes dates from when forms were the only one.
+        let has_forms = modes.form.is_some() || !has_urls;
+        Abilities {
+            forms: able(has_forms && era > Era::NoForms),
+            urls: able(has_urls && era > Era::EarlyForms),
+            multi_select: era > Era::EarlyForms,
+            view: None,
+            forms_too_new: has_forms && era == Era::NoForms,
+            urls_too_new: has_urls && era <= Era::EarlyForms,
+        }
     }
 }

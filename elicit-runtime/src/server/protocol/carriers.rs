@@ -30,7 +30,6 @@ pub(crate) trait CarrierHook: Any + Send + Sync {
         resumed: &mut Resumed,
         context: &Context,
         channel: &ReturnChannel,
-        opted_out: bool,
     ) -> Option<Finish>;
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, Weak};
 use rmcp::model::{ErrorData, InitializeRequestParams};
 use rmcp::{Peer, RoleServer};
 
-use super::capability::{self, Era};
+use super::capability::Era;
 use super::handler::Context;
 use super::live::ReturnChannel;
 use crate::call::caller::Caller;
@@ -56,17 +56,17 @@ impl Tools {
     ) -> Result<(Caller, ReturnChannel), ErrorData> {
         let (era, declared) = (Era::of_request(context), context.client_capabilities());
         let client = context.client_info().map(Arc::new);
-        let (mut caller, channel) = self.sender(context).await?;
+        let (mut caller, mut channel) = self.sender(context).await?;
 
         let protocol = &self.catalog.protocol;
         let live = !channel.sessionless && protocol.live_forms;
-        let modes = declared
-            .as_ref()
-            .and_then(|declared| declared.elicitation.as_ref());
-        let has_forms = capability::resolve(era, modes, live, false).forms.is_ok();
+        channel.client.era = era;
+        channel.client.modes = declared.as_ref().and_then(|it| it.elicitation.clone());
+        let has_forms = channel.client.abilities(live).forms.is_ok();
         caller.client = client;
         caller.can_ask = has_forms || protocol.carriers.reach(&caller, declared);
-        caller.can_ask &= !(protocol.opt_out.as_ref()).is_some_and(|opted_out| opted_out(&caller));
+        channel.client.opted_out = protocol.opt_out.as_ref().is_some_and(|it| it(&caller));
+        caller.can_ask &= !channel.client.opted_out;
         Ok((caller, channel))
     }
 

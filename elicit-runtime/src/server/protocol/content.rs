@@ -29,8 +29,8 @@ impl Tools {
         mut params: GetPromptRequestParams,
         mut context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let (kind, era) = (ToolKind::Prompt, Era::of_request(&context));
         let (caller, channel) = self.identify(&mut context).await?;
+        let (kind, era) = (ToolKind::Prompt, channel.client.era);
         let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
         let Some(tool) = self.catalog.content.named(kind, &params.name) else {
             let fallback = self.fallback_for(kind, &params.name, &caller, &mut context);
@@ -55,8 +55,8 @@ impl Tools {
         params: ReadResourceRequestParams,
         mut context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let (kind, era) = (ToolKind::Resource, Era::of_request(&context));
         let (caller, channel) = self.identify(&mut context).await?;
+        let (kind, era) = (ToolKind::Resource, channel.client.era);
         let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
         let cards = self.catalog.protocol.carriers.cards.as_ref();
         let mut result = if let Some(view) = cards.and_then(|cards| cards.read(&params.uri)) {
@@ -132,7 +132,7 @@ impl Tools {
         values.truncate(CompletionInfo::MAX_VALUES);
         completion.values = values;
         let mut result = CompleteResult::new(completion);
-        self.sign(&mut result.meta, Era::of_request(&context));
+        self.sign(&mut result.meta, channel.client.era);
         Ok(result)
     }
 

@@ -10,7 +10,7 @@ use rmcp::{Peer, RoleServer, ServiceError};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::capability::Era;
+use super::capability::{Declared, Era};
 use super::handler::Context;
 use super::wire;
 use crate::call::ask::{Ask, Channel, Replies};
@@ -28,6 +28,7 @@ pub(crate) struct ReturnChannel {
     pub(crate) overdue: CancellationToken,
     /// What the request holds of the transport and the limits, until its body has ended.
     pub(crate) held: Option<Arc<dyn Send + Sync>>,
+    pub(crate) client: Declared,
 }
 
 pub(crate) struct Session {
@@ -38,10 +39,10 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(context: &Context, era: Era, channel: &ReturnChannel) -> Self {
+    pub(crate) fn new(context: &Context, channel: &ReturnChannel) -> Self {
         Self {
             peer: context.peer.clone(),
-            era,
+            era: channel.client.era,
             cancellation: context.ct.clone(),
             lost: channel.lost.clone(),
         }
@@ -54,7 +55,10 @@ impl Session {
         wait: Duration,
         time_left: Duration,
     ) -> Result<Option<Reply>, String> {
-        let id = crate::call::continuation::random_id()?;
+        let id = match ask {
+            Ask::Visit { .. } => crate::call::continuation::random_id()?,
+            Ask::Form(_) => String::new(),
+        };
         let request =
             ServerRequest::ElicitRequest(wire::elicit_request(ask.clone(), self.era, &id));
         let mut pending = self

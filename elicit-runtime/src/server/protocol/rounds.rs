@@ -1,6 +1,5 @@
 //! Takes a request through its rounds: one at a time for a new client, all of them for an older one.
 
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +7,7 @@ use rmcp::model::InputResponses;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::capability::{self, Era};
+use super::capability::Era;
 use super::handler::Context;
 use super::live::{ReturnChannel, Session};
 use super::{progress, wire};
@@ -31,20 +30,15 @@ impl Tools {
         context: &Context,
         channel: &ReturnChannel,
     ) -> Response {
-        let (protocol, era) = (&self.catalog.protocol, Era::of_request(context));
+        let (protocol, era) = (&self.catalog.protocol, channel.client.era);
         request.cancellation = context.ct.clone();
 
-        let opt_out = protocol.opt_out.as_ref().filter(|_| request.tool.may_ask());
-        let opted_out = opt_out.is_some_and(|opted_out| opted_out(&request.caller));
         if request.tool.may_ask() {
             // An older client is never given state, so a call that brings some is not asked anything.
             let live = !channel.sessionless && protocol.live_forms && state.is_none();
-            let declared = context
-                .client_capabilities()
-                .and_then(|declared| declared.elicitation);
-            request.abilities = capability::resolve(era, declared.as_ref(), live, opted_out);
+            request.abilities = channel.client.abilities(live);
             if era < Era::Rounds {
-                request.delivery = Delivery::Live(Arc::new(Session::new(context, era, channel)));
+                request.delivery = Delivery::Live(Arc::new(Session::new(context, channel)));
             }
         }
         let replies = responses
@@ -53,17 +47,19 @@ impl Tools {
             .unwrap_or_default();
         let mut resumed = (state, replies);
 
-        let token = context.meta.get_progress_token().filter(|_| {
-            request.tool.reports || request.tool.may_ask() && protocol.carriers.pages.is_some()
-        });
+        let may_report =
+            request.tool.reports || request.tool.may_ask() && protocol.carriers.pages.is_some();
+        let token = may_report
+            .then(|| context.meta.get_progress_token())
+            .flatten();
         let reports = token.map(|token| {
             let (sender, reports) = mpsc::channel(progress::QUEUE);
             request.reports = Some(sender);
             (reports, token)
         });
         let finish = (protocol.carriers.hooks())
-            .find_map(|hook| hook.adopt(&mut request, &mut resumed, context, channel, opted_out));
-        let rounds = pin!(request.serve(resumed.0, resumed.1));
+            .find_map(|hook| hook.adopt(&mut request, &mut resumed, context, channel));
+        let rounds = Box::pin(request.serve(resumed.0, resumed.1));
         let call = until_overdue(rounds, &context.ct, channel);
         let response = match reports {
             Some((reports, token)) => {

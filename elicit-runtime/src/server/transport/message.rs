@@ -197,7 +197,7 @@ impl Flaw {
 }
 
 /// The arguments of a message that calls a tool.
-pub(super) fn arguments(message: &mut Value) -> Option<&mut Value> {
+fn arguments(message: &mut Value) -> Option<&mut Value> {
     let is_call = message["method"] == CALL;
     let arguments = message.get_mut("params")?.get_mut("arguments");
     arguments.filter(|_| is_call)

@@ -16,7 +16,7 @@ use crate::call::ask::{Abilities, Ask, Carrier, Channel, Delivery, Replies};
 use crate::call::current::ProgressReport;
 use crate::call::decision::Inability;
 use crate::call::request::Request;
-use crate::call::response::Response;
+use crate::call::response::{Response, text_of};
 use crate::call::runtime::Runtime;
 use crate::call::tool::{Output, Tool};
 use crate::lock::locked;
@@ -90,8 +90,8 @@ impl CarrierHook for Pages {
         (state, replies): &mut Resumed,
         _: &Context,
         channel: &ReturnChannel,
-        opted_out: bool,
     ) -> Option<Finish> {
+        let opted_out = channel.client.opted_out;
         if !request.tool.page_only && !super::lacks_forms(request) {
             return None;
         }
@@ -248,17 +248,10 @@ fn ending(response: &Response, cancelled: bool) -> Value {
         Response::Completed(Output::Json(Value::Null)) => ("completed", String::new()),
         Response::Completed(Output::Json(Value::String(text))) => ("completed", text.clone()),
         Response::Completed(Output::Json(value)) => ("completed", value.to_string()),
-        Response::Completed(Output::Raw(result)) => {
-            let texts = result
-                .content
-                .iter()
-                .filter_map(|block| Some(&*block.as_text()?.text));
-            let failed = result.is_error == Some(true);
-            (
-                if failed { "error" } else { "completed" },
-                Vec::from_iter(texts).join("\n"),
-            )
+        Response::Completed(Output::Raw(raw)) if raw.is_error == Some(true) => {
+            ("error", text_of(raw))
         }
+        Response::Completed(Output::Raw(raw)) => ("completed", text_of(raw)),
         Response::Dismissed { reason, .. } => (reason.as_str(), String::new()),
         Response::Error(text) | Response::BadRequest(text) => {
             (if cancelled { "withdrawn" } else { "error" }, text.clone())

@@ -15,6 +15,7 @@ mod once;
 mod policy;
 mod shop;
 mod state;
+mod threads;
 #[cfg(all(feature = "cards", feature = "pages"))]
 mod view;
 mod visit;

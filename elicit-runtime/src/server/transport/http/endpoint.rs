@@ -22,6 +22,7 @@ use crate::call::caller::Actor;
 use crate::limits::Limits;
 use crate::server::catalog::Tools;
 use crate::server::load::Permit;
+use crate::server::protocol::capability::Declared;
 use crate::server::protocol::live::ReturnChannel;
 use crate::server::protocol::wire::order;
 use crate::server::transport::message::STOPPING;
@@ -79,9 +80,9 @@ impl Endpoint {
 
     pub(super) fn route<S: Clone + Send + Sync + 'static>(self: Arc<Self>) -> MethodRouter<S> {
         axum::routing::any(move |request: Request| async move {
-            self.respond(request)
-                .await
-                .unwrap_or_else(|refusal| *refusal)
+            // Boxed, since axum and hyper move this future several times.
+            let response = Box::pin(self.respond(request)).await;
+            response.unwrap_or_else(|refusal| *refusal)
         })
     }
 
@@ -147,6 +148,7 @@ impl Endpoint {
             lost: self.shutdown.stopping.child_token(),
             overdue: self.shutdown.overdue.clone(),
             held: Some(Arc::new((permit, Arc::clone(&held)))),
+            client: Declared::default(),
         };
         let until_sent = (held, channel.lost.clone().drop_guard());
         parts.extensions.insert(Admitted {

@@ -7,17 +7,18 @@ use futures_util::future::BoxFuture;
 use rmcp::RoleServer;
 use rmcp::model::{
     CallToolRequest, ClientJsonRpcMessage, ClientResult, ElicitResult, ErrorData,
-    ServerJsonRpcMessage,
+    RequestMetaObject, ServerJsonRpcMessage,
 };
 use rmcp::transport::Transport;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use super::output::Output;
 use super::streams::{BUFFER_BYTES, Reader, Writer};
 use crate::limits::Limits;
 use crate::server::catalog::Tools;
+use crate::server::protocol::capability::Declared;
 use crate::server::protocol::live::ReturnChannel;
 use crate::server::transport::message::{self, Flaw, Refusal, STOPPING};
 use crate::server::transport::scanner::Scanner;
@@ -162,6 +163,7 @@ impl Lines {
             lost: self.shutdown.stopping.clone(),
             overdue: self.shutdown.overdue.clone(),
             held: Some(Arc::new((permit, in_progress))),
+            client: Declared::default(),
         })
     }
 }
@@ -181,12 +183,24 @@ fn typed(mut message: Value, scanner: &Scanner) -> Result<ClientJsonRpcMessage, 
     let (Some(id), Some(message::CALL)) = (&scanner.id, scanner.method.as_deref()) else {
         return serde_json::from_value(message).map_err(|_| Flaw::NotJsonRpc);
     };
-    // serde would copy the arguments on their way through rmcp's flattened fields.
-    let arguments = message::arguments(&mut message).and_then(Value::as_object_mut);
-    let arguments = arguments.map(mem::take);
-    let mut call: CallToolRequest = serde_json::from_value(message).map_err(Flaw::Params)?;
+    // serde would build each object anew, and twice on its way through rmcp's flattened fields.
+    let mut params = take_object(&mut message, "params")
+        .unwrap_or_default()
+        .into();
+    let [meta, arguments] = ["_meta", "arguments"].map(|key| take_object(&mut params, key));
+    let mut call = CallToolRequest::new(serde_json::from_value(params).map_err(Flaw::Params)?);
     call.params.arguments = arguments;
+    if let Some(meta) = meta {
+        call.extensions.insert(RequestMetaObject::from(meta));
+    }
     Ok(ClientJsonRpcMessage::request(call.into(), id.clone()))
+}
+
+/// Takes out the entry at `key` if it is an object. Anything else stays, for serde to refuse.
+fn take_object(parent: &mut Value, key: &str) -> Option<Map<String, Value>> {
+    let object = mem::take(parent.get_mut(key)?.as_object_mut()?);
+    parent.as_object_mut()?.swap_remove(key);
+    Some(object)
 }
 
 impl Transport<RoleServer> for Lines {
