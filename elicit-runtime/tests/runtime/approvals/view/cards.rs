@@ -1,7 +1,7 @@
 //! Who gets a card, and what its ticket protects.
 
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use elicit_runtime::testing::{Client, ClientError, Profile, Protocol, Script, Value, json};
 use elicit_runtime::{Actor, Carrier, Plugin, Reason, elicit};
@@ -374,4 +374,15 @@ fn cards_cannot_be_merged_into_a_router() {
         .cards()
         .merge_into(router);
     assert!(merged.is_err_and(|error| error.to_string().contains("`cards()`")));
+}
+
+/// The sample is a card's answer as it was sent. It must go on working, so never edit it.
+#[tokio::test]
+async fn a_version_1_ticket_resumes() {
+    let server = Log::default().server().key([7; 32]).cards();
+    let mut client = Client::connect(server, with_cards(NEW)).await.unwrap();
+    client.set_time(SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000));
+    let answer = serde_json::from_str(include_str!("../golden/v1-ticket.json")).unwrap();
+    let result = call(&mut client, "elicit_card", answer).await.unwrap();
+    assert_eq!(result["content"][0]["text"], "deleted blog by Some(Card)");
 }
