@@ -11,6 +11,7 @@ pub mod socket;
 mod usage;
 
 use std::io::Write;
+use std::mem::{replace, take};
 use std::net::TcpStream;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::thread::{scope, sleep};
@@ -236,41 +237,74 @@ fn many_handles(name: &str) -> bool {
     )
 }
 
-/// Each turn has a confirmation, an abandoned question and a plain call, in each era.
-fn soak(seconds: u64) -> bool {
-    // glibc then writes to all that it allocates. Else the unwritten parts of a session's queues
-    // count only once their pages are reused, which looks like growth.
-    let (server, client) = listen("http", "export MALLOC_PERTURB_=165", &[]);
-    let (lasting, mut rows) = (client.older(), Vec::new());
-    println!("| After | Turns | Resident memory | Allocated | CPU time a turn |");
-    for tenth in 1..=10 {
-        let (started, before, mut turns) = (Instant::now(), cpu_time(&server), 0);
-        while started.elapsed() < Duration::from_secs(seconds) / 10 {
-            for client in [&client, &lasting] {
-                confirm(client);
-                Pending::Head(client.call(hold(0, 1000))).message();
-            }
-            for client in [&client, &client.older()] {
-                Pending::Head(client.call(json!({"name": "confirm"}))).message();
-            }
-            turns += 1;
-            sleep(Duration::from_millis(20));
+/// A server, and what the turns of mixed traffic since the last reading have cost it.
+struct Soaked {
+    server: Process,
+    client: Client,
+    lasting: Client,
+    turns: u32,
+    before: Duration,
+}
+
+impl Soaked {
+    fn start() -> Self {
+        // glibc then writes to all that it allocates. Else the unwritten parts of a session's
+        // queues count only once their pages are reused, which looks like growth.
+        let (server, client) = listen("http", "export MALLOC_PERTURB_=165", &[]);
+        Self {
+            lasting: client.older(),
+            turns: 0,
+            before: cpu_time(&server),
+            server,
+            client,
         }
-        let (memory, cost) = (
-            memory_kib(&server, "VmRSS:") / 1024,
-            (cpu_time(&server) - before) / turns,
-        );
-        let allocated = memory_kib(&server, "VmData:") / 1024;
+    }
+
+    /// A confirmation, a plain call and an abandoned question, in each era.
+    fn turn(&mut self) {
+        for client in [&self.client, &self.lasting] {
+            confirm(client);
+            Pending::Head(client.call(hold(0, 1000))).message();
+        }
+        for client in [&self.client, &self.client.older()] {
+            Pending::Head(client.call(json!({"name": "confirm"}))).message();
+        }
+        self.turns += 1;
+    }
+
+    fn take_cost(&mut self) -> Duration {
+        let before = replace(&mut self.before, cpu_time(&self.server));
+        (self.before - before) / take(&mut self.turns)
+    }
+}
+
+/// A machine's speed drifts over minutes, so the cost is judged beside a server that is started
+/// anew for each tenth of the time and serves a turn after every tenth turn.
+fn soak(seconds: u64) -> bool {
+    let (mut aged, mut rows) = (Soaked::start(), Vec::new());
+    println!("| After | Turns | Resident memory | CPU time a turn | Beside a new server |");
+    for tenth in 1..=10 {
+        let (mut young, started) = (Soaked::start(), Instant::now());
+        while young.turns == 0 || started.elapsed() < Duration::from_secs(seconds) / 10 {
+            aged.turn();
+            sleep(Duration::from_millis(20));
+            if aged.turns % 10 == 0 {
+                young.turn();
+            }
+        }
+        let (turns, cost) = (aged.turns, aged.take_cost());
+        let ratio = cost.div_duration_f64(young.take_cost());
+        let memory = memory_kib(&aged.server, "VmRSS:") / 1024;
         println!(
-            "| {} s | {turns} | {memory} MiB | {allocated} MiB | {} µs |",
+            "| {} s | {turns} | {memory} MiB | {} µs | {ratio:.2}x |",
             seconds * tenth / 10,
             cost.as_micros()
         );
-        rows.push((memory, cost));
+        rows.push((memory, ratio));
     }
     // The abandoned sessions take the first tenths to reach their limit.
-    let ((early_memory, early_cost), (memory, cost)) = (rows[3], rows[9]);
-    memory <= early_memory * 11 / 10 && cost <= early_cost * 3 / 2
+    let ((early_memory, early_ratio), (memory, ratio)) = (rows[3], rows[9]);
+    memory <= early_memory * 11 / 10 && ratio <= early_ratio * 1.1
 }
 
 fn main() {
