@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -146,12 +147,13 @@ export async function card(server, name, args, options = {}) {
     await host.sendToolResult(result);
   }
   await mount();
+  const silence = () => setTimeout(60_000, null, { ref: false }).then(() => assert.fail("the card told the model nothing"));
   return {
     tab,
     view: tab.frameLocator("iframe"),
     frame: () => tab.frames()[1],
     client,
-    outcome: () => told.promise,
+    outcome: () => Promise.race([told.promise, silence()]),
     reload: mount,
     close: async () => void (await Promise.all([tab.close(), client.close()])),
   };

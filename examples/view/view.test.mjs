@@ -126,7 +126,13 @@ scenario("a cancel withdraws it", create({ signal: cancel.signal }), { page }, a
 
 scenario("the keyboard alone declines", ["example-view", "shop", {}], { page, card }, async ({ tab, view, outcome }) => {
   await heading(view, "What else?");
-  for (const key of ["Tab", "x", "Tab", "Enter"]) await tab.keyboard.press(key);
+  // Focus enters a card's frame some time after the key, and until then the host gets the keys.
+  await tab.keyboard.press("Tab");
+  await view.locator("input:focus").waitFor();
+  await tab.keyboard.press("x");
+  await tab.keyboard.press("Tab");
+  await view.locator("button:focus", { hasText: "Decline" }).waitFor();
+  await tab.keyboard.press("Enter");
   assert.match(await outcome(), /declined/);
   await heading(view, "Declined");
 });
