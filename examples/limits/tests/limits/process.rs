@@ -104,6 +104,14 @@ impl Process {
         {}
     }
 
+    /// Closes stdin and stdout, as a host does when it quits.
+    pub fn leave(&mut self) {
+        self.stdout = sync_channel(0).1;
+        // The thread that reads stdout closes it at the next line.
+        self.send(request(99, "tools/list", json!({})));
+        self.stdin = None;
+    }
+
     /// Sends SIGTERM.
     pub fn terminate(&self) {
         let kill = format!("kill -TERM {}", self.child.id());

@@ -1,6 +1,7 @@
 //! However a server is stopped, a body that has begun ends, and the process exits.
 
 use std::net::TcpStream;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -72,6 +73,20 @@ fn an_approved_call_on_stdio_ends_and_is_answered_across_sigterm_and_the_end_of_
             false => server.stdin = None,
         }
         assert_eq!(text(&server.receive()), "ordered");
+        server.await_stderr("order completed");
+        assert!(server.await_exit().success());
+    });
+}
+
+#[test]
+fn an_approved_call_whose_stdio_client_has_left_ends_across_sigterm() {
+    side_by_side(STREAMS, |streams| {
+        let mut server = Process::start_on(streams, MEMORY_CAP, &["stdio", "events"]);
+        start_order(&mut server, 3000);
+        server.leave();
+        // A host waits a little for its server to exit before it sends the signal.
+        std::thread::sleep(Duration::from_millis(500));
+        server.terminate();
         server.await_stderr("order completed");
         assert!(server.await_exit().success());
     });
