@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 TARGET=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+# trybuild has a target directory of its own, and with this it shares what the others have compiled.
+export CARGO_BUILD_BUILD_DIR=$TARGET
 export BINARIES="$TARGET/debug"
 # What the steps install or write, out of git's sight.
 SCRATCH="$PWD/target/ci"
@@ -122,4 +124,40 @@ start_postgres() {
         { cat "$cluster/log"; return 1; }
     export RESTART_POSTGRES="${as_owner[*]@Q} $bin/pg_ctl -D data -s -w -l log -m immediate restart"
     export TEST_POSTGRES="postgres://elicit:$password@127.0.0.1:$port/postgres"
+}
+
+# Runs pgbouncer in transaction mode before $TEST_POSTGRES until the step ends, at $TEST_PGBOUNCER.
+# Needs Debian's pgbouncer.
+start_pgbouncer() {
+    local port directory as_user=()
+    [[ $TEST_POSTGRES =~ //(.+):(.+)@127.0.0.1:([0-9]+)/ ]]
+    local user=${BASH_REMATCH[1]} password=${BASH_REMATCH[2]} postgres_port=${BASH_REMATCH[3]}
+    port=$(free_port)
+
+    directory=$(mktemp -d)
+    at_exit "rm -rf ${directory@Q}"
+    echo "\"$user\" \"$password\"" >"$directory/users"
+    cat >"$directory/pgbouncer.ini" <<END
+[databases]
+* = host=127.0.0.1 port=$postgres_port
+
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = $port
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = $directory/users
+pool_mode = transaction
+; Fewer backends than clients, so that each client keeps changing its backend.
+default_pool_size = 4
+; sqlx sends this when it connects, and pgbouncer refuses a parameter that it does not know.
+ignore_startup_parameters = extra_float_digits
+END
+    # Like PostgreSQL, it refuses to run as root.
+    if [ "$(id -u)" = 0 ]; then
+        chown -R postgres "$directory"
+        as_user=(--user postgres)
+    fi
+    serve "$port" /usr/sbin/pgbouncer --quiet "${as_user[@]}" "$directory/pgbouncer.ini"
+    export TEST_PGBOUNCER="postgres://$user:$password@127.0.0.1:$port/postgres"
 }

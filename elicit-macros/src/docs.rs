@@ -11,26 +11,41 @@ const COMPUTED: &str = "\0";
 
 /// A constant `&str`: the comment up to its first heading or code block, with wrapped lines joined.
 pub(crate) fn prose(attrs: &[Attribute]) -> Option<TokenStream> {
+    let mut lines = Vec::new();
     let mut computed = Vec::new();
-    let comments = attrs.iter().filter_map(comment).map(|value| match value {
-        Expr::Lit(syn::ExprLit {
-            lit: Lit::Str(text),
-            ..
-        }) => text.value().replace(COMPUTED, ""),
-        _ => {
+    for value in attrs.iter().filter_map(comment) {
+        if let Expr::Lit(literal) = value
+            && let Lit::Str(text) = &literal.lit
+        {
+            lines.push(text.value().replace(COMPUTED, ""));
+        } else {
+            lines.push(COMPUTED.to_owned());
             computed.push(value);
-            COMPUTED.to_owned()
         }
-    });
-    let prose = joined(&comments.collect::<Vec<_>>().join("\n"));
-    if !prose.contains(COMPUTED) {
-        return (!prose.is_empty()).then(|| quote!(#prose));
     }
-    // Only the compiler can expand those lines, so the runtime looks in them for the end.
+    let prose = joined(&lines.join("\n"));
+    if prose.is_empty() {
+        return None;
+    }
+    if !prose.contains(COMPUTED) {
+        return Some(quote!(#prose));
+    }
+    // Only the compiler can expand the computed lines, so the runtime looks for where the prose ends.
     let mut written = prose.split(COMPUTED);
     let first = written.next();
-    let rest = (computed.into_iter().zip(written)).map(|(value, text)| quote!(#value, #text));
-    Some(quote!(_elicit::prose(::core::concat!(#first #(, #rest)*))))
+    let mut rest = TokenStream::new();
+    for (value, text_after) in computed.into_iter().zip(written) {
+        rest.extend(quote!(, #value, #text_after));
+    }
+    Some(quote!(_elicit::prose(::core::concat!(#first #rest))))
+}
+
+/// The same as a constant `Option<&str>`.
+pub(crate) fn optional_prose(attrs: &[Attribute]) -> TokenStream {
+    match prose(attrs) {
+        Some(prose) => quote!(_elicit::Some(#prose)),
+        None => quote!(_elicit::None),
+    }
 }
 
 fn joined(comment: &str) -> String {
@@ -41,11 +56,14 @@ fn joined(comment: &str) -> String {
             break;
         }
         if !line.is_empty() && !prose.is_empty() {
-            prose.push_str(match (after_blank, is_list_item(line)) {
-                (true, _) => "\n\n",
-                (false, true) => "\n",
-                (false, false) => " ",
-            });
+            let separator = if after_blank {
+                "\n\n"
+            } else if is_list_item(line) {
+                "\n"
+            } else {
+                " "
+            };
+            prose.push_str(separator);
         }
         prose.push_str(line);
         after_blank = line.is_empty();

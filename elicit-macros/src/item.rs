@@ -26,8 +26,12 @@ fn keyword(item: &TokenStream) -> Option<String> {
     const KINDS: [&str; 9] = [
         "struct", "enum", "union", "fn", "impl", "trait", "mod", "type", "static",
     ];
-    item.clone().into_iter().find_map(|token| match token {
-        TokenTree::Ident(word) => Some(word.to_string()).filter(|word| KINDS.contains(&&**word)),
-        _ => None,
-    })
+    for token in item.clone() {
+        if let TokenTree::Ident(word) = token
+            && KINDS.iter().any(|kind| word == kind)
+        {
+            return Some(word.to_string());
+        }
+    }
+    None
 }

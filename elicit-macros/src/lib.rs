@@ -4,11 +4,15 @@
 #![warn(unreachable_pub)]
 
 mod docs;
+#[cfg(test)]
+mod documented;
 mod errors;
 #[cfg(test)]
 mod expansions;
 mod item;
+mod keeper;
 mod options;
+mod placeholders;
 mod proofs;
 mod proposition;
 mod runtime;
@@ -17,31 +21,14 @@ mod types;
 
 use proc_macro::TokenStream;
 
-/// Makes a type one that a person can be asked for, or a function a tool.
-///
-/// On a struct or an enum it supplies `Serialize`, `Deserialize`, `JsonSchema` and [`Elicit`].
-/// Its `Deserialize` enforces the constraints and the defaults.
-///
-/// | On | Options |
-/// |---|---|
-/// | a field | `prompt`, `title`, `range`, `len`, `pattern`, `hint`, `format`, `default`, `validate`, `skip`, `secret`, `with`, `from_schema`, `code` |
-/// | a variant | `label`, `skip` |
-/// | a type | `prompt`, `validate`, `text`, `requires`, `ensures`, `spec`, `remote`, `newtype`, `descriptor`, `emit`, `prop` (with `kani`, `verus`, `creusot`), `crate`; a newtype takes its field's constraints |
-/// | a function | `tool`, with `name`, `title`, `read_only`, `destructive`, `idempotent`, `confirm`, `emit` |
-/// | | or `prompt`, or `resource` with `mime`; and `scopes` on any of the three |
-/// | a parameter | `complete`, `ask`, `ask_missing`, `choices`, `when`, `visit`, `until`, `policy`, `context`, `handle`, `take`, and a field's |
-/// | an impl block | `methods`, `plugin` |
-/// | a trait | `factory`, `type_map` |
-///
-/// The repository's `docs/reference.md` explains each.
+// The examples need the runtime, so the package `ui-tests/manual` runs them.
+#[cfg_attr(not(doctest), doc = include_str!("attribute.md"))]
 #[proc_macro_attribute]
 pub fn elicit(args: TokenStream, item: TokenStream) -> TokenStream {
     item::expand(args.into(), item.into()).into()
 }
 
-/// Implements `Elicitation` for a type that already has serde's traits.
-///
-/// It takes the options of [`macro@elicit`], and leaves the type's `Deserialize` as it is.
+#[cfg_attr(not(doctest), doc = include_str!("derive.md"))]
 #[proc_macro_derive(Elicit, attributes(elicit, serde, schemars, validate, garde))]
 pub fn derive_elicit(item: TokenStream) -> TokenStream {
     types::derive(item.into()).into()

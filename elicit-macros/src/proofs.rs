@@ -73,15 +73,18 @@ pub(crate) fn of_proposition(ty: &Ident, own: &OwnProofs<'_>) -> Option<TokenStr
     // A file that is missing is reported on its path.
     let text = |path: &LitStr| quote_spanned!(path.span()=> ::core::include_str!(#path));
     if let Some(path) = own.kani {
-        let (text, module) = (
-            text(path),
-            format_ident!("elicit_{:016x}_own", identity(ty)),
-        );
-        (harnesses.adapters).extend(quote!(_elicit::under_kani!(mod #module = #path);));
-        (harnesses.executed).push(quote!(own_kani(#text).declared_as(::core::stringify!(#module))));
+        let text = text(path);
+        let module = format_ident!("elicit_{:016x}_own", identity(ty));
+        let declaration = quote!(_elicit::under_kani!(mod #module = #path););
+        harnesses.adapters.extend(declaration);
+        let harness = quote!(own_kani(#text).declared_as(::core::stringify!(#module)));
+        harnesses.executed.push(harness);
     }
-    let (verus, creusot) = (own.verus.map(text), own.creusot.map(text));
-    (harnesses.executed).extend(verus.map(|text| quote!(own_verus(#text))));
-    (harnesses.executed).extend(creusot.map(|text| quote!(own_creusot(#text))));
+    if let Some(text) = own.verus.map(text) {
+        harnesses.executed.push(quote!(own_verus(#text)));
+    }
+    if let Some(text) = own.creusot.map(text) {
+        harnesses.executed.push(quote!(own_creusot(#text)));
+    }
     Some(harnesses.register(ty, &quote!(shapeless)))
 }

@@ -41,8 +41,7 @@ pub(crate) fn expand(args: TokenStream, item: TokenStream) -> TokenStream {
 
     let runtime = runtime::path(options.runtime.as_deref());
     let name = ident.unraw().to_string();
-    let meaning = docs::prose(&input.attrs)
-        .map_or_else(|| quote!(_elicit::None), |doc| quote!(_elicit::Some(#doc)));
+    let meaning = docs::optional_prose(&input.attrs);
     let own = proofs::OwnProofs {
         kani: options.kani.as_deref(),
         verus: options.verus.as_deref(),

@@ -1,8 +1,6 @@
 //! The error of a server that cannot start, and the error of a tool.
 
-use std::collections::BTreeSet;
 use std::fmt;
-use std::io::{self, Write as _};
 
 /// Why a server did not start, or stopped. It lists every problem that was found.
 pub struct Error {
@@ -15,26 +13,13 @@ impl Error {
             problems: vec![problem.to_string()],
         }
     }
-}
 
-/// What the start-up checks have found.
-#[derive(Default)]
-pub(crate) struct Diagnostics {
-    pub(crate) errors: Vec<String>,
-    /// For what is wrong but starts all the same, because an earlier release let it.
-    pub(crate) warnings: Vec<String>,
-}
-
-impl Diagnostics {
-    /// Prints each warning once, and fails if there is an error.
-    pub(crate) fn finish(self) -> Result<(), Error> {
-        for warning in BTreeSet::from_iter(self.warnings) {
-            _ = writeln!(io::stderr(), "elicit: warning: {warning}");
+    /// Fails if the start-up checks have found any problem.
+    pub(crate) fn unless_empty(problems: Vec<String>) -> Result<(), Self> {
+        if problems.is_empty() {
+            return Ok(());
         }
-        match self.errors {
-            problems if problems.is_empty() => Ok(()),
-            problems => Err(Error { problems }),
-        }
+        Err(Self { problems })
     }
 }
 
@@ -61,37 +46,66 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// A failure in words that the model will read. `?` makes one from any string, or any error and its causes.
+/// A failure in words that the model will read. `?` makes one from any string or error.
+///
+/// The model reads the error's own message. Its causes may hold anything, such as a connection
+/// string, so they go only to `tracing` and to [`Event::causes`](crate::Event::causes).
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct ToolError(String);
+pub struct ToolError {
+    pub(crate) message: String,
+    pub(crate) causes: Vec<String>,
+}
+
+/// An error may be its own cause.
+const MAX_CAUSES: usize = 32;
 
 impl ToolError {
     /// An error with this text. Say what to do next.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string())
+        Self {
+            message: message.to_string(),
+            causes: Vec::new(),
+        }
+    }
+
+    /// An error whose causes the model reads too. Use it where you know what they can hold.
+    ///
+    /// ```
+    /// use anyhow::Context;
+    /// use elicit_runtime::ToolError;
+    ///
+    /// let port = "x".parse::<u16>().context("cannot read the port");
+    /// let error = port.map_err(ToolError::with_causes).unwrap_err();
+    /// assert_eq!(error.to_string(), "cannot read the port: invalid digit found in string");
+    /// ```
+    pub fn with_causes(error: impl Into<Self>) -> Self {
+        let mut error = error.into();
+        for cause in &error.causes {
+            // Many errors show their cause themselves.
+            if !error.message.contains(cause) {
+                error.message = format!("{}: {cause}", error.message);
+            }
+        }
+        error
+    }
+
+    pub(crate) fn of(error: &dyn std::error::Error) -> Self {
+        let causes = std::iter::successors(error.source(), |cause| cause.source());
+        Self {
+            message: error.to_string(),
+            causes: causes.take(MAX_CAUSES).map(ToString::to_string).collect(),
+        }
     }
 }
 
 impl<E: Into<Box<dyn std::error::Error + Send + Sync>>> From<E> for ToolError {
     fn from(error: E) -> Self {
-        Self(with_causes(&*error.into()))
+        Self::of(&*error.into())
     }
-}
-
-/// An error's text, and that of each cause which it does not show already.
-pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
-    let causes = std::iter::successors(error.source(), |cause| cause.source());
-    // An error may be its own cause.
-    causes
-        .take(32)
-        .fold(error.to_string(), |text, cause| match cause.to_string() {
-            cause if text.contains(&cause) => text,
-            cause => format!("{text}: {cause}"),
-        })
 }
 
 impl fmt::Display for ToolError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }

@@ -1,4 +1,4 @@
-//! Typed questions, tools and stateless approvals for MCP servers, from one attribute.
+//! Typed questions, tools and approvals that run once, for MCP servers, from one attribute.
 //!
 //! ```no_run
 //! use elicit_runtime::{Server, elicit};
@@ -32,9 +32,20 @@
 //! | keep a value between calls | [`Handle`] |
 //! | test it all in process | [`testing`] |
 //!
-//! The features are `http`, `oauth`, `cards`, `pages`, `encrypt`, `terminal`, `code` and `proofs`;
-//! `sqlite`, `postgres` and `redis` for a [`Store`]; and `chrono`, `jiff`, `url` and `uuid` for those
-//! crates' types. The repository's `docs` folder has a tutorial and a reference.
+//! # Features
+//!
+//! With no features, the crate serves on stdio.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `http` | streamable HTTP, alone or in an axum router |
+//! | `oauth` | signing in by OAuth. It includes `http` |
+//! | `cards`, `pages` | questions on hosts without forms: in a card in the chat, or on a page in the browser |
+//! | `sqlite`, `postgres`, `redis` | those clients as a [`Store`], so that an approval runs once across replicas |
+//! | `terminal` | a [`Communicator`] that asks in a terminal |
+//! | `code` | fields that hold Rust, and recorded calls as a Rust program |
+//! | `proofs` | proof harnesses for your types |
+//! | `chrono`, `jiff`, `url`, `uuid` | those crates' types as fields |
 
 #![forbid(unsafe_code)]
 #![warn(unreachable_pub)]
@@ -60,8 +71,6 @@ pub mod __private;
 #[cfg(feature = "code")]
 mod code;
 mod complete;
-#[cfg(feature = "encrypt")]
-mod encrypt;
 #[cfg(feature = "oauth")]
 mod oauth;
 #[cfg(feature = "proofs")]
@@ -87,8 +96,8 @@ pub use call::ask::Carrier;
 pub use call::caller::{Actor, Caller};
 pub use call::current::Call;
 pub use call::event::{Event, Outcome, Reason};
+pub use call::flow::{MemoryStore, Store, StoreError};
 pub use call::handle::{AnyHandle, Handle, Handles};
-pub use call::once::{MemoryStore, Store, StoreError};
 pub use call::proposition::{And, Established, Prop, Proposition, both};
 pub use call::round::{Interview, Visited};
 pub use call::tool::{Plugin, ToolInfo, ToolKind, Toolset};

@@ -1,10 +1,14 @@
 //! How much a caller may send, be asked, and leave behind.
 
+use std::any::Any;
+use std::cell::OnceCell;
 use std::time::Duration;
 
+// The `Deserialize` of a `code` field has no other way to know which call it is in.
 tokio::task_local! {
-    /// [`Limits::depth`] during a call, for the `Deserialize` of a `code` field, which has no other way to know.
-    pub(crate) static DEPTH: usize;
+    pub(crate) static LIMITS: Limits;
+    /// Where the `code` add-on notes what the call has parsed. Only the add-on knows the type.
+    pub(crate) static PARSED_CODE: OnceCell<Box<dyn Any + Send>>;
 }
 
 /// The limits of a server. Past one, the answer is a quick refusal that names it.
@@ -22,6 +26,8 @@ pub struct Limits {
     pub request_values: usize,
     /// The nesting of a value, or of a `code` field: 64.
     pub depth: usize,
+    /// The Rust source in all the `code` fields of one call: 64 KiB. Parsed, it takes up to a thousand times as much.
+    pub code_bytes: usize,
     /// The items asked for one list or map, unless its `len` says otherwise: 100.
     pub items: usize,
     /// The fields asked in one call: 2,000.
@@ -54,12 +60,25 @@ pub struct Limits {
     pub shutdown_wait: Duration,
 }
 
+impl Limits {
+    /// Holds the `code` fields that `work` reads to these limits.
+    pub(crate) fn scope<F: Future>(self, work: F) -> impl Future<Output = F::Output> {
+        LIMITS.scope(self, PARSED_CODE.scope(OnceCell::new(), work))
+    }
+
+    /// The same as [`Self::scope`], for work that does not await.
+    pub(crate) fn sync_scope<T>(self, work: impl FnOnce() -> T) -> T {
+        LIMITS.sync_scope(self, || PARSED_CODE.sync_scope(OnceCell::new(), work))
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
             request_bytes: 4 << 20,
             request_values: 200_000,
             depth: 64,
+            code_bytes: 64 << 10,
             items: 100,
             fields: 2_000,
             rounds: 9,

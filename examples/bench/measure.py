@@ -12,6 +12,7 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -22,6 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SERVERS = {"by hand": "bench-by-hand", "elicit": "bench-with-elicit"}
 TOOLS = {"async fn": "delete_project", "plain fn": "delete_blocking"}
 FIELD_TYPES = ["String", "u32", "bool", "Option<String>", "Vec<u16>", "f64", "i64", "Option<u8>"]
+RATE = 1000
 ELICIT = "#[elicit_runtime::elicit]"
 PARTS = "pub type Plan = u8; pub type Backup = u8; pub type Route = u8;"
 
@@ -99,16 +101,41 @@ def tools(short: bool) -> None:
 
 def memory(short: bool) -> None:
     totals = [1_000, 10_000] if short else [1_000, 10_000, 30_000]
-    print(f"Peak resident MiB on stdio after {totals} confirmations")
+    print(f"Peak resident MiB on stdio after {totals} confirmations, with no claims kept")
     binaries = {f"{name}, with HTTP": release(package) for name, package in SERVERS.items()}
     binaries["elicit, default features"] = release(SERVERS["elicit"], http=False)
     for name, binary in binaries.items():
-        with serving(binary, "pipes", NEW) as client:
+        with serving(binary, "pipes", NEW, allow_replay=True) as client:
             peaks = []
             for total in totals:
                 client.confirm("delete_project", total - client.flows)
                 peaks.append(f"{client.peak_mib():9.2f}")
         print(f"  {name:28}{''.join(peaks)}")
+
+
+def sustained(short: bool) -> None:
+    """Confirms at a steady rate on the default store. A refusal fails the client's own check."""
+    minutes = 1 if short else 10
+    print(f"{RATE} confirmations a second on stdio, with the default store")
+    peaks = []
+    with serving(release(SERVERS["elicit"], http=False), "pipes", NEW) as client:
+        began = time.monotonic()
+        for minute in range(1, minutes + 1):
+            cpu = client.cpu_seconds()
+            for _ in range(600):
+                client.confirm("delete_project", RATE // 10)
+                time.sleep(max(0, began + client.flows / RATE - time.monotonic()))
+            cost = (client.cpu_seconds() - cpu) / (60 * RATE) * 1e6
+            rate = client.flows / (time.monotonic() - began)
+            peaks.append(client.peak_mib())
+            print(
+                f"  minute {minute:2}: {rate:5.0f} a second, {cost:4.0f} us each, "
+                f"peak {peaks[-1]:5.1f} MiB",
+                flush=True,
+            )
+    assert rate > 0.99 * RATE, "the rate was not kept"
+    # The first claims expire in the fourth minute.
+    assert short or peaks[-1] < 1.05 * peaks[4], "memory has grown since the fifth minute"
 
 
 def structs(count: int, attribute: str, constraint: str = "") -> str:
@@ -206,6 +233,7 @@ def main() -> None:
         "servers": servers,
         "calls": calls,
         "memory": memory,
+        "sustained": sustained,
         "tools": tools,
         "check": partial(types, "check"),
         "build": partial(types, "build"),

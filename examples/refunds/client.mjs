@@ -2,6 +2,7 @@
 
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { start } from "../interop/processes.mjs";
 
@@ -61,6 +62,12 @@ export async function send(port, params) {
 }
 
 /**
+ * Whether a request should be sent again, since its connection broke or the store was down.
+ * @param {string | undefined} text
+ */
+export const isUnsettled = (text) => text === undefined || text.startsWith("The server cannot use the store");
+
+/**
  * Has a refund asked, and gives the request that says yes to it.
  * @param {number} port
  * @param {string} name
@@ -68,8 +75,13 @@ export async function send(port, params) {
  */
 export async function approval(port, name, refund) {
   const call = { name, arguments: refund };
-  let asked;
-  while (!asked) asked = await send(port, call);
+  let asked = await send(port, call);
+  // A first call reads the store's id, so it too is refused while the store is down.
+  while (!asked?.requestState) {
+    if (!isUnsettled(asked?.content[0].text)) throw new Error(JSON.stringify(asked));
+    await sleep(50);
+    asked = await send(port, call);
+  }
   const inputResponses = { confirm: { action: "accept", content: { decision: "yes" } } };
   return { ...call, requestState: asked.requestState, inputResponses };
 }

@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 
 import { freePorts } from "../interop/processes.mjs";
 import { startNginx } from "../interop/replicas/cluster.mjs";
-import { approval, send, startRedis, startServer } from "./client.mjs";
+import { approval, isUnsettled, send, startRedis, startServer } from "./client.mjs";
 
 const [ORDERS, COPIES, CLIENTS] = [1000, 5, 8];
 const [binaries, directory, kind] = process.argv.slice(2);
@@ -55,33 +55,44 @@ async function disturb() {
 
 await Promise.all([disturb(), ...Array.from({ length: CLIENTS }, client)]);
 
-const counts = { result: 0, unknown: 0, refused: 0, "lost with the replica": 0 };
-const outcomes = refunds.map(async ({ order, request, answers }) => {
+/** @param {string | undefined} text */
+function kindOf(text) {
+  if (text === undefined) return "lost with the replica";
+  if (isUnsettled(text)) return "refused";
+  if (text.startsWith("The outcome is unknown")) return "unknown";
+  if (text.startsWith("An earlier request used this answer up, and stopped before the tool began")) return "not run";
+  return "result";
+}
+
+const counts = { result: 0, unknown: 0, "not run": 0, refused: 0, "lost with the replica": 0 };
+const settling = refunds.map(async ({ order, request, answers }) => {
   const texts = (await answers).map((answer) => answer?.content[0].text);
-  for (const text of texts) {
-    if (text === undefined) counts["lost with the replica"]++;
-    else if (text.startsWith("The outcome is unknown")) counts.unknown++;
-    else if (text.startsWith("The server cannot")) counts.refused++;
-    else counts.result++;
-  }
-  // An approval that was only refused works once the store is back.
-  const isSettled = (/** @type {string | undefined} */ text) => text && !text.startsWith("The server cannot");
-  while (!texts.some(isSettled)) {
+  for (const text of texts) counts[kindOf(text)]++;
+  // An approval that was only refused is settled once the store is back.
+  while (texts.every(isUnsettled)) {
     await sleep(200);
     texts.push((await send(port, request))?.content[0].text);
   }
-  const results = new Set(texts.filter((text) => isSettled(text) && !text.startsWith("The outcome is unknown")));
-  assert.ok(results.size <= 1, `order ${order} had the results ${[...results]}`);
-  return /** @type {[number, string]} */ ([order, [...results][0]]);
+  return { order, texts };
 });
-const results = new Map(await Promise.all(outcomes));
+const settled = await Promise.all(settling);
+assert.equal(settled.length, ORDERS);
 
 const paid = new Map(payments().map((line) => [Number(line.split(" ")[1]), line]));
 assert.equal(paid.size, payments().length, "an order was paid twice");
-for (const [order, result] of results) assert.ok(!result || result === paid.get(order), `order ${order}: ${result}`);
-const unknown = [...results.values()].filter((result) => !result).length;
-assert.ok(results.size === ORDERS && unknown < ORDERS / 10);
-console.log(`${kind}: ${paid.size} of ${ORDERS} orders were paid, none twice, and ${unknown} ended unknown`);
+const endings = { result: 0, unknown: 0, "not run": 0 };
+for (const { order, texts } of settled) {
+  for (const text of texts) {
+    if (kindOf(text) === "result") assert.equal(text, paid.get(order), `order ${order}: ${text}`);
+    if (kindOf(text) === "not run") assert.ok(!paid.has(order), `order ${order} was paid: ${text}`);
+  }
+  const kinds = texts.map(kindOf);
+  if (kinds.includes("result")) endings.result++;
+  else if (kinds.includes("not run")) endings["not run"]++;
+  else endings.unknown++;
+}
+assert.ok(endings.result > ORDERS * 0.9, JSON.stringify(endings));
+console.log(`${kind}: ${paid.size} of ${ORDERS} orders were paid, none twice. They ended:`, JSON.stringify(endings));
 console.log(`${kind}: the ${ORDERS * COPIES} answers:`, JSON.stringify(counts));
 await Promise.all([nginx, ...replicas].map((server) => server.stop()));
 await redis?.stop();

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import path from "node:path";
+import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
@@ -24,11 +25,21 @@ import { launcher } from "./launcher.mjs";
  * @property {() => Promise<string>} outcome Waits for what the model is told in the end.
  * @property {() => Promise<void>} reload
  * @property {() => Promise<void>} close
+ * @property {Host} [host] For a card.
+ *
+ * @typedef {object} Host
+ * @property {string[]} heard Each message that the card has sent in the person's name.
+ * @property {string[]} replies The text of each result that a card's call has had.
+ * @property {(after?: Promise<unknown>) => void} timeOut Has the card's next call go through, and be reported as timed out.
+ * @property {() => Promise<void>} restart Starts the server anew.
  *
  * @typedef {object} Options
  * @property {number} [width]
  * @property {"light" | "dark"} [theme]
  * @property {boolean} [stripsMeta] Whether the host drops `_meta` from the first result.
+ * @property {boolean} [stripsAll] Whether it drops `structuredContent` too.
+ * @property {boolean} [lacksContext] Whether the host has no `updateModelContext`.
+ * @property {string[]} [flags] For the server on stdio.
  * @property {boolean} [keepsState] Whether the host keeps a view's state over a reload.
  * @property {"auto" | "legacy"} [http] Connects over HTTP, in the newest protocol or an older one.
  * @property {AbortSignal} [signal] Cancels the call.
@@ -45,9 +56,9 @@ const POLICY = "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src
 /**
  * @param {string} server
  * @param {ConstructorParameters<typeof Client>[1]} options
- * @param {Options["http"]} [http]
+ * @param {Options} [how]
  */
-async function connect(server, options = {}, http = undefined) {
+async function connect(server, options = {}, { http, flags = [] } = {}) {
   const client = new Client({ name: "view", version: "0" }, { ...options, versionNegotiation: { mode: http ?? "legacy" } });
   const command = path.join(process.env.BINARIES ?? "", server);
   if (http) {
@@ -58,7 +69,7 @@ async function connect(server, options = {}, http = undefined) {
     return client;
   }
   const env = { PATH: `${opener.directory}:${process.env.PATH}` };
-  await client.connect(new StdioClientTransport({ command, args: ["stdio"], env }));
+  await client.connect(new StdioClientTransport({ command, args: ["stdio", ...flags], env }));
   return client;
 }
 
@@ -93,14 +104,15 @@ export async function page(server, name, args, options = {}) {
 /** @type {Carrier} */
 export async function card(server, name, args, options = {}) {
   const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [RESOURCE_MIME_TYPE] } } };
-  const client = await connect(server, { capabilities }, options.http);
+  let client = await connect(server, { capabilities }, options);
   const tool = (await client.listTools()).tools.find((tool) => tool.name === name);
   const [resource] = (await client.readResource({ uri: (tool && getToolUiResourceUri(tool)) ?? "" })).contents;
   assert.ok("text" in resource && resource.mimeType === RESOURCE_MIME_TYPE);
   assert.ok(Buffer.byteLength(resource.text) < 40_000);
   const html = resource.text.replace("<title>", `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><title>`);
   const result = /** @type {CallToolResult} */ (await client.callTool({ name, arguments: args }));
-  if (options.stripsMeta) delete result._meta;
+  if (options.stripsMeta || options.stripsAll) delete result._meta;
+  if (options.stripsAll) delete result.structuredContent;
 
   // The bridge runs here, and the tab only relays its messages to the sandbox and back.
   const tab = await newTab(options);
@@ -112,19 +124,54 @@ export async function card(server, name, args, options = {}) {
   const told = Promise.withResolvers();
   /** @type {Record<string, unknown> | null} */
   let viewState = null;
+  /** @type {Promise<unknown> | null | undefined} When the next call times out, or null for as soon as it has ended. */
+  let timeOut;
+  /** @type {Host} */
+  const controls = {
+    heard: [],
+    replies: [],
+    timeOut: (after) => void (timeOut = after ?? null),
+    async restart() {
+      await client.close();
+      client = await connect(server, { capabilities }, options);
+    },
+  };
+  /** @param {Parameters<Client["callTool"]>[0]} params */
+  async function relay(params) {
+    const late = timeOut;
+    timeOut = undefined;
+    const reply = client.callTool(params);
+    if (late !== undefined) {
+      await (late ?? reply);
+      throw new Error("Request timed out");
+    }
+    controls.replies.push(textOf(await reply));
+    return /** @type {CallToolResult} */ (await reply);
+  }
+
   async function mount() {
-    transport = {
+    /** @type {Transport} */
+    const own = {
       start: async () => {},
       close: async () => {},
-      send: (message) => tab.evaluate((message) => frames[0].postMessage(message, "*"), /** @type {unknown} */ (message)),
+      // What was meant for a card before its reload must not reach the new one.
+      async send(message) {
+        if (transport === own) await tab.evaluate((message) => frames[0].postMessage(message, "*"), /** @type {unknown} */ (message));
+      },
     };
-    const abilities = { serverTools: {}, updateModelContext: { text: {} }, message: { text: {} } };
+    transport = own;
+    const abilities = { serverTools: {}, message: { text: {} }, ...(!options.lacksContext && { updateModelContext: { text: {} } }) };
     const kept = options.keepsState ? { viewState: { maxBytes: 65_536 } } : {};
     const hostContext = { theme: options.theme ?? "light", viewState };
-    const host = new AppBridge(client, { name: "view", version: "0" }, { ...abilities, ...kept }, { hostContext });
+    const host = new AppBridge(null, { name: "view", version: "0" }, { ...abilities, ...kept }, { hostContext });
     let context = "";
     host.onupdatemodelcontext = async (update) => ((context = textOf(update)), {});
-    host.onmessage = async () => (told.resolve(context), {});
+    host.oncalltool = relay;
+    host.onmessage = async (message) => {
+      controls.heard.push(textOf(message));
+      told.resolve(context);
+      return {};
+    };
     if (options.keepsState) host.onsetviewstate = async ({ state }) => ((viewState = state), {});
     host.onsizechange = ({ height }) => {
       tab.locator("iframe").evaluate((frame, height) => (frame.style.height = `${height}px`), height).catch(() => {});
@@ -152,9 +199,29 @@ export async function card(server, name, args, options = {}) {
     tab,
     view: tab.frameLocator("iframe"),
     frame: () => tab.frames()[1],
-    client,
+    get client() {
+      return client;
+    },
+    host: controls,
     outcome: () => Promise.race([told.promise, silence()]),
     reload: mount,
     close: async () => void (await Promise.all([tab.close(), client.close()])),
   };
+}
+
+/**
+ * Makes a test of `play` for each carrier.
+ * @param {string} title
+ * @param {Parameters<Carrier>} call
+ * @param {Record<string, Carrier>} carriers
+ * @param {(shown: Shown) => Promise<void>} play
+ */
+export function scenario(title, call, carriers, play) {
+  for (const [name, carrier] of Object.entries(carriers)) {
+    test(`${name}: ${title}`, { timeout: 120_000 }, async (context) => {
+      const shown = await carrier(...call);
+      context.after(shown.close);
+      await play(shown);
+    });
+  }
 }

@@ -1,9 +1,11 @@
-// Stands in for the system's browser launcher, and hands over each address that it is given.
+// Stands in for the system's browser launcher, and hands over the URL of each file that it is given.
 
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 
 /** A server uses it once `directory` comes first on its PATH. */
 export function launcher() {
@@ -19,9 +21,11 @@ export function launcher() {
         if (tries > 1200) throw new Error("the server opened no page");
         await setTimeout(50);
       }
-      const address = fs.readFileSync(file, "utf8");
+      const argument = fs.readFileSync(file, "utf8");
       fs.rmSync(file);
-      return address;
+      // Anyone can read a command line, so it must name a file that only its owner can read.
+      assert.equal(fs.statSync(argument).mode & 0o777, 0o600);
+      return pathToFileURL(argument).href;
     },
   };
 }

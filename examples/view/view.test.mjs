@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 
 import axe from "axe-core";
 
-import { browser, card, opener, page } from "./carriers.mjs";
+import { browser, card, opener, page, scenario } from "./carriers.mjs";
 import { approvePrice, fillSettings, heading, press } from "./person.mjs";
 
 /** @import { Carrier, Options, Shown } from "./carriers.mjs" */
@@ -15,22 +15,6 @@ import { approvePrice, fillSettings, heading, press } from "./person.mjs";
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 after(() => browser.close());
-
-/**
- * @param {string} title
- * @param {Parameters<Carrier>} call
- * @param {Record<string, Carrier>} carriers
- * @param {(shown: Shown) => Promise<void>} play
- */
-function scenario(title, call, carriers, play) {
-  for (const [name, carrier] of Object.entries(carriers)) {
-    test(`${name}: ${title}`, { timeout: 120_000 }, async (context) => {
-      const shown = await carrier(...call);
-      context.after(shown.close);
-      await play(shown);
-    });
-  }
-}
 
 /** @type {(options?: Options) => Parameters<Carrier>} */
 const create = (options) => ["example-projects", "create_project", { name: "blog" }, options];
@@ -92,6 +76,7 @@ for (const look of /** @type {Options[]} */ ([{ theme: "light" }, { theme: "dark
 }
 
 scenario("it fetches its round if the host strips _meta", create({ stripsMeta: true }), { card }, complete);
+scenario("it finds its flow in the text if the host strips all else", create({ stripsAll: true }), { card }, complete);
 
 for (const http of /** @type {const} */ (["auto", "legacy"])) scenario(`it works over HTTP (${http})`, create({ http }), { card }, complete);
 

@@ -21,16 +21,29 @@ const _: () = {
                         let (id, db) = (&id, &**db);
                         db.project(id).await?
                     };
+                    _elicit::TypeProbe::of(&project).note_secrets(&__round, &project);
                     let settings = {
                         #[allow(unused_variables)]
                         let project = &project;
                         let __question = _elicit::Question::NEW;
-                        let __question = {
+                        let (__question, __kept) = {
                             let __prefill: &Settings = &(project.settings);
-                            __question.prefill(&__prefill)
+                            (
+                                __question.prefill(&__prefill),
+                                __round
+                                    .take_hidden(
+                                        "settings",
+                                        |__field| _elicit::TypeProbe::<Settings>::NEW.keeper(),
+                                        __prefill,
+                                    ),
+                            )
                         };
                         let settings = __round
-                            .ask_by_shape::<Settings>("settings", &__question)?;
+                            .restore_hidden(
+                                "settings",
+                                __kept,
+                                __round.ask_by_shape::<Settings>("settings", &__question)?,
+                            )?;
                         let __verdict = match (&settings,) {
                             (_elicit::Some(settings),) => {
                                 #[allow(unused_variables)]
@@ -55,15 +68,22 @@ const _: () = {
                     let (_elicit::Some(settings),) = (settings,) else {
                         return _elicit::Result::Err(_elicit::Halt::Pending);
                     };
+                    _elicit::bind(&__round, "project", &project)?;
                     __round
                         .approve::<
                             _,
                             _elicit::Unread,
                         >(_elicit::Confirm {
-                            message: _elicit::Message::new(
-                                &["Change ", "?"],
-                                &[_elicit::shown(&project.name)],
-                            ),
+                            message: {
+                                _elicit::showable(
+                                    _elicit::field_of::<14176396743819860870u64, _>(&project)
+                                        .secrecy(),
+                                );
+                                _elicit::FilledText::new(
+                                    &["Change ", "?"],
+                                    &[_elicit::shown(&project.name)],
+                                )
+                            },
                             when: true,
                         })
                         .await?;
@@ -91,7 +111,12 @@ const _: () = {
                     )
                     .context::<_elicit::Arc<dyn Db>>()
                     .param(
-                        _elicit::Param::ask(_elicit::Field::new::<Settings>("settings")),
+                        _elicit::Param::ask(_elicit::Field::new::<Settings>("settings"))
+                            .prefilled(|__field| _elicit::prefill_problem(
+                                __field,
+                                |__field| _elicit::TypeProbe::<Settings>::NEW.keeper(),
+                                false,
+                            )),
                     )
                     .approval(
                         _elicit::ApprovalSpec::new::<

@@ -27,6 +27,10 @@ const _: () = {
                 ],
             )
             .notes(&[("source", ::core::module_path!())]);
+        #[inline]
+        fn prefill_keeper() -> _elicit::Keeper<Self> {
+            _elicit::Keeper::<Self>::none().mirrors::<clap::ColorChoice>(_elicit::None)
+        }
     }
     #[automatically_derived]
     impl _elicit::schemars::JsonSchema for ColorChoice {
@@ -71,7 +75,9 @@ const _: () = {
             })
         }
         _elicit::type_facts!(
-            _elicit::origin!() .own("ColorChoice").unit(), for clap::ColorChoice; []
+            _elicit::origin!() .own("ColorChoice").unit(), for clap::ColorChoice, at
+            _elicit::original_path:: < clap::ColorChoice > (_elicit::origin!(),
+            "clap::ColorChoice"); []
         );
     }
     #[automatically_derived]

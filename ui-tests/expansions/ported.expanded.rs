@@ -20,12 +20,28 @@ const _: () = {
                 &[
                     _elicit::Field::new::<String>("query")
                         .prompt("What to look for")
-                        .edit(|__edit| {
-                            __edit.length("min", _elicit::whole(1));
-                        }),
+                        .also(&[|| _elicit::Rules::NONE.min_len(1)]),
                     _elicit::Field::probed(
                             "limit",
                             || _elicit::TypeProbe::<u32>::NEW.shape(),
+                        )
+                        .also(
+                            &[
+                                || {
+                                    _elicit::Rules::NONE
+                                        .range(|| _elicit::within(
+                                            &[
+                                                (
+                                                    _elicit::Unbounded,
+                                                    _elicit::Included(
+                                                        _elicit::TypeProbe::of(&(MAX_PAGE))
+                                                            .number(&(MAX_PAGE), _elicit::Unvalidated),
+                                                    ),
+                                                ),
+                                            ],
+                                        ))
+                                },
+                            ],
                         )
                         .default(|| {
                             _elicit::TypeProbe::<u32>::NEW
@@ -45,19 +61,12 @@ const _: () = {
                         })
                         .edit(|__edit| {
                             _elicit::TypeProbe::<u32>::NEW.require_schema(__edit);
-                            __edit
-                                .range(
-                                    "max",
-                                    _elicit::TypeProbe::of(&(MAX_PAGE)).number(&(MAX_PAGE)),
-                                );
                         }),
                     _elicit::Field::probed(
                             "budget",
                             || _elicit::TypeProbe::<Decimal>::NEW.shape(),
                         )
-                        .check(|__json| _elicit::check_json::<
-                            Decimal,
-                        >(__json, |_| _elicit::VALID))
+                        .check(_elicit::parses_json::<Decimal>)
                         .edit(|__edit| {
                             _elicit::TypeProbe::<Decimal>::NEW.require_schema(__edit);
                         }),
@@ -70,21 +79,13 @@ const _: () = {
                     "Search",
                     &[
                         _elicit::Field::new::<String>("query")
-                            .prompt("What to look for")
-                            .edit(|__edit| {
-                                __edit.length("min", _elicit::whole(1));
-                            }),
+                            .prompt("What to look for"),
                         _elicit::Field::probed(
                                 "limit",
                                 || _elicit::TypeProbe::<u32>::NEW.shape(),
                             )
                             .edit(|__edit| {
                                 _elicit::TypeProbe::<u32>::NEW.offer_schema(__edit);
-                                __edit
-                                    .range(
-                                        "max",
-                                        _elicit::TypeProbe::of(&(MAX_PAGE)).number(&(MAX_PAGE)),
-                                    );
                             }),
                         _elicit::Field::probed(
                                 "budget",
@@ -97,6 +98,54 @@ const _: () = {
                 ),
             )
             .notes(&[("source", ::core::module_path!())]);
+        #[inline]
+        fn prefill_keeper() -> _elicit::Keeper<Self> {
+            _elicit::Keeper::<Self>::none()
+                .field::<
+                    u32,
+                >(
+                    "",
+                    "limit",
+                    |__it| _elicit::Some(&__it.limit),
+                    |__it| _elicit::Some(&mut __it.limit),
+                    |__field| _elicit::Keeper::<
+                        u32,
+                    >::plain(
+                        _elicit::shape_of(__field),
+                        _elicit::Traits {
+                            clone: _elicit::TypeProbe::<u32>::NEW.cloner(),
+                            same: _elicit::TypeProbe::<u32>::NEW.comparer(),
+                        },
+                        _elicit::Conversion {
+                            write: _elicit::TypeProbe::<u32>::NEW.writer(),
+                            read: |__json| {
+                                number_or_text(_elicit::deserializer(&__json)).ok()
+                            },
+                        },
+                    ),
+                )
+                .field::<
+                    Decimal,
+                >(
+                    "",
+                    "budget",
+                    |__it| _elicit::Some(&__it.budget),
+                    |__it| _elicit::Some(&mut __it.budget),
+                    |__field| _elicit::Keeper::<
+                        Decimal,
+                    >::plain(
+                        _elicit::shape_of(__field),
+                        _elicit::Traits {
+                            clone: _elicit::TypeProbe::<Decimal>::NEW.cloner(),
+                            same: _elicit::TypeProbe::<Decimal>::NEW.comparer(),
+                        },
+                        _elicit::Conversion {
+                            write: _elicit::TypeProbe::<Decimal>::NEW.writer(),
+                            read: _elicit::TypeProbe::<Decimal>::NEW.reader(),
+                        },
+                    ),
+                )
+        }
     }
     #[automatically_derived]
     impl _elicit::schemars::JsonSchema for Search {

@@ -40,6 +40,37 @@ const _: () = {
             )
             .prompt("How the project runs.")
             .notes(&[("source", ::core::module_path!())]);
+        #[inline]
+        fn prefill_keeper() -> _elicit::Keeper<Self> {
+            _elicit::Keeper::<Self>::none()
+                .field::<
+                    Plan,
+                >(
+                    "",
+                    "plan",
+                    |__it| _elicit::Some(&__it.plan),
+                    |__it| _elicit::Some(&mut __it.plan),
+                    |__field| _elicit::TypeProbe::<Plan>::NEW.keeper(),
+                )
+                .field::<
+                    Option<Backup>,
+                >(
+                    "",
+                    "backup",
+                    |__it| _elicit::Some(&__it.backup),
+                    |__it| _elicit::Some(&mut __it.backup),
+                    |__field| _elicit::TypeProbe::<Option<Backup>>::NEW.keeper(),
+                )
+                .field::<
+                    Vec<Route>,
+                >(
+                    "",
+                    "routes",
+                    |__it| _elicit::Some(&__it.routes),
+                    |__it| _elicit::Some(&mut __it.routes),
+                    |__field| _elicit::TypeProbe::<Vec<Route>>::NEW.keeper(),
+                )
+        }
     }
     #[automatically_derived]
     impl _elicit::schemars::JsonSchema for Settings {

@@ -29,7 +29,7 @@ const _: () = {
                             _,
                             _elicit::Unread,
                         >(_elicit::Confirm {
-                            message: _elicit::Message::new(
+                            message: _elicit::FilledText::new(
                                 &["Deploy ", " of ", "?"],
                                 &[_elicit::shown(&branch), _elicit::shown(&repo)],
                             ),

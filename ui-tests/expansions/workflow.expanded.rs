@@ -81,14 +81,14 @@ const _: () = {
         _elicit::Vec::from([
             {
                 let __run: _elicit::Run = |__round| _elicit::Box::pin(async move {
-                    let mut to = __round.claim::<File>("to")?;
-                    let from = __round.claim::<File>("from")?;
+                    let mut to = __round.sole_use::<File>("to")?;
+                    let from = __round.sole_use::<File>("from")?;
                     __round.begin()?;
                     _elicit::record!(
                         __round, Function("append") -> io::Result < u64 >, [Mutable("to",
                         & * to), Taken("from", & * from)]
                     );
-                    let __result = append(&mut *to, _elicit::Claim::take(from));
+                    let __result = append(&mut *to, _elicit::SoleUse::take(from));
                     let __value = _elicit::Probe::of(&__result)
                         .unwrap(
                             __result,

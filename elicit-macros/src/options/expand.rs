@@ -10,7 +10,7 @@ use super::values::{self, Fragment, Function, Prompt};
 use super::{FieldOptions, argument_of, proxy};
 
 /// What the options apply to.
-pub(crate) struct Place<'a> {
+pub(crate) struct OptionTarget<'a> {
     /// The type as it is declared, not its proxy.
     pub(crate) ty: &'a Type,
     /// The path of the runtime's `__private` module.
@@ -86,23 +86,24 @@ impl FieldOptions {
     }
 
     /// The calls that set all these options on a parameter's `Field`.
-    pub(crate) fn chain(&self, place: Place) -> TokenStream {
-        let Place { ty, private, .. } = place;
-        let setters = self.setters(&place);
-        let default = self.default_value(ty);
-        let default = default
-            .map(|value| self.json(ty, &value, private))
-            .into_iter();
+    pub(crate) fn chain(&self, target: OptionTarget) -> TokenStream {
+        let OptionTarget { ty, private, .. } = target;
+        let setters = self.setters(&target);
+        let mut default = TokenStream::new();
+        if let Some(value) = self.default_value(ty) {
+            let json = self.json(ty, &value, private);
+            default = quote!(.default(|| #json));
+        }
         let check = match self.from_schema {
             Some(_) => self.typed_check(ty, private),
             None => self.check_by(&quote!(Inward), &quote!(admit), ty, private),
         };
-        quote!(#setters #(.default(|| #default))* #check)
+        quote!(#setters #default #check)
     }
 
     /// The calls for all but the default and the check, on a `Field` or a `Shape`.
-    pub(crate) fn setters(&self, place: &Place) -> TokenStream {
-        let Place { ty, private, .. } = *place;
+    pub(crate) fn setters(&self, target: &OptionTarget) -> TokenStream {
+        let OptionTarget { ty, private, .. } = *target;
         let wire = self.wire_type(ty);
         let mut chain = TokenStream::new();
         if let Some(title) = self.title.as_deref() {
@@ -115,7 +116,7 @@ impl FieldOptions {
             Prompt::Plain(text) => Some(text.value().into_token_stream()),
             Prompt::Styled(_) => None,
         });
-        if let Some(prompt) = plain.as_ref().or(place.doc.as_ref()) {
+        if let Some(prompt) = plain.as_ref().or(target.doc.as_ref()) {
             chain.extend(quote!(.prompt(#prompt)));
         }
         if self.styles().next().is_some() {
@@ -129,9 +130,12 @@ impl FieldOptions {
             chain.extend(quote!(.range(|| <#wire as #private::Numeric<_>>::range(#range))));
         }
         if let Some(Len { min, max, .. }) = self.len.as_deref() {
-            let (min, max) = (min.iter(), max.iter());
+            let min = min.iter();
+            let max = max.iter();
             chain.extend(quote!(#(.min_len(#min))* #(.max_len(#max))*));
-            chain.extend((!place.type_checked).then(|| quote!(.measured::<#wire>())));
+            if !target.type_checked {
+                chain.extend(quote!(.measured::<#wire>()));
+            }
         }
         if let Some(pattern) = self.pattern.as_deref() {
             chain.extend(quote!(.pattern(#pattern)));
@@ -139,11 +143,14 @@ impl FieldOptions {
         if let Some(format) = self.format_variant() {
             chain.extend(quote!(.format(#private::Format::#format)));
         }
-        if (self.pattern.is_some() || self.format.is_some()) && !place.type_checked {
+        if (self.pattern.is_some() || self.format.is_some()) && !target.type_checked {
             chain.extend(quote!(.textual::<#wire>()));
         }
         if let Some(Fragment(kind)) = self.code.as_deref() {
             chain.extend(quote!(.code(#private::Fragment::#kind)));
+        }
+        if self.validate.is_some() {
+            chain.extend(quote!(.validated()));
         }
         if self.secret.is_some() {
             chain.extend(quote!(.secret()));
@@ -156,7 +163,9 @@ impl FieldOptions {
         self.check_by(&quote!(Proxy), &quote!(check), ty, private)
     }
 
-    /// A field names the trait that its other code needs, so that a bad proxy gets one error.
+    /// Writes the check as a call of `function` in the trait `way`.
+    ///
+    /// The caller names the trait that its other code needs too, so that a bad proxy gets only one error.
     fn check_by(
         &self,
         way: &TokenStream,
@@ -178,19 +187,27 @@ impl FieldOptions {
 
     /// The check for a type that is known by a schema, which may admit what its `Deserialize` does not.
     pub(crate) fn typed_check(&self, ty: &Type, private: &TokenStream) -> TokenStream {
+        if self.typed_checks(ty, private).is_empty() {
+            return quote!(.check(#private::parses_json::<#ty>));
+        }
         let validator = self.typed_validator(ty, private);
         quote!(.check(|__json| #private::check_json::<#ty>(__json, #validator)))
     }
 
     /// Every constraint as one closure over `&ty`, since its JSON may be of another type.
     pub(crate) fn typed_validator(&self, ty: &Type, private: &TokenStream) -> TokenStream {
-        let value = quote!(__value);
-        let mut checks = self.bound_checks("", &value, ty, private);
-        checks.extend(self.custom_check("", &value, ty, private));
+        let checks = self.typed_checks(ty, private);
         if checks.is_empty() {
             return quote!(|_| #private::VALID);
         }
         quote!(|__value| #private::reason_of(|| { #checks #private::Result::Ok(()) }))
+    }
+
+    fn typed_checks(&self, ty: &Type, private: &TokenStream) -> TokenStream {
+        let value = quote!(__value);
+        let mut checks = self.bound_checks("", &value, ty, private);
+        checks.extend(self.custom_check("", &value, ty, private));
+        checks
     }
 
     /// `code` and `validate` as one closure over `&ty`.
@@ -233,7 +250,10 @@ impl FieldOptions {
             checks.extend(quote!(<#wire as #private::Numeric<_>>::within(#sent, #range, #name)?;));
         }
         if let Some(Len { min, max, .. }) = self.len.as_deref() {
-            let closed = max.as_ref().map_or_else(|| quote!(..), |_| quote!(..=));
+            let closed = match max {
+                Some(_) => quote!(..=),
+                None => quote!(..),
+            };
             checks.extend(
                 quote!(<#wire as #private::Measured>::fits(#sent, #min #closed #max, #name)?;),
             );

@@ -9,7 +9,7 @@ use super::values::{self, Fragment, Function, Optional, Prompt};
 use super::{Flag, Given, unknown};
 use crate::errors::Errors;
 
-const FORMATS: [(&str, &str); 8] = [
+const FORMATS: [(&str, &str); 9] = [
     ("email", "Email"),
     ("uri", "Uri"),
     ("date", "Date"),
@@ -18,6 +18,7 @@ const FORMATS: [(&str, &str); 8] = [
     ("hostname", "Hostname"),
     ("ipv4", "Ipv4"),
     ("ipv6", "Ipv6"),
+    ("ip", "Ip"),
 ];
 
 #[derive(Default, FromMeta)]
@@ -65,26 +66,26 @@ impl FieldOptions {
     /// Reports the options that cannot hold, alone or together.
     pub(crate) fn verify(&self, errors: &mut Errors) {
         self.verify_prompts(errors);
-        let range = self.range.as_ref().map(|range| &range.0);
-        if let Some(range) = range.filter(|range| limits::is_empty(range)) {
+        if let Some(Range(range)) = self.range.as_deref()
+            && limits::is_empty(range)
+        {
             errors.at(range, "no number is in this range; put the lower end first");
         }
-        if let Some(len) = self.len.as_ref().filter(|len| len.is_empty()) {
+        if let Some(len) = &self.len
+            && len.is_empty()
+        {
             errors.at(
                 &len.written,
                 "no length is in this range; put the lower end first",
             );
         }
-        let pattern = self.pattern.as_ref().and_then(|pattern| {
-            let compiled = regex_lite::Regex::new(&pattern.value.value());
-            let refuse = |error| {
-                errors.at(
-                    &pattern.value,
-                    format!("mend this regular expression: {error}"),
-                )
-            };
-            compiled.map_err(refuse).ok()
-        });
+        let mut pattern = None;
+        if let Some(written) = self.pattern.as_deref() {
+            match regex_lite::Regex::new(&written.value()) {
+                Ok(compiled) => pattern = Some(compiled),
+                Err(error) => errors.at(written, format!("mend this regular expression: {error}")),
+            }
+        }
         if let (Some(format), None) = (&self.format, self.format_variant()) {
             let known = FORMATS.map(|(name, _)| name);
             errors.at(
@@ -98,7 +99,9 @@ impl FieldOptions {
                 "`with` describes this by its proxy already; remove `from_schema` or `with`",
             );
         }
-        if let Some(code) = self.code.as_ref().filter(|_| !cfg!(feature = "code")) {
+        if !cfg!(feature = "code")
+            && let Some(code) = &self.code
+        {
             errors.at(
                 &code.key,
                 "`code` needs the `code` feature of elicit-runtime; turn it on in Cargo.toml",
@@ -136,21 +139,28 @@ impl FieldOptions {
         }
     }
 
+    /// The option that a literal default does not satisfy. An empty range has an error of its own.
     fn broken_by(&self, default: &Expr, pattern: Option<&regex_lite::Regex>) -> Option<&str> {
         let outside = |range, number| !limits::is_empty(range) && !limits::may_hold(range, number);
-        if let (Some(range), Some(number)) = (&self.range, Number::of(default)) {
-            return outside(&range.0, number).then_some("range");
+        if let Some(range) = &self.range
+            && let Some(number) = Number::of(default)
+            && outside(&range.0, number)
+        {
+            return Some("range");
         }
         let text = values::text(default)?;
         let length = Number::Whole(text.chars().count() as i128);
-        if self
-            .len
-            .as_ref()
-            .is_some_and(|len| outside(&len.written, length))
+        if let Some(len) = &self.len
+            && outside(&len.written, length)
         {
             return Some("len");
         }
-        (!pattern?.is_match(&text)).then_some("pattern")
+        if let Some(pattern) = pattern
+            && !pattern.is_match(&text)
+        {
+            return Some("pattern");
+        }
+        None
     }
 
     pub(super) fn styles(&self) -> impl Iterator<Item = &(Ident, LitStr)> {

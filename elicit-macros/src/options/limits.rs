@@ -49,7 +49,10 @@ impl PartialOrd for Number {
 /// The ends of a range. One that is not a literal counts as absent.
 fn known_ends(expr: &Expr) -> (Bound<Number>, Bound<Number>) {
     let known = |end: Option<&Expr>| end.and_then(Number::of);
-    let included = |end: Option<Number>| end.map_or(Bound::Unbounded, Bound::Included);
+    let included = |end: Option<Number>| match end {
+        Some(end) => Bound::Included(end),
+        None => Bound::Unbounded,
+    };
     let Expr::Range(range) = bare(expr) else {
         return (included(Number::of(expr)), included(Number::of(expr)));
     };
@@ -104,7 +107,8 @@ impl Parse for Len {
         };
         let Expr::Range(range) = bare(&written) else {
             let exact = Some(count(&written)?);
-            let (min, max) = (exact.clone(), exact);
+            let min = exact.clone();
+            let max = exact;
             return Ok(Self { written, min, max });
         };
         let min = range.start.as_deref().map(count).transpose()?;

@@ -16,10 +16,10 @@ use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Expr, Meta, MetaNameValue, Token, Type};
 
-pub(crate) use expand::{Place, described};
+pub(crate) use expand::{OptionTarget, described};
 pub(crate) use field::FieldOptions;
 pub(crate) use proxy::argument_of;
-pub(crate) use values::{Function, Optional, Pairs, Words, bare};
+pub(crate) use values::{Function, Optional, Pairs, Words, bare, text};
 
 /// Reads the options in the parentheses of one attribute.
 pub(crate) fn from_args<T: FromMeta>(args: TokenStream) -> syn::Result<T> {
@@ -54,6 +54,7 @@ pub(crate) fn mentions(attrs: &[Attribute], name: &str, keys: &[&str]) -> bool {
     })
 }
 
+/// Whether one of `keys` starts an item of this list.
 pub(crate) fn has_key(args: &TokenStream, keys: &[&str]) -> bool {
     let mut at_key = true;
     args.clone().into_iter().any(|token| {
@@ -88,15 +89,17 @@ fn list(input: ParseStream) -> syn::Result<Vec<NestedMeta>> {
     Ok(options)
 }
 
-/// darling reads every value as an expression, which `Vec<Proxy>` and `type` are not.
+/// Reads one option. darling would read every value as an expression, which `Vec<Proxy>` and `type` are not.
 fn option(input: ParseStream) -> syn::Result<NestedMeta> {
-    let key = input.fork().call(Ident::parse_any).ok();
-    let key =
-        key.filter(|key| key == "with" || key == "factory" || key == "remote" || key == "code");
-    let Some(key) = key.filter(|_| input.peek2(Token![=])) else {
-        return input.parse();
+    let takes_type = |key: Ident| {
+        ["with", "factory", "remote", "code"]
+            .iter()
+            .any(|name| key == name)
     };
-    input.call(Ident::parse_any)?;
+    if !input.fork().call(Ident::parse_any).is_ok_and(takes_type) || !input.peek2(Token![=]) {
+        return input.parse();
+    }
+    let key = input.call(Ident::parse_any)?;
     let eq_token = input.parse()?;
     let value = if input.peek(Token![type]) || input.peek(syn::Lit) {
         input.parse::<TokenTree>()?.into()
@@ -110,7 +113,7 @@ fn option(input: ParseStream) -> syn::Result<NestedMeta> {
     })))
 }
 
-/// darling calls an option a field, which here means something else.
+/// Rewords darling's errors, which call an option a field.
 fn reworded(error: darling::Error) -> syn::Error {
     let mut errors = syn::Error::from(error).into_iter().map(|error| {
         let message = error.to_string();

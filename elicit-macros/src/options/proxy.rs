@@ -36,8 +36,11 @@ pub(super) fn converter(original: &Type, proxy: &Type, private: &TokenStream) ->
         ("Box", quote!(BoxVia)),
     ];
     for (container, via) in containers {
-        let pointer = matches!(container, "Arc" | "Box");
-        let item = argument_of(container, proxy).or(pointer.then_some(proxy));
+        let mut item = argument_of(container, proxy);
+        // JSON does not show a pointer, so the proxy need not repeat it.
+        if matches!(container, "Arc" | "Box") {
+            item = item.or(Some(proxy));
+        }
         if let (Some(original), Some(item)) = (argument_of(container, original), item) {
             let inner = converter(original, item, private);
             return quote_spanned!(proxy.span()=> #private::#via<#inner>);

@@ -12,10 +12,10 @@ pub(crate) struct Optional<T>(pub(crate) Option<T>);
 
 impl<T: Parse> Parse for Optional<T> {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        (!input.is_empty())
-            .then(|| input.parse())
-            .transpose()
-            .map(Self)
+        if input.is_empty() {
+            return Ok(Self(None));
+        }
+        Ok(Self(Some(input.parse()?)))
     }
 }
 
@@ -68,12 +68,15 @@ pub(crate) struct Fragment(pub(crate) Ident);
 
 impl Parse for Fragment {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let word = (!input.is_empty()).then(|| input.call(Ident::parse_any));
-        let variant = match word.transpose()?.map(|word| word.to_string()).as_deref() {
-            None | Some("expr") => "Expr",
-            Some("type") => "Type",
-            Some("statements") => "Statements",
-            Some(_) => return Err(input.error("not a kind of fragment")),
+        let mut word = "expr".to_owned();
+        if !input.is_empty() {
+            word = input.call(Ident::parse_any)?.to_string();
+        }
+        let variant = match word.as_str() {
+            "expr" => "Expr",
+            "type" => "Type",
+            "statements" => "Statements",
+            _ => return Err(input.error("not a kind of fragment")),
         };
         Ok(Self(Ident::new(variant, Span::call_site())))
     }
@@ -101,7 +104,8 @@ pub(crate) fn bare(expr: &Expr) -> &Expr {
     }
 }
 
-pub(super) fn text(expr: &Expr) -> Option<String> {
+/// The value of a string literal.
+pub(crate) fn text(expr: &Expr) -> Option<String> {
     match bare(expr) {
         Expr::Lit(literal) => match &literal.lit {
             Lit::Str(text) => Some(text.value()),

@@ -6,54 +6,97 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::kind::Kind;
-use super::model::{Owner, Param, Role, Tool};
+use super::model::{Owner, Tool};
 use super::options::truth;
+use super::param::{Param, Role};
 use super::scope::{self, Reader};
-use super::{completion, handle, kind, lifetime, record, run, syntax};
-use crate::options::{Place, argument_of};
+use super::ty::{nameable, unborrowed};
+use super::{completion, handle, kind, lifetime, question, record, run, syntax};
+use crate::options::{OptionTarget, argument_of};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
-    let (name, function) = (tool.own_name(), tool.sig.ident.unraw());
-    let (name, path) = match tool.owner {
-        Owner::Module => (name, format!("::{function}")),
-        Owner::Methods { prefix, type_name } => (
-            format!("{prefix}__{name}"),
-            format!("::{type_name}::{function}"),
-        ),
-        Owner::Plugin { type_name, .. } | Owner::Factory { type_name, .. } => {
-            (name, format!("::{type_name}::{function}"))
-        }
+    let mut name = tool.own_name();
+    if let Owner::Methods { prefix, .. } = tool.owner {
+        name = format!("{prefix}__{name}");
+    }
+    let function = tool.sig.ident.unraw();
+    let path = match tool.owner {
+        Owner::Module => format!("::{function}"),
+        Owner::Methods { type_name, .. }
+        | Owner::Plugin { type_name, .. }
+        | Owner::Factory { type_name, .. } => format!("::{type_name}::{function}"),
     };
+
+    let mut chain = description(tool);
+    chain.extend(behaviour(tool));
+    for (key, value) in tool.options.meta.iter().flat_map(|entries| &entries.0) {
+        chain.extend(quote!(.meta(#key, _elicit::serde_json::json!(#value))));
+    }
+    for index in 0..tool.params.len() {
+        chain.extend(param(tool, index));
+    }
+    chain.extend(confirm(tool));
+    chain.extend(kind::declare(tool));
+    chain.extend(completion::declare(tool));
+    if tool.options.kind() == Kind::Tool {
+        chain.extend(returns(tool));
+    }
     let run = run::expand(tool);
-    let (options, shared) = (&tool.options, &tool.options.shared);
-    let hints = [
-        options.title.as_deref().map(|title| quote!(.title(#title))),
-        tool.doc.as_ref().map(|doc| quote!(.description(#doc))),
-        shared.read_only.as_ref().map(|_| quote!(.read_only())),
-        options
-            .is_destructive()
-            .map(|destructive| quote!(.destructive(#destructive))),
-        options.idempotent.as_ref().map(|_| quote!(.idempotent())),
-        (shared.open_world.as_deref().map(truth)).map(|open| quote!(.open_world(#open))),
-        shared.group.as_deref().map(|group| quote!(.group(#group))),
-        shared.icon.as_deref().map(|icon| quote!(.icon(#icon))),
-        options.one_form.as_ref().map(|_| quote!(.one_form())),
-        options.via.as_ref().map(|_| quote!(.via_page())),
-        record::declare(tool),
-        tool.sig.asyncness.is_none().then(|| quote!(.blocking())),
-        confirms_first(tool).then(|| quote!(.confirms_first())),
-    ];
-    let meta = options.meta.iter().flat_map(|entries| &entries.0);
-    let meta = meta.map(|(key, value)| quote!(.meta(#key, _elicit::serde_json::json!(#value))));
-    let params = (0..tool.params.len()).map(|index| param(tool, index));
-    let confirm = confirm(tool);
-    let (kind, completions) = (kind::declare(tool), completion::declare(tool));
-    let returns = (options.kind() == Kind::Tool).then(|| returns(tool));
     quote! {{
         let __run: _elicit::Run = #run;
-        _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), __run)
-            #(#hints)* #(#meta)* #(#params)* #confirm #kind #completions #returns
+        _elicit::Tool::new(#name, ::core::concat!(::core::module_path!(), #path), __run) #chain
     }}
+}
+
+/// The setters for what clients and filters are told of the tool.
+fn description(tool: &Tool<'_>) -> TokenStream {
+    let options = &tool.options;
+    let shared = &options.shared;
+    let mut chain = TokenStream::new();
+    if let Some(title) = options.title.as_deref() {
+        chain.extend(quote!(.title(#title)));
+    }
+    if let Some(doc) = &tool.doc {
+        chain.extend(quote!(.description(#doc)));
+    }
+    if shared.read_only.is_some() {
+        chain.extend(quote!(.read_only()));
+    }
+    if let Some(destructive) = options.is_destructive() {
+        chain.extend(quote!(.destructive(#destructive)));
+    }
+    if options.idempotent.is_some() {
+        chain.extend(quote!(.idempotent()));
+    }
+    if let Some(open_world) = shared.open_world.as_deref().map(truth) {
+        chain.extend(quote!(.open_world(#open_world)));
+    }
+    if let Some(group) = shared.group.as_deref() {
+        chain.extend(quote!(.group(#group)));
+    }
+    if let Some(icon) = shared.icon.as_deref() {
+        chain.extend(quote!(.icon(#icon)));
+    }
+    chain
+}
+
+/// The setters for how the runtime asks for, records and runs a call.
+fn behaviour(tool: &Tool<'_>) -> TokenStream {
+    let mut chain = TokenStream::new();
+    if tool.options.one_form.is_some() {
+        chain.extend(quote!(.one_form()));
+    }
+    if tool.options.via.is_some() {
+        chain.extend(quote!(.via_page()));
+    }
+    chain.extend(record::declare(tool));
+    if tool.sig.asyncness.is_none() {
+        chain.extend(quote!(.blocking()));
+        if confirms_first(tool) {
+            chain.extend(quote!(.confirms_first()));
+        }
+    }
+    chain
 }
 
 fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
@@ -61,15 +104,17 @@ fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
     let span = param.ty.span();
     match param.role {
         Role::Argument | Role::Ask | Role::AskMissing | Role::Handle(_) => {
-            let (data, access) = (data(param), handle::declare(param));
-            quote!(.param(#data) #access)
+            let data = data(param);
+            let access = handle::declare(param);
+            let raw = param.options.raw.as_ref().map(|_| quote!(.raw()));
+            quote!(.param(#data #raw) #access)
         }
         Role::Handles => handle::declare(param),
         Role::Context => {
             let ty = param.supplied();
             quote_spanned!(span=> .context::<#ty>())
         }
-        Role::Approval => guard(tool, index),
+        Role::Approval => policy(tool, index),
         Role::Visit => quote!(.visits()),
         Role::Call => quote!(.reports()),
         Role::Interview => quote!(.interviews()),
@@ -77,14 +122,15 @@ fn param(tool: &Tool<'_>, index: usize) -> TokenStream {
     }
 }
 
+/// The runtime's `Param` for a value that the model or the person gives.
 fn data(param: &Param) -> TokenStream {
-    let (name, ty, options) = (&param.name, param.asked(), &param.options);
-    let ty = match param.role {
-        Role::Handle(_) => syn::parse_quote_spanned!(syntax::at(&ty)=> _elicit::Handle<#ty>),
-        _ => ty,
-    };
+    let Param { name, options, .. } = param;
+    let mut ty = param.asked();
+    if let Role::Handle(_) = param.role {
+        ty = syn::parse_quote_spanned!(syntax::at(&ty)=> _elicit::Handle<#ty>);
+    }
     let wire = options.field.wire_type(&ty);
-    let mut chain = options.field.chain(Place {
+    let mut chain = options.field.chain(OptionTarget {
         ty: &ty,
         private: &quote!(_elicit),
         doc: param.doc.clone(),
@@ -94,56 +140,70 @@ fn data(param: &Param) -> TokenStream {
         let aliases = options.alias.iter().map(|alias| &alias.value);
         chain.extend(quote!(.aliases(&[#(#aliases),*])));
     }
-    chain.extend(options.flatten.as_ref().map(|_| quote!(.flatten())));
-    let span = wire.span();
-    let constructor = options.field.constructor(&ty, name);
-    let field = quote!(#constructor #chain);
-    let choices = options.choices.as_ref().map(|_| quote!(.choices()));
-    let optional = options.optional.as_ref().map(|_| quote!(.optional()));
-    match param.role {
-        Role::Ask => quote!(_elicit::Param::ask(#field) #choices #optional),
-        Role::AskMissing => quote!(_elicit::Param::ask_missing(#field) #choices #optional),
-        _ => {
-            let options = quote!(|__field| __field #chain);
-            quote_spanned!(span=> _elicit::Probe::<#wire>::NEW.argument(#name, #options))
-        }
+    if options.flatten.is_some() {
+        chain.extend(quote!(.flatten()));
     }
+    if !param.is_asked() {
+        // An argument's type need not have a shape, so a probe finds out how to describe it.
+        let options = quote!(|__field| __field #chain);
+        return quote_spanned!(wire.span()=> _elicit::Probe::<#wire>::NEW.argument(#name, #options));
+    }
+
+    let constructor = options.field.constructor(&ty, name);
+    let mut asked = match param.role {
+        Role::Ask => quote!(_elicit::Param::ask(#constructor #chain)),
+        _ => quote!(_elicit::Param::ask_missing(#constructor #chain)),
+    };
+    if options.choices.is_some() {
+        asked.extend(quote!(.choices()));
+    }
+    if options.optional.is_some() {
+        asked.extend(quote!(.optional()));
+    }
+    asked.extend(question::prefill_audit(param));
+    asked
 }
 
-/// The policy's type is found from its expression, in a future that is never polled.
-fn guard(tool: &Tool<'_>, index: usize) -> TokenStream {
+/// Declares the approval of a parameter with a `policy`.
+///
+/// The runtime needs the policy's type, and only its expression is written. So that goes into a
+/// future that is never polled, where each parameter that it reads has a type but no value.
+fn policy(tool: &Tool<'_>, index: usize) -> TokenStream {
     let param = &tool.params[index];
-    let bindings = Reader::of_param(tool, index)
-        .in_expressions()
-        .into_iter()
-        .map(|read| {
-            let (name, ty) = (
-                read.binding(),
-                if read.is_data() {
-                    read.owned()
-                } else if read.is_dyn_context() {
-                    // `&dyn A + B` does not parse.
-                    let bounds = read.referent();
-                    syn::parse_quote!((#bounds))
-                } else {
-                    read.referent()
-                },
-            );
-            quote!(#[allow(unused_variables)] let #name: &#ty = ::core::future::pending().await;)
-        });
+    let mut bindings = TokenStream::new();
+    for read in Reader::of_param(tool, index).in_expressions() {
+        let name = scope::binding(read);
+        let ty = type_in_expressions(read);
+        bindings.extend(
+            quote!(#[allow(unused_variables)] let #name: &#ty = ::core::future::pending().await;),
+        );
+    }
     let name = if param.ident.is_some() {
         &param.name
     } else {
         "approval"
     };
-    let proposal = argument_of("Approved", &param.ty).map(|proposal| syntax::nameable(proposal).0);
+    let proposal = argument_of("Approved", &param.ty).map(nameable);
     let policy = param.options.policy.as_deref();
     let span = policy.span();
     let policy = policy.map(scope::expression);
-    let build = quote!(|| async { #(#bindings)* _elicit::Result::Ok(#policy) });
+    let build = quote!(|| async { #bindings _elicit::Result::Ok(#policy) });
     let spec = quote_spanned!(span=> _elicit::ApprovalSpec::of(#name, _elicit::Probe::<#proposal>::NEW.shape(), #build));
     let lifetime = lifetime::declare(tool);
     quote!(.approval(#spec #lifetime))
+}
+
+/// The `T` of the `&T` that an expression sees for a parameter.
+fn type_in_expressions(param: &Param) -> syn::Type {
+    if param.is_data() {
+        return param.owned();
+    }
+    let referent = param.referent();
+    if param.is_dyn_context() {
+        // `&dyn A + B` does not parse.
+        return syn::parse_quote!((#referent));
+    }
+    referent
 }
 
 fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
@@ -160,7 +220,8 @@ fn confirm(tool: &Tool<'_>) -> Option<TokenStream> {
     Some(quote!(.approval(#spec #lifetime)))
 }
 
-/// Whether a plain `fn` can ask for its confirmation without going to its thread.
+/// Whether none of the author's expressions runs before the confirmation. A plain `fn` can then ask
+/// for it without going to a thread where it may block.
 fn confirms_first(tool: &Tool<'_>) -> bool {
     let is_given = |param: &Param| {
         matches!(
@@ -169,15 +230,13 @@ fn confirms_first(tool: &Tool<'_>) -> bool {
         ) && param.options.check.is_none()
     };
     let confirm = tool.options.confirm.as_ref();
-    tool.sig.asyncness.is_none()
-        && confirm.is_some_and(|confirm| confirm.when.is_none())
-        && tool.params.iter().all(is_given)
+    confirm.is_some_and(|confirm| confirm.when.is_none()) && tool.params.iter().all(is_given)
 }
 
 fn returns(tool: &Tool<'_>) -> TokenStream {
     let ty = tool.options.with.as_deref().unwrap_or(&tool.returns);
     let span = run::result_span(tool);
     let value = quote_spanned!(span=> _elicit::Probe::<#ty>::NEW.success());
-    let owned = syntax::unborrowed(ty);
+    let owned = unborrowed(ty);
     quote_spanned!(span=> .returns(#value.returns(_elicit::Probe::<#owned>::NEW.success().shape())))
 }

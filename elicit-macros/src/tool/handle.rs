@@ -5,9 +5,11 @@ use quote::{quote, quote_spanned};
 use syn::Type;
 use syn::spanned::Spanned;
 
-use super::model::{Param, Role, Tool};
+use super::model::Tool;
 use super::options::ParamOptions;
-use super::syntax::{self, is_named};
+use super::param::{Param, Role};
+use super::syntax;
+use super::ty::{bare, is_mutable_reference, is_named};
 use crate::errors::Errors;
 use crate::options::argument_of;
 
@@ -20,30 +22,23 @@ pub(super) enum Access {
 }
 
 pub(super) fn role(options: &ParamOptions, ty: &Type) -> Option<Role> {
-    let access = match syntax::bare(ty) {
-        _ if options.take.is_some() => Access::Taken,
-        _ if options.handle.is_none() => return argument_of("Handles", ty).map(|_| Role::Handles),
-        Type::Reference(reference) if reference.mutability.is_some() => Access::Mutable,
-        _ => Access::Shared,
-    };
-    Some(Role::Handle(access))
-}
-
-impl Param {
-    /// The type of the value behind the handle, or behind each of the handles.
-    pub(super) fn held(&self) -> Type {
-        let ty = match syntax::bare(&self.ty) {
-            Type::Reference(reference) => &reference.elem,
-            ty if self.role == Role::Handles => argument_of("Handles", ty).unwrap_or(ty),
-            ty => ty,
-        };
-        syntax::nameable(ty).0
+    if options.take.is_some() {
+        Some(Role::Handle(Access::Taken))
+    } else if options.handle.is_some() && is_mutable_reference(ty) {
+        Some(Role::Handle(Access::Mutable))
+    } else if options.handle.is_some() {
+        Some(Role::Handle(Access::Shared))
+    } else if argument_of("Handles", ty).is_some() {
+        Some(Role::Handles)
+    } else {
+        None
     }
 }
 
 /// What the tool's definition says of the parameter, beside its being an argument.
 pub(super) fn declare(param: &Param) -> TokenStream {
-    let (name, ty) = (&param.name, param.held());
+    let name = &param.name;
+    let ty = param.held();
     match param.role {
         Role::Handle(Access::Mutable) => quote!(.changes(#name)),
         Role::Handle(Access::Taken) => quote!(.takes(#name)),
@@ -54,13 +49,14 @@ pub(super) fn declare(param: &Param) -> TokenStream {
 
 /// The expression that finds the value. It consumes nothing.
 pub(super) fn resolve(param: &Param, round: &Ident) -> TokenStream {
-    let (name, ty) = (&param.name, param.held());
+    let name = &param.name;
+    let ty = param.held();
     match param.role {
         Role::Handles => quote_spanned!(ty.span()=> #round.handles::<#ty>()?),
         Role::Handle(Access::Shared) => {
             quote_spanned!(syntax::at(&ty)=> _elicit::Probe::<_elicit::Handle<#ty>>::NEW.read(&#round, #name)?)
         }
-        _ => quote_spanned!(ty.span()=> #round.claim::<#ty>(#name)?),
+        _ => quote_spanned!(ty.span()=> #round.sole_use::<#ty>(#name)?),
     }
 }
 
@@ -69,7 +65,7 @@ pub(super) fn passed(local: &Ident, access: Access) -> TokenStream {
     match access {
         Access::Shared => quote!(&*#local),
         Access::Mutable => quote!(&mut *#local),
-        Access::Taken => quote!(_elicit::Claim::take(#local)),
+        Access::Taken => quote!(_elicit::SoleUse::take(#local)),
     }
 }
 
@@ -78,20 +74,20 @@ pub(super) fn mistake(param: &Param) -> Option<&'static str> {
     let Role::Handle(access) = param.role else {
         return None;
     };
-    let is_reference = matches!(syntax::bare(&param.ty), Type::Reference(_));
+    let is_reference = matches!(bare(&param.ty), Type::Reference(_));
     let held = param.held();
-    let wraps = argument_of("Handle", &held).is_some() || is_named(&held, "AnyHandle");
+    let names_a_handle = argument_of("Handle", &held).is_some() || is_named(&held, "AnyHandle");
     Some(match access {
-        Access::Taken if wraps => {
+        Access::Taken if names_a_handle => {
             "`take` gives the value itself; write `T` in place of `Handle<T>`"
         }
         Access::Taken if is_reference => {
             "`take` gives the value itself; remove the `&`, or write `handle` to borrow"
         }
-        _ if wraps && access == Access::Mutable => {
-            "`handle` lends the value itself; write `&mut T`"
+        Access::Mutable if names_a_handle => "`handle` lends the value itself; write `&mut T`",
+        Access::Shared if names_a_handle => {
+            "a `Handle<T>` needs no option; remove `handle`, or write `&T`"
         }
-        _ if wraps => "a `Handle<T>` needs no option; remove `handle`, or write `&T`",
         Access::Shared if !is_reference => {
             "`handle` lends the value; write `&T` or `&mut T`, or `take` to consume it"
         }
@@ -104,7 +100,9 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
         .params
         .iter()
         .find_map(|param| param.options.take.as_ref());
-    if let (Some(take), Some(_)) = (take, tool.with_role(Role::Interview).next()) {
+    if let Some(take) = take
+        && tool.has(Role::Interview)
+    {
         errors.at(
             &take.key,
             "an interview's body may run again, and the handle would be gone by then; use `ask` parameters instead",

@@ -5,12 +5,12 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, FnArg, LitStr, Type, Visibility};
 
 use super::kind::Kind;
-use super::model::{self, Owner, Tool};
+use super::model::{Owner, Tool};
 use super::options::{ImplOptions, ToolOptions};
-use super::syntax::{self, Function, Impl, Member};
-use super::{definition, verify};
-use crate::errors::Errors;
-
+use super::syntax::{Function, Impl, Member};
+use super::ty::{bare, last_segment};
+use super::{definition, param, verify};
+use crate::errors::{Errors, refuse};
 use crate::{docs, options, runtime};
 
 pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStream {
@@ -19,27 +19,20 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
         return quote!(#errors #item);
     };
     let options: Option<ImplOptions> = errors.keep(options::from_args(args));
-    let prefix = options
-        .as_ref()
-        .and_then(|options| errors.keep(prefix(options, &block)));
+    let mut prefix = None;
+    if let Some(options) = &options {
+        prefix = errors.keep(verified_prefix(options, &block));
+    }
     let options = options.unwrap_or_default();
 
-    let (prefix, type_name) = (
-        prefix.map(|prefix| prefix.value()),
-        type_name(&block.self_ty),
-    );
-    let owner = prefix.as_deref().map(|prefix| match options.plugin {
-        Some(_) => Owner::Plugin {
-            prefix,
-            type_name: &type_name,
-        },
-        None => Owner::Methods {
-            prefix,
-            type_name: &type_name,
-        },
-    });
+    let type_name = &type_name(&block.self_ty);
+    let owner = match &prefix {
+        Some(prefix) if options.plugin.is_some() => Some(Owner::Plugin { prefix, type_name }),
+        Some(prefix) => Some(Owner::Methods { prefix, type_name }),
+        None => None,
+    };
     options.shared.verify(&mut errors);
-    let tools = tools(&mut block, owner, &options, &mut errors);
+    let mut tools = tools(&mut block, owner, &options, &mut errors);
     if errors.is_empty() && tools.is_empty() {
         let wanted = if options.plugin.is_some() {
             "`pub` and take `&self`"
@@ -53,12 +46,14 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
     }
 
     // After an error a plugin is still one, without tools, so that its users compile.
-    let tools = if errors.is_empty() { tools } else { Vec::new() };
+    if !errors.is_empty() {
+        tools.clear();
+    }
     let tools = quote!(_elicit::Vec::from([#(#tools),*]));
-    let served = match (&options.plugin, &options.methods) {
-        (Some(prefix), _) => plugin(&block, prefix, &tools),
-        _ if errors.is_empty() => methods(&block, &tools),
-        _ => TokenStream::new(),
+    let served = match &options.plugin {
+        Some(prefix) => plugin(&block, prefix, &tools),
+        None if errors.is_empty() => methods(&block, &tools),
+        None => TokenStream::new(),
     };
     let runtime = runtime::path(options.runtime.as_deref());
     quote! {
@@ -71,23 +66,25 @@ pub(crate) fn implementation(args: TokenStream, item: TokenStream) -> TokenStrea
     }
 }
 
-fn prefix(options: &ImplOptions, block: &Impl) -> syn::Result<LitStr> {
+/// The prefix of the tools' names, which either `methods` or `plugin` gives.
+fn verified_prefix(options: &ImplOptions, block: &Impl) -> syn::Result<String> {
     let prefix = match (&options.methods, &options.plugin) {
         (Some(_), None) if !block.generics.params.is_empty() => {
             let message = "`methods` serves one type; for a generic one write `plugin`, and serve it once per type";
-            return Err(syn::Error::new_spanned(&block.generics, message));
+            return refuse(&block.generics, message);
         }
         (Some(prefix), None) | (None, Some(prefix)) => &prefix.value,
         (Some(methods), Some(_)) => {
             let message = "`self` is either an argument (`methods`) or the server's state (`plugin`); remove one";
-            return Err(syn::Error::new_spanned(&methods.key, message));
+            return refuse(&methods.key, message);
         }
         (None, None) => {
             let message = "on an impl block, write `#[elicit(plugin = \"name\")]` or `#[elicit(methods = \"name\")]`";
             return Err(syn::Error::new(Span::call_site(), message));
         }
     };
-    verify::wire_name(&prefix.value(), prefix).map(|()| prefix.clone())
+    verify::wire_name(&prefix.value(), prefix)?;
+    Ok(prefix.value())
 }
 
 /// The definitions of the methods that are served. Without an owner, it only cleans them up.
@@ -105,18 +102,19 @@ fn tools(
         if let Some(owner) = owner
             && let Some(mut options) = served(method, owner, errors)
         {
-            options.shared = options.shared.or(&outer.shared);
-            options.path = options.path.or_else(|| {
-                let mut path = outer.path.clone()?;
+            options.shared = options.shared.inheriting(&outer.shared);
+            if options.path.is_none()
+                && let Some(mut path) = outer.path.clone()
+            {
                 path.value.segments.push(method.sig.ident.clone().into());
-                Some(path)
-            });
+                options.path = Some(path);
+            }
             let tool = Tool::new(method, options, owner, errors);
             definitions.add(&tool, &method.attrs, errors);
         }
         clean(method);
     }
-    definitions.into()
+    definitions.expressions
 }
 
 /// The definitions of the tools of one impl block or trait.
@@ -124,7 +122,7 @@ fn tools(
 pub(super) struct Definitions {
     /// The names that are taken under any `cfg`.
     names: Vec<(Kind, String)>,
-    definitions: Vec<TokenStream>,
+    pub(super) expressions: Vec<TokenStream>,
 }
 
 impl Definitions {
@@ -140,15 +138,12 @@ impl Definitions {
                 format!("two tools here are named `{name}`; rename one with `name = \"…\"`");
             errors.at(&tool.sig.ident, message);
         }
-        self.names.extend(cfg.is_empty().then_some(key));
+        // Two methods under different conditions may share a name.
+        if cfg.is_empty() {
+            self.names.push(key);
+        }
         let definition = definition::expand(tool);
-        self.definitions.push(quote!(#(#cfg)* #definition));
-    }
-}
-
-impl From<Definitions> for Vec<TokenStream> {
-    fn from(all: Definitions) -> Self {
-        all.definitions
+        self.expressions.push(quote!(#(#cfg)* #definition));
     }
 }
 
@@ -156,7 +151,7 @@ impl From<Definitions> for Vec<TokenStream> {
 pub(super) fn clean(method: &mut Function) {
     method.attrs.retain(|attr| !attr.path().is_ident("elicit"));
     for input in &mut method.sig.inputs {
-        model::strip(attrs_of(input));
+        param::strip(attrs_of(input));
     }
 }
 
@@ -167,31 +162,29 @@ pub(super) fn method_options(method: &Function, errors: &mut Errors) -> Option<T
         errors.at(&runtime.key, "put `crate` on the impl block or the trait");
     }
     options.shared.verify(errors);
-    options.skip.is_none().then_some(options)
+    if options.skip.is_some() {
+        return None;
+    }
+    Some(options)
 }
 
 /// The options of a method, if it is served.
 fn served(method: &mut Function, owner: Owner<'_>, errors: &mut Errors) -> Option<ToolOptions> {
     let options = method_options(method, errors)?;
-    let obstacle = match owner {
-        _ if options.kind_keys().next().is_none()
-            && !matches!(method.vis, Visibility::Public(_)) =>
-        {
-            "only `pub` methods are served; add `pub` or `#[elicit(tool)]`, or remove this attribute"
-        }
-        Owner::Plugin { .. } if method.sig.receiver().is_none() => {
-            "a plugin serves only methods that take `&self`; add it, or remove this attribute"
-        }
-        _ => return Some(options),
+    let is_public = matches!(method.vis, Visibility::Public(_));
+    let obstacle = if !is_public && options.kind_keys().is_empty() {
+        "only `pub` methods are served; add `pub` or `#[elicit(tool)]`, or remove this attribute"
+    } else if matches!(owner, Owner::Plugin { .. }) && method.sig.receiver().is_none() {
+        "a plugin serves only methods that take `&self`; add it, or remove this attribute"
+    } else {
+        return Some(options);
     };
-    let mut attrs = method.attrs.iter().chain(
-        method
-            .sig
-            .inputs
-            .iter_mut()
-            .flat_map(|input| &*attrs_of(input)),
-    );
-    if let Some(attr) = attrs.find(|attr| attr.path().is_ident("elicit")) {
+    // Leaving it out is a mistake only if an attribute shows that its author meant it to be served.
+    let mut attrs = Vec::from_iter(&method.attrs);
+    for input in &mut method.sig.inputs {
+        attrs.extend(&*attrs_of(input));
+    }
+    if let Some(attr) = attrs.iter().find(|attr| attr.path().is_ident("elicit")) {
         errors.at(attr, obstacle);
     }
     None
@@ -205,14 +198,9 @@ fn attrs_of(input: &mut FnArg) -> &mut Vec<Attribute> {
 }
 
 fn type_name(ty: &Type) -> String {
-    match syntax::bare(ty) {
-        Type::Path(ty) => ty
-            .path
-            .segments
-            .last()
-            .map(|last| last.ident.to_string())
-            .unwrap_or_default(),
-        ty => ty.to_token_stream().to_string(),
+    match last_segment(ty) {
+        Some(last) => last.ident.to_string(),
+        None => bare(ty).to_token_stream().to_string(),
     }
 }
 
@@ -225,8 +213,7 @@ fn plugin(block: &Impl, prefix: &LitStr, tools: &TokenStream) -> TokenStream {
         generics.make_where_clause().predicates.push(shareable);
     }
     let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let description = docs::prose(&block.attrs)
-        .map_or_else(|| quote!(_elicit::None), |doc| quote!(_elicit::Some(#doc)));
+    let description = docs::optional_prose(&block.attrs);
     quote! {
         impl #impl_generics _elicit::Plugin for #self_ty #where_clause {
             fn into_toolset(self) -> _elicit::Toolset {

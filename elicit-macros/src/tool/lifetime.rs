@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
 
-use super::model::{Role, Tool};
+use super::model::Tool;
 use crate::errors::Errors;
 
 /// The longest that an approval may live while it can be sent twice.
@@ -14,51 +14,44 @@ const REPLAYABLE: Duration = Duration::from_secs(120);
 const LONGEST: Duration = Duration::from_secs(12 * 60 * 60);
 
 pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
-    let options = &tool.options;
-    let has_policy = tool.params.iter().any(|param| param.role == Role::Approval);
     let needs_approval = |name: &str| {
         format!(
             "`{name}` is about an approval; add `confirm = \"…\"`, or a parameter with a `policy`"
         )
     };
-    let error = match (&options.once, &options.within) {
-        (Some(once), _) if options.confirm.is_none() && !has_policy => {
-            syn::Error::new_spanned(&once.key, needs_approval("once"))
+    let options = &tool.options;
+    if !tool.has_approval() {
+        if let Some(once) = &options.once {
+            errors.at(&once.key, needs_approval("once"));
+        } else if let Some(within) = &options.within {
+            errors.at(&within.key, needs_approval("within"));
         }
-        (_, Some(within)) if options.confirm.is_none() && !has_policy => {
-            syn::Error::new_spanned(&within.key, needs_approval("within"))
-        }
-        (once, Some(within)) => {
-            let message = match parse(&within.value) {
-                None => {
-                    "write a duration in whole seconds, from \"1s\" to \"12h\", such as \"90s\" or \"1h 30m\""
-                }
-                Some(lifetime) if lifetime > REPLAYABLE && once.is_none() => {
-                    "an approval that lives longer than 120 seconds must not run twice; add `once`"
-                }
-                Some(_) => return,
-            };
-            syn::Error::new_spanned(&within.value, message)
-        }
-        (_, None) => return,
-    };
-    errors.keep::<()>(Err(error));
+    } else if let Some(within) = options.within.as_deref()
+        && parse(within).is_none()
+    {
+        let message = "write a duration in whole seconds, from \"1s\" to \"12h\", such as \"90s\" or \"1h 30m\"";
+        errors.at(within, message);
+    }
 }
 
-/// The calls that put both options on an `ApprovalSpec`.
+/// The calls that put both options on an `ApprovalSpec`. A long `within` implies `once`.
 pub(super) fn declare(tool: &Tool<'_>) -> TokenStream {
-    let once = tool.options.once.as_ref().map(|_| quote!(.once()));
-    let seconds = tool
-        .options
-        .within
-        .as_deref()
-        .and_then(parse)
-        .map(|lifetime| lifetime.as_secs());
-    let within = seconds.map(|seconds| quote!(.within(#seconds)));
-    quote!(#once #within)
+    let lifetime = tool.options.within.as_deref().and_then(parse);
+    let mut chain = TokenStream::new();
+    if tool.options.once.is_some() || lifetime.is_some_and(|lifetime| lifetime > REPLAYABLE) {
+        chain.extend(quote!(.once()));
+    }
+    if let Some(lifetime) = lifetime {
+        let seconds = lifetime.as_secs();
+        chain.extend(quote!(.within(#seconds)));
+    }
+    chain
 }
 
 fn parse(literal: &LitStr) -> Option<Duration> {
     let lifetime = humantime::parse_duration(&literal.value()).ok()?;
-    (lifetime.subsec_nanos() == 0 && !lifetime.is_zero() && lifetime <= LONGEST).then_some(lifetime)
+    if lifetime.subsec_nanos() != 0 || lifetime.is_zero() || lifetime > LONGEST {
+        return None;
+    }
+    Some(lifetime)
 }

@@ -7,9 +7,11 @@ mod handle;
 mod implementation;
 mod kind;
 mod lifetime;
+mod markdown;
 mod model;
 mod names;
 mod options;
+mod param;
 mod placement;
 mod question;
 mod record;
@@ -18,9 +20,12 @@ mod run;
 mod scope;
 mod syntax;
 mod template;
+mod ty;
+mod uri;
+mod uses;
 mod verify;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 pub(crate) use factory::factory;
@@ -40,37 +45,31 @@ pub(crate) fn function(args: TokenStream, item: TokenStream) -> TokenStream {
     };
     let mut errors = Errors::default();
     let options: Option<ToolOptions> = errors.keep(crate::options::from_args(args));
-    let runtime = runtime::path(
-        options
-            .as_ref()
-            .and_then(|options| options.runtime.as_deref()),
-    );
     if let Some(options) = &options {
-        if options.kind_keys().next().is_none() {
-            errors.keep::<()>(Err(syn::Error::new(
-                Span::call_site(),
-                "on a function, write `#[elicit(tool)]`, `#[elicit(prompt)]` or `#[elicit(resource = \"…\")]`",
-            )));
-        }
-        if let Some(skip) = &options.skip {
-            errors.at(
-                &skip.key,
-                "`skip` is for methods; to stop serving a function, remove its attribute",
-            );
-        }
-        options.shared.verify(&mut errors);
+        verify_options(options, &mut errors);
     }
-    let tool = Tool::new(
-        &mut function,
-        options.unwrap_or_default(),
-        Owner::Module,
-        &mut errors,
-    );
+    let options = options.unwrap_or_default();
+    let runtime = runtime::path(options.runtime.as_deref());
+    let tool = Tool::new(&mut function, options, Owner::Module, &mut errors);
     if !errors.is_empty() {
         return quote!(#errors #function);
     }
     let declaration = declare(&definition::expand(&tool), &runtime);
     quote!(#function #declaration)
+}
+
+/// Checks what differs between the options of a free function and those of a method.
+fn verify_options(options: &ToolOptions, errors: &mut Errors) {
+    if options.kind_keys().is_empty() {
+        errors.at_attribute(
+            "on a function, write `#[elicit(tool)]`, `#[elicit(prompt)]` or `#[elicit(resource = \"…\")]`",
+        );
+    }
+    if let Some(skip) = &options.skip {
+        let message = "`skip` is for methods; to stop serving a function, remove its attribute";
+        errors.at(&skip.key, message);
+    }
+    options.shared.verify(errors);
 }
 
 /// Puts one tool where `Server::module` finds it.

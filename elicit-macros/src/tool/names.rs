@@ -1,11 +1,14 @@
 //! The names under which a tool's parameters go on the wire.
 
+use std::collections::HashSet;
+
 use serde_derive_internals::attr::RenameRule;
 use syn::{LitStr, Type};
 
-use super::model::{Param, Tool};
-use super::syntax;
-use crate::errors::Errors;
+use super::model::Tool;
+use super::param::Param;
+use super::ty::last_segment;
+use crate::errors::{Errors, refuse};
 use crate::options::unknown;
 
 const RULES: [&str; 8] = [
@@ -24,8 +27,11 @@ pub(super) fn assign(tool: &mut Tool<'_>) {
     let rule = tool.options.shared.rename_all.as_deref().map(LitStr::value);
     let rule = rule.and_then(|rule| RenameRule::from_str(&rule).ok());
     for param in tool.params.iter_mut().filter(|param| param.is_data()) {
-        if param.ident.is_none() && param.options.flatten.is_some() {
-            param.name = after_type(&param.referent()).unwrap_or(param.name.clone());
+        if param.ident.is_none()
+            && param.options.flatten.is_some()
+            && let Some(name) = after_type(&param.referent())
+        {
+            param.name = name;
         }
         if let Some(rename) = param.options.rename.as_deref() {
             param.name = rename.value();
@@ -37,10 +43,7 @@ pub(super) fn assign(tool: &mut Tool<'_>) {
 
 /// A name for a parameter that is a pattern, as in `Lookup { word }: Lookup`.
 fn after_type(ty: &Type) -> Option<String> {
-    let Type::Path(ty) = syntax::bare(ty) else {
-        return None;
-    };
-    let name = ty.path.segments.last()?.ident.to_string();
+    let name = last_segment(ty)?.ident.to_string();
     Some(RenameRule::SnakeCase.apply_to_variant(&name))
 }
 
@@ -54,23 +57,26 @@ fn renamed(rule: RenameRule, name: &str) -> String {
 
 /// Refuses a `rename_all` that serde does not know.
 pub(super) fn verify_rule(rule: Option<&LitStr>, errors: &mut Errors) {
-    if let Some(rule) = rule.filter(|rule| RenameRule::from_str(&rule.value()).is_err()) {
+    if let Some(rule) = rule
+        && RenameRule::from_str(&rule.value()).is_err()
+    {
         errors.at(rule, unknown("case", &rule.value(), &RULES));
     }
 }
 
 /// Refuses a name that is empty, ambiguous or taken.
 pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
-    let mut taken = Vec::new();
+    let mut taken = HashSet::new();
     for param in tool.params.iter().filter(|param| param.is_data()) {
-        errors.keep(claim(param, &mut taken));
+        errors.keep(reserve(param, &mut taken));
     }
 }
 
-fn claim(param: &Param, taken: &mut Vec<String>) -> syn::Result<()> {
+/// Adds the parameter's name and its aliases to those that are `taken`.
+fn reserve(param: &Param, taken: &mut HashSet<String>) -> syn::Result<()> {
     let rename = param.options.rename.as_deref();
-    if rename.is_none() && !take(&param.name, taken) {
-        return Err(syn::Error::new_spanned(&param.pattern, twice(&param.name)));
+    if rename.is_none() && !taken.insert(param.name.clone()) {
+        return refuse(&param.pattern, twice(&param.name));
     }
     let aliases = param.options.alias.iter().map(|alias| &alias.value);
     for literal in rename.into_iter().chain(aliases) {
@@ -80,21 +86,14 @@ fn claim(param: &Param, taken: &mut Vec<String>) -> syn::Result<()> {
             "a name cannot be empty; write the key that the model sends".to_owned()
         } else if is_form_name && name.contains('.') {
             "in a form, a dot leads to a nested field; choose a name without one".to_owned()
-        } else if !take(&name, taken) {
+        } else if !taken.insert(name.clone()) {
             twice(&name)
         } else {
             continue;
         };
-        return Err(syn::Error::new_spanned(literal, message));
+        return refuse(literal, message);
     }
     Ok(())
-}
-
-/// Whether the name was free.
-fn take(name: &str, taken: &mut Vec<String>) -> bool {
-    let is_free = !taken.iter().any(|taken| taken == name);
-    taken.push(name.to_owned());
-    is_free
 }
 
 fn twice(name: &str) -> String {

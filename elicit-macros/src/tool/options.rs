@@ -49,6 +49,11 @@ impl ToolOptions {
     }
 }
 
+/// The name of an option as the user wrote it, for an error to point at.
+pub(super) fn key<T>(option: &Option<Given<T>>) -> Option<&Path> {
+    option.as_ref().map(|given| &given.key)
+}
+
 /// What `option` alone, or `option = false`, says.
 pub(super) fn truth(given: &Optional<LitBool>) -> bool {
     given.0.as_ref().is_none_or(LitBool::value)
@@ -77,7 +82,7 @@ impl SharedOptions {
     }
 
     /// These options, and the block's where they have none. Scopes add up.
-    pub(super) fn or(self, block: &Self) -> Self {
+    pub(super) fn inheriting(self, block: &Self) -> Self {
         Self {
             read_only: self.read_only.or_else(|| block.read_only.clone()),
             open_world: self.open_world.or_else(|| block.open_world.clone()),
@@ -125,6 +130,8 @@ pub(super) struct ParamOptions {
     pub(super) optional: Flag,
     pub(super) check: Option<Given<Expr>>,
     pub(super) load: Option<Given<Expr>>,
+    pub(super) volatile: Flag,
+    pub(super) raw: Flag,
     pub(super) flatten: Flag,
     pub(super) rename: Option<Given<LitStr>>,
     #[darling(multiple)]
@@ -178,14 +185,12 @@ impl FromMeta for Confirm {
             });
         };
         let long: LongConfirm = crate::options::from_args(list.tokens.clone())?;
-        let missing = || {
-            darling::Error::custom(
-                "add the question, as in `confirm(message = \"Delete {name}?\", …)`",
-            )
-            .with_span(&key)
+        let Some(message) = long.message else {
+            let fix = "add the question, as in `confirm(message = \"Delete {name}?\", …)`";
+            return Err(darling::Error::custom(fix).with_span(&key));
         };
         Ok(Self {
-            message: long.message.ok_or_else(missing)?.value,
+            message: message.value,
             when: long.when.map(|when| when.value),
             retype: long.retype.map(|retype| retype.value),
             key,

@@ -7,13 +7,13 @@ use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{LitBool, Type};
 
-use super::factory::result_arguments;
 use super::handle::Access;
 use super::kind::Kind;
-use super::model::{Owner, Param, Role, Tool, is_unsized};
-use super::syntax;
+use super::model::{Owner, Tool};
+use super::param::{Param, Role};
+use super::ty::{is_named, is_unsized, optional_referent, referent, success_of};
 use crate::errors::Errors;
-use crate::options::{Given, argument_of};
+use crate::options::Given;
 
 /// `emit = Custom`, or `emit = false`.
 #[derive(Clone)]
@@ -33,8 +33,9 @@ impl Parse for Emit {
 }
 
 pub(super) fn verify(emit: Option<&Given<Emit>>, errors: &mut Errors) {
-    if let Some(emit) =
-        emit.filter(|emit| matches!(emit.value, Emit::By(_)) && !cfg!(feature = "code"))
+    if let Some(emit) = emit
+        && matches!(emit.value, Emit::By(_))
+        && !cfg!(feature = "code")
     {
         errors.at(
             &emit.key,
@@ -43,7 +44,7 @@ pub(super) fn verify(emit: Option<&Given<Emit>>, errors: &mut Errors) {
     }
 }
 
-/// The part of the tool's definition.
+/// The call that puts `emit` on the tool's definition.
 pub(super) fn declare(tool: &Tool<'_>) -> Option<TokenStream> {
     Some(match tool.options.shared.emit.as_deref()? {
         Emit::By(emitter) => quote_spanned!(emitter.span()=> .emit::<#emitter>()),
@@ -51,94 +52,102 @@ pub(super) fn declare(tool: &Tool<'_>) -> Option<TokenStream> {
     })
 }
 
-/// The statement just before the call.
+/// The statement that describes a call to the recorder, just before the call is made.
 pub(super) fn draft(tool: &Tool<'_>, round: &Ident) -> Option<TokenStream> {
     let is_unrecorded = matches!(tool.options.shared.emit.as_deref(), Some(Emit::Never));
     if is_unrecorded || tool.options.kind() != Kind::Tool {
         return None;
     }
-    let (callee, method) = (callee(tool), tool.trait_method());
-    let returns = method.map_or(&tool.returns, |method| &method.returns);
-    let is_plain = method.is_none() && !names_another_crate(tool) && tool.options.with.is_none();
-    let naming = (!is_plain).then(|| {
-        let mut types = Leaves(
-            method
-                .map(|method| method.generic_types.clone())
-                .unwrap_or_default(),
-        );
-        types.visit_type(result_arguments(returns).first().unwrap_or(&returns));
-        let types = types.0;
-        quote!(, naming [#(#types),*])
-    });
+    let callee = callee(tool);
+    // A factory's tool has proxies in its signature, and the program calls the trait's own method.
+    let returns = match tool.trait_method() {
+        Some(method) => &method.returns,
+        None => &tool.returns,
+    };
+    let naming = naming(tool, returns);
     let params = (0..tool.params.len()).map(|index| passed(tool, index, round));
     Some(quote!(_elicit::record!(#round, #callee -> #returns #naming, [#(#params),*]);))
 }
 
+/// Lists the types that a program may have to name or print, where the call involves another crate's.
+fn naming(tool: &Tool<'_>, returns: &Type) -> Option<TokenStream> {
+    let mut leaves = match tool.trait_method() {
+        Some(method) => Leaves(method.generic_types.clone()),
+        None if names_another_crate(tool) || tool.options.with.is_some() => Leaves(Vec::new()),
+        None => return None,
+    };
+    leaves.visit_type(success_of(returns));
+    let Leaves(types) = leaves;
+    Some(quote!(, naming [#(#types),*]))
+}
+
+/// The variant of the runtime's `Callee` that says how a program calls the function.
 fn callee(tool: &Tool<'_>) -> TokenStream {
-    let (name, owner) = (
-        tool.sig.ident.to_string(),
-        quote!(::core::any::type_name::<Self>()),
-    );
-    let path = tool.options.path.as_deref();
-    let path = path.map(|path| path.segments.to_token_stream().to_string().replace(' ', ""));
-    match (path, tool.owner) {
-        (Some(path), _) if names_another_crate(tool) => quote!(Original(#path)),
-        (None, Owner::Factory { method, .. }) => method.callee.clone(),
+    if let Some(path) = tool.options.path.as_deref() {
+        let path = path.segments.to_token_stream().to_string().replace(' ', "");
+        return if names_another_crate(tool) {
+            quote!(Original(#path))
+        } else if tool.is_public {
+            quote!(Exported(#path))
+        } else {
+            quote!(Private)
+        };
+    }
+    let name = tool.sig.ident.to_string();
+    let owner = quote!(::core::any::type_name::<Self>());
+    match tool.owner {
+        Owner::Factory { method, .. } => method.callee.clone(),
         _ if !tool.is_public => quote!(Private),
-        (Some(path), _) => quote!(Exported(#path)),
-        (_, Owner::Module) => quote!(Function(#name)),
+        Owner::Module => quote!(Function(#name)),
         _ if tool.sig.receiver().is_some() => quote!(Method(#owner, #name)),
         _ => quote!(Associated(#owner, #name)),
     }
 }
 
+/// Whether the `path` option leads out of the crate that is being compiled.
 fn names_another_crate(tool: &Tool<'_>) -> bool {
+    let Some(path) = tool.options.path.as_deref() else {
+        return false;
+    };
     let own = std::env::var("CARGO_CRATE_NAME").unwrap_or_default();
-    let first = tool
-        .options
-        .path
-        .as_ref()
-        .and_then(|path| path.segments.first());
+    let first = path.segments.first();
     first.is_some_and(|first| first.ident != "crate" && first.ident != own)
-}
-
-/// The types that a result is made of, inside any containers.
-struct Leaves(Vec<Type>);
-
-impl Visit<'_> for Leaves {
-    fn visit_type(&mut self, ty: &Type) {
-        match ty {
-            Type::Path(named)
-                if named
-                    .path
-                    .segments
-                    .last()
-                    .is_some_and(|last| last.arguments.is_none()) =>
-            {
-                let text = |ty: &Type| ty.to_token_stream().to_string();
-                if self.0.iter().all(|known| text(known) != text(ty)) {
-                    self.0.push(ty.clone());
-                }
-            }
-            // An argument that is a lone name may be a constant, as in `Block<SIZE>`.
-            Type::Path(_) if !CONTAINERS.iter().any(|name| syntax::is_named(ty, name)) => {
-                self.0.push(ty.clone());
-            }
-            Type::TraitObject(_) | Type::Macro(_) => {}
-            _ => syn::visit::visit_type(self, ty),
-        }
-    }
 }
 
 const CONTAINERS: [&str; 9] = [
     "Option", "Vec", "Box", "Arc", "VecDeque", "BTreeSet", "BTreeMap", "HashSet", "HashMap",
 ];
 
+/// The types that a result is made of, inside any containers.
+struct Leaves(Vec<Type>);
+
+impl Visit<'_> for Leaves {
+    fn visit_type(&mut self, ty: &Type) {
+        let text = |ty: &Type| ty.to_token_stream().to_string();
+        let is_container = CONTAINERS.iter().any(|name| is_named(ty, name));
+        match ty {
+            Type::Path(named) if !has_arguments(&named.path) => {
+                if self.0.iter().all(|known| text(known) != text(ty)) {
+                    self.0.push(ty.clone());
+                }
+            }
+            // Any other generic type stays whole, since an argument may be a constant, as in `Block<SIZE>`.
+            Type::Path(_) if !is_container => self.0.push(ty.clone()),
+            Type::TraitObject(_) | Type::Macro(_) => {}
+            _ => syn::visit::visit_type(self, ty),
+        }
+    }
+}
+
+fn has_arguments(path: &syn::Path) -> bool {
+    let last = path.segments.last();
+    last.is_some_and(|last| !last.arguments.is_none())
+}
+
+/// How the function gets the parameter at `index`, as a variant of the runtime's `Passing`.
 fn passed(tool: &Tool<'_>, index: usize, round: &Ident) -> TokenStream {
     let param = &tool.params[index];
-    let (name, local) = (&param.name, &param.local);
-    let receiver =
-        (tool.trait_method().filter(|_| param.is_called("self"))).map(|_| quote!(.receiver(true)));
+    let Param { name, local, .. } = param;
     match param.role {
         Role::State => quote!(State("self", #local)),
         Role::Context => quote!(Context(#name, #local)),
@@ -146,45 +155,54 @@ fn passed(tool: &Tool<'_>, index: usize, round: &Ident) -> TokenStream {
         Role::Load | Role::Visit | Role::Call | Role::Interview | Role::Handles => {
             quote!(Runtime(#name))
         }
-        Role::Handle(Access::Shared) => quote!(Shared(#name, &*#local) #receiver),
-        Role::Handle(Access::Mutable) => quote!(Mutable(#name, &*#local) #receiver),
-        Role::Handle(Access::Taken) => quote!(Taken(#name, &*#local) #receiver),
+        Role::Handle(access) => {
+            let mut passed = match access {
+                Access::Shared => quote!(Shared(#name, &*#local)),
+                Access::Mutable => quote!(Mutable(#name, &*#local)),
+                Access::Taken => quote!(Taken(#name, &*#local)),
+            };
+            if tool.trait_method().is_some() && param.is_called("self") {
+                passed.extend(quote!(.receiver(true)));
+            }
+            passed
+        }
         Role::Argument | Role::Ask | Role::AskMissing => {
-            let mapped = tool
-                .trait_method()
-                .and_then(|method| method.mapped(index, local));
-            let (declared, mapped) = mapped.unzip();
-            let (passing, mapped) = (passing(declared.unwrap_or(&param.ty)), mapped.into_iter());
-            let (spelled, secret) = (spelled(param, round), secret(tool, param));
-            quote!(#passing(#name, &#local) #spelled #(.mapped(&#mapped))* #secret)
+            let mut ty = &param.ty;
+            let mut setters = spelled(param, round).unwrap_or_default();
+            if let Some(method) = tool.trait_method()
+                && let Some((declared, literal)) = method.mapped(index, local)
+            {
+                ty = declared;
+                setters.extend(quote!(.mapped(&#literal)));
+            }
+            setters.extend(secret(tool, param));
+            let passing = passing(ty);
+            quote!(#passing(#name, &#local) #setters)
         }
     }
 }
 
 fn passing(ty: &Type) -> TokenStream {
-    match argument_of("Option", ty).and_then(syntax::referent) {
+    match optional_referent(ty) {
         Some(inner) if is_unsized(inner) => quote!(AsDeref),
         Some(_) => quote!(AsRef),
-        None if syntax::referent(ty).is_some() => quote!(Borrowed),
+        None if referent(ty).is_some() => quote!(Borrowed),
         None => quote!(Owned),
     }
 }
 
 /// The literal that was kept when a `with` proxy was converted.
 fn spelled(param: &Param, round: &Ident) -> Option<TokenStream> {
-    let (name, local) = (&param.name, &param.local);
+    param.options.field.with.as_ref()?;
+    let Param { name, local, .. } = param;
     let mut kept = quote!(_elicit::Spelled(#round.kept_literal(#name)));
     if param.asks_for_content() {
         kept = quote!(_elicit::Option::as_ref(&#local).map(|_| #kept));
     }
-    param
-        .options
-        .field
-        .with
-        .as_ref()
-        .map(|_| quote!(.spelled(&#kept)))
+    Some(quote!(.spelled(&#kept)))
 }
 
+/// Names the environment variable from which a program reads a secret parameter.
 fn secret(tool: &Tool<'_>, param: &Param) -> Option<TokenStream> {
     param.options.field.secret.as_ref()?;
     let variable = format!("{}_{}", tool.own_name(), param.name)

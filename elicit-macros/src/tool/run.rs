@@ -1,46 +1,64 @@
 //! Writes the closure that resolves a tool's parameters in one round, and then calls it.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Ident, ReturnType};
 
 use super::factory::Method;
 use super::handle::Access;
-use super::model::{Owner, Param, Role, Tool};
+use super::model::{Owner, Tool};
+use super::options::Confirm;
+use super::param::{Param, Role};
 use super::scope::{self, Reader};
+use super::ty::{nameable, referent};
 use super::{handle, kind, question, record, result, syntax};
 
 pub(super) fn expand(tool: &Tool<'_>) -> TokenStream {
     let round = round();
-    let parameters = order(tool).map(|index| resolve(tool, index));
-    let pending = tool.params.iter().filter(|param| param.may_be_pending);
-    let (patterns, pending): (Vec<_>, Vec<_>) =
-        pending.map(|param| (pattern(param), &param.local)).unzip();
-    let all_final = (!pending.is_empty()).then(|| {
-        quote! {
-            let (#(_elicit::Some(#patterns),)*) = (#(#pending,)*) else {
-                return _elicit::Result::Err(_elicit::Halt::Pending);
-            };
-        }
-    });
-    let (leave, draft, call) = (leave(tool), record::draft(tool, &round), call(tool));
-    let method = tool.trait_method().map(Method::binding);
+    let mut body = TokenStream::new();
+    for index in order(tool) {
+        body.extend(resolve(tool, index));
+    }
+    body.extend(halt_unless_final(tool));
+    if tool.has_approval() {
+        body.extend(bind_loaded(tool));
+    }
+    body.extend(permission(tool));
+    body.extend(tool.trait_method().map(Method::binding));
+    body.extend(record::draft(tool, &round));
+    body.extend(call(tool));
+    quote!(|#round| _elicit::Box::pin(async move { #body }))
+}
+
+/// The statement that unwraps each parameter that may be pending, or else ends the round.
+fn halt_unless_final(tool: &Tool<'_>) -> TokenStream {
+    let mut patterns = Vec::new();
+    let mut locals = Vec::new();
+    for param in tool.params.iter().filter(|param| param.may_be_pending) {
+        patterns.push(pattern(param));
+        locals.push(&param.local);
+    }
+    if locals.is_empty() {
+        return TokenStream::new();
+    }
     quote! {
-        |#round| _elicit::Box::pin(async move {
-            #(#parameters)* #all_final #leave #method #draft #call
-        })
+        let (#(_elicit::Some(#patterns),)*) = (#(#locals,)*) else {
+            return _elicit::Result::Err(_elicit::Halt::Pending);
+        };
     }
 }
 
-/// The indices of the parameters, in the order in which they are resolved.
-pub(super) fn order(tool: &Tool<'_>) -> impl Iterator<Item = usize> {
+/// The indices of the parameters, in the order in which they are resolved. The ambient ones come
+/// first, since any option may read them.
+pub(super) fn order(tool: &Tool<'_>) -> Vec<usize> {
     let mut order: Vec<_> = (0..tool.params.len()).collect();
     order.sort_by_key(|&index| !tool.params[index].is_ambient());
-    order.into_iter()
+    order
 }
 
+/// The variable that holds the runtime's `Round`.
 pub(super) fn round() -> Ident {
     Ident::new("__round", Span::mixed_site())
 }
@@ -57,62 +75,71 @@ pub(super) fn result_span(tool: &Tool<'_>) -> Span {
 /// Binds a parameter's final value, mutably if the function is to change it.
 fn pattern(param: &Param) -> TokenStream {
     let local = &param.local;
-    let mutable = (param.role == Role::Handle(Access::Mutable)).then(|| quote!(mut));
-    quote!(#mutable #local)
+    match param.role {
+        Role::Handle(Access::Mutable) => quote!(mut #local),
+        _ => quote!(#local),
+    }
 }
 
 /// The statements that give the parameter at `index` its local.
 pub(super) fn resolve(tool: &Tool<'_>, index: usize) -> TokenStream {
-    let (param, round) = (&tool.params[index], round());
-    let (local, name, span) = (&param.local, &param.name, param.ty.span());
+    let param = &tool.params[index];
+    let Param { local, name, .. } = param;
+    let round = round();
     let reader = Reader::of_param(tool, index);
-    let once_ready = |option| reader.once_ready(&reader.awaited(), &[], option);
     let value = match param.role {
         Role::Argument => {
             let ty = param.owned();
             let wire = param.options.field.wire_type(&ty);
-            converted(
-                param,
-                quote_spanned!(wire.span()=> _elicit::Probe::<#wire>::NEW.read(&#round, #name)?),
-            )
+            let read =
+                quote_spanned!(wire.span()=> _elicit::Probe::<#wire>::NEW.read(&#round, #name)?);
+            converted(param, read)
         }
-        Role::Ask | Role::AskMissing => once_ready(question::ask(tool, index, &reader)),
-        Role::Visit => once_ready(question::visit(param, &reader)),
+        Role::Ask | Role::AskMissing => reader.once_ready(question::ask(tool, index, &reader)),
+        Role::Visit => reader.once_ready(question::visit(param, &reader)),
         Role::Load => return load(param, &reader),
         Role::Context => {
             let ty = param.supplied();
-            quote_spanned!(span=> #round.context::<#ty>()?)
+            quote_spanned!(param.ty.span()=> #round.context::<#ty>()?)
         }
         Role::State => quote!(#round.plugin::<Self>()?),
         Role::Call => quote!(#round.call()),
         Role::Interview => quote!(#round.interview()),
         Role::Handle(_) | Role::Handles => handle::resolve(param, &round),
+        // It is resolved after all the others, by `permission`.
         Role::Approval => return TokenStream::new(),
     };
-    let check = Reader::of_check(tool, index).filter(|_| !param.is_asked());
-    let check = check.map(|reader| check_argument(param, &reader));
     let pattern = if param.may_be_pending {
         quote!(#local)
     } else {
         pattern(param)
     };
-    quote!(let #pattern = #value; #check)
+    let mut statements = quote!(let #pattern = #value;);
+    // The check of an asked parameter is part of its question.
+    if !param.is_asked()
+        && let Some(check) = Reader::of_check(tool, index)
+    {
+        statements.extend(check_argument(param, &check));
+    }
+    statements
 }
 
 /// An argument whose check waits for an answer is pending until then, so nothing reads it unchecked.
 fn check_argument(param: &Param, reader: &Reader<'_>) -> TokenStream {
-    let (round, local, name, verdict) = (round(), &param.local, &param.name, verdict(param));
+    let Param { local, name, .. } = param;
+    let round = round();
+    let verdict = verdict(param);
     let check = quote!(#verdict.map_err(|__reason| #round.refuse_argument(#name, __reason))?;);
     let mut awaited = reader.awaited();
     awaited.retain(|awaited| !awaited.is_among(&[param]));
     if awaited.is_empty() {
-        return reader.once_ready(&[], &[], check);
+        return reader.once_final(&[], &[], check);
     }
-    let checked = reader.once_ready(&awaited, &[], quote!(#check _elicit::Some(#local)));
+    let checked = reader.once_final(&awaited, &[], quote!(#check _elicit::Some(#local)));
     quote!(let #local = #checked;)
 }
 
-/// A parameter's `check`, as a `Result<(), String>`.
+/// A parameter's `check`, as a `Result<(), ToolError>`.
 pub(super) fn verdict(param: &Param) -> TokenStream {
     let check = param.options.check.as_deref().map(scope::expression);
     let span = syntax::at(&check);
@@ -120,43 +147,62 @@ pub(super) fn verdict(param: &Param) -> TokenStream {
     quote_spanned!(span=> _elicit::verdict(#check, #text))
 }
 
-/// A closure from an error to its text, with its causes if its type has any.
+/// A closure from an error to a `ToolError`, which has its causes if its type has any.
 fn error_text(span: Span) -> TokenStream {
     quote_spanned!(span=> |__error| _elicit::Probe::of(&__error).text(__error))
 }
 
-/// A parameter that is a reference borrows from what is loaded, be that a value, a pointer or a guard.
+/// The statements that evaluate `load`. If the parameter is a reference, the value has a local of its
+/// own to be borrowed from, so that it may be a pointer or a guard too.
 fn load(param: &Param, reader: &Reader<'_>) -> TokenStream {
-    let (local, ty) = (&param.local, syntax::nameable(&param.ty).0);
+    let local = &param.local;
     let value = param.options.load.as_deref().map(scope::expression);
     let span = syntax::at(&value);
-    let (ty, loaded, lent) = if param.may_be_pending {
-        let lent = quote_spanned!(span=> match &#local {
+    let mut ty = nameable(&param.ty).into_token_stream();
+    let mut loaded = quote!(#value);
+    let mut lent = quote_spanned!(span=> &#local);
+    if param.may_be_pending {
+        ty = quote!(_elicit::Option<#ty>);
+        loaded = quote_spanned!(span=> _elicit::Some(#value));
+        // Unlike `as_ref`, this `match` lets the reference be coerced, as from `&String` to `&str`.
+        lent = quote_spanned!(span=> match &#local {
             _elicit::Some(__loaded) => _elicit::Some(__loaded),
             _elicit::None => _elicit::None,
         });
-        (
-            quote!(_elicit::Option<#ty>),
-            quote_spanned!(span=> _elicit::Some(#value)),
-            lent,
-        )
-    } else {
-        (quote!(#ty), quote!(#value), quote_spanned!(span=> &#local))
-    };
-    let loaded = reader.once_ready(&reader.awaited(), &[], loaded);
-    match syntax::referent(&param.ty) {
-        Some(_) => quote!(let #local = #loaded; let #local: #ty = #lent;),
-        None => quote!(let #local: #ty = #loaded;),
     }
+    let loaded = reader.once_ready(loaded);
+    let note = note_secrets(param);
+    match referent(&param.ty) {
+        Some(_) => quote!(let #local = #loaded; let #local: #ty = #lent; #note),
+        None => quote!(let #local: #ty = #loaded; #note),
+    }
+}
+
+/// Tells the round of a loaded value's secrets, so that no later error or question repeats them.
+fn note_secrets(param: &Param) -> TokenStream {
+    let round = round();
+    let local = &param.local;
+    let reference = match referent(&param.ty) {
+        Some(_) => quote!(#local),
+        None => quote!(&#local),
+    };
+    let note = |value| quote!(_elicit::TypeProbe::of(#value).note_secrets(&#round, #value););
+    if param.may_be_pending {
+        let note = note(quote!(__loaded));
+        return quote!(if let _elicit::Some(__loaded) = #reference { #note });
+    }
+    note(reference)
 }
 
 /// Takes a value of a `with` proxy to the parameter's own type.
 pub(super) fn converted(param: &Param, value: TokenStream) -> TokenStream {
-    let (ty, name) = (param.asked(), &param.name);
+    let name = &param.name;
+    let ty = param.asked();
     let Some(via) = param.options.field.converter(&ty, &quote!(_elicit)) else {
         return value;
     };
-    let (round, proxy) = (round(), Ident::new("__sent", Span::mixed_site()));
+    let round = round();
+    let proxy = Ident::new("__sent", Span::mixed_site());
     quote!({
         let #proxy = #value;
         _elicit::record!(#round, #name = <#via as _elicit::Inward<#ty>>::spelled(&#proxy));
@@ -164,68 +210,103 @@ pub(super) fn converted(param: &Param, value: TokenStream) -> TokenStream {
     })
 }
 
-/// Gets the flow's leave to run: by the approval, if the tool has one.
-fn leave(tool: &Tool<'_>) -> TokenStream {
+/// Binds the approval to each loaded value that is not `volatile`.
+fn bind_loaded(tool: &Tool<'_>) -> TokenStream {
     let round = round();
-    if let Some(index) = tool
-        .params
-        .iter()
-        .position(|param| param.role == Role::Approval)
-    {
-        let param = &tool.params[index];
-        let (local, ty, bindings) = (
-            &param.local,
-            param.referent(),
-            Reader::of_param(tool, index).bindings(&[]),
-        );
-        let policy = param.options.policy.as_deref();
-        let span = policy.span();
-        let round = Ident::new("__round", round.span().located_at(span));
-        let policy = policy.map(scope::expression);
-        let approved = quote_spanned!(span=> #round.approve(#policy).await?);
-        return quote!(let #local: #ty = { #bindings #approved };);
+    let mut statements = TokenStream::new();
+    for param in tool.with_role(Role::Load) {
+        if param.options.volatile.is_some() {
+            continue;
+        }
+        let name = &param.name;
+        let referent = referent(&param.ty);
+        // The error for a type without `Serialize` points at that type.
+        let span = syntax::at(referent.unwrap_or(&param.ty));
+        let mut local = param.local.clone();
+        local.set_span(local.span().located_at(span));
+        let reference = match referent {
+            Some(_) => quote!(#local),
+            None => quote_spanned!(span=> &#local),
+        };
+        statements.extend(quote_spanned!(span=> _elicit::bind(&#round, #name, #reference)?;));
     }
-    let Some((confirm, reader)) = tool.options.confirm.as_ref().zip(Reader::of_confirm(tool))
-    else {
-        return quote!(#round.begin()?;);
+    statements
+}
+
+/// The statement that asks the round whether the body may run, by the approval if the tool has one.
+fn permission(tool: &Tool<'_>) -> TokenStream {
+    let round = round();
+    let is_approval = |param: &Param| param.role == Role::Approval;
+    if let Some(index) = tool.params.iter().position(is_approval) {
+        approve_by_policy(&tool.params[index], &Reader::of_param(tool, index))
+    } else if let Some(confirm) = &tool.options.confirm
+        && let Some(reader) = Reader::of_confirm(tool)
+    {
+        approve_by_confirm(confirm, &reader)
+    } else if tool.sig.asyncness.is_some() && tool.params.iter().any(Param::is_question) {
+        quote!(#round.claim_and_begin().await?;)
+    } else {
+        quote!(#round.begin()?;)
+    }
+}
+
+fn approve_by_policy(param: &Param, reader: &Reader<'_>) -> TokenStream {
+    let local = &param.local;
+    let ty = param.referent();
+    let bindings = reader.bindings(&[]);
+    let policy = param.options.policy.as_deref();
+    // The error for a value that is no `Policy` points at its expression.
+    let span = policy.span();
+    let mut round = round();
+    round.set_span(round.span().located_at(span));
+    let policy = policy.map(scope::expression);
+    let approved = quote_spanned!(span=> #round.approve(#policy).await?);
+    quote!(let #local: #ty = { #bindings #approved };)
+}
+
+/// `confirm` stands for one of the runtime's own two policies.
+fn approve_by_confirm(confirm: &Confirm, reader: &Reader<'_>) -> TokenStream {
+    let message = reader.message(&confirm.message);
+    let when = match &confirm.when {
+        Some(when) => scope::expression(when),
+        None => quote!(true),
     };
-    let (bindings, message) = (reader.bindings(&[]), reader.message(&confirm.message));
-    let when = confirm
-        .when
-        .as_ref()
-        .map_or_else(|| quote!(true), scope::expression);
     let mut policy = quote!(_elicit::Confirm { message: #message, when: #when });
     if let Some(retype) = &confirm.retype {
-        let local = reader
-            .find(&retype.unraw().to_string())
-            .map(|param| &param.local);
+        let retyped = reader.find(&retype.unraw().to_string());
+        let local = retyped.map(|param| &param.local);
         let expected = quote_spanned!(retype.span()=> _elicit::ToString::to_string(&#local));
         policy = quote!(_elicit::Retype { confirm: #policy, expected: #expected });
     }
+    let bindings = reader.bindings(&[]);
     if !bindings.is_empty() {
         policy = quote!({ #bindings #policy });
     }
+    let round = round();
     quote!(#round.approve::<_, _elicit::Unread>(#policy).await?;)
 }
 
+/// The statements that call the function, and make its value the tool's output.
 fn call(tool: &Tool<'_>) -> TokenStream {
-    let (function, arguments) = (&tool.sig.ident, tool.params.iter().map(Param::passed));
-    let path = (!matches!(tool.owner, Owner::Module)).then(|| quote!(Self::));
+    let function = &tool.sig.ident;
+    let arguments: Vec<_> = tool.params.iter().map(Param::passed).collect();
     let wait = tool.sig.asyncness.map(|_| quote!(.await));
-    let (span, round) = (result_span(tool), round());
+    let result = match tool.owner {
+        Owner::Module => quote!(#function(#(#arguments),*) #wait),
+        Owner::Methods { .. } | Owner::Plugin { .. } => {
+            quote!(Self::#function(#(#arguments),*) #wait)
+        }
+        Owner::Factory { method, .. } => method.invoke(arguments),
+    };
+
+    let span = result_span(tool);
     let text = error_text(span);
-    let output = kind::output(tool, span).unwrap_or_else(
-        || quote_spanned!(span=> _elicit::Probe::of(&__value).output(&#round, __value)),
-    );
     let proxied = result::proxied(tool, span);
+    let output = kind::output(tool.options.kind(), &round(), span);
     let finish = quote_spanned! {span=>
         let __value = _elicit::Probe::of(&__result).unwrap(__result, #text)?;
         #proxied
         #output
-    };
-    let result = match tool.owner {
-        Owner::Factory { method, .. } => method.invoke(arguments.collect()),
-        _ => quote!(#path #function(#(#arguments),*) #wait),
     };
     quote! {
         let __result = #result;

@@ -3,22 +3,27 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Ident, LitStr};
 
-use super::model::{Param, Role, Tool};
-use super::syntax;
+use super::model::Tool;
+use super::param::{Param, Role};
 use super::template::Template;
+use super::ty::referent;
+use crate::placeholders;
+use crate::types::name_hash;
 
-/// The expressions and messages of one parameter, or of `confirm`.
+/// Some options that read parameters: the expressions and messages of one parameter, or of `confirm`.
 pub(super) struct Reader<'a> {
     pub(super) expressions: Vec<&'a Expr>,
     pub(super) messages: Vec<&'a LitStr>,
+    /// The parameters that they may name.
     pub(super) visible: Vec<&'a Param>,
 }
 
 impl<'a> Reader<'a> {
+    /// The options that give the parameter at `index` its value.
     pub(super) fn of_param(tool: &'a Tool<'_>, index: usize) -> Self {
         let param = &tool.params[index];
         let options = &param.options;
@@ -31,14 +36,17 @@ impl<'a> Reader<'a> {
             &options.until,
             &options.policy,
         ];
-        let prompts = options.field.prompts().map(|(_, prompt)| prompt);
+        let mut messages = Vec::new();
+        // An argument's prompt is its description, which is written before any call.
+        if param.is_question() {
+            messages.extend(options.field.prompts().map(|(_, prompt)| prompt));
+        }
         Self {
             expressions: expressions
                 .into_iter()
                 .filter_map(Option::as_deref)
                 .collect(),
-            // An argument's prompt is its description, which is written before any call.
-            messages: prompts.filter(|_| param.is_question()).collect(),
+            messages,
             visible: tool.visible_to(index),
         }
     }
@@ -46,7 +54,10 @@ impl<'a> Reader<'a> {
     /// A `check` sees its own parameter too, which no other option does.
     pub(super) fn of_check(tool: &'a Tool<'_>, index: usize) -> Option<Self> {
         let param = &tool.params[index];
-        let check = param.options.check.as_deref().filter(|_| param.is_data())?;
+        if !param.is_data() {
+            return None;
+        }
+        let check = param.options.check.as_deref()?;
         let mut visible = tool.visible_to(index);
         visible.push(param);
         Some(Self {
@@ -59,13 +70,13 @@ impl<'a> Reader<'a> {
     /// What gives an argument's completions.
     pub(super) fn of_completion(tool: &'a Tool<'_>, index: usize) -> Option<Self> {
         let param = &tool.params[index];
-        let given = param
-            .options
-            .complete
-            .as_deref()
-            .or(param.options.choices.as_deref());
+        if !param.is_sent() {
+            return None;
+        }
+        let options = &param.options;
+        let given = options.complete.as_ref().or(options.choices.as_ref())?;
         Some(Self {
-            expressions: vec![given.filter(|_| param.is_sent())?],
+            expressions: vec![&given.value],
             messages: Vec::new(),
             visible: tool.visible_to(index),
         })
@@ -76,49 +87,50 @@ impl<'a> Reader<'a> {
         Some(Self {
             expressions: confirm.when.iter().collect(),
             messages: vec![&confirm.message],
-            visible: tool.visible_to_confirm(),
+            visible: tool.visible_to_approval(),
         })
     }
 
-    pub(super) fn all(tool: &'a Tool<'_>) -> impl Iterator<Item = Self> {
-        (0..tool.params.len())
-            .flat_map(|index| {
-                [
-                    Some(Self::of_param(tool, index)),
-                    Self::of_check(tool, index),
-                    Self::of_completion(tool, index),
-                ]
-            })
-            .flatten()
-            .chain(Self::of_confirm(tool))
+    pub(super) fn all(tool: &'a Tool<'_>) -> Vec<Self> {
+        let mut readers = Vec::new();
+        for index in 0..tool.params.len() {
+            readers.push(Self::of_param(tool, index));
+            readers.extend(Self::of_check(tool, index));
+            readers.extend(Self::of_completion(tool, index));
+        }
+        readers.extend(Self::of_confirm(tool));
+        readers
     }
 
+    /// The visible parameter of this name.
     pub(super) fn find(&self, name: &str) -> Option<&'a Param> {
-        self.visible
-            .iter()
-            .copied()
-            .find(|param| param.is_called(name))
+        let mut visible = self.visible.iter().copied();
+        visible.find(|param| param.is_called(name))
     }
 
     /// The visible parameters that an expression names.
     pub(super) fn in_expressions(&self) -> Vec<&'a Param> {
-        let expressions = &self.expressions;
-        self.named(&words(quote!(#(#expressions;)*)))
+        self.named(&self.words_in_expressions())
     }
 
     /// The visible parameters that an expression or a message names.
     pub(super) fn dependencies(&self) -> Vec<&'a Param> {
-        let mut names: BTreeSet<_> = self
-            .messages
-            .iter()
-            .flat_map(|message| placeholders(message))
-            .collect();
-        names.extend(
-            self.in_expressions()
-                .iter()
-                .filter_map(|param| Some(param.ident.as_ref()?.unraw().to_string())),
-        );
+        let mut names = self.words_in_expressions();
+        for message in &self.messages {
+            names.extend(placeholders::names(&message.value()));
+        }
         self.named(&names)
+    }
+
+    fn words_in_expressions(&self) -> BTreeSet<String> {
+        let expressions = &self.expressions;
+        words(quote!(#(#expressions;)*))
+    }
+
+    fn named(&self, names: &BTreeSet<String>) -> Vec<&'a Param> {
+        let mut named = self.visible.clone();
+        named.retain(|param| names.iter().any(|name| param.is_called(name)));
+        named
     }
 
     /// The dependencies that may have no value yet.
@@ -128,15 +140,21 @@ impl<'a> Reader<'a> {
         awaited
     }
 
-    /// Evaluates `option` only when the `awaited` parameters are final, which is what lets independent
-    /// questions share a round. An enclosing `match` has unwrapped the `known` ones already.
-    pub(super) fn once_ready(
+    /// Evaluates `option`, an expression of an `Option`, only when the parameters that it reads have
+    /// their final values, and is `None` until then. This lets independent questions share a round.
+    pub(super) fn once_ready(&self, option: TokenStream) -> TokenStream {
+        self.once_final(&self.awaited(), &[], option)
+    }
+
+    /// The same for the `awaited` parameters. An enclosing `match` has unwrapped the `known` ones already.
+    pub(super) fn once_final(
         &self,
         awaited: &[&Param],
         known: &[&Param],
         option: TokenStream,
     ) -> TokenStream {
-        let (mut unwrapped, mut locals) = (known.to_vec(), Vec::new());
+        let mut unwrapped = known.to_vec();
+        let mut locals = Vec::new();
         for param in awaited {
             if !param.is_among(&unwrapped) {
                 unwrapped.push(param);
@@ -158,25 +176,12 @@ impl<'a> Reader<'a> {
     /// Statements that show the parameters to the expressions, by shared reference.
     /// The locals of the `unwrapped` ones are references to what they held before.
     pub(super) fn bindings(&self, unwrapped: &[&Param]) -> TokenStream {
-        let binding = |param: &Param| {
-            let local = &param.local;
-            let is_reference = match param.role {
-                Role::Load => syntax::referent(&param.ty).is_some(),
-                role => matches!(role, Role::Context | Role::Call | Role::State),
-            };
-            let is_handle = matches!(param.role, Role::Handle(_));
-            let value = match param.is_among(unwrapped) {
-                _ if param.is_dyn_context() => quote!(&**#local),
-                true if is_handle => quote!(&**#local),
-                false if is_handle => quote!(&*#local),
-                true if is_reference => quote!(*#local),
-                false if !is_reference => quote!(&#local),
-                _ => quote!(#local),
-            };
-            (param.binding(), value)
-        };
-        let (names, values): (Vec<_>, Vec<_>) =
-            self.in_expressions().into_iter().map(binding).unzip();
+        let mut names = Vec::new();
+        let mut values = Vec::new();
+        for param in self.in_expressions() {
+            names.push(binding(param));
+            values.push(shared_reference(param, param.is_among(unwrapped)));
+        }
         // A word that looks like a parameter may be something else, such as a closure's own.
         match &*names {
             [] => TokenStream::new(),
@@ -187,55 +192,82 @@ impl<'a> Reader<'a> {
 
     /// An expression for a message. One that does not parse has been reported already.
     pub(super) fn message(&self, literal: &LitStr) -> TokenStream {
-        let value_of = |name: &str| {
-            let mut local = self.find(name).map(|param| param.local.clone());
-            if let Some(local) = &mut local {
-                local.set_span(local.span().located_at(literal.span()));
-            }
-            local.to_token_stream()
+        let variable_of = |name: &str| {
+            let Some(param) = self.find(name) else {
+                return TokenStream::new();
+            };
+            // An error about the value then points at the message.
+            let mut local = param.local.clone();
+            local.set_span(local.span().located_at(literal.span()));
+            local.into_token_stream()
         };
-        Template::parse(literal)
-            .map(|template| template.render(value_of))
-            .unwrap_or_default()
-    }
-
-    fn named(&self, names: &BTreeSet<String>) -> Vec<&'a Param> {
-        self.visible
-            .iter()
-            .copied()
-            .filter(|param| names.iter().any(|name| param.is_called(name)))
-            .collect()
+        let Ok(template) = Template::parse(literal) else {
+            return TokenStream::new();
+        };
+        // Only the compiler knows the types, and so whether a field on the way is a secret.
+        let span = Span::mixed_site().located_at(literal.span());
+        let mut checks = TokenStream::new();
+        for placeholder in &template.placeholders {
+            let mut value = variable_of(&placeholder.name);
+            for member in &placeholder.members {
+                let name = name_hash(member);
+                checks.extend(quote_spanned!(span=> _elicit::showable(_elicit::field_of::<#name, _>(&#value).secrecy());));
+                value.extend(quote_spanned!(span=> .#member));
+            }
+        }
+        let message = template.render(variable_of);
+        if checks.is_empty() {
+            return message;
+        }
+        quote!({ #checks #message })
     }
 }
 
-impl Param {
-    pub(super) fn is_called(&self, name: &str) -> bool {
-        self.ident
-            .as_ref()
-            .is_some_and(|ident| ident.unraw() == name)
+/// The name under which expressions see a parameter.
+pub(super) fn binding(param: &Param) -> Ident {
+    match &param.ident {
+        Some(ident) if ident != "self" => ident.clone(),
+        _ => this(Span::call_site()),
     }
+}
 
-    pub(super) fn is_among(&self, params: &[&Self]) -> bool {
-        params.iter().any(|param| std::ptr::eq(*param, self))
+/// A `&T` for a parameter. If a `match` has unwrapped its local, that has added one `&`.
+fn shared_reference(param: &Param, is_unwrapped: bool) -> TokenStream {
+    let local = &param.local;
+    if param.is_dyn_context() {
+        // The local is a `&Arc<dyn Trait>`.
+        return quote!(&**#local);
     }
-
-    /// The name under which expressions see it.
-    pub(super) fn binding(&self) -> Ident {
-        self.ident
-            .clone()
-            .filter(|ident| ident != "self")
-            .unwrap_or_else(|| this(Span::call_site()))
+    if let Role::Handle(_) = param.role {
+        // The local dereferences to the handle's value.
+        if is_unwrapped {
+            return quote!(&**#local);
+        }
+        return quote!(&*#local);
+    }
+    let is_reference = match param.role {
+        Role::Load => referent(&param.ty).is_some(),
+        Role::Context | Role::Call | Role::State => true,
+        _ => false,
+    };
+    if is_reference && is_unwrapped {
+        quote!(*#local)
+    } else if is_reference || is_unwrapped {
+        quote!(#local)
+    } else {
+        quote!(&#local)
     }
 }
 
 pub(super) fn is_read_by_an_option(tool: &Tool<'_>, param: &Param) -> bool {
-    let retyped = tool
-        .options
-        .confirm
-        .as_ref()
-        .and_then(|confirm| confirm.retype.as_ref());
-    retyped.is_some_and(|retyped| Some(retyped) == param.ident.as_ref())
-        || Reader::all(tool).any(|reader| param.is_among(&reader.dependencies()))
+    if let Some(confirm) = &tool.options.confirm
+        && confirm.retype.is_some()
+        && confirm.retype == param.ident
+    {
+        return true;
+    }
+    let is_read_by = |reader: &Reader<'_>| param.is_among(&reader.dependencies());
+    Reader::all(tool).iter().any(is_read_by)
 }
 
 /// An expression, with the variable that stands for `self` in its place.
@@ -243,6 +275,7 @@ pub(super) fn expression(expr: &Expr) -> TokenStream {
     replace_self(expr.to_token_stream())
 }
 
+/// The variable that stands for `self`, since the expansion is no method.
 fn this(span: Span) -> Ident {
     Ident::new("__this", Span::mixed_site().located_at(span))
 }
@@ -250,6 +283,7 @@ fn this(span: Span) -> Ident {
 fn replace_self(tokens: TokenStream) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let replaced = |(index, token): (usize, &TokenTree)| match token {
+        // In `self::name`, it is a module.
         TokenTree::Ident(word) if word == "self" && !is_mark(tokens.get(index + 1), ':') => {
             this(word.span()).into()
         }
@@ -269,42 +303,25 @@ pub(super) fn words(tokens: TokenStream) -> BTreeSet<String> {
     let tokens: Vec<_> = tokens.into_iter().collect();
     for (index, token) in tokens.iter().enumerate() {
         let before = |back: usize| index.checked_sub(back).and_then(|index| tokens.get(index));
+        // Two dots are a range, and one leads to a field or a method.
         let is_member = is_mark(before(1), '.') && !is_mark(before(2), '.');
         let in_path = is_mark(before(1), ':') && is_mark(before(2), ':');
+        // A colon follows the start of a path, and a field's name in a struct expression.
+        let before_colon = is_mark(tokens.get(index + 1), ':');
         match token {
-            TokenTree::Ident(word)
-                if !is_member && !in_path && !is_mark(tokens.get(index + 1), ':') =>
-            {
+            TokenTree::Ident(word) if !is_member && !in_path && !before_colon => {
                 names.insert(word.unraw().to_string());
             }
-            TokenTree::Literal(_) => names.extend(
-                syn::parse2(token.to_token_stream())
-                    .iter()
-                    .flat_map(placeholders),
-            ),
+            TokenTree::Literal(_) => {
+                if let Ok(text) = syn::parse2::<LitStr>(token.to_token_stream()) {
+                    names.extend(placeholders::names(&text.value()));
+                }
+            }
             TokenTree::Group(group) => names.extend(words(group.stream())),
             _ => {}
         }
     }
     names
-}
-
-/// The word after each opening brace.
-fn placeholders(literal: &LitStr) -> Vec<String> {
-    let word = |after: &str| {
-        after
-            .trim_start()
-            .chars()
-            .take_while(|c| c.is_alphanumeric() || *c == '_')
-            .collect()
-    };
-    literal
-        .value()
-        .replace("{{", "")
-        .split('{')
-        .skip(1)
-        .map(word)
-        .collect()
 }
 
 fn is_mark(token: Option<&TokenTree>, mark: char) -> bool {

@@ -8,10 +8,9 @@ use quote::{ToTokens, quote};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::visit_mut::VisitMut;
-use syn::{
-    Attribute, Generics, ImplItem, Lifetime, Signature, Token, Type, Visibility, parse_quote,
-};
+use syn::{Attribute, Generics, ImplItem, Signature, Token, Type, Visibility};
+
+use crate::errors::refuse;
 
 pub(super) struct Function {
     pub(super) attrs: Vec<Attribute>,
@@ -28,6 +27,16 @@ impl Parse for Function {
             sig: input.parse()?,
             body: input.parse()?,
         })
+    }
+}
+
+impl Function {
+    /// Takes the next member of an impl block or a trait off `body`, if it is a function.
+    pub(super) fn parse_if_next(body: ParseStream) -> Option<Box<Self>> {
+        let ahead = body.fork();
+        let function = ahead.parse().ok()?;
+        body.advance_to(&ahead);
+        Some(function)
     }
 }
 
@@ -61,12 +70,13 @@ pub(super) enum Member {
 
 impl Parse for Impl {
     fn parse(input: ParseStream) -> syn::Result<Self> {
-        let (attrs, keyword) = (input.call(Attribute::parse_outer)?, input.parse()?);
+        let attrs = input.call(Attribute::parse_outer)?;
+        let keyword = input.parse()?;
         let mut generics: Generics = input.parse()?;
         let self_ty = input.parse()?;
         if input.peek(Token![for]) {
             let message = "put `#[elicit]` on an inherent impl; to serve a trait's methods, write `#[elicit(factory)]` on a trait";
-            return Err(syn::Error::new_spanned(self_ty, message));
+            return refuse(self_ty, message);
         }
         generics.where_clause = input.parse()?;
 
@@ -75,13 +85,9 @@ impl Parse for Impl {
         let inner_attrs = body.call(Attribute::parse_inner)?;
         let mut members = Vec::new();
         while !body.is_empty() {
-            let ahead = body.fork();
-            members.push(match ahead.parse() {
-                Ok(method) => {
-                    body.advance_to(&ahead);
-                    Member::Method(method)
-                }
-                Err(_) => Member::Other(body.parse()?),
+            members.push(match Function::parse_if_next(&body) {
+                Some(method) => Member::Method(method),
+                None => Member::Other(body.parse()?),
             });
         }
         Ok(Self {
@@ -118,73 +124,6 @@ impl ToTokens for Impl {
             }
         });
     }
-}
-
-/// The type inside any parentheses, and the invisible ones of `macro_rules!`.
-pub(super) fn bare(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => bare(&group.elem),
-        Type::Paren(paren) => bare(&paren.elem),
-        _ => ty,
-    }
-}
-
-/// Whether the last segment of a type's path is `name`.
-pub(super) fn is_named(ty: &Type, name: &str) -> bool {
-    matches!(bare(ty), Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == name))
-}
-
-/// The `T` of `&T`.
-pub(super) fn referent(ty: &Type) -> Option<&Type> {
-    match bare(ty) {
-        Type::Reference(reference) if reference.mutability.is_none() => Some(bare(&reference.elem)),
-        _ => None,
-    }
-}
-
-/// The type as it can be written outside its signature: without the function's own lifetimes, and
-/// with `String` for any `impl Trait`. Also gives the `impl Trait`s that were replaced.
-pub(super) fn nameable(ty: &Type) -> (Type, Vec<Type>) {
-    struct Eraser(Vec<Type>);
-
-    impl VisitMut for Eraser {
-        fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-            if lifetime.ident != "static" {
-                *lifetime = Lifetime::new("'_", lifetime.span());
-            }
-        }
-
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            match ty {
-                Type::ImplTrait(_) => self
-                    .0
-                    .push(std::mem::replace(ty, parse_quote!(_elicit::String))),
-                _ => syn::visit_mut::visit_type_mut(self, ty),
-            }
-        }
-    }
-
-    let (mut ty, mut eraser) = (ty.clone(), Eraser(Vec::new()));
-    eraser.visit_type_mut(&mut ty);
-    (ty, eraser.0)
-}
-
-/// The type with a `Box` for each reference, which serde writes alike and which can have a shape.
-pub(super) fn unborrowed(ty: &Type) -> Type {
-    struct Boxer;
-
-    impl VisitMut for Boxer {
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            syn::visit_mut::visit_type_mut(self, ty);
-            if let Type::Reference(syn::TypeReference { elem, .. }) = ty {
-                *ty = parse_quote!(_elicit::Box<#elem>);
-            }
-        }
-    }
-
-    let mut ty = ty.clone();
-    Boxer.visit_type_mut(&mut ty);
-    ty
 }
 
 /// The span for what the macro writes in place of some tokens. Errors about it point at them, but

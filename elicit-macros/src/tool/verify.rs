@@ -4,14 +4,16 @@ use std::collections::HashSet;
 
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{GenericParam, ReturnType, Safety, Type};
+use syn::{GenericParam, LitStr, ReturnType, Safety, Type};
 
-use super::model::{Owner, Param, Role, Tool};
+use super::model::{Owner, Tool};
+use super::options::key;
+use super::param::{Param, Role};
 use super::scope::Reader;
-use super::syntax::{self, is_named};
 use super::template::Template;
-use super::{handle, kind, names, placement};
-use crate::errors::Errors;
+use super::ty::{is_mutable_reference, is_named, opaque_parts, referent, result_arguments};
+use super::{handle, kind, lifetime, names, placement};
+use crate::errors::{Errors, refuse};
 use crate::options::{argument_of, unknown};
 
 const MAX_NAME_LEN: usize = 64;
@@ -21,102 +23,84 @@ pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {
     signature(tool, errors);
     for (index, param) in tool.params.iter().enumerate() {
         // One mistake in a parameter tends to look like several, so the first is enough.
-        errors.keep(placement::verify(tool, index).and_then(|()| ty(param)));
+        errors.keep(placement::verify(tool, index).and_then(|()| param_type(param)));
         param.options.field.verify(errors);
     }
     names::verify(tool, errors);
-    super::lifetime::verify(tool, errors);
+    lifetime::verify(tool, errors);
     kind::verify(tool, errors);
     meta(tool, errors);
     questions(tool, errors);
+    form_names(tool, errors);
+    retype(tool, errors);
     handle::verify(tool, errors);
     for reader in Reader::all(tool) {
         for message in &reader.messages {
             errors.keep(placeholders(tool, &reader, message));
         }
     }
-    if let (Some(read_only), Some(true)) = (
-        &tool.options.shared.read_only,
-        tool.options.is_destructive(),
-    ) {
-        errors.at(
-            &read_only.key,
-            "a tool cannot be both `read_only` and `destructive`; remove one",
-        );
+    if let Some(read_only) = &tool.options.shared.read_only
+        && tool.options.is_destructive() == Some(true)
+    {
+        let message = "a tool cannot be both `read_only` and `destructive`; remove one";
+        errors.at(&read_only.key, message);
     }
 }
 
-/// Refuses a name, or a prefix, that some clients would.
+/// Refuses a name or a prefix that some clients do not accept.
 pub(crate) fn wire_name(name: &str, tokens: impl ToTokens) -> syn::Result<()> {
-    if name.is_empty()
-        || !name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
-    {
-        return refuse(
-            tokens,
-            "clients accept only A-Z, a-z, 0-9, `_` and `-` in a tool's name; choose such a name",
-        );
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    if name.is_empty() || !name.chars().all(is_allowed) {
+        let message =
+            "clients accept only A-Z, a-z, 0-9, `_` and `-` in a tool's name; choose such a name";
+        return refuse(tokens, message);
     }
     Ok(())
 }
 
-pub(super) fn refuse(tokens: impl ToTokens, message: impl std::fmt::Display) -> syn::Result<()> {
-    Err(syn::Error::new_spanned(tokens, message))
-}
-
 fn name(tool: &Tool<'_>, errors: &mut Errors) {
-    let tokens = tool.options.name.as_deref().map_or_else(
-        || tool.sig.ident.to_token_stream(),
-        ToTokens::to_token_stream,
-    );
+    let tokens = match tool.options.name.as_deref() {
+        Some(name) => name.to_token_stream(),
+        None => tool.sig.ident.to_token_stream(),
+    };
     let name = tool.own_name();
+    if errors.keep(wire_name(&name, &tokens)).is_none() {
+        return;
+    }
     let len = match tool.owner {
         Owner::Module | Owner::Factory { .. } => name.len(),
         Owner::Methods { prefix, .. } | Owner::Plugin { prefix, .. } => {
             prefix.len() + "__".len() + name.len()
         }
     };
-    if errors.keep(wire_name(&name, &tokens)).is_some() && len > MAX_NAME_LEN {
-        errors.at(tokens, format!("this tool's name has {len} characters, and clients accept {MAX_NAME_LEN}; shorten it with `name = \"…\"`"));
+    if len > MAX_NAME_LEN {
+        let message = format!(
+            "this tool's name has {len} characters, and clients accept {MAX_NAME_LEN}; shorten it with `name = \"…\"`"
+        );
+        errors.at(tokens, message);
     }
 }
 
 fn signature(tool: &Tool<'_>, errors: &mut Errors) {
     let sig = &tool.sig;
-    if let Some(generic) = sig
-        .generics
-        .params
-        .iter()
-        .find(|param| !matches!(param, GenericParam::Lifetime(_)))
-    {
-        errors.at(generic, "a tool has one schema, so it cannot be generic; move the parameter to an impl block under `#[elicit(plugin = \"name\")]`");
+    let mut generics = sig.generics.params.iter();
+    if let Some(generic) = generics.find(|param| !matches!(param, GenericParam::Lifetime(_))) {
+        let message = "a tool has one schema, so it cannot be generic; move the parameter to an impl block under `#[elicit(plugin = \"name\")]`";
+        errors.at(generic, message);
     }
     if let Safety::Unsafe(keyword) = &sig.safety {
-        errors.at(
-            keyword,
-            "a model cannot uphold a safety contract; wrap this in a safe function",
-        );
+        let message = "a model cannot uphold a safety contract; wrap this in a safe function";
+        errors.at(keyword, message);
     }
     if let ReturnType::Type(_, returns) = &sig.output {
-        let error_type = match syntax::bare(returns) {
-            Type::Path(ty) => ty
-                .path
-                .segments
-                .last()
-                .filter(|last| last.ident == "Result"),
-            _ => None,
+        let allowed = match result_arguments(returns).get(1) {
+            Some(Type::ImplTrait(_)) => 1,
+            _ => 0,
         };
-        let opaque_error = error_type.is_some_and(|result| match &result.arguments {
-            syn::PathArguments::AngleBracketed(list) => matches!(
-                list.args.iter().nth(1),
-                Some(syn::GenericArgument::Type(Type::ImplTrait(_)))
-            ),
-            _ => false,
-        });
-        let opaque = syntax::nameable(returns).1;
-        if opaque.len() > usize::from(opaque_error) {
-            errors.at(&opaque[0], "a result needs a schema, so name its type; only the error of a `Result` may be `impl Display`");
+        let opaque = opaque_parts(returns);
+        if opaque.len() > allowed {
+            let message = "a result needs a schema, so name its type; only the error of a `Result` may be `impl Display`";
+            errors.at(&opaque[0], message);
         }
     }
 }
@@ -130,169 +114,161 @@ fn meta(tool: &Tool<'_>, errors: &mut Errors) {
     }
 }
 
-fn ty(param: &Param) -> syn::Result<()> {
-    let ty = &param.ty;
-    if let Some(opaque) = syntax::nameable(ty).1.first() {
-        return refuse(
-            opaque,
-            "a parameter needs a schema, so name its type, as in `String`",
-        );
+/// Checks that a parameter's type suits the place that its value comes from.
+fn param_type(param: &Param) -> syn::Result<()> {
+    if let Some(opaque) = opaque_parts(&param.ty).first() {
+        let message = "a parameter needs a schema, so name its type, as in `String`";
+        return refuse(opaque, message);
     }
-    if let Some(mistake) = handle::mistake(param) {
-        return refuse(ty, mistake);
+    if let Some(mistake) = handle::mistake(param).or(supplied_mistake(param)) {
+        return refuse(&param.ty, mistake);
     }
-    let message = match param.role {
-        Role::Approval if argument_of("Approved", ty).is_none() => {
-            "a parameter with a `policy` has the type `Approved<Proposal>`"
-        }
-        Role::Visit if !is_named(ty, "Visited") => {
-            "a parameter with `visit` has the type `Visited`"
-        }
-        Role::Context if syntax::referent(ty).is_none() => {
-            "calls share their context, so take it by `&` reference"
-        }
-        _ if !param.is_data() || param.is_called("self") => return Ok(()),
-        _ if is_named(ty, "Approved") => {
-            "only a policy gives this; add `#[elicit(policy = …)]` to the parameter"
-        }
-        _ if is_named(ty, "Visited") => {
-            "only a visit gives this; add `#[elicit(visit = url, until = condition)]` to the parameter"
-        }
-        _ if is_named(ty, "Consent") => {
-            "`Consent` is only for approvals; write `confirm = \"…\"` on the tool, or use a `policy`"
-        }
-        Role::Argument | Role::Ask | Role::AskMissing if matches!(syntax::bare(ty), Type::Reference(reference) if reference.mutability.is_some()) => {
-            "the value arrives as a copy, so a change to it would be lost; take it by value, or add `#[elicit(handle)]` if the server keeps it"
-        }
-        _ if param.options.when.is_some() && argument_of("Option", ty).is_none() => {
-            "with `when`, the person may not be asked; make this an `Option`"
-        }
-        _ if param.options.optional.is_some() && argument_of("Option", ty).is_none() => {
-            "with `optional`, the person may give no answer; make this an `Option`"
-        }
-        _ if param.options.flatten.is_some() || param.options.rename.is_some() => return Ok(()),
-        _ if param.ident.is_none() || param.name.is_empty() => {
-            return refuse(
-                &param.pattern,
-                "this parameter's name goes on the wire, so give it one",
-            );
-        }
-        _ => return Ok(()),
-    };
-    refuse(ty, message)
+    if !param.is_data() || param.is_called("self") {
+        return Ok(());
+    }
+    if let Some(mistake) = data_mistake(param) {
+        return refuse(&param.ty, mistake);
+    }
+    let needs_own_name = param.options.flatten.is_none() && param.options.rename.is_none();
+    if needs_own_name && (param.ident.is_none() || param.name.is_empty()) {
+        let message = "this parameter's name goes on the wire, so give it one";
+        return refuse(&param.pattern, message);
+    }
+    Ok(())
 }
 
-/// What a tool may ask in all.
+/// What is wrong with the type of a parameter that the runtime supplies.
+fn supplied_mistake(param: &Param) -> Option<&'static str> {
+    let ty = &param.ty;
+    match param.role {
+        Role::Approval if argument_of("Approved", ty).is_none() => {
+            Some("a parameter with a `policy` has the type `Approved<Proposal>`")
+        }
+        Role::Visit if !is_named(ty, "Visited") => {
+            Some("a parameter with `visit` has the type `Visited`")
+        }
+        Role::Context if referent(ty).is_none() => {
+            Some("calls share their context, so take it by `&` reference")
+        }
+        _ => None,
+    }
+}
+
+/// What is wrong with the type of a parameter that the model or the person gives.
+fn data_mistake(param: &Param) -> Option<&'static str> {
+    let ty = &param.ty;
+    let is_option = argument_of("Option", ty).is_some();
+    let mistake = if is_named(ty, "Approved") {
+        "only a policy gives this; add `#[elicit(policy = …)]` to the parameter"
+    } else if is_named(ty, "Visited") {
+        "only a visit gives this; add `#[elicit(visit = url, until = condition)]` to the parameter"
+    } else if is_named(ty, "Consent") {
+        "`Consent` is only for approvals; write `confirm = \"…\"` on the tool, or use a `policy`"
+    } else if is_mutable_reference(ty) && !matches!(param.role, Role::Handle(_)) {
+        "the value arrives as a copy, so a change to it would be lost; take it by value, or add `#[elicit(handle)]` if the server keeps it"
+    } else if param.options.when.is_some() && !is_option {
+        "with `when`, the person may not be asked; make this an `Option`"
+    } else if param.options.optional.is_some() && !is_option {
+        "with `optional`, the person may give no answer; make this an `Option`"
+    } else {
+        return None;
+    };
+    Some(mistake)
+}
+
+/// Checks that the tool's approvals, forms, visits and interview can go together.
 fn questions(tool: &Tool<'_>, errors: &mut Errors) {
-    let confirm = tool.options.confirm.as_ref();
-    let policies = tool
-        .with_role(Role::Approval)
-        .filter_map(|param| Some(&param.options.policy.as_ref()?.key));
-    let approvals: Vec<_> = confirm
-        .map(|confirm| &confirm.key)
-        .into_iter()
-        .chain(policies)
-        .collect();
+    let mut approvals = Vec::new();
+    if let Some(confirm) = &tool.options.confirm {
+        approvals.push(&confirm.key);
+    }
+    for param in tool.with_role(Role::Approval) {
+        approvals.extend(key(&param.options.policy));
+    }
     if let Some(second) = approvals.get(1) {
-        errors.at(
-            second,
-            "a tool has at most one approval; ask for both things in one policy",
-        );
+        let message = "a tool has at most one approval; ask for both things in one policy";
+        errors.at(second, message);
     }
     if let Some(one_form) = &tool.options.one_form
         && !tool.params.iter().any(Param::is_asked)
     {
-        errors.at(
-            &one_form.key,
-            "`one_form` joins the forms of asked parameters, and there are none; add `ask` to them, or remove it",
-        );
+        let message = "`one_form` joins the forms of asked parameters, and there are none; add `ask` to them, or remove it";
+        errors.at(&one_form.key, message);
     }
     if let Some(second) = tool.with_role(Role::Visit).nth(1) {
-        errors.at(
-            &second.ty,
-            "a tool has at most one visit; let the first page lead to the second",
-        );
+        let message = "a tool has at most one visit; let the first page lead to the second";
+        errors.at(&second.ty, message);
     }
-    if let Some(interview) = tool.with_role(Role::Interview).next() {
-        if !approvals.is_empty() {
-            errors.at(&interview.ty, "an approval comes after the last answer, and an interview has none; use `ask` parameters instead");
-        } else if tool.sig.asyncness.is_none() {
-            errors.at(
-                &interview.ty,
-                "an interview is awaited, so make this function `async`",
-            );
+    let Some(interview) = tool.with_role(Role::Interview).next() else {
+        return;
+    };
+    if tool.has_approval() {
+        let message = "an approval comes after the last answer, and an interview has none; use `ask` parameters instead";
+        errors.at(&interview.ty, message);
+    } else if tool.sig.asyncness.is_none() {
+        let message = "an interview is awaited, so make this function `async`";
+        errors.at(&interview.ty, message);
+    }
+}
+
+/// A parameter's form has the parameter's name, which must not be that of a confirmation or a visit.
+fn form_names(tool: &Tool<'_>, errors: &mut Errors) {
+    for param in &tool.params {
+        let name = &param.name;
+        let has_form = param.is_asked() || param.role == Role::Approval;
+        let is_taken = match name.as_str() {
+            "confirm" => tool.options.confirm.is_some(),
+            "visit" => tool.has(Role::Visit),
+            _ => false,
+        };
+        if has_form && is_taken {
+            let message =
+                format!("this tool has another form named `{name}`; rename the parameter");
+            errors.at(&param.pattern, message);
         }
     }
-    let reserved = |name: &str| {
-        name == "confirm" && confirm.is_some()
-            || name == "visit" && tool.with_role(Role::Visit).next().is_some()
-    };
-    for param in tool.params.iter().filter(|param| {
-        matches!(param.role, Role::Ask | Role::AskMissing | Role::Approval) && reserved(&param.name)
-    }) {
-        errors.at(
-            &param.pattern,
-            format!(
-                "this tool has another form named `{}`; rename the parameter",
-                param.name
-            ),
-        );
-    }
-    if let (Some(retype), Some(reader)) = (
-        confirm.and_then(|confirm| confirm.retype.as_ref()),
-        Reader::of_confirm(tool),
-    ) {
+}
+
+/// The person must be able to see the value that they are to retype.
+fn retype(tool: &Tool<'_>, errors: &mut Errors) {
+    if let Some(confirm) = &tool.options.confirm
+        && let Some(retype) = &confirm.retype
+        && let Some(reader) = Reader::of_confirm(tool)
+    {
         errors.keep(showable(tool, &reader, &retype.unraw().to_string(), retype));
     }
 }
 
-fn placeholders(tool: &Tool<'_>, reader: &Reader<'_>, message: &syn::LitStr) -> syn::Result<()> {
+fn placeholders(tool: &Tool<'_>, reader: &Reader<'_>, message: &LitStr) -> syn::Result<()> {
     let template = Template::parse(message)?;
-    template
-        .placeholders
-        .iter()
-        .try_for_each(|placeholder| showable(tool, reader, &placeholder.name, message))
+    template.verify_places()?;
+    for placeholder in &template.placeholders {
+        showable(tool, reader, &placeholder.name, message)?;
+    }
+    Ok(())
 }
 
-/// Whether the parameter of this name may be shown to the person.
+/// Refuses to show the parameter of this name if it is a secret, or if `reader` cannot see it.
 fn showable(
     tool: &Tool<'_>,
     reader: &Reader<'_>,
     name: &str,
     tokens: impl ToTokens,
 ) -> syn::Result<()> {
-    match reader.find(name) {
-        Some(param) if param.options.field.secret.is_some() => refuse(
-            tokens,
-            format!("`{name}` is a secret, and cannot be shown; leave it out"),
-        ),
-        Some(_) => Ok(()),
-        None if tool.params.iter().any(|param| param.is_called(name)) => refuse(
-            tokens,
-            format!(
-                "`{name}` has no value yet when this is shown; declare it before this parameter"
-            ),
-        ),
-        None if reader.visible.is_empty() => refuse(
-            tokens,
-            format!(
-                "there is no parameter `{name}`; write `{{{{` and `}}}}` for braces themselves"
-            ),
-        ),
-        None => {
-            let names: Vec<_> = reader
-                .visible
-                .iter()
-                .filter_map(|param| Some(param.ident.as_ref()?.unraw().to_string()))
-                .collect();
-            refuse(
-                tokens,
-                unknown(
-                    "parameter",
-                    name,
-                    &names.iter().map(String::as_str).collect::<Vec<_>>(),
-                ),
-            )
+    let message = if let Some(param) = reader.find(name) {
+        if param.options.field.secret.is_none() {
+            return Ok(());
         }
-    }
+        format!("`{name}` is a secret, and cannot be shown; leave it out")
+    } else if tool.params.iter().any(|param| param.is_called(name)) {
+        format!("`{name}` has no value yet when this is shown; declare it before this parameter")
+    } else if reader.visible.is_empty() {
+        format!("there is no parameter `{name}`; write `{{{{` and `}}}}` for braces themselves")
+    } else {
+        let visible = reader.visible.iter();
+        let names: Vec<_> = visible.filter_map(|param| param.rust_name()).collect();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        unknown("parameter", name, &names)
+    };
+    refuse(tokens, message)
 }

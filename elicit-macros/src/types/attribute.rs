@@ -13,7 +13,7 @@ use crate::options::{self, has_key, mentions};
 use crate::runtime;
 
 /// The options under which serde's derives would write, or read, the wrong thing.
-const CHANGES_BOTH: &[&str] = &["skip", "with", "text", "forward"];
+const CHANGES_BOTH: &[&str] = &["skip", "with", "text", "forward", "secret"];
 
 /// serde_with's attributes, which add serde's own to the fields.
 const SERDE_MACROS: [&str; 3] = ["serde_as", "skip_serializing_none", "apply"];
@@ -34,8 +34,14 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
         has_key(&args, keys) || places.iter().any(|attrs| mentions(attrs, "elicit", keys))
     };
     let serialize = uses(CHANGES_BOTH) || may_lack_shape(&input);
-    let is_untagged = (places.iter()).any(|attrs| mentions(attrs, "serde", &["untagged"]));
+    let marks_untagged = |attrs: &&[Attribute]| mentions(attrs, "serde", &["untagged"]);
+    let is_untagged = places.iter().any(marks_untagged);
+    let mut debug = Vec::new();
+    if uses(&["secret"]) {
+        debug = remove_derives(&mut attrs, is_debug);
+    }
     let supply = Supply {
+        debug: !debug.is_empty(),
         schema: true,
         serialize,
         deserialize: serialize || uses(CONSTRAINTS) || uses(&["default"]) || is_untagged,
@@ -49,20 +55,29 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
             .is_some_and(|name| SERDE_MACROS.iter().any(|known| name.ident == known))
     };
     let leading: Vec<_> = attrs.extract_if(.., |attr| is_macro(attr)).collect();
-    let own = (!args.is_empty()).then(|| parse_quote!(#[elicit(#args)]));
-    attrs.splice(..0, own);
+    if !args.is_empty() {
+        attrs.insert(0, parse_quote!(#[elicit(#args)]));
+    }
     let runtime = runtime::path(runtime_option(&attrs).as_ref());
     let serde = quote!(#runtime::__private::serde);
-    let serialize = (!supply.serialize).then(|| quote!(, #serde::Serialize));
-    let deserialize = (!supply.deserialize).then(|| quote!(, #serde::Deserialize));
-    let serde_path = (!supply.serialize && !mentions(&attrs, "serde", &["crate"])).then(|| {
+    // serde's own derives write whatever this crate's derive does not.
+    let mut derives = quote!(#runtime::Elicit);
+    if !supply.serialize {
+        derives.extend(quote!(, #serde::Serialize));
+    }
+    if !supply.deserialize {
+        derives.extend(quote!(, #serde::Deserialize));
+    }
+    let mut serde_path = TokenStream::new();
+    if !supply.serialize && !mentions(&attrs, "serde", &["crate"]) {
         let path = serde.to_string().replace(' ', "");
-        quote!(#[serde(crate = #path)])
-    });
-    let repeated = remove_supplied_derives(&mut attrs);
+        serde_path = quote!(#[serde(crate = #path)]);
+    }
+    let mut repeated = remove_derives(&mut attrs, is_supplied);
+    repeated.extend(debug);
     quote! {
         #(#leading)*
-        #[derive(#runtime::Elicit #serialize #deserialize)]
+        #[derive(#derives)]
         #supply
         #(#attrs)*
         #serde_path
@@ -76,17 +91,23 @@ pub(crate) fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
 fn may_lack_shape(input: &DeriveInput) -> bool {
     let is_unknown = |field: &syn::Field| !is_standard(&field.ty);
     // serde copies the fields out of a packed struct only when it derives for the struct itself.
-    !mentions(&input.attrs, "repr", &["packed"])
-        && match &input.data {
-            Data::Struct(data) => data.fields.iter().any(is_unknown),
-            Data::Enum(data) => {
-                (data.variants.iter()).any(|variant| variant.fields.iter().any(is_unknown))
-            }
-            Data::Union(_) => false,
+    if mentions(&input.attrs, "repr", &["packed"]) {
+        return false;
+    }
+    match &input.data {
+        Data::Struct(data) => data.fields.iter().any(is_unknown),
+        Data::Enum(data) => {
+            let mut fields = data.variants.iter().flat_map(|variant| &variant.fields);
+            fields.any(is_unknown)
         }
+        Data::Union(_) => false,
+    }
 }
 
-/// The marker for the derive comes back here if the derive was not found, and would do so for ever.
+/// Reports that the runtime was not found.
+///
+/// Without the derive, the compiler takes the marker that was left for it as another call of this macro.
+/// Removing the marker ends that loop.
 fn without_runtime(mut input: DeriveInput) -> TokenStream {
     struct Strip;
 
@@ -98,9 +119,12 @@ fn without_runtime(mut input: DeriveInput) -> TokenStream {
     }
 
     // The compiler has pointed at a wrong `crate` option already.
-    let message = "`elicit-runtime` was not found; depend on it, or give its path with `crate = …`";
-    let error = (!mentions(&input.attrs, "elicit", &["crate"]))
-        .then(|| quote!(::core::compile_error!(#message);));
+    let message = "`elicit_runtime` was not found; if Cargo.toml gives it another name, write \
+        `extern crate that_name as elicit_runtime;` at the crate's root, or `#[elicit(crate = that_name)]`";
+    let mut error = TokenStream::new();
+    if !mentions(&input.attrs, "elicit", &["crate"]) {
+        error = quote!(::core::compile_error!(#message););
+    }
     Strip.visit_derive_input_mut(&mut input);
     quote!(#error #input)
 }
@@ -139,25 +163,33 @@ fn attribute_lists(input: &DeriveInput) -> Vec<&[Attribute]> {
     lists
 }
 
-fn remove_supplied_derives(attrs: &mut [Attribute]) -> Vec<Path> {
+fn is_supplied(path: &Path) -> bool {
     const SUPPLIED: [&str; 4] = ["Serialize", "Deserialize", "JsonSchema", "Elicit"];
-    let is_supplied = |path: &Path| {
-        let name = path.segments.last().map(|last| last.ident.to_string());
-        let from_rkyv = path
-            .segments
-            .first()
-            .is_some_and(|first| first.ident == "rkyv");
-        !from_rkyv && name.is_some_and(|name| SUPPLIED.contains(&&*name))
-    };
+    let name = path.segments.last().map(|last| last.ident.to_string());
+    let from_rkyv = path
+        .segments
+        .first()
+        .is_some_and(|first| first.ident == "rkyv");
+    !from_rkyv && name.is_some_and(|name| SUPPLIED.contains(&&*name))
+}
+
+fn is_debug(path: &Path) -> bool {
+    path.segments
+        .last()
+        .is_some_and(|last| last.ident == "Debug")
+}
+
+/// Takes the derives that match out of their lists, and gives them.
+fn remove_derives(attrs: &mut [Attribute], matches: fn(&Path) -> bool) -> Vec<Path> {
     let mut removed = Vec::new();
     for attr in attrs {
         if let Meta::List(list) = &mut attr.meta
             && list.path.is_ident("derive")
             && let Ok(derives) =
                 list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
-            && derives.iter().any(is_supplied)
+            && derives.iter().any(matches)
         {
-            let (supplied, kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(is_supplied);
+            let (supplied, kept): (Vec<_>, Vec<_>) = derives.into_iter().partition(matches);
             list.tokens = Punctuated::<Path, Token![,]>::from_iter(kept).into_token_stream();
             removed.extend(supplied);
         }

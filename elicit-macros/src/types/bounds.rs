@@ -91,7 +91,8 @@ impl Model<'_> {
                 && replacement.is_none()
                 && (!case.is_skipped() || is_written && direction == Direction::Write)
         });
-        let (mut stated, mut types) = (Vec::new(), Vec::from_iter(replacement));
+        let mut stated = Vec::new();
+        let mut types = Vec::from_iter(replacement);
         for case in cases {
             let variant = case.variant.as_ref().map(|variant| &variant.serde);
             for field in case.fields.iter().filter(|field| is_crossed(field)) {
@@ -147,17 +148,23 @@ impl Model<'_> {
             Some(Substitute::Type(ty)) => Some(ty),
             _ => None,
         });
-        let proxies = [self.read_as(), self.written_as()].into_iter().flatten();
-        let described = substitutes.chain(proxies.filter(|_| self.converted().is_none()));
-        let asked = fields().filter(|field| field.options.value.from_schema.is_some());
-        let asked = asked.map(|field| field.ty).filter(is_generic);
-        (described.filter(is_generic))
-            .map(|ty| parse_quote!(#ty: _elicit::schemars::JsonSchema))
-            .chain(
-                asked
-                    .map(|ty| parse_quote!(#ty: _elicit::schemars::JsonSchema + _elicit::Portable)),
-            )
-            .collect()
+        let mut described = Vec::from_iter(substitutes);
+        // A type that stands in both ways is known by its shape.
+        if self.converted().is_none() {
+            described.extend(self.read_as());
+            described.extend(self.written_as());
+        }
+        let mut bounds = Vec::new();
+        for ty in described.into_iter().filter(is_generic) {
+            bounds.push(parse_quote!(#ty: _elicit::schemars::JsonSchema));
+        }
+        for field in fields() {
+            let ty = field.ty;
+            if field.options.value.from_schema.is_some() && is_generic(&ty) {
+                bounds.push(parse_quote!(#ty: _elicit::schemars::JsonSchema + _elicit::Portable));
+            }
+        }
+        bounds
     }
 
     /// Whether the field must have a shape, and only the compiler can tell if it has.
@@ -176,13 +183,15 @@ impl Model<'_> {
         if !self.is_generic() {
             return bounds;
         }
-        let (generics, this) = (&self.input.generics, self.ty());
+        let generics = &self.input.generics;
+        let this = self.ty();
         if self.text {
             bounds.push(parse_quote!(#this: ::core::fmt::Display + ::core::str::FromStr<Err: ::core::fmt::Display>));
         }
         let fields = self.asked_cases().flat_map(Case::asked_fields);
         for field in fields.filter(|field| !parameters_in(generics, field.ty).is_empty()) {
-            let (ty, options) = (field.ty, &field.options.value);
+            let ty = field.ty;
+            let options = &field.options.value;
             if let Some(via) = options.converter(ty, &super::private()) {
                 let wire = options.wire_type(ty);
                 bounds.push(parse_quote!(#via: _elicit::Proxy<#ty, Wire = #wire>));

@@ -16,26 +16,36 @@ pub(super) enum Direction {
 impl<'a> Model<'a> {
     /// The type of serde's `from` or `try_from`.
     pub(super) fn converted_from(&self) -> Option<&Type> {
-        let from = self.serde.type_from().or(self.serde.type_try_from());
-        from.filter(|_| !self.text)
+        if self.text {
+            return None;
+        }
+        self.serde.type_from().or(self.serde.type_try_from())
     }
 
     /// The type whose description stands for this one's in input.
     pub(super) fn read_as(&self) -> Option<&Type> {
-        let cancelled = self.schemars.cancels("from") || self.schemars.cancels("try_from");
-        self.converted_from().filter(|_| !cancelled)
+        if self.schemars.cancels("from") || self.schemars.cancels("try_from") {
+            return None;
+        }
+        self.converted_from()
     }
 
     /// The type whose description stands for this one's in output.
     pub(super) fn written_as(&self) -> Option<&Type> {
-        self.serde.type_into().filter(|_| !self.text)
+        if self.text {
+            return None;
+        }
+        self.serde.type_into()
     }
 
     /// The type that serde puts in this one's place, if it is the same both ways.
     pub(super) fn converted(&self) -> Option<&Type> {
-        let text = |ty: Option<&Type>| ty.map(|ty| ty.to_token_stream().to_string());
-        self.written_as()
-            .filter(|&into| text(Some(into)) == text(self.converted_from()))
+        let into = self.written_as()?;
+        let from = self.converted_from()?;
+        if into.to_token_stream().to_string() != from.to_token_stream().to_string() {
+            return None;
+        }
+        Some(into)
     }
 
     /// The variant of `#[serde(other)]`, unless there is no other to offer.
@@ -61,29 +71,27 @@ impl<'a> Model<'a> {
             Direction::Write => !variant.serde.skip_serializing(),
         };
         let is_opaque = self.text || replaced.is_some();
-        (self.cases.iter())
-            .filter(move |case| !is_opaque && case.variant.as_ref().is_none_or(is_listed))
+        let cases = self.cases.iter();
+        cases.filter(move |case| !is_opaque && case.variant.as_ref().is_none_or(is_listed))
     }
 
-    /// Whether the field's type must have a shape, where others are known by whatever they have.
+    /// Whether the field's type must have a shape. Any other field is described by a shape or a schema,
+    /// whichever its type has.
     pub(super) fn needs_shape(&self, field: &Field) -> bool {
         let mut cases = self.listed_cases(Direction::Read);
         let is_read = field.is_listed(Direction::Read)
             && self.converted_from().is_none()
             && cases.any(|case| case.fields.iter().any(|own| own.number == field.number));
-        let is_described_otherwise = field.reader.is_some()
-            || field.writer.is_some()
-            || field.options.value.from_schema.is_some()
-            || field.schemars.substitute.is_some();
-        field.options.value.with.is_some() || is_read && !is_described_otherwise
+        field.options.value.with.is_some() || is_read && !field.is_described_otherwise()
     }
 
-    /// Whether what serde writes is not simply what the type asks for.
+    /// Whether serde writes the type in another shape than it reads.
     pub(super) fn is_asymmetric(&self) -> bool {
         if self.text || self.converted().is_some() && self.read_as().is_some() {
             return false;
         }
-        let (read, write) = (Direction::Read, Direction::Write);
+        let read = Direction::Read;
+        let write = Direction::Write;
         let variants = |direction| {
             let variants = self
                 .listed_cases(direction)
@@ -96,6 +104,7 @@ impl<'a> Model<'a> {
                 && field.is_listed(write)
                 && field.reader.is_none()
                 && field.writer.is_none()
+                && field.schemars.rules.required.is_none()
                 && field.name(read) == field.name(write);
             !is_skipped && !is_alike
         };
@@ -110,7 +119,8 @@ impl<'a> Model<'a> {
 
 impl<'a> Case<'a> {
     pub(super) fn listed_fields(&self, direction: Direction) -> impl Iterator<Item = &Field<'a>> {
-        (self.fields.iter()).filter(move |field| field.is_listed(direction))
+        let fields = self.fields.iter();
+        fields.filter(move |field| field.is_listed(direction))
     }
 }
 
@@ -134,6 +144,14 @@ impl Field<'_> {
                 !(self.serde.skip_serializing() || is_named && self.schemars.hidden_in_output)
             }
         }
+    }
+
+    /// Whether a function or a schema stands in for the shape of its type.
+    pub(super) fn is_described_otherwise(&self) -> bool {
+        self.reader.is_some()
+            || self.writer.is_some()
+            || self.options.value.from_schema.is_some()
+            || self.schemars.substitute.is_some()
     }
 
     /// Whether the way its type is written shows that it has a shape, and is written as it is read.

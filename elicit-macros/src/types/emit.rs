@@ -1,7 +1,7 @@
 //! Writes the code that a type with `emit` stands for, and the tools of a `descriptor`.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use serde_derive_internals::ast::Style;
 use serde_derive_internals::attr::TagType;
 use syn::ext::IdentExt;
@@ -13,6 +13,7 @@ use super::literal;
 use super::model::{Case, Field, Model};
 use crate::errors::Errors;
 use crate::options::{Function, unknown};
+use crate::placeholders::{self, Piece};
 
 /// Whether the runtime has descriptors. The committed expansions must not depend on features.
 const SERVED: bool = cfg!(any(feature = "code", test));
@@ -42,48 +43,56 @@ impl Parse for Emit {
 fn split<'m, 'a>(
     template: &LitStr,
     case: &'m Case<'a>,
-) -> Result<(String, Vec<&'m Field<'a>>), String> {
+) -> syn::Result<(String, Vec<&'m Field<'a>>)> {
+    let refuse = |message: &str| Err(syn::Error::new_spanned(template, message));
     let name = |field: &Field| match &field.member {
         Member::Named(ident) => ident.unraw().to_string(),
         Member::Unnamed(index) => index.index.to_string(),
     };
-    let (mut format, mut sample, mut fields) = (String::new(), String::new(), Vec::new());
-    let text = template.value();
-    let mut letters = text.chars().peekable();
-    while let Some(letter) = letters.next() {
-        if !matches!(letter, '{' | '}') {
-            format.push(letter);
-            sample.push(letter);
-        } else if letters.next_if_eq(&letter).is_some() {
-            format.extend([letter; 2]);
-            sample.push(letter);
-        } else {
-            let in_word = |next: &char| next.is_alphanumeric() || *next == '_';
-            let word: String = std::iter::from_fn(|| letters.next_if(in_word)).collect();
-            if letter == '}' || word.is_empty() || letters.next() != Some('}') {
-                return Err("a placeholder is a field's name in braces; write `{{` or `}}` for a brace itself".to_owned());
+    let mut format = String::new();
+    // The template with a variable for each placeholder, which shows whether it is an expression.
+    let mut sample = String::new();
+    let mut fields = Vec::new();
+    for piece in placeholders::split(&template.value()) {
+        match piece {
+            Piece::Text(text) => {
+                format.push_str(&text.replace('{', "{{").replace('}', "}}"));
+                sample.push_str(text);
             }
-            let names: Vec<_> = case.fields.iter().map(name).collect();
-            let names: Vec<_> = names.iter().map(String::as_str).collect();
-            let field = case.fields.iter().find(|field| name(field) == word);
-            fields.push(field.ok_or_else(|| match names.is_empty() {
-                true => format!("this type has no fields; remove `{{{word}}}`"),
-                false => unknown("field", &word, &names),
-            })?);
-            format.push_str("{}");
-            sample.push('x');
+            Piece::Placeholder(word) if placeholders::is_word(word) => {
+                let Some(field) = case.fields.iter().find(|field| name(field) == word) else {
+                    if case.fields.is_empty() {
+                        return refuse(&format!("this type has no fields; remove `{{{word}}}`"));
+                    }
+                    let names: Vec<_> = case.fields.iter().map(name).collect();
+                    let names: Vec<_> = names.iter().map(String::as_str).collect();
+                    return refuse(&unknown("field", word, &names));
+                };
+                fields.push(field);
+                format.push_str("{}");
+                sample.push('x');
+            }
+            Piece::Placeholder(_) | Piece::LoneBrace => {
+                return refuse(
+                    "a placeholder is a field's name in braces; write `{{` or `}}` for a brace itself",
+                );
+            }
         }
     }
-    match syn::parse_str::<Expr>(&sample) {
-        Ok(_) => Ok((format, fields)),
-        Err(_) => Err(
-            "this template is not one Rust expression; correct it, or write `emit = function`"
-                .to_owned(),
-        ),
+    if syn::parse_str::<Expr>(&sample).is_err() {
+        return refuse(
+            "this template is not one Rust expression; correct it, or write `emit = function`",
+        );
     }
+    Ok((format, fields))
 }
 
 pub(super) fn verify(model: &Model, errors: &mut Errors) {
+    verify_emit(model, errors);
+    verify_descriptor(model, errors);
+}
+
+fn verify_emit(model: &Model, errors: &mut Errors) {
     let options = &model.options;
     match options.emit.as_ref().map(|emit| (&emit.key, &emit.value)) {
         Some((_, Emit::Template(template))) if model.is_enum() => errors.at(
@@ -91,9 +100,7 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
             "a template is filled from a struct's fields; on an enum write `emit` alone, or `emit = function`",
         ),
         Some((_, Emit::Template(template))) => {
-            if let Err(message) = split(template, &model.cases[0]) {
-                errors.at(template, message);
-            }
+            errors.keep(split(template, &model.cases[0]));
         }
         Some((key, Emit::Variant)) if !model.is_enum() => errors.at(
             key,
@@ -115,14 +122,17 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
             }
         }
     }
+}
 
-    let Some(name) = &options.descriptor else {
+fn verify_descriptor(model: &Model, errors: &mut Errors) {
+    let Some(name) = &model.options.descriptor else {
         return;
     };
     errors.keep(crate::tool::wire_name(&name.value.value(), &name.value));
-    let has_named_parts = match model.is_enum() {
-        true => matches!(model.serde.tag(), TagType::Internal { .. }),
-        false => matches!(model.cases[0].style, Style::Struct | Style::Unit),
+    let has_named_parts = if model.is_enum() {
+        matches!(model.serde.tag(), TagType::Internal { .. })
+    } else {
+        matches!(model.cases[0].style, Style::Struct | Style::Unit)
     };
     if !has_named_parts || model.text || model.read_as().is_some() || model.serde.transparent() {
         errors.at(
@@ -154,23 +164,22 @@ pub(super) fn code(model: &Model) -> Option<TokenStream> {
         }
         Emit::Variant => {
             let arms = model.cases.iter().map(|case| {
-                let (pattern, part) = (
-                    case.spread(quote!(Self)),
-                    part(model, case, &case.fields[0]),
-                );
+                let pattern = case.spread(quote!(Self));
+                let part = part(model, case, &case.fields[0]);
                 quote!(#pattern => _elicit::code!("{}", #part),)
             });
             quote!(match self { #(#arms)* })
         }
     };
-    let needs = model.options.needs.iter().map(|needs| &needs.value);
-    Some(match model.options.needs.is_empty() {
-        true => match literal::original_path(model) {
-            Some(path) => quote!(_elicit::Result::map(#code, |__code| #path.named_in(__code))),
-            None => code,
-        },
-        false => quote!(_elicit::Result::map(#code, |__code| __code #(.needing(#needs))*)),
-    })
+    if !model.options.needs.is_empty() {
+        let needs = model.options.needs.iter().map(|needs| &needs.value);
+        return Some(quote!(_elicit::Result::map(#code, |__code| __code #(.needing(#needs))*)));
+    }
+    // Without `needs`, the code is taken to need the crate of the original.
+    let Some(path) = literal::original_path(model) else {
+        return Some(code);
+    };
+    Some(quote!(_elicit::Result::map(#code, |__code| _elicit::ItemPath::named_in(#path, __code))))
 }
 
 /// A `code` field as the code that it holds, and any other as its literal.
@@ -179,25 +188,28 @@ fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
     if options.code.is_none() || options.secret.is_some() {
         return literal::part(model, case, field);
     }
-    let (value, ty) = (field.borrowed(case), field.ty);
+    let value = field.borrowed(case);
+    let ty = field.ty;
     quote_spanned!(ty.span()=> _elicit::spliced::<#ty>(#value))
 }
 
 pub(super) fn descriptor(model: &Model) -> TokenStream {
-    let Some(name) = model.options.descriptor.as_deref().filter(|_| SERVED) else {
+    let Some(name) = model.options.descriptor.as_deref() else {
         return TokenStream::new();
     };
-    let complete = model
-        .is_generic()
-        .then(|| parse_quote!(Self: _elicit::ElicitComplete));
-    let header = model.impl_header(
-        Some(quote!(_elicit::Descriptor)),
-        complete.into_iter().collect(),
-    );
-    let ty = model.ty().into_token_stream();
-    let declared = (!model.is_generic()).then(|| {
-        quote!(_elicit::submit!(_elicit::Declared { module: ::core::module_path!(), tools: _elicit::descriptor_tools::<#ty> });)
-    });
+    if !SERVED {
+        return TokenStream::new();
+    }
+    let mut bounds = Vec::new();
+    let mut declared = TokenStream::new();
+    // A generic type has no one instance to register.
+    if model.is_generic() {
+        bounds.push(parse_quote!(Self: _elicit::ElicitComplete));
+    } else {
+        let ty = model.ty();
+        declared = quote!(_elicit::submit!(_elicit::Declared { module: ::core::module_path!(), tools: _elicit::descriptor_tools::<#ty> }););
+    }
+    let header = model.impl_header(Some(quote!(_elicit::Descriptor)), bounds);
     quote! {
         #header {
             const NAME: &'static ::core::primitive::str = #name;

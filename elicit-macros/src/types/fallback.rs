@@ -9,7 +9,7 @@ use super::{literal, mirror, shape, wire};
 
 pub(super) fn expand(model: &Model) -> TokenStream {
     let never = quote!(::core::unreachable!());
-    // The binder defers the bound, which fails if serde's own derives refused the type.
+    // This bound fails if serde's own derives refused the type. `for<…>` keeps that from being an error.
     let portable = vec![parse_quote!(for<'__a> Self: _elicit::Portable)];
     let header = model.impl_header(Some(quote!(_elicit::Elicitation)), portable);
     let mut tokens = quote! {

@@ -7,13 +7,15 @@ use syn::spanned::Spanned;
 use syn::{Meta, Type};
 
 use super::direction::Direction;
+use super::items::items;
 use super::model::{Field, Model};
 use super::private;
 use super::schemars::{self, Substitute};
 use super::shape::aliases;
-use crate::options::{Place, argument_of, described};
+use super::syntax::without_options;
+use crate::options::{OptionTarget, argument_of, described};
 
-/// `outer` holds the statements that a newtype hands on to its field.
+/// Writes the constructor and its setters. `outer` has the edits that a newtype hands on to its field.
 pub(super) fn expand(
     model: &Model,
     field: &Field,
@@ -21,7 +23,8 @@ pub(super) fn expand(
     direction: Direction,
     outer: &TokenStream,
 ) -> TokenStream {
-    let (options, schemars) = (&field.options.value, &field.schemars);
+    let options = &field.options.value;
+    let schemars = &field.schemars;
     let (constructor, mut statements) = source(model, field, name, direction);
     let title = schemars.title.as_ref().and_then(schemars::constant);
     // schemars applies nothing but a substitute to a flattened field.
@@ -32,22 +35,33 @@ pub(super) fn expand(
         statements.extend(quote!(__edit.set("writeOnly", true);));
     }
     statements.extend(outer.clone());
-    let edit = schemars::edit(statements);
-    let title = title.map(|title| quote!(.title(#title)));
-    let flatten = field.serde.flatten().then(|| quote!(.flatten()));
-    let skipped = (field.serde.skip_serializing_if()).map(|_| quote!(.may_be_skipped()));
-    let setters = options.setters(&Place {
+    let mut chain = constructor;
+    if field.serde.flatten() {
+        chain.extend(quote!(.flatten()));
+    }
+    if field.serde.skip_serializing_if().is_some() {
+        chain.extend(quote!(.may_be_skipped()));
+    }
+    if let Some(title) = title {
+        chain.extend(quote!(.title(#title)));
+    }
+    chain.extend(options.setters(&OptionTarget {
         ty: field.ty,
         private: &private(),
         doc: schemars.prose(&field.original.attrs),
         type_checked: model.supply.deserialize || model.is_refined(),
-    });
-    let reading = (direction == Direction::Read).then(|| {
-        let aliases = aliases(&field.name(direction), field.serde.aliases());
-        let (default, check) = (default(model, field), check(model, field));
-        quote!(#aliases #default #check)
-    });
-    quote!(#constructor #flatten #skipped #title #setters #reading #edit)
+    }));
+    if field.is_secret() && model.supply.serialize {
+        chain.extend(quote!(.hides_itself()));
+    }
+    if direction == Direction::Read {
+        chain.extend(schemars.rules.setter());
+        chain.extend(aliases(&field.name(direction), field.serde.aliases()));
+        chain.extend(default(model, field));
+        chain.extend(check(model, field));
+    }
+    chain.extend(schemars::edit(statements));
+    chain
 }
 
 /// The constructor, and the statements that give a schema to a type without a shape.
@@ -57,7 +71,10 @@ fn source(
     name: &str,
     direction: Direction,
 ) -> (TokenStream, TokenStream) {
-    let wire = field.options.value.wire_type(field.ty);
+    let mut wire = field.options.value.wire_type(field.ty);
+    if direction == Direction::Read && field.schemars.rules.required.is_some() {
+        wire = without_options(wire);
+    }
     let substitution = field.schemars.substitution();
     if model.needs_shape(field) {
         let constructor = quote!(_elicit::Field::new::<#wire>(#name));
@@ -96,9 +113,7 @@ fn source(
 
 /// The `Def` of `#[serde(with = "Def")]`, which unlike a module may have a schema.
 fn remote_definition(field: &Field) -> Option<Type> {
-    let mut items = schemars::items(&field.original.attrs, "serde")
-        .into_iter()
-        .flatten();
+    let mut items = items(&field.original.attrs, "serde").into_iter().flatten();
     let path: syn::TypePath = items.find_map(|item| match item.meta {
         Meta::NameValue(pair) if pair.path.is_ident("with") => {
             let quoted: syn::LitStr = syn::parse2(pair.value.to_token_stream()).ok()?;
@@ -107,19 +122,25 @@ fn remote_definition(field: &Field) -> Option<Type> {
         _ => None,
     })?;
     let name = path.path.segments.last()?.ident.to_string();
-    let is_type = name.starts_with(char::is_uppercase) && !field.schemars.cancels("with");
-    is_type.then_some(Type::Path(path))
+    // By convention, a module's name starts with a small letter.
+    if !name.starts_with(char::is_uppercase) || field.schemars.cancels("with") {
+        return None;
+    }
+    Some(Type::Path(path))
 }
 
 /// The default that `Deserialize` itself fills in.
 fn serde_default(model: &Model, field: &Field) -> Option<TokenStream> {
-    let (ty, member) = (field.ty, &field.member);
+    let ty = field.ty;
+    let member = &field.member;
     if field.options.value.default.is_some() && model.supply.deserialize {
         let function = field.default_function();
         return Some(quote!(Self::#function()));
     }
+    if field.serde.flatten() || field.schemars.cancels("default") {
+        return None;
+    }
     match (field.serde.default(), model.serde.default()) {
-        _ if field.serde.flatten() => None,
         (SerdeDefault::Default, _) => Some(quote!(<#ty as ::core::default::Default>::default())),
         (SerdeDefault::Path(path), _) => Some(quote!(#path())),
         _ if model.schemars.cancels("default") => None,
@@ -131,18 +152,23 @@ fn serde_default(model: &Model, field: &Field) -> Option<TokenStream> {
         }
         (SerdeDefault::None, SerdeDefault::None) => None,
     }
-    .filter(|_| !field.schemars.cancels("default"))
 }
 
 /// The calls that show the default, and say who fills it in.
 fn default(model: &Model, field: &Field) -> Option<TokenStream> {
-    let (options, ty, member) = (&field.options.value, field.ty, &field.member);
-    if let Some(value) = options
-        .default_value(ty)
-        .filter(|_| !model.supply.deserialize)
+    let options = &field.options.value;
+    let ty = field.ty;
+    let member = &field.member;
+    // The author's own `Deserialize` does not know this default, so the runtime fills it in.
+    if !model.supply.deserialize
+        && let Some(value) = options.default_value(ty)
     {
         let json = json(model, field, &value);
         return Some(quote!(.default(|| #json)));
+    }
+    // What serde would fill in is most likely the `None` that this rule refuses.
+    if field.schemars.rules.required.is_some() && options.default.is_none() {
+        return None;
     }
     let filled = serde_default(model, field);
     let advertised = match (&field.schemars.default, &model.schemars.default) {
@@ -155,20 +181,25 @@ fn default(model: &Model, field: &Field) -> Option<TokenStream> {
     };
     let is_option = argument_of("Option", ty).is_some() && field.reader.is_none();
     let is_filled = filled.is_some() || is_option;
-    // Here what is shown would not be read back as the value that serde fills in.
+    // In these cases, reading the shown default might not give the value that serde fills in.
     let is_only_shown = advertised.is_some()
         || field.schemars.constrains()
         || field.serde.skip_serializing()
         || !model.needs_shape(field);
     let json = json(model, field, &advertised.or(filled)?);
     let shown = quote!(.default(|| #json));
-    Some(match is_filled {
-        // What is never written may be a secret.
-        true if field.serde.skip_serializing() => quote!(.omittable()),
-        true if is_only_shown => quote!(#shown.omittable()),
-        true if !field.is_standard() => quote!(#shown.known_to_serde()),
-        _ => shown,
-    })
+    if !is_filled {
+        Some(shown)
+    } else if field.serde.skip_serializing() {
+        // A field that is never written may be a secret, so its default is not shown.
+        Some(quote!(.omittable()))
+    } else if is_only_shown {
+        Some(quote!(#shown.omittable()))
+    } else if field.is_standard() {
+        Some(shown)
+    } else {
+        Some(quote!(#shown.known_to_serde()))
+    }
 }
 
 /// A value of the field's type, as the JSON that stands for it.
@@ -184,9 +215,10 @@ fn json(model: &Model, field: &Field, value: &TokenStream) -> TokenStream {
     }
 }
 
-/// The call that lets the field's own type, or its reader, have the last word.
+/// The call that checks a value with the field's `validate`, and with its type's `Deserialize` or its reader.
 fn check(model: &Model, field: &Field) -> TokenStream {
-    let (options, ty) = (&field.options.value, field.ty);
+    let options = &field.options.value;
+    let ty = field.ty;
     if model.needs_shape(field) {
         return options.check(ty, &private());
     }

@@ -32,12 +32,12 @@ pub(super) fn expand(model: &Model) -> TokenStream {
 fn choice(model: &Model, harnesses: &mut Harnesses) {
     let ty = &model.input.ident;
     let offered = || model.listed_cases(Direction::Read);
-    let variants = offered().filter_map(|case| case.variant.as_ref());
-    let labels = variants.map(|variant| match variant.options.label.as_deref() {
+    let variants = || offered().filter_map(|case| case.variant.as_ref());
+    let labels = variants().map(|variant| match variant.options.label.as_deref() {
         Some(label) => label.value(),
         None => variant.name(Direction::Read),
     });
-    let names = (offered().filter_map(|case| case.variant.as_ref())).map(|variant| {
+    let names = variants().map(|variant| {
         let name = variant.name(Direction::Read);
         let aliases = variant.serde.aliases().iter().map(|alias| &alias.value);
         let aliases = aliases.filter(|alias| **alias != name);
@@ -61,7 +61,8 @@ fn choice(model: &Model, harnesses: &mut Harnesses) {
         }
     });
     harnesses.symbolic.push(quote!(label_count::<#ty>()));
-    (harnesses.executed).extend([quote!(labels::<#ty>()), quote!(unknown_label::<#ty>())]);
+    harnesses.executed.push(quote!(labels::<#ty>()));
+    harnesses.executed.push(quote!(unknown_label::<#ty>()));
 }
 
 fn constraints(model: &Model, harnesses: &mut Harnesses) {
@@ -72,7 +73,7 @@ fn constraints(model: &Model, harnesses: &mut Harnesses) {
         .listed_cases(Direction::Read)
         .flat_map(|case| case.listed_fields(Direction::Read))
         .filter(listed);
-    // `Deserialize` enforces this crate's options alone, while the oracle would see schemars' too.
+    // `Deserialize` enforces only this crate's options, so other crates' rules get no harness.
     let is_own =
         |(_, field): &(_, &Field)| model.needs_shape(field) && !field.schemars.constrains();
     for (position, field) in fields.enumerate().filter(is_own) {
@@ -125,11 +126,8 @@ fn conversions(model: &Model, is_choice: bool, harnesses: &mut Harnesses) {
 fn wraps_number(model: &Model) -> bool {
     let mut fields = model.asked_cases().flat_map(Case::asked_fields);
     fields.any(|field| {
-        let is_number = field
-            .ty
-            .to_token_stream()
-            .to_string()
-            .starts_with(['i', 'u', 'f']);
+        let written = field.ty.to_token_stream().to_string();
+        let is_number = written.starts_with(['i', 'u', 'f']);
         is_number && is_plain(field.ty) && field.options.value.with.is_none()
     })
 }

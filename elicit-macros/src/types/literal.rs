@@ -11,7 +11,6 @@ use syn::{Path, Type, Visibility, WherePredicate};
 use super::model::{Case, Field, Model};
 use super::private;
 use super::syntax::{has_non_exhaustive, path_text};
-use crate::runtime;
 
 pub(super) fn expand(model: &Model) -> TokenStream {
     let own = own(model);
@@ -50,7 +49,8 @@ pub(super) fn literal_impl(
 
 /// The expression for a mirror's original.
 fn mirrored(model: &Model) -> Option<TokenStream> {
-    let (options, remote) = (&model.options, model.options.remote.as_deref()?);
+    let options = &model.options;
+    let remote = model.options.remote.as_deref()?;
     let written = path_text(remote);
     let path = quote!(_elicit::origin!().foreign::<#remote>(#written));
     Some(if options.try_build.is_some() {
@@ -67,20 +67,16 @@ fn mirrored(model: &Model) -> Option<TokenStream> {
 
 /// The field of a wrapper, and the type that the wrapper stands for.
 fn held<'m>(model: &'m Model) -> Option<(&'m Field<'m>, &'m Type)> {
-    let field = model
-        .wrapped()
-        .filter(|_| model.options.newtype.is_some())?;
-    Some((
-        field,
-        if model.text {
-            field.pointee()
-        } else {
-            field.ty
-        },
-    ))
+    let field = model.original_field()?;
+    let ty = if model.text {
+        field.pointee()
+    } else {
+        field.ty
+    };
+    Some((field, ty))
 }
 
-/// The path of a mirror's or a wrapper's original, if it starts with a crate that a program can depend on.
+/// An `Option<ItemPath>` for a mirror's or a wrapper's original, if its path could start with a crate.
 pub(super) fn original_path(model: &Model) -> Option<TokenStream> {
     let path = match (model.options.remote.as_deref(), held(model)) {
         (Some(remote), _) => remote,
@@ -88,9 +84,10 @@ pub(super) fn original_path(model: &Model) -> Option<TokenStream> {
         _ => return None,
     };
     let written = path_text(path);
-    let (first, _) = written.split_once("::")?;
-    (matches!(first, "std" | "core") || runtime::is_dependency(first))
-        .then(|| quote!(_elicit::origin!().foreign::<#path>(#written)))
+    if !written.contains("::") {
+        return None;
+    }
+    Some(quote!(_elicit::original_path::<#path>(_elicit::origin!(), #written)))
 }
 
 /// The path of a type without arguments, which a program would have no names for.
@@ -106,18 +103,29 @@ fn plain_path(ty: &Type) -> Option<&Path> {
 
 /// The methods that write what a wrapper holds.
 fn unwrapped(model: &Model) -> Option<TokenStream> {
-    let ((field, held), case) = (held(model)?, &model.cases[0]);
+    let (field, held) = held(model)?;
+    let case = &model.cases[0];
     let forwards_text = model.options.forwards("display") && model.options.forwards("from_str");
-    let value = match original_path(model).filter(|_| model.text && forwards_text) {
-        Some(path) => quote!(&_elicit::Spelled(#path.parsed(self, 0))),
-        None if field.options.value.with.is_some() => part(model, case, field),
-        None => {
-            let value = quote!(_elicit::TypeProbe::<#held>::NEW.offer_literal(&self.0));
-            hidden(model, case, field, value)
-        }
+    let value = if field.options.value.with.is_some() {
+        part(model, case, field)
+    } else {
+        let value = quote!(_elicit::TypeProbe::<#held>::NEW.offer_literal(&self.0));
+        hidden(model, case, field, value)
     };
+    let mut parsed = TokenStream::new();
+    if model.text
+        && forwards_text
+        && let Some(path) = original_path(model)
+    {
+        parsed = quote! {
+            if let _elicit::Some(__path) = #path {
+                return _elicit::unwrapped(&_elicit::Spelled(__path.parsed(self, 0)), self);
+            }
+        };
+    }
     Some(quote! {
         fn original_literal(&self) -> _elicit::Literal {
+            #parsed
             _elicit::unwrapped(#value, self)
         }
         fn wrapped_type(&self) -> _elicit::Option<&'static ::core::primitive::str> {
@@ -128,18 +136,20 @@ fn unwrapped(model: &Model) -> Option<TokenStream> {
 
 /// What a recovered program needs, to name the type or its original.
 fn facts(model: &Model) -> TokenStream {
-    let own = own_path(model).map_or_else(|refusal| refusal, |path| quote!(#path.unit()));
-    let remote = model
-        .options
-        .remote
-        .as_deref()
-        .map(ToTokens::to_token_stream);
-    let original = remote.or_else(|| held(model).map(|(_, held)| held.to_token_stream()));
+    let own = match own_path(model) {
+        Ok(path) => quote!(#path.unit()),
+        Err(refusal) => refusal,
+    };
+    let original = match (model.options.remote.as_deref(), held(model)) {
+        (Some(remote), _) => Some(remote.to_token_stream()),
+        (None, Some((_, held))) => Some(held.to_token_stream()),
+        (None, None) => None,
+    };
     let original = original.map(|original| {
         let path = original_path(model).into_iter();
         let words = model.options.forward.iter().flat_map(|words| &words.0);
         let words = words.map(ToString::to_string);
-        quote!(, for #original #(, at #path.unit())*; [#(#words),*])
+        quote!(, for #original #(, at #path)*; [#(#words),*])
     });
     quote!(_elicit::type_facts!(#own #original);)
 }
@@ -186,17 +196,11 @@ fn own(model: &Model) -> TokenStream {
         if has_non_exhaustive(&model.input.attrs) {
             return refusal(model, "the type is `#[non_exhaustive]`");
         }
-        if let Some(field) = model
-            .fields()
-            .find(|field| !matches!(field.original.vis, Visibility::Public(_)))
-        {
-            return refusal(
-                model,
-                &format!(
-                    "its field `{}` is not `pub`",
-                    field.member.to_token_stream()
-                ),
-            );
+        for field in model.fields() {
+            if !matches!(field.original.vis, Visibility::Public(_)) {
+                let member = field.member.to_token_stream();
+                return refusal(model, &format!("its field `{member}` is not `pub`"));
+            }
         }
     }
     by_case(model, &path)
@@ -222,7 +226,8 @@ fn by_case(model: &Model, path: &TokenStream) -> TokenStream {
     }
     let arms = model.cases.iter().filter_map(|case| {
         let variant = case.variant.as_ref()?.original;
-        let (ident, pattern) = (&variant.ident, case.spread(quote!(Self)));
+        let ident = &variant.ident;
+        let pattern = case.spread(quote!(Self));
         let body = if case.is_skipped() && !case.fields.is_empty() {
             refusal(model, &format!("its variant `{ident}` is skipped"))
         } else if has_non_exhaustive(&variant.attrs) {
@@ -244,10 +249,8 @@ fn by_case(model: &Model, path: &TokenStream) -> TokenStream {
 
 fn parts(model: &Model, case: &Case) -> TokenStream {
     let parts = case.fields.iter().map(|field| {
-        let (name, value) = (
-            field.member.to_token_stream().to_string(),
-            part(model, case, field),
-        );
+        let name = field.member.to_token_stream().to_string();
+        let value = part(model, case, field);
         quote!((#name, #value))
     });
     quote!(&[#(#parts),*])
@@ -255,7 +258,8 @@ fn parts(model: &Model, case: &Case) -> TokenStream {
 
 /// An expression that coerces to `&dyn ToCodeLiteral`.
 pub(super) fn part(model: &Model, case: &Case, field: &Field) -> TokenStream {
-    let (options, ty) = (&field.options.value, field.ty);
+    let options = &field.options.value;
+    let ty = field.ty;
     if field.is_skipped() {
         let custom = options
             .default

@@ -29,7 +29,8 @@ pub(super) fn conversions(
     into_original: &TokenStream,
     from_original: &TokenStream,
 ) -> TokenStream {
-    let (mirror, remote) = (model.ty().into_token_stream(), remote.to_token_stream());
+    let mirror = model.ty().into_token_stream();
+    let remote = remote.to_token_stream();
     let conversion = |from: &TokenStream, to: &TokenStream, value, body, may_fail| {
         let (parameters, _, clause) = model.input.generics.split_for_impl();
         let (conversion, items) = if may_fail {
@@ -73,10 +74,10 @@ pub(super) fn starts_from_default(model: &Model) -> bool {
 
 /// Where the compiler reports that the mirror and the original differ.
 fn error_span(remote: &Path) -> Span {
-    let last = remote
-        .segments
-        .last()
-        .map_or_else(|| remote.span(), |last| last.ident.span());
+    let last = match remote.segments.last() {
+        Some(last) => last.ident.span(),
+        None => remote.span(),
+    };
     Span::call_site().located_at(last)
 }
 
@@ -88,14 +89,13 @@ fn enumeration(model: &Model, remote: &Path) -> (TokenStream, TokenStream) {
         .collect();
     let originals: Vec<_> = model.cases.iter().map(|case| case.spread(remote)).collect();
     let name = path_text(remote);
-    let rest = model
-        .is_non_exhaustive()
-        .then(|| quote!(_ => return _elicit::unmirrored(#name),));
     let original = Ident::new("__original", error_span(remote));
-    let mut back = quote!(match #original { #(#originals => #mirrors,)* #rest });
-    if rest.is_some() {
-        back = quote!(_elicit::Result::Ok(#back));
-    }
+    let arms = quote!(#(#originals => #mirrors,)*);
+    let back = if model.is_non_exhaustive() {
+        quote!(_elicit::Result::Ok(match #original { #arms _ => return _elicit::unmirrored(#name), }))
+    } else {
+        quote!(match #original { #arms })
+    };
     (quote!(match __mirror { #(#mirrors => #originals,)* }), back)
 }
 
@@ -123,11 +123,14 @@ fn structure(
     };
     // The getters run first, since taking a field leaves the original incomplete.
     let getters = case.fields.iter().filter_map(|field| {
-        let (binding, ty, get) = (field.binding(), field.ty, &field.options.get.as_deref()?.0);
+        let binding = field.binding();
+        let ty = field.ty;
+        let get = &field.options.get.as_deref()?.0;
         Some(quote!(let #binding = _elicit::call_with::<_, #ty>(&__original, #get);))
     });
     let mirror = case.filled(quote!(Self), |field: &Field| {
-        let (binding, member) = (field.binding(), &field.member);
+        let binding = field.binding();
+        let member = &field.member;
         match field.options.get {
             Some(_) => quote!(#binding),
             None => quote!(__original.#member),

@@ -7,6 +7,8 @@ mod emit;
 mod fallback;
 mod field;
 mod harnesses;
+mod hidden;
+mod items;
 mod literal;
 mod mirror;
 mod model;
@@ -15,6 +17,7 @@ mod options;
 mod reconcile;
 mod rules;
 mod schemars;
+mod secret;
 mod shape;
 mod syntax;
 mod untagged;
@@ -28,6 +31,8 @@ use syn::{Attribute, DeriveInput};
 pub(crate) use attribute::attribute;
 use model::Model;
 use options::Supply;
+pub(crate) use secret::name_hash;
+pub(crate) use syntax::is_standard;
 
 use crate::errors::Errors;
 use crate::runtime;
@@ -59,18 +64,24 @@ pub(crate) fn derive(item: TokenStream) -> TokenStream {
     } else {
         fallback::expand(&model)
     };
-    let (newtype, descriptor) = (newtype::expand(&model), emit::descriptor(&model));
+    let newtype = newtype::expand(&model);
+    let descriptor = emit::descriptor(&model);
+    let secret = secret::expand(&model);
     let runtime = match model.options.runtime.as_deref() {
         Some(path) => path.clone(),
         None => runtime::path(attribute::runtime_option(&input.attrs).as_ref()),
     };
-    let allow = names_deprecated(&model).then(|| quote!(#[allow(deprecated)]));
+    let mut allow = TokenStream::new();
+    if names_deprecated(&model) {
+        allow = quote!(#[allow(deprecated)]);
+    }
     quote! {
         #errors
         #allow
         const _: () = {
             use #runtime::__private as _elicit;
             #impls
+            #secret
             #newtype
             #descriptor
         };

@@ -10,7 +10,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Data, DeriveInput, ExprPath, Ident, Member, Type, parse_quote};
 
 use super::options::{CONSTRAINTS, MemberOptions, Supply, TypeOptions, VariantOptions};
-use super::rules::garde_context;
+use super::rules::Owner;
 use super::schemars::Schemars;
 use super::syntax::{has_non_exhaustive, is_plain, path_text};
 use crate::errors::Errors;
@@ -69,17 +69,17 @@ pub(super) fn prepare(input: &mut DeriveInput, supply: Supply) {
         }
     };
     match &mut input.data {
-        Data::Struct(data) => data
-            .fields
-            .iter_mut()
-            .for_each(|field| skip(&mut field.attrs)),
+        Data::Struct(data) => {
+            for field in &mut data.fields {
+                skip(&mut field.attrs);
+            }
+        }
         Data::Enum(data) => {
             for variant in &mut data.variants {
                 skip(&mut variant.attrs);
-                variant
-                    .fields
-                    .iter_mut()
-                    .for_each(|field| skip(&mut field.attrs));
+                for field in &mut variant.fields {
+                    skip(&mut field.attrs);
+                }
             }
         }
         Data::Union(_) => {}
@@ -102,55 +102,23 @@ impl<'a> Model<'a> {
         let container = container?;
         let options = errors.keep(from_attrs(&input.attrs)).unwrap_or_default();
 
-        let garde_context = garde_context(&input.attrs);
-        let mut numbers = 0..;
-        let mut case = |variant, style, fields: Vec<ast::Field<'a>>, errors: &mut Errors| {
-            let field = |(field, number): (ast::Field<'a>, usize)| {
-                let attrs = &field.original.attrs;
-                let options: MemberOptions = errors.keep(from_attrs(attrs)).unwrap_or_default();
-                let own = |function: Option<&ExprPath>| {
-                    function.filter(|_| options.value.with.is_none()).cloned()
-                };
-                Field {
-                    reader: own(field.attrs.deserialize_with()),
-                    writer: own(field.attrs.serialize_with()),
-                    schemars: Schemars::of_field(attrs, &garde_context),
-                    options,
-                    original: field.original,
-                    member: field.member,
-                    ty: field.ty,
-                    serde: field.attrs,
-                    number,
-                }
-            };
-            let fields = fields.into_iter().zip(&mut numbers).map(field).collect();
-            Case {
-                variant,
-                style,
-                fields,
-            }
+        let owner = Owner::new(&input.attrs);
+        let mut reader = CaseReader {
+            owner: &owner,
+            errors,
+            fields_read: 0,
         };
         let cases = match container.data {
-            ast::Data::Struct(style, fields) => vec![case(None, style, fields, errors)],
+            ast::Data::Struct(style, fields) => vec![reader.case(None, style, fields)],
             ast::Data::Enum(variants) => variants
                 .into_iter()
-                .map(|parsed| {
-                    let variant = Variant {
-                        options: errors
-                            .keep(from_attrs(&parsed.original.attrs))
-                            .unwrap_or_default(),
-                        schemars: Schemars::of_item(&parsed.original.attrs),
-                        original: parsed.original,
-                        serde: parsed.attrs,
-                    };
-                    case(Some(variant), parsed.style, parsed.fields, errors)
-                })
+                .map(|parsed| reader.variant(parsed))
                 .collect(),
         };
         let mut model = Self {
             input,
             serde: container.attrs,
-            schemars: Schemars::of_item(&input.attrs),
+            schemars: Schemars::of_item(&input.attrs, &owner),
             options,
             supply,
             cases,
@@ -160,16 +128,16 @@ impl<'a> Model<'a> {
         if !model.text && model.wrapped().is_some() {
             let field = &mut model.cases[0].fields[0];
             move_to_field(&mut model.options.value, &mut field.options.value, errors);
-            if field.options.value.with.is_some() {
-                (field.reader, field.writer) = (None, None);
-            }
+            field.prefer_proxy();
         }
         super::reconcile::reconcile(&mut model);
         super::untagged::reorder(&mut model);
         Some(model)
     }
 
-    /// A wrapper that forwards both halves of a text is one, unless its value has a form of its own.
+    /// Whether this wrapper is a text type because it forwards `Display` and `FromStr`.
+    ///
+    /// It is not if it holds a number or a `String`, or if its field has options.
     fn forwards_text(&self) -> bool {
         let both = self.options.forwards("display") && self.options.forwards("from_str");
         both && self.supply.serialize
@@ -195,11 +163,13 @@ impl<'a> Model<'a> {
 
     /// The original of a wrapper that has the same name, as in `struct Id(clap::Id)`.
     fn same_named_original(&self) -> Option<&syn::Path> {
-        let wrapped = self.wrapped().filter(|_| self.options.newtype.is_some())?;
-        let Type::Path(original) = wrapped.pointee() else {
+        let Type::Path(original) = self.original_field()?.pointee() else {
             return None;
         };
-        (original.path.segments.last()?.ident == self.input.ident).then_some(&original.path)
+        if original.path.segments.last()?.ident != self.input.ident {
+            return None;
+        }
+        Some(&original.path)
     }
 
     pub(super) fn is_enum(&self) -> bool {
@@ -212,7 +182,8 @@ impl<'a> Model<'a> {
 
     /// The type with its parameters.
     pub(super) fn ty(&self) -> Type {
-        let (ident, (_, parameters, _)) = (&self.input.ident, self.input.generics.split_for_impl());
+        let ident = &self.input.ident;
+        let (_, parameters, _) = self.input.generics.split_for_impl();
         parse_quote!(#ident #parameters)
     }
 
@@ -246,6 +217,11 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The field of a type with the `newtype` option, which holds the original.
+    pub(super) fn original_field(&self) -> Option<&Field<'a>> {
+        self.options.newtype.as_ref().and(self.wrapped())
+    }
+
     /// Whether this is a newtype with constraints. It holds even if they do not parse.
     pub(super) fn is_refined(&self) -> bool {
         let constrained = |attrs| mentions(attrs, "elicit", CONSTRAINTS);
@@ -258,6 +234,57 @@ impl<'a> Model<'a> {
 
     pub(super) fn is_non_exhaustive(&self) -> bool {
         self.options.non_exhaustive.is_some() || has_non_exhaustive(&self.input.attrs)
+    }
+}
+
+/// Reads the options of each variant and field, and numbers the fields.
+struct CaseReader<'r> {
+    owner: &'r Owner,
+    errors: &'r mut Errors,
+    fields_read: usize,
+}
+
+impl CaseReader<'_> {
+    fn variant<'a>(&mut self, parsed: ast::Variant<'a>) -> Case<'a> {
+        let attrs = &parsed.original.attrs;
+        let variant = Variant {
+            options: self.errors.keep(from_attrs(attrs)).unwrap_or_default(),
+            schemars: Schemars::of_item(attrs, self.owner),
+            original: parsed.original,
+            serde: parsed.attrs,
+        };
+        self.case(Some(variant), parsed.style, parsed.fields)
+    }
+
+    fn case<'a>(
+        &mut self,
+        variant: Option<Variant<'a>>,
+        style: Style,
+        fields: Vec<ast::Field<'a>>,
+    ) -> Case<'a> {
+        Case {
+            variant,
+            style,
+            fields: fields.into_iter().map(|field| self.field(field)).collect(),
+        }
+    }
+
+    fn field<'a>(&mut self, parsed: ast::Field<'a>) -> Field<'a> {
+        let options = self.errors.keep(from_attrs(&parsed.original.attrs));
+        let mut field = Field {
+            reader: parsed.attrs.deserialize_with().cloned(),
+            writer: parsed.attrs.serialize_with().cloned(),
+            schemars: Schemars::of_field(parsed.original, self.owner),
+            options: options.unwrap_or_default(),
+            original: parsed.original,
+            member: parsed.member,
+            ty: parsed.ty,
+            serde: parsed.attrs,
+            number: self.fields_read,
+        };
+        field.prefer_proxy();
+        self.fields_read += 1;
+        field
     }
 }
 
@@ -324,6 +351,14 @@ impl<'a> Case<'a> {
 }
 
 impl Field<'_> {
+    /// A proxy describes the field's JSON, so serde's functions say nothing more about it.
+    fn prefer_proxy(&mut self) {
+        if self.options.value.with.is_some() {
+            self.reader = None;
+            self.writer = None;
+        }
+    }
+
     pub(super) fn is_skipped(&self) -> bool {
         self.serde.skip_deserializing()
     }

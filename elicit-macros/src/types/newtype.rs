@@ -16,7 +16,8 @@ pub(super) fn expand(model: &Model) -> TokenStream {
     let Some(field) = model.wrapped() else {
         return tokens;
     };
-    let (refined, wrapper) = (model.is_refined(), model.options.newtype.is_some());
+    let refined = model.is_refined();
+    let wrapper = model.options.newtype.is_some();
     if refined {
         tokens.extend(constructors(model, field));
     } else if wrapper {
@@ -59,7 +60,8 @@ fn implement(model: &Model, of: TokenStream, items: TokenStream) -> TokenStream 
 }
 
 fn constructors(model: &Model, field: &Field) -> TokenStream {
-    let (vis, ty) = (&model.input.vis, field.ty);
+    let vis = &model.input.vis;
+    let ty = field.ty;
     let header = model.impl_header(None, model.check_bounds());
     let mut tokens = quote! {
         #header {
@@ -75,10 +77,9 @@ fn constructors(model: &Model, field: &Field) -> TokenStream {
     };
     // `TryFrom<T> for Name<T>` would overlap the standard library's impl.
     let spelled = ty.to_token_stream().to_string();
-    if !parameters_in(&model.input.generics, ty)
-        .iter()
-        .any(|parameter| parameter.to_token_stream().to_string() == spelled)
-    {
+    let mut parameters = parameters_in(&model.input.generics, ty).into_iter();
+    let is_parameter = parameters.any(|one| one.to_token_stream().to_string() == spelled);
+    if !is_parameter {
         let header = model.impl_header(
             Some(quote!(::core::convert::TryFrom<#ty>)),
             model.check_bounds(),
@@ -125,7 +126,8 @@ fn conversions(model: &Model, field: &Field) -> TokenStream {
         );
         tokens.extend(implement(model, quote!(::core::ops::DerefMut), items));
     }
-    let (ty, this) = (field.ty, model.ty());
+    let ty = field.ty;
+    let this = model.ty();
     // The orphan rule refuses `From<Name<T>> for T`.
     if !model.is_generic() {
         tokens.extend(quote! {
@@ -139,7 +141,9 @@ fn conversions(model: &Model, field: &Field) -> TokenStream {
 }
 
 fn accessors(model: &Model, field: &Field) -> TokenStream {
-    let (vis, ty, target) = (&model.input.vis, field.ty, field.pointee());
+    let vis = &model.input.vis;
+    let ty = field.ty;
+    let target = field.pointee();
     let header = model.impl_header(None, Vec::new());
     let deref = implement(
         model,
@@ -166,11 +170,15 @@ fn accessors(model: &Model, field: &Field) -> TokenStream {
 }
 
 fn forwarded(model: &Model, field: &Field, word: &Ident) -> TokenStream {
-    let (ty, target) = (field.ty, field.pointee());
+    let ty = field.ty;
+    let target = field.pointee();
     let span = Span::call_site().located_at(word.span());
     let forward = |of: TokenStream, needs: TokenStream, items: TokenStream| {
-        let bound = model.is_generic().then(|| parse_quote!(#target: #needs));
-        let header = model.impl_header(Some(of), bound.into_iter().collect());
+        let mut bounds = Vec::new();
+        if model.is_generic() {
+            bounds.push(parse_quote!(#target: #needs));
+        }
+        let header = model.impl_header(Some(of), bounds);
         quote!(#header { #items })
     };
     let format = |of: TokenStream| {
@@ -232,6 +240,16 @@ fn forwarded(model: &Model, field: &Field, word: &Ident) -> TokenStream {
                 }
             },
         ),
+        "debug" if field.is_secret() => {
+            let header = model.impl_header(Some(quote!(::core::fmt::Debug)), Vec::new());
+            quote! {
+                #header {
+                    fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                        ::core::fmt::Debug::fmt(&_elicit::Masked, __f)
+                    }
+                }
+            }
+        }
         "debug" => format(quote!(::core::fmt::Debug)),
         "display" => format(quote!(::core::fmt::Display)),
         "from_str" => {

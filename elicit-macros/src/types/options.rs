@@ -73,6 +73,8 @@ pub(super) struct Supply {
     pub(super) schema: bool,
     pub(super) serialize: bool,
     pub(super) deserialize: bool,
+    /// Set where the type has a secret, and derives `Debug`.
+    pub(super) debug: bool,
 }
 
 impl Supply {
@@ -89,6 +91,7 @@ impl Supply {
                     schema: true,
                     serialize: has_key(&list.tokens, &["__serialize"]),
                     deserialize: has_key(&list.tokens, &["__deserialize"]),
+                    debug: has_key(&list.tokens, &["__debug"]),
                 };
                 false
             }
@@ -100,8 +103,16 @@ impl Supply {
 
 impl ToTokens for Supply {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let serialize = self.serialize.then(|| quote!(, __serialize));
-        let deserialize = self.deserialize.then(|| quote!(, __deserialize));
-        tokens.extend(quote!(#[elicit(__schema #serialize #deserialize)]));
+        let mut flags = quote!(__schema);
+        if self.serialize {
+            flags.extend(quote!(, __serialize));
+        }
+        if self.deserialize {
+            flags.extend(quote!(, __deserialize));
+        }
+        if self.debug {
+            flags.extend(quote!(, __debug));
+        }
+        tokens.extend(quote!(#[elicit(#flags)]));
     }
 }

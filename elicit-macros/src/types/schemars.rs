@@ -2,11 +2,11 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::parse::{Parse, ParseStream};
-use syn::punctuated::Punctuated;
+use syn::parse::ParseStream;
 use syn::{Attribute, Expr, ExprPath, LitStr, Meta, Token, Type};
 
-use super::rules::{Dialect, RULES, Rules, key};
+use super::items::{Item, items, key};
+use super::rules::{Owner, Rules, SCHEMARS_RULES};
 use crate::options::{bare, mentions, unknown};
 
 /// serde's attributes that change the JSON. Under `#[schemars]` they must say what serde's say.
@@ -49,43 +49,10 @@ const OTHERS: [&str; 13] = [
     "deny_unknown_fields",
 ];
 
-/// One item of an attribute. schemars lets `!name` cancel one of serde's.
-pub(super) struct Item {
-    negated: bool,
-    pub(super) meta: Meta,
-}
-
-impl Parse for Item {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let negated = input.parse::<Option<Token![!]>>()?.is_some();
-        let meta = input.parse()?;
-        Ok(Self { negated, meta })
-    }
-}
-
-/// The items of the attributes called `name`, or the error of one that does not parse.
-pub(super) fn items(attrs: &[Attribute], name: &str) -> Vec<syn::Result<Item>> {
-    let mut items = Vec::new();
-    for attr in attrs.iter().filter(|attr| attr.path().is_ident(name)) {
-        match attr.parse_args_with(Punctuated::<Item, Token![,]>::parse_terminated) {
-            Ok(parsed) => items.extend(parsed.into_iter().map(Ok)),
-            Err(error) => items.push(Err(error)),
-        }
-    }
-    items
-}
-
 /// What stands in for the schema of the Rust type.
 pub(super) enum Substitute {
     Type(Type),
     Function(ExprPath),
-}
-
-/// Something that was written and cannot be kept.
-pub(super) struct Unkept {
-    /// The attribute, as `schemars(rename)`.
-    pub(super) written: String,
-    pub(super) error: syn::Error,
 }
 
 #[derive(Default)]
@@ -94,7 +61,7 @@ pub(super) struct Schemars {
     pub(super) description: Option<Expr>,
     pub(super) substitute: Option<Substitute>,
     pub(super) rules: Rules,
-    /// The statements for `example`, `extend` and `transform`, which come after the rules.
+    /// The statements for `example`, `extend` and `transform`.
     pub(super) additions: TokenStream,
     /// The function that gives the default.
     pub(super) default: Option<ExprPath>,
@@ -104,73 +71,60 @@ pub(super) struct Schemars {
     pub(super) hidden_in_output: bool,
     /// The attributes of serde that the schema is to ignore.
     pub(super) cancelled: Vec<String>,
-    pub(super) unkept: Vec<Unkept>,
+    /// One for each attribute that was written and cannot hold.
+    pub(super) errors: Vec<syn::Error>,
 }
 
 impl Schemars {
     /// Reads the attributes of a type or a variant, which take no validation rules.
-    pub(super) fn of_item(attrs: &[Attribute]) -> Self {
-        let mut read = Self::default();
-        read.attribute(attrs, "schemars", |read, item| {
-            if RULES.contains(&&*key(&item.meta)) {
+    pub(super) fn of_item(attrs: &[Attribute], owner: &Owner) -> Self {
+        let mut read = Self::new(attrs, Rules::of_item(attrs, owner));
+        for item in items(attrs, "schemars").into_iter().flatten() {
+            if item.is_schemars_rule() {
                 let message = "schemars takes this rule on a field; move it there";
-                return Err(syn::Error::new_spanned(item.meta.path(), message));
+                read.refuse(item.meta.path(), message);
             }
-            read.item(attrs, item)
-        });
-        read
-    }
-
-    pub(super) fn of_field(attrs: &[Attribute], garde_context: &str) -> Self {
-        let mut read = Self::default();
-        read.attribute(attrs, "schemars", |read, item| {
-            match !item.negated && read.rules.add(&item.meta, Dialect::Schemars)? {
-                true => Ok(()),
-                false => read.item(attrs, item),
-            }
-        });
-        let others = [
-            ("validate", Dialect::Validator),
-            ("garde", Dialect::Garde(garde_context)),
-        ];
-        for (name, dialect) in others {
-            read.attribute(attrs, name, |read, item| {
-                read.rules.add(&item.meta, dialect).map(drop)
-            });
         }
         read
     }
 
-    fn attribute(
-        &mut self,
-        attrs: &[Attribute],
-        name: &str,
-        read: impl Fn(&mut Self, &Item) -> syn::Result<()>,
-    ) {
-        if name == "schemars" && attrs.iter().any(|attr| attr.path().is_ident("deprecated")) {
-            self.additions
-                .extend(quote!(__edit.set("deprecated", true);));
+    pub(super) fn of_field(field: &syn::Field, owner: &Owner) -> Self {
+        Self::new(&field.attrs, Rules::of_field(field, owner))
+    }
+
+    /// Reads all of `#[schemars]` but the rules.
+    fn new(attrs: &[Attribute], rules: Rules) -> Self {
+        let mut read = Self {
+            rules,
+            ..Self::default()
+        };
+        if attrs.iter().any(|attr| attr.path().is_ident("deprecated")) {
+            read.additions = quote!(__edit.set("deprecated", true););
         }
-        for item in items(attrs, name) {
-            let (written, result) = match item {
-                Ok(item) => (key(&item.meta), read(self, &item)),
-                // The other two have syntax of their own, which schemars passes over too.
-                Err(_) if name != "schemars" => continue,
-                Err(error) => ("…".to_owned(), Err(error)),
+        for item in items(attrs, "schemars") {
+            let outcome = match item {
+                Ok(item) if item.is_schemars_rule() => Ok(()),
+                Ok(item) => read.item(attrs, &item),
+                Err(unparsed) => Err(unparsed.error),
             };
-            let written = format!("{name}({written})");
-            (self.unkept).extend(result.err().map(|error| Unkept { written, error }));
+            read.errors.extend(outcome.err());
         }
+        read
     }
 
     fn item(&mut self, attrs: &[Attribute], item: &Item) -> syn::Result<()> {
-        let (meta, name) = (&item.meta, key(&item.meta));
+        let meta = &item.meta;
+        let name = key(meta);
         let refuse = |message: String| Err(syn::Error::new_spanned(meta.path(), message));
         let value = || Ok::<_, syn::Error>(meta.require_name_value()?.value.clone());
         let quoted = || syn::parse2::<LitStr>(value()?.into_token_stream());
         if item.negated {
-            if MIRRORED[..8].contains(&&*name) || name.starts_with("skip") && !name.ends_with("if")
-            {
+            let is_conversion = matches!(name.as_str(), "from" | "try_from" | "into");
+            let is_skip = matches!(
+                name.as_str(),
+                "skip" | "skip_serializing" | "skip_deserializing"
+            );
+            if MIRRORED.contains(&&*name) && !is_conversion || is_skip {
                 return refuse(format!(
                     "the schema must say what serde does; remove `!{name}`"
                 ));
@@ -191,7 +145,10 @@ impl Schemars {
                 let transform = value()?;
                 self.additions.extend(quote!(__edit.transform(#transform);));
             }
-            "extend" => (self.additions).extend(meta.require_list()?.parse_args_with(extensions)?),
+            "extend" => {
+                let statements = meta.require_list()?.parse_args_with(extensions)?;
+                self.additions.extend(statements);
+            }
             "default" if matches!(meta, Meta::Path(_)) => {
                 self.default = Some(syn::parse_quote!(::core::default::Default::default));
             }
@@ -216,18 +173,15 @@ impl Schemars {
                 }
             }
             _ => {
-                let known = [&OTHERS[..], &RULES, &["rename"]].concat();
+                let known = [&OTHERS[..], &SCHEMARS_RULES, &["rename"]].concat();
                 return refuse(unknown("schemars attribute", &name, &known));
             }
         }
         Ok(())
     }
 
-    pub(super) fn cannot_keep(&mut self, written: &str, at: impl ToTokens, message: String) {
-        self.unkept.push(Unkept {
-            written: format!("schemars({written})"),
-            error: syn::Error::new_spanned(at, message),
-        });
+    pub(super) fn refuse(&mut self, at: impl ToTokens, message: &str) {
+        self.errors.push(syn::Error::new_spanned(at, message));
     }
 
     pub(super) fn cancels(&self, serde_attribute: &str) -> bool {
@@ -236,9 +190,7 @@ impl Schemars {
 
     /// Whether it says which values are valid, beyond what the Rust type says.
     pub(super) fn constrains(&self) -> bool {
-        self.substitute.is_some()
-            || !self.additions.is_empty()
-            || !self.rules.statements().is_empty()
+        self.substitute.is_some() || !self.additions.is_empty() || self.rules.first.is_some()
     }
 
     /// The description where it is a constant, else the doc comment unless it is overridden.
@@ -259,15 +211,17 @@ impl Schemars {
 
     /// The statements for all but the substitution, and the words that the shape holds itself.
     pub(super) fn statements(&self, title_is_held: bool) -> TokenStream {
-        let title = self.title.iter().filter(|_| !title_is_held);
-        let description = (self.description.iter()).filter(|text| constant(text).is_none());
-        let (rules, additions) = (self.rules.statements(), &self.additions);
-        quote! {
-            #(__edit.words("title", #title);)*
-            #(__edit.words("description", #description);)*
-            #rules
-            #additions
+        let mut statements = TokenStream::new();
+        if !title_is_held && let Some(title) = &self.title {
+            statements.extend(quote!(__edit.title(#title);));
         }
+        if let Some(description) = &self.description
+            && constant(description).is_none()
+        {
+            statements.extend(quote!(__edit.description(#description);));
+        }
+        statements.extend(self.additions.clone());
+        statements
     }
 }
 
@@ -281,7 +235,10 @@ pub(super) fn constant(expr: &Expr) -> Option<TokenStream> {
         }),
         _ => false,
     };
-    is_constant.then(|| expr.to_token_stream())
+    if !is_constant {
+        return None;
+    }
+    Some(expr.to_token_stream())
 }
 
 /// Whether the schema of a struct is to say that it takes no other keys.
@@ -308,5 +265,8 @@ fn extensions(input: ParseStream) -> syn::Result<TokenStream> {
 
 /// The call that attaches statements to a field, a variant or a shape.
 pub(super) fn edit(statements: TokenStream) -> Option<TokenStream> {
-    (!statements.is_empty()).then(|| quote!(.edit(|__edit| { #statements })))
+    if statements.is_empty() {
+        return None;
+    }
+    Some(quote!(.edit(|__edit| { #statements })))
 }

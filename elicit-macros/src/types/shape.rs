@@ -12,8 +12,8 @@ use syn::{Type, parse_quote};
 use super::direction::Direction;
 use super::model::{Case, Field, Model, Variant};
 use super::syntax::is_plain;
-use super::{field, private, reconcile, schemars};
-use crate::options::{Place, described};
+use super::{field, private, schemars};
+use crate::options::{OptionTarget, Optional, described};
 
 pub(super) fn expand(model: &Model) -> TokenStream {
     let mut bounds = model.shape_bounds(quote!(_elicit::Elicitation));
@@ -23,45 +23,53 @@ pub(super) fn expand(model: &Model) -> TokenStream {
         bounds.push(parse_quote!(Self: _elicit::Portable));
     }
     let header = model.impl_header(Some(quote!(_elicit::Elicitation)), bounds);
-    let (shape, notes) = (shape(model, Direction::Read), notes(model));
+    let mut shape = shape(model, Direction::Read);
     let options = &model.options.value;
-    let check = match model.converted_from() {
-        Some(_) if options.validate.is_none() => {
-            quote!(.check(|__json| _elicit::check_json(__json, |_: &Self| _elicit::VALID)))
-        }
-        _ => options.check(&parse_quote!(Self), &private()),
-    };
-    let catch_all = model.catch_all().map(|variant| {
-        let name = variant.name(Direction::Read);
-        quote!(.catch_all(#name))
-    });
-    let written = model.is_asymmetric().then(|| {
-        let shape = self::shape(model, Direction::Write);
-        quote!(.written(&#shape))
-    });
-    let select = select(model, when_elicitable(model));
-    let schema = model
-        .supply
-        .schema
-        .then(|| schema_impl(model, when_elicitable(model)));
-    quote! {
-        #header {
-            const SHAPE: &'static _elicit::Shape = &#shape #check #catch_all #written .notes(&[#notes]);
-        }
-        #schema
-        #select
+    if model.converted_from().is_some() && options.validate.is_none() {
+        // Only the type's `Deserialize` knows whether its `try_from` takes a value.
+        shape.extend(
+            quote!(.check(|__json| _elicit::check_json(__json, |_: &Self| _elicit::VALID))),
+        );
+    } else {
+        shape.extend(options.check(&parse_quote!(Self), &private()));
     }
+    if let Some(variant) = model.catch_all() {
+        let name = variant.name(Direction::Read);
+        shape.extend(quote!(.catch_all(#name)));
+    }
+    if model.is_asymmetric() {
+        let written = self::shape(model, Direction::Write);
+        shape.extend(quote!(.written(&#written)));
+    }
+    // Under `#[elicit]` the schema comes from the shape, so the two cannot differ.
+    if !model.supply.schema && !model.is_generic() {
+        shape.extend(quote!(.own_schema(|__g| _elicit::TypeProbe::<Self>::NEW.own_schema(__g))));
+    }
+    let notes = notes(model);
+    let keeper = super::hidden::method(model);
+    let mut impls = quote! {
+        #header {
+            const SHAPE: &'static _elicit::Shape = &#shape .notes(&[#notes]);
+            #keeper
+        }
+    };
+    if model.supply.schema {
+        impls.extend(schema_impl(model, when_elicitable(model)));
+    }
+    impls.extend(select(model, when_elicitable(model)));
+    impls
 }
 
 fn shape(model: &Model, direction: Direction) -> TokenStream {
-    let (name, attrs) = (model.name(), &model.input.attrs);
-    let setters = model.options.value.setters(&Place {
+    let name = model.name();
+    let attrs = &model.input.attrs;
+    let setters = model.options.value.setters(&OptionTarget {
         ty: &parse_quote!(Self),
         private: &private(),
         doc: model.schemars.prose(attrs),
         type_checked: true,
     });
-    // A field's rules are enforced, so a type that is no more than its field hands it these.
+    // Only the edits of a field are enforced. So a type that is no more than one field hands them on.
     let mut own = model.schemars.substitution().unwrap_or_default();
     own.extend(model.schemars.statements(false));
     let proxy = match direction {
@@ -69,8 +77,10 @@ fn shape(model: &Model, direction: Direction) -> TokenStream {
         Direction::Write => model.written_as(),
     };
     let structure = if model.text {
-        let expected = model.options.text.as_ref().and_then(|text| text.0.as_ref());
-        let expected = expected.map_or_else(|| format!("a valid {name}"), syn::LitStr::value);
+        let expected = match model.options.text.as_deref() {
+            Some(Optional(Some(words))) => words.value(),
+            _ => format!("a valid {name}"),
+        };
         quote!(_elicit::Shape::text::<Self>(#name, #expected))
     } else if let Some(proxy) = proxy {
         let field = proxy_field(model, proxy, std::mem::take(&mut own));
@@ -89,9 +99,6 @@ fn shape(model: &Model, direction: Direction) -> TokenStream {
     } else {
         enumeration(model, direction)
     };
-    if direction == Direction::Read {
-        own.extend(reconcile::warnings(model));
-    }
     let edit = schemars::edit(own);
     quote!(#structure #setters #edit)
 }
@@ -131,8 +138,11 @@ fn enumeration(model: &Model, direction: Direction) -> TokenStream {
         .filter_map(|case| Some(variant(model, case, case.variant.as_ref()?, direction)));
     let is_untagged = matches!(model.serde.tag(), TagType::None)
         || model.variants().any(|variant| variant.serde.untagged());
-    let tried = (is_untagged && direction == Direction::Read).then(|| quote!(.tried_on::<Self>()));
-    quote!(_elicit::Shape::enumeration::<Self>(#name, _elicit::Tagging::#tagging, &[#(#variants),*]) #tried)
+    let mut shape = quote!(_elicit::Shape::enumeration::<Self>(#name, _elicit::Tagging::#tagging, &[#(#variants),*]));
+    if is_untagged && direction == Direction::Read {
+        shape.extend(quote!(.tried_on::<Self>()));
+    }
+    shape
 }
 
 /// The constructor that `Shape` and `Variant` have for this case, and its argument after the name.
@@ -169,23 +179,28 @@ fn payload(
 fn variant(model: &Model, case: &Case, variant: &Variant, direction: Direction) -> TokenStream {
     let name = variant.name(direction);
     let (constructor, fields) = payload(model, case, direction, &TokenStream::new());
-    let aliases = aliases(&name, variant.serde.aliases());
-    let label = variant
-        .options
-        .label
-        .as_deref()
-        .map(|label| quote!(.label(#label)));
-    let doc = variant.schemars.prose(&variant.original.attrs);
-    let doc = doc.map(|doc| quote!(.doc(#doc)));
-    let untagged = variant.serde.untagged().then(|| quote!(.untagged()));
-    let edit = schemars::edit(variant.schemars.statements(false));
-    quote!(_elicit::Variant::#constructor(#name #fields) #aliases #label #doc #untagged #edit)
+    let mut chain = quote!(_elicit::Variant::#constructor(#name #fields));
+    chain.extend(aliases(&name, variant.serde.aliases()));
+    if let Some(label) = variant.options.label.as_deref() {
+        chain.extend(quote!(.label(#label)));
+    }
+    if let Some(doc) = variant.schemars.prose(&variant.original.attrs) {
+        chain.extend(quote!(.doc(#doc)));
+    }
+    if variant.serde.untagged() {
+        chain.extend(quote!(.untagged()));
+    }
+    chain.extend(schemars::edit(variant.schemars.statements(false)));
+    chain
 }
 
 /// The call that lists the other names which serde reads.
 pub(super) fn aliases(name: &str, all: &BTreeSet<Name>) -> Option<TokenStream> {
     let others: Vec<_> = all.iter().filter(|alias| alias.value != name).collect();
-    (!others.is_empty()).then(|| quote!(.aliases(&[#(#others),*])))
+    if others.is_empty() {
+        return None;
+    }
+    Some(quote!(.aliases(&[#(#others),*])))
 }
 
 fn notes(model: &Model) -> TokenStream {
@@ -220,10 +235,11 @@ pub(super) fn schema_impl(model: &Model, bounds: Vec<syn::WherePredicate>) -> To
 }
 
 fn when_elicitable(model: &Model) -> Vec<syn::WherePredicate> {
-    let bound = model
-        .is_generic()
-        .then(|| parse_quote!(Self: _elicit::Elicitation));
-    bound.into_iter().collect()
+    if model.is_generic() {
+        vec![parse_quote!(Self: _elicit::Elicitation)]
+    } else {
+        Vec::new()
+    }
 }
 
 pub(super) fn select(model: &Model, bounds: Vec<syn::WherePredicate>) -> Option<TokenStream> {
@@ -232,14 +248,15 @@ pub(super) fn select(model: &Model, bounds: Vec<syn::WherePredicate>) -> Option<
     let is_choice = model.is_enum()
         && cases.peek().is_some()
         && cases.all(|case| matches!(case.style, Style::Unit));
-    is_choice.then(|| {
-        let header = model.impl_header(Some(quote!(_elicit::Select)), bounds);
-        let options = offered().map(|case| case.path(quote!(Self)));
-        quote! {
-            #header {
-                fn options() -> _elicit::Vec<Self> {
-                    _elicit::Vec::from([#(#options),*])
-                }
+    if !is_choice {
+        return None;
+    }
+    let header = model.impl_header(Some(quote!(_elicit::Select)), bounds);
+    let options = offered().map(|case| case.path(quote!(Self)));
+    Some(quote! {
+        #header {
+            fn options() -> _elicit::Vec<Self> {
+                _elicit::Vec::from([#(#options),*])
             }
         }
     })

@@ -2,6 +2,8 @@
 
 use syn::{Attribute, GenericArgument, PathArguments, Type};
 
+use crate::options::argument_of;
+
 const PLAIN: [&str; 17] = [
     "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize", "f32",
     "f64", "bool", "char", "String",
@@ -22,7 +24,7 @@ pub(super) fn is_plain(ty: &Type) -> bool {
 }
 
 /// Whether the type is written with the standard library's common names alone.
-pub(super) fn is_standard(ty: &Type) -> bool {
+pub(crate) fn is_standard(ty: &Type) -> bool {
     let last = match ty {
         Type::Group(group) => return is_standard(&group.elem),
         Type::Array(array) => return is_standard(&array.elem),
@@ -38,6 +40,14 @@ pub(super) fn is_standard(ty: &Type) -> bool {
             .all(|argument| matches!(argument, GenericArgument::Type(inner) if is_standard(inner))),
         _ => true,
     })
+}
+
+/// The `T` of a type that is written as `T` in any number of `Option`s.
+pub(super) fn without_options(mut ty: &Type) -> &Type {
+    while let Some(content) = argument_of("Option", ty) {
+        ty = content;
+    }
+    ty
 }
 
 pub(super) fn has_non_exhaustive(attrs: &[Attribute]) -> bool {

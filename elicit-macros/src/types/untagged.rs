@@ -16,8 +16,9 @@ pub(super) fn reorder(model: &mut Model) {
     }
     let all_untagged = matches!(model.serde.tag(), TagType::None);
     let is_untagged_struct = |case: &Case| {
-        let own = (case.variant.as_ref()).is_some_and(|variant| variant.serde.untagged());
-        (own || all_untagged)
+        let variant = case.variant.as_ref();
+        let is_untagged = all_untagged || variant.is_some_and(|variant| variant.serde.untagged());
+        is_untagged
             && matches!(case.style, Style::Struct)
             && !case.is_skipped()
             && !case.fields.iter().any(|field| field.serde.flatten())
@@ -38,13 +39,15 @@ pub(super) fn reorder(model: &mut Model) {
 fn extends(case: &Case, other: &Case) -> bool {
     let has = |case: &Case, field: &Field| {
         let name = field.serde.name().deserialize_name();
-        (case.asked_fields()).any(|own| own.serde.aliases().contains(name))
+        let mut fields = case.asked_fields();
+        fields.any(|own| own.serde.aliases().contains(name))
     };
     let is_required = |field: &Field| {
         field.serde.default().is_none()
             && field.options.value.default.is_none()
             && argument_of("Option", field.ty).is_none()
     };
-    other.asked_fields().all(|field| has(case, field))
-        && (case.asked_fields()).any(|field| is_required(field) && !has(other, field))
+    let has_all_keys = other.asked_fields().all(|field| has(case, field));
+    let mut own = case.asked_fields();
+    has_all_keys && own.any(|field| is_required(field) && !has(other, field))
 }

@@ -27,7 +27,8 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
         );
     }
     type_options(model, errors);
-    type_forms(model, errors);
+    wrapper(model, errors);
+    mirror(model, errors);
     container(model, errors);
     if model.text || model.read_as().is_some() {
         for key in model.fields().flat_map(|field| field.options.value.keys()) {
@@ -61,18 +62,16 @@ pub(super) fn verify(model: &Model, errors: &mut Errors) {
 fn type_options(model: &Model, errors: &mut Errors) {
     let options = &model.options;
     options.value.verify(errors);
+    let mirrored_struct = options.remote.is_some() && !model.is_enum();
+    let default = options.value.default.as_ref();
+    let default_value = default.and_then(|default| default.0.as_ref());
     for key in options.value.keys() {
         let name = key.to_token_stream().to_string();
-        let mirrored_struct = options.remote.is_some() && !model.is_enum();
+
         let fix = match name.as_str() {
             "prompt" | "validate" => continue,
             "len" | "pattern" | "hint" | "format" if model.text => continue,
-            "default" if mirrored_struct => match options
-                .value
-                .default
-                .as_ref()
-                .and_then(|default| default.0.as_ref())
-            {
+            "default" if mirrored_struct => match default_value {
                 None if options.builder().is_none() => continue,
                 None => "`build` makes the original already; remove `default`".to_owned(),
                 Some(_) => {
@@ -95,7 +94,8 @@ fn type_options(model: &Model, errors: &mut Errors) {
     }
 }
 
-fn type_forms(model: &Model, errors: &mut Errors) {
+/// Checks `newtype` and `forward`.
+fn wrapper(model: &Model, errors: &mut Errors) {
     let options = &model.options;
     if let Some(newtype) = &options.newtype {
         if model.wrapped().is_none() {
@@ -114,14 +114,18 @@ fn type_forms(model: &Model, errors: &mut Errors) {
         if options.newtype.is_none() {
             errors.at(&forward.key, "`forward` is for a wrapper; add `newtype`");
         }
-        for word in forward
-            .0
-            .iter()
-            .filter(|word| !FORWARDED.iter().any(|known| word == known))
-        {
-            errors.at(word, unknown("trait", &word.to_string(), &FORWARDED));
+        for word in &forward.0 {
+            let name = word.to_string();
+            if !FORWARDED.contains(&name.as_str()) {
+                errors.at(word, unknown("trait", &name, &FORWARDED));
+            }
         }
     }
+}
+
+/// Checks the options that go with `remote`.
+fn mirror(model: &Model, errors: &mut Errors) {
+    let options = &model.options;
     let getters = || {
         model
             .fields()
@@ -131,7 +135,7 @@ fn type_forms(model: &Model, errors: &mut Errors) {
     let building = builders.chain(getters()).map(|option| &option.key);
     let flags = options.non_exhaustive.iter().chain(&options.input_only);
     if options.remote.is_none() {
-        // An option that does not parse takes the type's other options with it.
+        // If any option fails to parse, `remote` is lost too. It is not missing then.
         if !crate::options::mentions(&model.input.attrs, "elicit", &["remote"]) {
             for key in building.chain(flags.map(|flag| &flag.key)) {
                 errors.at(
@@ -166,7 +170,8 @@ fn type_forms(model: &Model, errors: &mut Errors) {
 }
 
 fn container(model: &Model, errors: &mut Errors) {
-    let (serde, attrs) = (&model.serde, &model.input.attrs);
+    let serde = &model.serde;
+    let attrs = &model.input.attrs;
     let mut refuse = |keys: &[&str], message: &str| refuse(attrs, keys, message, errors);
     refuse(
         &["remote"],
@@ -185,18 +190,17 @@ fn container(model: &Model, errors: &mut Errors) {
 }
 
 fn variants(model: &Model, errors: &mut Errors) {
-    let (mut names, mut labels) = (HashMap::new(), HashMap::new());
+    let mut names = HashMap::new();
+    let mut labels = HashMap::new();
     for case in &model.cases {
         let Some(variant) = &case.variant else {
             continue;
         };
-        let (serde, attrs, ident) = (
-            &variant.serde,
-            &variant.original.attrs,
-            &variant.original.ident,
-        );
+        let serde = &variant.serde;
+        let attrs = &variant.original.attrs;
+        let ident = &variant.original.ident;
         let is_skipped = serde.skip_serializing() && serde.skip_deserializing();
-        if let Some(skip) = variant.options.skip.as_ref().filter(|_| !is_skipped) {
+        if !is_skipped && let Some(skip) = &variant.options.skip {
             errors.at(&skip.key, unskipped(model));
         }
         if is_skipped {
@@ -215,15 +219,16 @@ fn variants(model: &Model, errors: &mut Errors) {
             continue;
         }
         let name = serde.name().deserialize_name();
-        let label = variant.options.label.as_deref();
-        let shown = label.map_or_else(|| name.value.clone(), syn::LitStr::value);
+        let (shown, tokens) = match variant.options.label.as_deref() {
+            Some(label) => (label.value(), label.to_token_stream()),
+            None => (name.value.clone(), ident.to_token_stream()),
+        };
         if let Some(other) = names.insert(&name.value, ident) {
             errors.at(
                 name,
                 format!("`{other}` has the name `{name}` too; rename one"),
             );
         } else if let Some(other) = labels.insert(shown.clone(), ident) {
-            let tokens = label.map_or_else(|| ident.to_token_stream(), ToTokens::to_token_stream);
             errors.at(
                 tokens,
                 format!("`{other}` is shown as {shown:?} too; give each variant its own `label`"),
@@ -236,43 +241,24 @@ const CUSTOM: &[&str] = &["with", "serialize_with", "deserialize_with"];
 
 /// Why `#[elicit(skip)]` did not make serde skip something.
 fn unskipped(model: &Model) -> &'static str {
-    match model.supply.serialize {
-        true => "serde is told to skip this one way only; remove `skip`, or serde's attribute",
-        false => "the derive cannot change what serde reads; add `#[serde(skip)]`",
+    if model.supply.serialize {
+        "serde is told to skip this one way only; remove `skip`, or serde's attribute"
+    } else {
+        "the derive cannot change what serde reads; add `#[serde(skip)]`"
     }
 }
 
 fn field(model: &Model, field: &Field, errors: &mut Errors) {
-    let (serde, attrs, options) = (&field.serde, &field.original.attrs, &field.options.value);
+    let serde = &field.serde;
+    let attrs = &field.original.attrs;
+    let options = &field.options.value;
     options.verify(errors);
     let is_skipped = serde.skip_serializing() && serde.skip_deserializing();
-    if let Some(skip) = field.options.skip.as_ref().filter(|_| !is_skipped) {
+    if !is_skipped && let Some(skip) = &field.options.skip {
         return errors.at(&skip.key, unskipped(model));
     }
     if field.is_skipped() {
-        if model.wrapped().is_some() {
-            errors.at(
-                field.ty,
-                "serde cannot skip the only field of a newtype; use a unit struct",
-            );
-        }
-        for key in options.keys().filter(|key| !key.is_ident("default")) {
-            errors.at(
-                key,
-                "a skipped field is never asked for; remove this option or `skip`",
-            );
-        }
-        if let Some(default) = options
-            .default
-            .as_ref()
-            .filter(|_| !model.supply.deserialize)
-        {
-            errors.at(
-                &default.key,
-                "the derive cannot change what serde reads; use `#[serde(default = \"path\")]`",
-            );
-        }
-        return;
+        return skipped_field(model, field, errors);
     }
     let custom = serde.serialize_with().is_some() && serde.deserialize_with().is_some();
     match &options.with {
@@ -299,6 +285,30 @@ fn field(model: &Model, field: &Field, errors: &mut Errors) {
                 errors,
             );
         }
+    }
+}
+
+fn skipped_field(model: &Model, field: &Field, errors: &mut Errors) {
+    let options = &field.options.value;
+    if model.wrapped().is_some() {
+        errors.at(
+            field.ty,
+            "serde cannot skip the only field of a newtype; use a unit struct",
+        );
+    }
+    for key in options.keys().filter(|key| !key.is_ident("default")) {
+        errors.at(
+            key,
+            "a skipped field is never asked for; remove this option or `skip`",
+        );
+    }
+    if !model.supply.deserialize
+        && let Some(default) = &options.default
+    {
+        errors.at(
+            &default.key,
+            "the derive cannot change what serde reads; use `#[serde(default = \"path\")]`",
+        );
     }
 }
 

@@ -17,6 +17,14 @@ use super::model::{Case, Field, Model};
 use super::private;
 use crate::options::argument_of;
 
+/// Which copy of the type serde derives for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shadow {
+    Whole,
+    /// What a result shows of a type with secrets. It is only written.
+    Public,
+}
+
 pub(super) fn expand(model: &Model) -> TokenStream {
     let mut tokens = TokenStream::new();
     let checks = checks(model);
@@ -27,16 +35,19 @@ pub(super) fn expand(model: &Model) -> TokenStream {
     if !model.supply.deserialize {
         return tokens;
     }
-    let (mut write, mut read) = (
-        quote!(__serializer.collect_str(self)),
-        quote!(_elicit::from_text(__deserializer)),
-    );
+    let mut write = quote!(__serializer.collect_str(self));
+    let mut read = quote!(_elicit::from_text(__deserializer));
     if !model.text {
-        tokens.extend([defaults(model), shadow(model)]);
+        tokens.extend([defaults(model), shadow(model, Shadow::Whole)]);
         let (_, arguments, _) = model.input.generics.split_for_impl();
         let arguments = arguments.as_turbofish();
         write = quote!(__Shadow #arguments::serialize(self, __serializer));
         read = quote!(__Shadow #arguments::deserialize(__deserializer));
+        if model.supply.serialize && model.fields().any(Field::is_secret) {
+            tokens.extend(shadow(model, Shadow::Public));
+            let public = quote!(__Public #arguments::serialize(self, __serializer));
+            write = quote!(if _elicit::hides_secrets() { #public } else { #write });
+        }
     }
     if checked {
         read = quote!(_elicit::checked(#read));
@@ -46,7 +57,8 @@ pub(super) fn expand(model: &Model) -> TokenStream {
             #[allow(unused_imports)]
             use _elicit::SerdeStubs as _;
         );
-        (write, read) = (quote!(#stubs #write), quote!(#stubs #read));
+        write = quote!(#stubs #write);
+        read = quote!(#stubs #read);
     }
     if model.supply.serialize {
         tokens.extend(serialize_impl(model, write_bounds(model), &write));
@@ -90,7 +102,8 @@ pub(super) fn deserialize_impl(
     let mut generics = model.generics_with(bounds);
     generics.params.insert(0, parse_quote!('de));
     let (parameters, _, clause) = generics.split_for_impl();
-    let (ident, (_, arguments, _)) = (&model.input.ident, model.input.generics.split_for_impl());
+    let ident = &model.input.ident;
+    let (_, arguments, _) = model.input.generics.split_for_impl();
     quote! {
         #[automatically_derived]
         impl #parameters _elicit::serde::Deserialize<'de> for #ident #arguments #clause {
@@ -129,7 +142,8 @@ fn checks(model: &Model) -> TokenStream {
                 (None, _) => name.clone(),
                 (Some(variant), _) => format!("{}.{name}", variant.serde.name().deserialize_name()),
             };
-            let (options, value) = (&field.options.value, field.borrowed(case));
+            let options = &field.options.value;
+            let value = field.borrowed(case);
             let mut checks = options.bound_checks(&name, &value, field.ty, &private);
             checks.extend(options.custom_check(&name, &value, field.ty, &private));
             checks
@@ -160,7 +174,8 @@ fn defaults(model: &Model) -> TokenStream {
         .asked_cases()
         .flat_map(|case| &case.fields)
         .filter_map(|field| {
-            let (name, ty) = (field.default_function(), field.ty);
+            let name = field.default_function();
+            let ty = field.ty;
             let value = field.options.value.default_value(ty)?;
             Some(quote!(fn #name() -> #ty { #value }))
         })
@@ -172,34 +187,39 @@ fn defaults(model: &Model) -> TokenStream {
     quote!(#header { #functions })
 }
 
-fn shadow(model: &Model) -> TokenStream {
+fn shadow(model: &Model, shadow: Shadow) -> TokenStream {
     let generics = &model.input.generics;
     let clause = &generics.where_clause;
-    let serialize = model
-        .supply
-        .serialize
-        .then(|| quote!(_elicit::serde::Serialize,));
+    let mut serialize = TokenStream::new();
+    if model.supply.serialize {
+        serialize = quote!(_elicit::serde::Serialize,);
+    }
+    let (name, deserialize) = match shadow {
+        Shadow::Whole => (quote!(__Shadow), Some(quote!(_elicit::serde::Deserialize))),
+        Shadow::Public => (quote!(__Public), None),
+    };
     let attrs = shadow_attrs(model);
     let body = match &*model.cases {
         [case @ Case { variant: None, .. }] => {
-            let fields = shadow_fields(model, case);
+            let fields = shadow_fields(model, case, shadow);
             match case.style {
-                Style::Struct => quote!(struct __Shadow #generics #clause #fields),
-                _ => quote!(struct __Shadow #generics #fields #clause;),
+                Style::Struct => quote!(struct #name #generics #clause #fields),
+                _ => quote!(struct #name #generics #fields #clause;),
             }
         }
         cases => {
             let variants = cases.iter().filter_map(|case| {
                 let variant = case.variant.as_ref()?.original;
-                let (attrs, ident) = (serde_attrs(&variant.attrs), &variant.ident);
-                let fields = shadow_fields(model, case);
+                let attrs = serde_attrs(&variant.attrs);
+                let ident = &variant.ident;
+                let fields = shadow_fields(model, case, shadow);
                 Some(quote!(#(#attrs)* #ident #fields))
             });
-            quote!(enum __Shadow #generics #clause { #(#variants),* })
+            quote!(enum #name #generics #clause { #(#variants),* })
         }
     };
     quote! {
-        #[derive(#serialize _elicit::serde::Deserialize)]
+        #[derive(#serialize #deserialize)]
         #[serde(#(#attrs),*)]
         #body
     }
@@ -209,14 +229,15 @@ fn shadow_attrs(model: &Model) -> Vec<TokenStream> {
     let remote = model.input.ident.to_string();
     let mut attrs = vec![quote!(crate = "_elicit::serde"), quote!(remote = #remote)];
     let name = model.serde.name();
-    let (written, read) = (&name.serialize_name().value, &name.deserialize_name().value);
+    let written = &name.serialize_name().value;
+    let read = &name.deserialize_name().value;
     attrs.push(if written == read {
         quote!(rename = #read)
     } else {
         quote!(rename(serialize = #written, deserialize = #read))
     });
     match model.serde.default() {
-        // A bare `default` would ask it of the shadow.
+        // A bare `default` would require `Default` of the shadow, and not of the type.
         SerdeDefault::Default => attrs.push(quote!(default = "::core::default::Default::default")),
         SerdeDefault::Path(path) => {
             let path = path.to_token_stream().to_string();
@@ -224,18 +245,17 @@ fn shadow_attrs(model: &Model) -> Vec<TokenStream> {
         }
         SerdeDefault::None => {}
     }
-    let (mut write, mut read) = (write_bounds(model), read_bounds(model));
+    let mut write = write_bounds(model);
+    let mut read = read_bounds(model);
     let unproven = || model.fields().filter(|field| model.is_unproven(field));
     for Field { ty, .. } in unproven() {
-        // The binder defers a bound that names no parameter.
+        // The compiler checks a bound without parameters at once, unless it has a `for<…>`.
         write.push(parse_quote!(for<'__deferred> #ty: _elicit::serde::Serialize));
         read.push(parse_quote!(#ty: _elicit::serde::Deserialize<'de>));
     }
     if model.is_generic() || unproven().next().is_some() {
-        let (write, read) = (
-            quote!(#(#write),*).to_string(),
-            quote!(#(#read),*).to_string(),
-        );
+        let write = quote!(#(#write),*).to_string();
+        let read = quote!(#(#read),*).to_string();
         attrs.push(quote!(bound(serialize = #write, deserialize = #read)));
     }
     let restated = |meta: &Meta| {
@@ -251,16 +271,18 @@ fn shadow_attrs(model: &Model) -> Vec<TokenStream> {
     attrs
 }
 
-fn shadow_fields(model: &Model, case: &Case) -> TokenStream {
-    let (ident, (_, arguments, _)) = (&model.input.ident, model.input.generics.split_for_impl());
+fn shadow_fields(model: &Model, case: &Case, shadow: Shadow) -> TokenStream {
+    let ident = &model.input.ident;
+    let (_, arguments, _) = model.input.generics.split_for_impl();
     let arguments = arguments.as_turbofish();
     let as_text = |path: TokenStream| path.to_string().replace(" :: ", "::");
     let fields = case.fields.iter().map(|field| {
-        let (options, ty) = (&field.options.value, field.ty);
+        let options = &field.options.value;
+        let ty = field.ty;
         let mut attrs: Vec<_> = serde_attrs(&field.original.attrs)
             .map(|attr| spell_out_self(attr.to_token_stream(), &quote!(#ident #arguments)))
             .collect();
-        // A lone value is never missing, and serde would not take a field with a default for one.
+        // A newtype's field is never missing, and serde's `transparent` refuses one with a default.
         let may_lack = field.is_skipped()
             || !(matches!(case.style, Style::Newtype) || model.serde.transparent());
         if options.default.is_some() && may_lack && !case.is_skipped() {
@@ -282,6 +304,15 @@ fn shadow_fields(model: &Model, case: &Case) -> TokenStream {
                 && !defaulted
             {
                 attrs.push(quote!(#[serde(default)]));
+            }
+        }
+        if shadow == Shadow::Public && field.is_secret() && !field.serde.skip_serializing() {
+            let has_key = matches!(case.style, Style::Struct) && !model.serde.transparent();
+            attrs.clear();
+            if has_key {
+                attrs.push(quote!(#[serde(skip_serializing)]));
+            } else {
+                attrs.push(quote!(#[serde(serialize_with = "_elicit::serialize_hidden")]));
             }
         }
         let name = field.original.ident.iter();

@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(init: HARNESS.with(seed_corpus), |input: &[u8]| {
         Ok(result) => {
             let is_authentic = state.split_once('.').is_some_and(|(payload, _)| state == signed(payload));
             // A request that is too deep to parse is refused before its state is looked at.
-            let is_unread = result["content"][0]["text"].as_str().is_some_and(|text| text.starts_with("Nothing was run: a value nests"));
+            let is_unread = result["content"][0]["text"].as_str().is_some_and(|text| text.starts_with("This request ran nothing: a value nests"));
             assert!(is_authentic || is_unread, "a forged state was let in: {result}");
         }
     }

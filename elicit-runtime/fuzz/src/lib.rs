@@ -30,7 +30,11 @@ thread_local! {
 impl Harness {
     fn new() -> Self {
         let runtime = Builder::new_current_thread().enable_time().build().unwrap();
-        let server = Server::new(NAME).key(KEY).module(tools::MODULE);
+        let server = Server::new(NAME)
+            .key(KEY)
+            .allow_replay()
+            .readable_state()
+            .module(tools::MODULE);
         let first = runtime
             .block_on(Client::connect(server, Protocol::V2026_07_28))
             .unwrap();

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use elicit_runtime::{Elicitation, Interview, elicit};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 pub(crate) const MODULE: &str = module_path!();
@@ -69,6 +70,56 @@ enum Foreign {
     },
 }
 
+/// A plain type, of which serde reads more than its schema shows.
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Search {
+    #[serde(default, alias = "max")]
+    #[schemars(range(max = 50))]
+    limit: u32,
+    #[serde(default, deserialize_with = "comma_separated")]
+    labels: Vec<String>,
+    steps: Vec<Step>,
+    route: Option<Route>,
+    #[serde(flatten)]
+    weights: BTreeMap<String, u32>,
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[serde(tag = "do")]
+enum Step {
+    Stop,
+    #[serde(alias = "nap")]
+    Sleep {
+        #[serde(alias = "s")]
+        #[schemars(range(max = 9))]
+        seconds: u8,
+    },
+}
+
+#[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+#[serde(untagged)]
+enum Route {
+    Left { next: Box<Route>, left: u8 },
+    Right { next: Box<Route>, right: u8 },
+    End(u8),
+}
+
+fn comma_separated<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(from)? {
+        Value::String(text) => Ok(text.split(',').map(str::to_owned).collect()),
+        other => Vec::deserialize(other).map_err(serde::de::Error::custom),
+    }
+}
+
+#[elicit(tool)]
+async fn searched(search: Search) -> Value {
+    assert!(search.limit <= 50);
+    for step in search.steps {
+        assert!(matches!(step, Step::Stop | Step::Sleep { seconds: ..=9 }));
+    }
+    json!([search.labels, search.route, search.weights])
+}
+
 /// A body must never see a value that breaks its constraints.
 fn checked(scalars: Scalars) -> Scalars {
     assert!((1..=16).contains(&scalars.replicas));
@@ -130,6 +181,10 @@ pub fn examples() -> Vec<Example> {
         "labels": {"80": [null]}, "tree": [1, [2]],
     });
     let foreign = json!({"Named": {"inner": ["Off", {"Pair": [1, 2.5]}], "more": true}});
+    let search = json!({
+        "max": "7", "labels": "a,b", "steps": [{"do": "nap", "s": 9}], "other": 70,
+        "route": {"next": {"next": 1, "left": 2}, "right": 3},
+    });
     let mending = vec![
         json!({"auth": "Basic", "labels": 1, "tree": "Branch"}),
         json!({"auth.user": "ada", "labels.0.key": 80, "labels.0.value": "[1]", "tree.0": 0}),
@@ -145,6 +200,7 @@ pub fn examples() -> Vec<Example> {
             json!({"scalars": scalars, "nested": nested, "foreign": foreign}),
             vec![],
         ),
+        example("searched", json!({"search": search}), vec![]),
         example("asked", json!({}), vec![json!({}), scalars]),
         example("mended", json!({"nested": {"point": [1, "x"]}}), mending),
         example(

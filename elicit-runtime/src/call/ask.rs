@@ -1,5 +1,6 @@
 //! What is put to the person, and the ways in which it reaches them.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use futures_util::future::BoxFuture;
 use super::decision::{Dismissal, Inability};
 use super::tool::VISIT;
 pub(crate) use crate::form::Replies;
-use crate::form::{Form, Reply, WholeForms};
+use crate::form::{Field, Form, Reply, WholeForms};
 
 /// Something to put to the person.
 #[derive(Debug, Clone)]
@@ -22,6 +23,14 @@ impl Ask {
         match self {
             Self::Form(form) => &form.name,
             Self::Visit { .. } => VISIT,
+        }
+    }
+
+    /// The fields of a form. A visit has none.
+    pub(super) fn fields(&self) -> &[Field] {
+        match self {
+            Self::Form(form) => &form.fields,
+            Self::Visit { .. } => &[],
         }
     }
 }
@@ -46,8 +55,27 @@ pub(crate) enum Delivery {
 /// A way to ask the person without ending the request.
 pub(crate) trait Channel: Send + Sync {
     /// Gives the replies, or why none will come.
-    fn ask<'a>(&'a self, asks: &'a [Ask], wait: Duration)
-    -> BoxFuture<'a, Result<Replies, String>>;
+    fn ask<'a>(
+        &'a self,
+        asks: &'a [Ask],
+        wait: Duration,
+    ) -> BoxFuture<'a, Result<Replies, NoReply>>;
+}
+
+/// Why no reply to a live question will come, such as a time-out or a lost connection.
+#[derive(Debug)]
+pub(crate) struct NoReply(String);
+
+impl NoReply {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+impl fmt::Display for NoReply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }
 
 /// What carries a call's questions to the person.
@@ -62,7 +90,7 @@ pub enum Carrier {
     Page,
 }
 
-/// What the client can show, and for what it cannot, why.
+/// What the client can show. Each `Err` says why it cannot.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Abilities {
     pub(crate) forms: Result<(), Inability>,
@@ -88,8 +116,11 @@ impl Abilities {
     }
 
     pub(crate) fn carrier(&self) -> Option<Carrier> {
-        let own = self.forms.or(self.urls).ok().map(|()| Carrier::Form);
-        self.view.map(|(carrier, _)| carrier).or(own)
+        match self.view {
+            Some((carrier, _)) => Some(carrier),
+            None if self.forms.is_ok() || self.urls.is_ok() => Some(Carrier::Form),
+            None => None,
+        }
     }
 
     pub(super) fn whole_forms(&self) -> Option<WholeForms> {

@@ -17,8 +17,16 @@ pub(super) struct PendingEvent<'a> {
     started: Instant,
     pub(super) interaction_id: Option<String>,
     pub(super) round: Option<Arc<Round>>,
+    pub(super) causes: Vec<String>,
     has_run: bool,
-    ending: Option<(Outcome, Reason, Option<String>)>,
+    ending: Option<Ending>,
+}
+
+/// How a round ended.
+struct Ending {
+    outcome: Outcome,
+    reason: Reason,
+    error: Option<String>,
 }
 
 impl<'a> PendingEvent<'a> {
@@ -28,53 +36,69 @@ impl<'a> PendingEvent<'a> {
             started: Instant::now(),
             interaction_id,
             round: None,
+            causes: Vec::new(),
             has_run: false,
             ending: None,
         }
     }
 
     /// Lets go of a round that has ended, and so of its handles.
-    pub(super) fn forget_round(&mut self, reason: Reason) {
+    pub(super) fn forget_round(&mut self) {
+        self.has_run = self.has_run();
         self.round = None;
-        self.has_run = matches!(reason, Reason::Executed | Reason::Waived);
+    }
+
+    /// Whether the body has been entered.
+    pub(super) fn has_run(&self) -> bool {
+        let round = self.round.as_ref();
+        self.has_run || round.is_some_and(|round| round.state().ran.is_some())
     }
 
     pub(super) fn end(&mut self, reason: Reason, response: &Response) {
         if let Response::Ask(asking) = response {
             self.interaction_id = Some(asking.interaction_id.clone());
         }
-        let error = self
-            .request
-            .settings()
-            .listener
-            .as_ref()
-            .and_then(|_| response.error());
-        self.ending = Some((response.outcome(reason), reason, error));
+        // Only a listener reads the text of an error.
+        let mut error = None;
+        if self.request.settings().listener.is_some() {
+            error = response.error();
+        }
+        self.ending = Some(Ending {
+            outcome: response.outcome(reason),
+            reason,
+            error,
+        });
     }
 }
 
 impl Drop for PendingEvent<'_> {
     fn drop(&mut self) {
+        let causes = std::mem::take(&mut self.causes);
+        if !causes.is_empty() {
+            let tool = self.request.tool.name();
+            tracing::warn!(target: "elicit", tool, interaction_id = self.interaction_id, ?causes, "an error had causes");
+        }
         if self.request.method == COMPLETE {
             return;
         }
-        let has_run = self.has_run
-            || self
-                .round
-                .as_ref()
-                .is_some_and(|round| round.state().ran.is_some());
-        let cut_short = if has_run {
+        let cut_short = if self.has_run() {
             Outcome::Failed
         } else {
             Outcome::Refused
         };
-        let (outcome, reason, error) =
-            self.ending
-                .take()
-                .unwrap_or((cut_short, Reason::Interrupted, None));
+        let Ending {
+            outcome,
+            reason,
+            error,
+        } = self.ending.take().unwrap_or(Ending {
+            outcome: cut_short,
+            reason: Reason::Interrupted,
+            error: None,
+        });
         let Request { tool, caller, .. } = self.request;
         let policy = tool.approval.map(|spec| spec.policy);
-        let (interaction_id, duration) = (self.interaction_id.take(), self.started.elapsed());
+        let interaction_id = self.interaction_id.take();
+        let duration = self.started.elapsed();
         tracing::info!(target: "elicit", tool = tool.name(), policy, outcome = outcome.as_str(), reason = reason.as_str(), interaction_id, ?duration);
         if let Some(listener) = &self.request.settings().listener {
             let event = Event {
@@ -88,6 +112,7 @@ impl Drop for PendingEvent<'_> {
                 carrier: self.request.abilities.carrier(),
                 duration,
                 error,
+                causes,
             };
             // The tool may have run already, and a broken listener must not lose its result.
             _ = catch_unwind(AssertUnwindSafe(|| listener(&event)));

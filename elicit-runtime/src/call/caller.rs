@@ -40,14 +40,16 @@ impl Actor {
         }
     }
 
-    /// The same id within a scope, such as a tenant. Two scopes make two actors.
+    /// Puts the id in a scope, such as a tenant. The same id in another scope is another actor.
     #[must_use]
     pub fn in_scope(mut self, scope: impl Into<String>) -> Self {
         self.scope = Some(scope.into());
         self
     }
 
-    /// The same actor, who may also use what has these `scopes`. They are no part of its identity.
+    /// Grants permissions: the actor may use the tools that require these `scopes`.
+    ///
+    /// Unlike the scope of [`in_scope`](Self::in_scope), they are not part of the actor's identity.
     #[must_use]
     pub fn granted(mut self, scopes: impl IntoIterator<Item: Into<String>>) -> Self {
         self.granted.extend(scopes.into_iter().map(Into::into));
@@ -59,20 +61,21 @@ impl Actor {
         &self.id
     }
 
-    /// The actor's scope.
+    /// The scope that [`in_scope`](Self::in_scope) has set.
     pub fn scope(&self) -> Option<&str> {
         self.scope.as_deref()
     }
 }
 
-/// Whose handles and recording a request reaches.
+/// The owner of handles and of a recording. A request can use only those of its own owner.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Owner {
     /// The one caller of a stdio server, or this process.
     Local,
-    /// Any HTTP caller without an actor. They share a limit, and only the ids keep them apart.
+    /// Any HTTP caller without an actor. All of them share one limit, and any of them can use a
+    /// handle whose id it knows.
     Anonymous,
-    /// A further client without an actor, on a transport of the author's own.
+    /// A client without an actor, on a transport of the author's own.
     Connection(u64),
     Actor(Actor),
 }
@@ -81,9 +84,9 @@ pub(crate) enum Owner {
 #[derive(Clone, Default)]
 pub struct Caller {
     pub(crate) actor: Option<Actor>,
-    /// What a remote transport knows of the request. Stdio has nothing to say.
+    /// What a remote transport knows of the request. On stdio there is none.
     pub(crate) remote: Option<Arc<dyn Any + Send + Sync>>,
-    /// How many clients came before this one, on a transport of the author's own.
+    /// The number of its connection, from 1, on a transport of the author's own. Otherwise 0.
     pub(crate) connection: u64,
     pub(crate) client: Option<Arc<Implementation>>,
     pub(crate) can_ask: bool,
@@ -111,7 +114,7 @@ impl Caller {
         self.can_ask
     }
 
-    /// The `name` and `version` that the client declares. Any client can declare any.
+    /// The `name` and `version` that the client declares. Nothing verifies them.
     ///
     /// ```
     /// # use elicit_runtime::Server;
@@ -131,12 +134,13 @@ impl Caller {
         }
     }
 
-    /// The owner, for a tool that lists or replays what is theirs.
+    /// The owner, for a tool that lists or replays the caller's own state. An anonymous caller is
+    /// refused, since it would see the state of all the others.
     pub(crate) fn known_owner(&self) -> Result<Owner, ToolError> {
         match self.owner() {
             Owner::Anonymous => Err(ToolError::new(
                 "This tool works on a caller's own state, and the server has no actor to tell its HTTP callers apart. \
-             Nothing was run. Use it over stdio, or ask the operator to identify callers.",
+             This request ran nothing. Use it over stdio, or ask the operator to identify callers.",
             )),
             owner => Ok(owner),
         }

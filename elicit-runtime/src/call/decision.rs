@@ -6,7 +6,8 @@ use crate::call::event::Reason;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateStatus {
     Absent,
-    /// Absent, from a card that only fetches its questions. Nothing runs for it.
+    /// There is none, and the request is from a card that only fetches its questions. The body
+    /// never runs for such a request.
     Fetch,
     Invalid,
     Expired,
@@ -15,17 +16,21 @@ pub(crate) enum StateStatus {
     OtherPolicyVersion,
     OtherTool,
     OtherArguments,
-    /// As good as current, except that its approval has expired. The answers before it still count.
+    /// It is valid, but its approval has expired and must be asked again. The other answers in it
+    /// still count.
     Lapsed,
-    /// Authentic, alive and issued for this very call.
+    /// It is authentic, has not expired, and was issued for this call.
     Current,
 }
 
 /// Why a client cannot be asked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Inability {
+    /// The connection cannot carry questions.
     ServingPath,
+    /// The server has turned questions off for this caller.
     OptOut,
+    /// The client cannot show this kind of question.
     Capability,
 }
 
@@ -37,30 +42,36 @@ pub(crate) enum Dismissal {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Approval {
-    /// The tool has none.
+    /// The tool needs no approval.
     Unprotected,
-    /// Not prepared yet, not asked yet, or not answered well.
+    /// The approval is still to be prepared or asked, or its answer was not valid.
     Outstanding,
     /// The policy said to proceed without asking.
     Unneeded,
+    /// The policy would have asked, but the server waives the approval.
     Waived,
     /// The policy read this request's answer as consent.
     Given,
 }
 
-/// Whether this request may be the one run of a `once` flow.
+/// The outcome of claiming the flow in the store. Only the request that wins may run the body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Claim {
-    /// The tool is not marked `once`, or there is no state that could be sent twice.
+    /// The tool may run twice, or there is no state that could be sent twice.
     Unneeded,
     Untried,
     Won,
     /// Another request of the flow came first.
     Lost,
+    /// The state had expired by the time that the claim was won.
+    Late,
+    /// The state was issued with another store, so an earlier claim would not be found in this one.
+    OtherStore,
     /// The store is down or full.
     Failed,
 }
 
+/// All that [`decide`] knows of a request.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Facts {
     pub(crate) status: StateStatus,
@@ -68,12 +79,15 @@ pub(crate) struct Facts {
     pub(crate) changed: bool,
     /// The client can still show what the continuation left open.
     pub(crate) resumable: bool,
+    /// The server's gate lets this caller run a tool that needs approval.
     pub(crate) gate_open: bool,
     pub(crate) dismissal: Option<Dismissal>,
+    /// The store records how each flow of this tool ends, so a dismissal is final.
+    pub(crate) runs_once: bool,
     /// Every value but the approval is final.
     pub(crate) complete: bool,
     pub(crate) approval: Approval,
-    /// Why what is open now cannot be asked.
+    /// Why the client cannot be asked the open questions, if it cannot.
     pub(crate) inability: Option<Inability>,
     pub(crate) rounds_left: bool,
     pub(crate) claim: Claim,
@@ -82,14 +96,15 @@ pub(crate) struct Facts {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
     Ask,
-    /// Nothing but the claim stands before the body: try it, and decide again.
+    /// The body may run if the flow can be claimed. The caller tries that, and decides again.
     Claim,
     Run,
     Refuse(Reason),
 }
 
 impl StateStatus {
-    /// The refusal that needs no other fact, and so comes before any of the tool's code.
+    /// The reason to refuse, if the status alone gives one. It is known before any of the tool's
+    /// code runs.
     pub(crate) const fn refusal(self) -> Option<Reason> {
         Some(match self {
             Self::Absent | Self::Fetch | Self::Lapsed | Self::Current => return None,
@@ -104,7 +119,36 @@ impl StateStatus {
     }
 }
 
+impl Dismissal {
+    pub(crate) const fn reason(self) -> Reason {
+        match self {
+            Self::Declined => Reason::Declined,
+            Self::Cancelled => Reason::Cancelled,
+        }
+    }
+
+    /// Whether this dismissal ends the flow, whatever the other facts are.
+    ///
+    /// The state need only be authentic and issued for this call. If the server refused the
+    /// person's no, the flow would stay open, and a later yes could still run the body.
+    pub(crate) const fn stands(self, status: StateStatus, runs_once: bool) -> bool {
+        use StateStatus::{Current, Expired, Lapsed, OtherPolicy, OtherPolicyVersion};
+        runs_once
+            && matches!(
+                status,
+                Current | Lapsed | Expired | OtherPolicy | OtherPolicyVersion
+            )
+    }
+}
+
+/// Decides what to do with a request. If it could be refused for several reasons, the first check
+/// below gives the one that is reported.
 pub(crate) const fn decide(facts: Facts) -> Action {
+    if let Some(dismissal) = facts.dismissal
+        && dismissal.stands(facts.status, facts.runs_once)
+    {
+        return Action::Refuse(dismissal.reason());
+    }
     if let Some(reason) = facts.status.refusal() {
         return Action::Refuse(reason);
     }
@@ -119,50 +163,53 @@ pub(crate) const fn decide(facts: Facts) -> Action {
     };
     let ready = facts.complete && cleared && !lapsed;
 
-    Action::Refuse(match facts {
-        Facts { changed: true, .. } => Reason::Changed,
-        Facts {
-            resumable: false, ..
-        } if resumed => Reason::UnsupportedContinuation,
-        Facts {
-            gate_open: false, ..
-        } if protected && (resumed || ready) => Reason::Gate,
-        Facts {
-            dismissal: Some(Dismissal::Declined),
-            ..
-        } => Reason::Declined,
-        Facts {
-            dismissal: Some(Dismissal::Cancelled),
-            ..
-        } => Reason::Cancelled,
-        _ if ready && matches!(facts.status, StateStatus::Fetch) => Reason::NothingToAsk,
-        _ if ready => match facts.claim {
-            Claim::Unneeded | Claim::Won => return Action::Run,
-            Claim::Untried => return Action::Claim,
-            Claim::Lost => Reason::Replayed,
-            Claim::Failed => Reason::Store,
-        },
-        Facts {
-            inability: Some(Inability::ServingPath),
-            ..
-        } => Reason::ServingPath,
-        Facts {
-            inability: Some(Inability::OptOut),
-            ..
-        } => Reason::OptOut,
-        Facts {
-            inability: Some(Inability::Capability),
-            ..
-        } => Reason::Capability,
-        Facts {
-            rounds_left: false, ..
-        } => Reason::Limit,
-        _ => return Action::Ask,
-    })
+    if facts.changed {
+        return Action::Refuse(Reason::Changed);
+    }
+    if resumed && !facts.resumable {
+        return Action::Refuse(Reason::UnsupportedContinuation);
+    }
+    if protected && !facts.gate_open && (resumed || ready) {
+        return Action::Refuse(Reason::Gate);
+    }
+    if let Some(dismissal) = facts.dismissal {
+        return Action::Refuse(dismissal.reason());
+    }
+    if ready {
+        when_ready(facts)
+    } else {
+        when_open(facts)
+    }
+}
+
+/// The decision once every value is final and the approval is cleared.
+const fn when_ready(facts: Facts) -> Action {
+    if matches!(facts.status, StateStatus::Fetch) {
+        return Action::Refuse(Reason::NothingToAsk);
+    }
+    match facts.claim {
+        Claim::Unneeded | Claim::Won => Action::Run,
+        Claim::Untried => Action::Claim,
+        Claim::Lost => Action::Refuse(Reason::Replayed),
+        Claim::Late => Action::Refuse(Reason::StateExpired),
+        Claim::OtherStore => Action::Refuse(Reason::OtherStore),
+        Claim::Failed => Action::Refuse(Reason::Store),
+    }
+}
+
+/// The decision while something is still to be asked.
+const fn when_open(facts: Facts) -> Action {
+    match facts.inability {
+        Some(Inability::ServingPath) => Action::Refuse(Reason::ServingPath),
+        Some(Inability::OptOut) => Action::Refuse(Reason::OptOut),
+        Some(Inability::Capability) => Action::Refuse(Reason::Capability),
+        None if !facts.rounds_left => Action::Refuse(Reason::Limit),
+        None => Action::Ask,
+    }
 }
 
 /// How far another replica's clock may run ahead of this one's, in seconds.
-const SKEW: u64 = 30;
+pub(crate) const SKEW: u64 = 30;
 
 /// Whether state issued at `iat` and expiring at `exp` is alive. All are seconds since 1970.
 pub(crate) const fn is_alive(iat: u64, exp: u64, now: u64) -> bool {

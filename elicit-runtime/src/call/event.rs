@@ -1,15 +1,14 @@
 //! What an operator learns of each attempt to call a tool.
 
 use std::fmt;
-
-use super::tool::ToolKind;
 use std::time::Duration;
 
 use super::ask::Carrier;
 use super::caller::Actor;
+use super::tool::ToolKind;
 
-/// One attempt to call a tool. Only its `error` can hold anything of the arguments or answers.
-#[derive(Debug, Clone, Eq)]
+/// One attempt to call a tool. Only its `error` and `causes` can hold anything of the arguments or answers.
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
     /// The tool's name.
@@ -32,30 +31,11 @@ pub struct Event {
     pub duration: Duration,
     /// The text of an error result. It goes to the listener, and not to `tracing`.
     pub error: Option<String>,
+    /// The causes of the author's error, outermost first. They go to `tracing` too, and not to the model.
+    pub causes: Vec<String>,
 }
 
-/// The duration plays no part, so two attempts that went the same way are equal.
-impl PartialEq for Event {
-    fn eq(&self, other: &Self) -> bool {
-        let Self {
-            tool,
-            kind,
-            policy,
-            outcome,
-            reason,
-            interaction_id,
-            actor,
-            carrier,
-            duration: _,
-            error,
-        } = self;
-        (tool, policy, outcome, reason)
-            == (&other.tool, &other.policy, &other.outcome, &other.reason)
-            && (interaction_id, actor, error) == (&other.interaction_id, &other.actor, &other.error)
-            && (kind, carrier) == (&other.kind, &other.carrier)
-    }
-}
-
+/// Declares an enum whose variants each have a name in logs.
 macro_rules! named {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
@@ -115,7 +95,8 @@ named! {
         Tool = "tool",
         /// The state was issued for other arguments.
         Arguments = "arguments",
-        /// The question, rendered again, is not the one that was shown.
+        /// The question, rendered again, is not the one that was shown. With [`Outcome::Asked`], a
+        /// loaded value has changed, and the approval is asked again.
         Changed = "changed",
         /// The client can no longer show what it was asked to show.
         UnsupportedContinuation = "unsupported_continuation",
@@ -149,17 +130,22 @@ named! {
         Limit = "limit",
         /// A live question timed out, or was answered by an error or a closed connection.
         NoReply = "no_reply",
-        /// Code that runs before the body failed: `prepare`, `choices` or a context.
+        /// Code that runs before the body failed or panicked, such as `prepare`, `load` or a context.
         Error = "error",
-        /// The flow of a `once` tool has run already.
+        /// The flow has run already.
         Replayed = "replayed",
-        /// The flow of a `once` tool was claimed, and its run gave no result.
+        /// The flow was claimed, and its run gave no result.
         OutcomeUnknown = "outcome_unknown",
         /// A card fetched its questions, and there are none.
         NothingToAsk = "nothing_to_ask",
         /// The store is down or full.
         Store = "store",
-        /// The attempt was dropped before its end, as when the process stops.
+        /// The attempt was dropped before its end, as when the process stops. Or an earlier one
+        /// claimed the flow, and gave up before the body.
         Interrupted = "interrupted",
+        /// The state was issued under another store, or under this one before it was emptied.
+        OtherStore = "other_store",
+        /// The sign-in was refused, or could not be checked. The request was not read, so `tool` is empty.
+        SignIn = "sign_in",
     }
 }

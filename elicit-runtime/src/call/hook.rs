@@ -9,10 +9,11 @@ use super::request::Request;
 use super::round::{Halt, Round};
 use super::settings::ServerSettings;
 use super::tool::Tool;
-use crate::error::Diagnostics;
 
 /// Runs whenever a server starts, before its checks. An add-on registers one with `inventory::submit!`.
-pub(crate) struct StartHook(pub(crate) fn(&[Tool], &mut ServerSettings, &mut Diagnostics));
+///
+/// The last argument collects the problems that keep the server from starting.
+pub(crate) struct StartHook(pub(crate) fn(&[Tool], &mut ServerSettings, &mut Vec<String>));
 
 inventory::collect!(StartHook);
 

@@ -15,7 +15,7 @@ pub trait Prop: 'static {
     /// The description of this proposition.
     const PROPOSITION: &'static Proposition;
 
-    /// What evidence is made from. Only the declaring module can build one.
+    /// The value that `establish` requires. Only the module that declares the proposition can build it.
     #[doc(hidden)]
     type Seal;
 }
@@ -94,7 +94,7 @@ impl<P: Prop> fmt::Debug for Established<P> {
     }
 }
 
-/// The description of a proposition. It displays as its type is written, less any paths.
+/// The description of a proposition. It displays as its type's name, without module paths.
 #[derive(Debug, Clone, Copy)]
 pub struct Proposition {
     name: &'static str,
@@ -150,24 +150,22 @@ impl Proposition {
         self.parts
     }
 
-    /// The declared propositions within it, once each.
+    /// The declared propositions that it consists of, with each [`And`] taken apart and no repeats.
     pub(crate) fn atoms(&'static self) -> Vec<&'static Self> {
         if self.parts.is_empty() {
             return vec![self];
         }
         let mut atoms: Vec<&Self> = Vec::new();
         for atom in self.parts.iter().flat_map(|part| part.atoms()) {
-            if atoms
-                .iter()
-                .all(|seen| seen.rust_type() != atom.rust_type())
-            {
+            let is_same = |seen: &&Self| seen.rust_type() == atom.rust_type();
+            if !atoms.iter().any(is_same) {
                 atoms.push(atom);
             }
         }
         atoms
     }
 
-    /// What the description of a tool that establishes it says.
+    /// The lines to add to the description of a tool that establishes this proposition.
     pub(crate) fn announcement(&'static self) -> String {
         let line = |atom: &Self| match atom.meaning {
             Some(meaning) => format!("Establishes `{atom}`: {meaning}"),

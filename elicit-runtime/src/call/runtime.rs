@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::clock::Clock;
 use super::continuation::KeyRing;
 use super::handle::HandleStore;
+use super::request::Readers;
 use super::settings::ServerSettings;
 
 pub(crate) struct Runtime {
@@ -14,6 +15,7 @@ pub(crate) struct Runtime {
     pub(crate) handles: Arc<HandleStore>,
     /// Where the tools that are not `async` run, if not on the current runtime's blocking pool.
     pub(crate) blocking_pool: OnceLock<tokio::runtime::Handle>,
+    pub(super) readers: Readers,
 }
 
 impl Runtime {
@@ -25,6 +27,14 @@ impl Runtime {
             keys,
             clock,
             blocking_pool: OnceLock::new(),
+            readers: Readers::new(),
+        }
+    }
+
+    /// Waits until the ending of every run is in the store.
+    pub(crate) async fn saved(&self) {
+        if let Some(claims) = &self.settings.claims {
+            claims.saved().await;
         }
     }
 }

@@ -2,17 +2,17 @@
 
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 
 use super::caller::Caller;
-use super::continuation::Cipher;
 use super::current::Call;
 use super::event::Event;
+use super::flow::Claims;
 use super::hook::Observer;
-use super::once::Claims;
 use super::tool::{Shared, Tool, ToolInfo};
 use crate::error::ToolError;
 use crate::limits::Limits;
@@ -21,7 +21,8 @@ use crate::limits::Limits;
 pub(crate) const APPROVAL_LIFETIME: Duration = Duration::from_secs(120);
 
 type Filter = Arc<dyn Fn(&Caller, &ToolInfo) -> bool + Send + Sync>;
-type CallerTest = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
+pub(crate) type CallerTest = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
+/// Its error is the author's text for the model.
 type Gate = Box<dyn Fn(&Caller, &ToolInfo) -> Result<(), String> + Send + Sync>;
 type RunListener = Box<dyn Fn(&Call, &ToolInfo) + Send + Sync>;
 type Listener = Box<dyn Fn(&Event) + Send + Sync>;
@@ -34,6 +35,16 @@ pub(crate) enum Provider {
     Shared(Shared),
     PerRequest(Build),
     Awaited(BuildAsync),
+}
+
+/// The caller lacks one of the `scopes` of this tool.
+pub(crate) struct MissingScope<'a>(&'a ToolInfo);
+
+impl fmt::Display for MissingScope<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ToolInfo { name, scopes, .. } = self.0;
+        write!(f, "`{name}` needs the scope `{}`", scopes.join(" "))
+    }
 }
 
 #[derive(Default)]
@@ -52,9 +63,8 @@ pub(crate) struct ServerSettings {
     pub(crate) listener: Option<Listener>,
     pub(crate) run_listener: Option<RunListener>,
     pub(crate) claims: Option<Arc<Claims>>,
-    /// Opens encrypted state, and with `encrypts` writes it too.
-    pub(crate) cipher: Option<Cipher>,
-    pub(crate) encrypts: bool,
+    pub(crate) allows_replay: bool,
+    pub(crate) readable_state: bool,
     pub(crate) waived: BTreeSet<String>,
     pub(crate) observer: Option<Arc<dyn Observer>>,
 }
@@ -64,15 +74,17 @@ impl ServerSettings {
         self.filter.as_ref().is_none_or(|allow| allow(caller, tool))
     }
 
-    pub(crate) fn check_scopes(&self, caller: &Caller, tool: &Tool) -> Result<(), String> {
-        let (name, scopes) = (tool.name(), tool.info.scopes);
-        if self.ignores_scopes || scopes.iter().all(|scope| caller.has_scope(scope)) {
-            return Ok(());
+    pub(crate) fn check_scopes<'a>(
+        &self,
+        caller: &Caller,
+        tool: &'a Tool,
+    ) -> Result<(), MissingScope<'a>> {
+        let mut scopes = tool.info.scopes.iter();
+        if self.ignores_scopes || scopes.all(|scope| caller.has_scope(scope)) {
+            Ok(())
+        } else {
+            Err(MissingScope(&tool.info))
         }
-        let scopes = scopes.join(" ");
-        Err(format!(
-            "Nothing was run: `{name}` needs the scope `{scopes}`. Sign in again, and grant that."
-        ))
     }
 
     /// The context that this tool takes. What it does not take is not built.

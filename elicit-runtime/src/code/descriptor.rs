@@ -48,7 +48,10 @@ pub trait Descriptor: ElicitComplete {
             specialize(tool, about, type_name::<Self>());
         }
         let tools = tools.named(Self::NAME);
-        about.into_iter().fold(tools, Toolset::description)
+        match about {
+            Some(about) => tools.description(about),
+            None => tools,
+        }
     }
 }
 
@@ -58,9 +61,12 @@ fn specialize(tool: &mut Tool, about: Option<&str>, origin: &'static str) {
     if tool.name() != "new" {
         return;
     }
-    if let (Some(about), Some(description)) = (about, &tool.description) {
+    if let Some(about) = about
+        && let Some(description) = &tool.description
+    {
         tool.description = Some(format!("{about}\n\n{description}").into());
     }
+    // A unit struct has no fields, so its `new` has no arguments.
     tool.params.retain_mut(|param| {
         param.field = param.field.flatten();
         !matches!(param.field.shape().kind, Kind::Unit)
@@ -81,15 +87,18 @@ pub struct Descriptors<T>(PhantomData<T>);
 pub struct Listed<T: ElicitComplete> {
     handle: String,
     #[serde(serialize_with = "contents")]
-    #[schemars(with = "T")]
+    #[schemars(schema_with = "crate::__private::json_schema::<T>")]
     descriptor: Handle<T>,
 }
 
-fn contents<T: Serialize, S: Serializer>(
+/// Writes a descriptor without its secrets. `Listed` has no shape, so the runtime would not find them.
+fn contents<T: ElicitComplete, S: Serializer>(
     handle: &Handle<T>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    T::serialize(handle, serializer)
+    let json = crate::value::secret::to_public::<T>(handle, Some(T::SHAPE));
+    json.map_err(serde::ser::Error::custom)?
+        .serialize(serializer)
 }
 
 /// In a recovered program, the handle's variable holds what `__emit` would write.

@@ -7,7 +7,7 @@ use toml::Value;
 use super::{declared, fragment, manifest};
 use crate::elicit;
 use crate::error::ToolError;
-use crate::value::literal::{Code, Dependency};
+use crate::value::literal::{Code, Dependency, Source};
 
 /// One formatted expression and the crates that it needs, for a tool to return.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct Emitted {
 
 impl Emitted {
     /// Formats an expression, and merges its dependencies.
+    ///
+    /// Source that is longer than [`Limits::code_bytes`](crate::Limits::code_bytes) is given as it
+    /// is, without being parsed.
     ///
     /// # Errors
     ///
@@ -62,36 +65,44 @@ struct Feature(String);
 
 impl Crate {
     fn is_located(&self) -> Result<(), &'static str> {
-        match (&self.version, &self.path) {
-            (None, None) => Err("expected a `version` or a `path`"),
-            _ => Ok(()),
+        if self.version.is_none() && self.path.is_none() {
+            return Err("expected a `version` or a `path`");
         }
+        Ok(())
     }
 
+    /// Reads an entry of `[dependencies]`, which is a table or only a version.
     fn from_entry((name, entry): (String, Value)) -> Self {
-        let text = |value: Option<&Value>| value?.as_str().map(str::to_owned);
+        let version = entry.get("version").unwrap_or(&entry).as_str();
+        let path = entry.get("path").and_then(Value::as_str);
         let features = entry.as_table().into_iter().flat_map(declared::features);
         Self {
             name,
-            version: text(entry.get("version").or(Some(&entry))).map(Requirement),
-            path: text(entry.get("path")),
+            version: version.map(|text| Requirement(text.to_owned())),
+            path: path.map(str::to_owned),
             features: features.map(|name| Feature(name.to_owned())).collect(),
             default_features: entry.get("default-features").is_none(),
         }
     }
 
+    /// One dependency for its version and one for its path, which the manifest merges.
     pub(crate) fn dependencies(&self) -> impl Iterator<Item = Dependency> {
-        let version = self
-            .version
-            .iter()
-            .map(|version| Dependency::version(&self.name, &version.0));
-        let path = self
-            .path
-            .iter()
-            .map(|path| Dependency::path(&self.name, path));
-        version.chain(path).map(|dependency| Dependency {
+        let mut sources = Vec::new();
+        if let Some(Requirement(version)) = &self.version {
+            sources.push(Source::Version(version.clone()));
+        }
+        if let Some(path) = &self.path {
+            sources.push(Source::Path(path.into()));
+        }
+        sources.into_iter().map(|source| Dependency {
+            name: self.name.clone(),
+            source,
+            features: self
+                .features
+                .iter()
+                .map(|feature| feature.0.clone())
+                .collect(),
             default_features: self.default_features,
-            ..dependency.features(self.features.iter().map(|feature| &feature.0))
         })
     }
 }

@@ -1,6 +1,8 @@
 //! Merges dependencies, and writes the `Cargo.toml` that has them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::PathBuf;
 
 use semver::{Comparator, Version, VersionReq};
 use toml::{Table, Value};
@@ -25,54 +27,58 @@ const RESERVED: [&str; 10] = [
     "test",
 ];
 
+/// The name under which code knows a package.
+pub(crate) fn crate_name(package: &str) -> String {
+    package.replace('-', "_")
+}
+
 /// Says why a package cannot have this name.
-pub(crate) fn package_name(name: &str) -> Result<(), String> {
+pub(crate) fn package_name(name: &str) -> Result<(), BadManifest> {
     let allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
     let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic());
     if !starts_well || !name.chars().all(allowed) || name.len() > 64 {
-        return Err(
-            "expected at most 64 ASCII letters, digits, `-` and `_`, starting with a letter".into(),
-        );
+        return Err(BadManifest::MalformedName);
     }
-    let identifier = name.replace('-', "_");
+    let identifier = crate_name(name);
     if RESERVED.contains(&&*identifier) || syn::parse_str::<syn::Ident>(&identifier).is_err() {
-        return Err("expected a name that neither Rust nor cargo reserves".into());
+        return Err(BadManifest::ReservedName);
     }
     Ok(())
 }
 
 /// Says why `text` is not a version requirement.
-pub(crate) fn requirement(text: &str) -> Result<VersionReq, String> {
-    VersionReq::parse(text)
-        .map_err(|error| format!("expected a version requirement such as 1.2: {error}"))
+pub(crate) fn requirement(text: &str) -> Result<VersionReq, BadManifest> {
+    VersionReq::parse(text).map_err(BadManifest::Requirement)
 }
 
 /// Says why a feature cannot have this name.
-pub(crate) fn feature_name(name: &str) -> Result<(), String> {
+pub(crate) fn feature_name(name: &str) -> Result<(), BadManifest> {
     let allowed = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '+' | '.');
-    if name.starts_with(|c: char| c.is_alphanumeric() || c == '_') && name.chars().all(allowed) {
-        Ok(())
-    } else {
-        Err(format!("expected the name of a feature, not {name:?}"))
+    let starts_well = name.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    if !starts_well || !name.chars().all(allowed) {
+        return Err(BadManifest::Feature(name.to_owned()));
     }
+    Ok(())
 }
 
 /// The `[dependencies]` table.
-pub(crate) fn merge(dependencies: &[Dependency]) -> Result<Table, String> {
+pub(crate) fn merge(dependencies: &[Dependency]) -> Result<Table, BadManifest> {
     let mut entries = BTreeMap::<String, Entry>::new();
     let mut seen = BTreeSet::new();
-    for dependency in dependencies.iter().filter(|&needed| seen.insert(needed)) {
-        let entry = entries.entry(dependency.name.replace('-', "_"));
-        entry
-            .or_default()
-            .add(dependency)
-            .map_err(|reason| format!("the dependency {:?}: {reason}", dependency.name))?;
+    for dependency in dependencies {
+        if !seen.insert(dependency) {
+            continue;
+        }
+        let entry = entries.entry(crate_name(&dependency.name)).or_default();
+        if let Err(reason) = entry.add(dependency) {
+            let name = dependency.name.clone();
+            return Err(BadManifest::Dependency(name, Box::new(reason)));
+        }
     }
     Ok(entries.into_values().map(Entry::written).collect())
 }
 
-pub(crate) fn write(package: &str, dependencies: &[Dependency]) -> Result<String, String> {
-    let dependencies = merge(dependencies)?;
+pub(crate) fn write(package: &str, dependencies: &[Dependency]) -> Result<String, BadManifest> {
     let sections = [
         toml::toml! {
             [package]
@@ -80,11 +86,15 @@ pub(crate) fn write(package: &str, dependencies: &[Dependency]) -> Result<String
             version = "0.1.0"
             edition = "2024"
         },
-        Table::from_iter([("dependencies".to_owned(), dependencies.into())]),
-        // Its own workspace, so that it builds in whatever directory it is saved.
-        Table::from_iter([("workspace".to_owned(), Table::new().into())]),
+        table_of("dependencies", merge(dependencies)?),
+        // The package is its own workspace, so that it builds in whatever directory it is saved.
+        table_of("workspace", Table::new()),
     ];
     Ok(sections.map(|section| section.to_string()).join("\n"))
+}
+
+fn table_of(key: &str, value: impl Into<Value>) -> Table {
+    Table::from_iter([(key.to_owned(), value.into())])
 }
 
 /// All that is asked of one crate.
@@ -92,19 +102,20 @@ pub(crate) fn write(package: &str, dependencies: &[Dependency]) -> Result<String
 struct Entry {
     key: String,
     location: Table,
+    /// Each requirement, under the text that it was written as.
     versions: BTreeMap<String, VersionReq>,
     features: BTreeSet<String>,
     default_features: bool,
 }
 
 impl Entry {
-    fn add(&mut self, dependency: &Dependency) -> Result<(), String> {
-        package_name(&dependency.name)?;
-        let one = |key: &str, text: &str| Table::from_iter([(key.to_owned(), text.into())]);
+    fn add(&mut self, dependency: &Dependency) -> Result<(), BadManifest> {
+        let name = dependency.name.clone();
+        package_name(&name)?;
         let (key, mut table) = match &dependency.source {
-            Source::Version(version) => (dependency.name.clone(), one("version", version)),
-            Source::Path(path) => (dependency.name.clone(), one("path", declared::text(path)?)),
-            Source::DeclaredBy(directory) => declared::find(directory, &dependency.name)?,
+            Source::Version(version) => (name, table_of("version", version.as_str())),
+            Source::Path(path) => (name, table_of("path", declared::text(path)?)),
+            Source::DeclaredBy(directory) => declared::find(directory, &name)?,
         };
         self.key = key;
         if let Some(version) = table.get("version").and_then(Value::as_str) {
@@ -122,43 +133,52 @@ impl Entry {
         if self.location.is_empty() {
             self.location = table;
         } else if !table.is_empty() && table != self.location {
-            let (first, second) = (Value::from(self.location.clone()), Value::from(table));
-            return Err(format!("it is wanted from both {first} and {second}"));
+            let both = [self.location.clone(), table].map(|table| Value::from(table).to_string());
+            return Err(BadManifest::TwoLocations(both));
         }
         Ok(())
     }
 
-    fn require(&mut self, version: &str) -> Result<(), String> {
+    fn require(&mut self, version: &str) -> Result<(), BadManifest> {
         self.versions
             .insert(version.to_owned(), requirement(version)?);
-        let all = || self.versions.values();
         // If ranges overlap, then they do so at the start of one of them.
-        let mut starts = all().flat_map(|range| &range.comparators).flat_map(starts);
-        let unbounded = all().all(|range| range.matches(&Version::new(0, 0, 0)));
-        if unbounded || starts.any(|start| all().all(|range| range.matches(&start))) {
+        let mut candidates = vec![Version::new(0, 0, 0)];
+        for range in self.versions.values() {
+            candidates.extend(range.comparators.iter().flat_map(starts));
+        }
+        let meets_all = |version| self.versions.values().all(|range| range.matches(version));
+        if candidates.iter().any(meets_all) {
             return Ok(());
         }
-        let wanted: Vec<_> = self.versions.keys().map(String::as_str).collect();
-        Err(format!("no version is {}", wanted.join(" and also ")))
+        let wanted = self.versions.keys().cloned().collect();
+        Err(BadManifest::NoVersion(wanted))
     }
 
+    /// All the requirements as one.
+    fn version(&self) -> String {
+        let mut bounded = Vec::new();
+        for (text, range) in &self.versions {
+            // Cargo takes `*` only alone.
+            if *range != VersionReq::STAR {
+                bounded.push(text.as_str());
+            }
+        }
+        if bounded.is_empty() {
+            return "*".to_owned();
+        }
+        bounded.join(", ")
+    }
+
+    /// The key and the value in `[dependencies]`.
     fn written(self) -> (String, Value) {
+        let version = Value::from(self.version());
         let mut table = self.location;
-        // Cargo takes `*` only alone.
-        let bounded = self
-            .versions
-            .iter()
-            .filter(|(_, range)| **range != VersionReq::STAR);
-        let version = bounded
-            .map(|(text, _)| &**text)
-            .collect::<Vec<_>>()
-            .join(", ");
-        let version = if version.is_empty() { "*" } else { &version };
         if table.is_empty() && self.features.is_empty() && self.default_features {
-            return (self.key, version.into());
+            return (self.key, version);
         }
         if !self.versions.is_empty() {
-            table.insert("version".to_owned(), version.into());
+            table.insert("version".to_owned(), version);
         }
         if !self.default_features {
             table.insert("default-features".to_owned(), false.into());
@@ -172,11 +192,9 @@ impl Entry {
 
 /// The version that a comparator names, and those just past it, where a `>` starts.
 fn starts(bound: &Comparator) -> [Version; 4] {
-    let (major, minor, patch) = (
-        bound.major,
-        bound.minor.unwrap_or(0),
-        bound.patch.unwrap_or(0),
-    );
+    let major = bound.major;
+    let minor = bound.minor.unwrap_or(0);
+    let patch = bound.patch.unwrap_or(0);
     [
         Version {
             pre: bound.pre.clone(),
@@ -187,3 +205,59 @@ fn starts(bound: &Comparator) -> [Version; 4] {
         Version::new(major.saturating_add(1), 0, 0),
     ]
 }
+
+/// Why a manifest cannot be written.
+#[derive(Debug)]
+pub(crate) enum BadManifest {
+    MalformedName,
+    ReservedName,
+    Requirement(semver::Error),
+    Feature(String),
+    /// No version meets all of these requirements.
+    NoVersion(Vec<String>),
+    TwoLocations([String; 2]),
+    PathNotUtf8(PathBuf),
+    /// The manifest of a mirror's package cannot be read.
+    Unreadable {
+        path: PathBuf,
+        reason: String,
+    },
+    NotInPackage(PathBuf),
+    NotInWorkspace(PathBuf),
+    /// The dependency of this name has one of the other faults.
+    Dependency(String, Box<Self>),
+}
+
+impl fmt::Display for BadManifest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MalformedName => f.write_str(
+                "expected at most 64 ASCII letters, digits, `-` and `_`, starting with a letter",
+            ),
+            Self::ReservedName => {
+                f.write_str("expected a name that neither Rust nor cargo reserves")
+            }
+            Self::Requirement(error) => {
+                write!(f, "expected a version requirement such as 1.2: {error}")
+            }
+            Self::Feature(name) => write!(f, "expected the name of a feature, not {name:?}"),
+            Self::NoVersion(wanted) => write!(f, "no version is {}", wanted.join(" and also ")),
+            Self::TwoLocations([first, second]) => {
+                write!(f, "it is wanted from both {first} and {second}")
+            }
+            Self::PathNotUtf8(path) => write!(f, "the path {} is not UTF-8", path.display()),
+            Self::Unreadable { path, reason } => {
+                write!(f, "{} cannot be read: {reason}", path.display())
+            }
+            Self::NotInPackage(path) => {
+                write!(f, "the package in {} does not declare it", path.display())
+            }
+            Self::NotInWorkspace(path) => {
+                write!(f, "no workspace above {} declares it", path.display())
+            }
+            Self::Dependency(name, reason) => write!(f, "the dependency {name:?}: {reason}"),
+        }
+    }
+}
+
+impl std::error::Error for BadManifest {}

@@ -7,11 +7,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use syn::parse_quote;
 
-use super::{fragment, manifest, nesting};
+use super::bad_code::BadCode;
+use super::nesting::symbol;
+use super::{budget, fragment, manifest, parser};
 use crate::value::literal::{Code, Dependency};
 
-/// A longer step is written as it is. Its syntax tree would take a hundred times its size.
-const MOST_FORMATTED: usize = 64 << 10;
+const SIGNATURE: &str = "fn main() -> Result<(), Box<dyn std::error::Error>>";
 
 /// How prettyplease begins and ends a `main` that has only its result.
 const MAIN_START: &str = "fn main() {\n";
@@ -95,86 +96,108 @@ impl Program {
     /// `main` returns `Result<(), Box<dyn Error>>`. It runs on tokio if a step awaits, or if tokio
     /// is a dependency.
     pub fn assemble(&self) -> Result<Project, NoProject> {
-        self.project().map_err(NoProject)
-    }
-
-    fn project(&self) -> Result<Project, String> {
-        manifest::package_name(&self.package)
-            .map_err(|reason| format!("the package name {:?}: {reason}", self.package))?;
-        let limit = nesting::assembled_limit();
-        let measure = |text: &str| nesting::longest_chain(text, limit);
-        let mut chains = each("item", &self.items, measure)?;
-        chains.extend(each("step", &self.steps, measure)?);
+        manifest::package_name(&self.package).map_err(|reason| {
+            NoProject(format!("the package name {:?}: {reason}", self.package))
+        })?;
+        let items = read_each("item", &self.items, formatted_items)?;
+        let steps = read_each("step", &self.steps, Step::read)?;
 
         let mut dependencies = self.dependencies.clone();
         let on_tokio = dependencies.iter().any(|needed| needed.name == "tokio")
-            || each("step", &self.steps, |text| {
-                nesting::tokens(text).map(awaits)
-            })?
-            .contains(&true);
+            || steps.iter().any(|step| step.awaits);
         if on_tokio {
             let tokio = Dependency::version("tokio", "1").features(["macros", "rt-multi-thread"]);
             dependencies.push(tokio);
         }
-        let longest = chains.into_iter().max().unwrap_or_default();
+        let cargo_toml = manifest::write(&self.package, &dependencies)
+            .map_err(|reason| NoProject(reason.to_string()))?;
         Ok(Project {
-            main_rs: nesting::with_stack(longest, || self.main_rs(on_tokio))?,
-            cargo_toml: manifest::write(&self.package, &dependencies)?,
+            main_rs: main_rs(items, steps, on_tokio),
+            cargo_toml,
         })
-    }
-
-    fn main_rs(&self, on_tokio: bool) -> Result<String, String> {
-        let mut printed = each("item", &self.items, |text| {
-            syn::parse2::<syn::File>(nesting::tokens(text)?)
-                .map(|file| prettyplease::unparse(&file))
-                .map_err(|error| format!("expected Rust items: {error}"))
-        })?;
-        let mut main: syn::ItemFn = parse_quote! {
-            fn main() -> Result<(), Box<dyn std::error::Error>> { Ok(()) }
-        };
-        if on_tokio {
-            main.attrs.push(parse_quote!(#[tokio::main]));
-            main.sig.asyncness = Some(Default::default());
-        }
-        let mut main = prettyplease::unparse(&parse_quote!(#main));
-        let steps = each("step", &self.steps, formatted)?.concat();
-        main.insert_str(main.len() - MAIN_END.len(), &steps);
-        printed.push(main);
-        Ok(printed.join("\n"))
     }
 }
 
-/// A step as lines of `main`. Each is formatted alone, so that only one syntax tree exists at a time.
-fn formatted(step: &str) -> Result<String, String> {
-    if step.len() > MOST_FORMATTED {
-        let last = nesting::tokens(step)?.into_iter().last();
-        let is_ended = matches!(last, Some(TokenTree::Punct(end)) if end.as_char() == ';');
-        // On its own line, in case the step ends in a comment.
-        return Ok(format!(
-            "    {step}\n{}",
-            if is_ended { "" } else { "    ;\n" }
-        ));
+fn main_rs(items: Vec<String>, steps: Vec<Step>, on_tokio: bool) -> String {
+    let mut file = String::new();
+    for item in items {
+        file += &item;
+        file += "\n";
     }
+    if on_tokio {
+        file += "#[tokio::main]\nasync ";
+    }
+    file += SIGNATURE;
+    file += " {\n";
+    for step in steps {
+        file += &step.lines;
+    }
+    file + MAIN_END
+}
+
+/// Reads the parts one by one, and names the first that is at fault.
+fn read_each<T>(
+    kind: &str,
+    parts: &[Code],
+    read: fn(&str) -> Result<T, BadCode>,
+) -> Result<Vec<T>, NoProject> {
+    let mut all = Vec::new();
+    for (number, part) in (1..).zip(parts) {
+        match read(part.source()) {
+            Ok(part) => all.push(part),
+            Err(reason) => return Err(NoProject(format!("{kind} {number}: {reason}"))),
+        }
+    }
+    Ok(all)
+}
+
+fn formatted_items(text: &str) -> Result<String, BadCode> {
+    parser::with_tokens(text, budget::assembled_depth(), |tokens| {
+        let file = syn::parse2(tokens).map_err(|error| BadCode::malformed("Rust items", &error))?;
+        Ok(prettyplease::unparse(&file))
+    })
+}
+
+/// A step as it stands in `main`.
+struct Step {
+    lines: String,
+    awaits: bool,
+}
+
+impl Step {
+    fn read(text: &str) -> Result<Self, BadCode> {
+        let is_too_long = budget::is_too_long_to_format(text);
+        parser::with_tokens(text, budget::assembled_depth(), |tokens| {
+            let awaits = awaits(tokens.clone());
+            let lines = if is_too_long {
+                unformatted_lines(text, tokens)
+            } else {
+                formatted_lines(tokens)?
+            };
+            Ok(Self { lines, awaits })
+        })
+    }
+}
+
+fn unformatted_lines(text: &str, tokens: TokenStream) -> String {
+    let last = tokens.into_iter().last();
+    if last.as_ref().and_then(symbol) == Some(';') {
+        return format!("    {text}\n");
+    }
+    // The `;` has a line of its own, in case the step ends in a comment.
+    format!("    {text}\n    ;\n")
+}
+
+/// Prints a `main` that has only these statements, and cuts them out of it.
+fn formatted_lines(tokens: TokenStream) -> Result<String, BadCode> {
     let mut main: syn::ItemFn = parse_quote!(
         fn main() {
             Ok(())
         }
     );
-    main.block.stmts.splice(..0, fragment::statements(step)?);
+    main.block.stmts.splice(..0, fragment::statements(tokens)?);
     let main = prettyplease::unparse(&parse_quote!(#main));
     Ok(main[MAIN_START.len()..main.len() - MAIN_END.len()].to_owned())
-}
-
-/// Reads every part, and names the first one that is at fault.
-fn each<T>(
-    kind: &str,
-    parts: &[Code],
-    read: impl Fn(&str) -> Result<T, String>,
-) -> Result<Vec<T>, String> {
-    (1..)
-        .zip(parts)
-        .map(|(n, part)| read(part.source()).map_err(|reason| format!("{kind} {n}: {reason}")))
-        .collect()
 }
 
 fn awaits(tokens: TokenStream) -> bool {

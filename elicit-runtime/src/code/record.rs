@@ -11,20 +11,21 @@ use crate::call::event::Reason;
 use crate::call::handle::AnyHandle;
 use crate::call::hook::{Observation, Observer, StartHook};
 use crate::call::request::Request;
+use crate::call::response::Words;
 use crate::call::round::{Halt, Round};
 use crate::lock::locked;
 use crate::value::literal::parts::no_literal;
 use crate::value::literal::paths::Literal;
 
-inventory::submit!(StartHook(|tools, settings, diagnostics| {
-    if let Some(recorder) = Recorder::among(tools, diagnostics) {
+inventory::submit!(StartHook(|tools, settings, problems| {
+    if let Some(recorder) = Recorder::among(tools, problems) {
         settings.observer = Some(recorder);
     }
 }));
 
 /// The place of one call in its caller's recording.
 struct Record {
-    /// Held from the start, so that a call in flight stays on its own side of a reset.
+    /// The journal when the call began. If the caller resets it meanwhile, the call is forgotten with it.
     journal: Arc<Journal>,
     draft: Mutex<Option<Draft>>,
     /// The literal of each parameter with a proxy, since there may be no way back from its value.
@@ -33,24 +34,18 @@ struct Record {
 
 impl Observer for Recorder {
     fn observe(&self, request: &Request) -> Result<Option<Box<dyn Observation>>, Halt> {
-        let journal = request
-            .tool
-            .recorded
-            .then(|| self.journal(request.caller.owner()));
-        let Some(journal) = journal.flatten() else {
+        if !request.tool.recorded {
+            return Ok(None);
+        }
+        let Some(journal) = self.journal(request.caller.owner()) else {
             return Ok(None);
         };
         let limits = &request.settings().limits;
-        let usage = [
-            (journal.calls(), limits.recorded_calls, "calls"),
-            (journal.bytes(), limits.recorded_bytes, "bytes"),
-        ];
-        if let Some((_, limit, unit)) = usage.iter().find(|(used, limit, _)| used >= limit) {
-            let text = format!(
-                "Nothing was run: your recording has reached its limit of {limit} {unit}. \
-                 Keep it with `code__recover`, clear it with `code__reset`, and call the tool again."
-            );
-            return Err(Halt::Refuse(Reason::Limit, Some(text)));
+        if journal.calls() >= limits.recorded_calls {
+            return Err(full(limits.recorded_calls, "calls"));
+        }
+        if journal.bytes() >= limits.recorded_bytes {
+            return Err(full(limits.recorded_bytes, "bytes"));
         }
         Ok(Some(Box::new(Record {
             journal,
@@ -58,6 +53,15 @@ impl Observer for Recorder {
             literals: Mutex::default(),
         })))
     }
+}
+
+/// The refusal of a call for which the recording has no room.
+fn full(limit: usize, unit: &str) -> Halt {
+    let text = format!(
+        "This request ran nothing: your recording has reached its limit of {limit} {unit}. \
+         Keep it with `code__recover`, clear it with `code__reset`, and call the tool again."
+    );
+    Halt::Refuse(Reason::Limit, Words::Own(text))
 }
 
 impl Observation for Record {
@@ -85,7 +89,8 @@ impl Observation for Record {
             tool.name(),
             draft,
             &given,
-            (&runtime.handles, &caller.owner()),
+            &runtime.handles,
+            &caller.owner(),
         );
     }
 }
@@ -115,17 +120,21 @@ impl Round {
     pub fn draft(&self, site: &Site<'_>) {
         if let Some(record) = self.record() {
             let tool = self.tool();
-            let callee = (
-                tool.name(),
-                !tool.blocking,
-                tool.extensions.get::<Emitter>().copied(),
-            );
-            let draft = record.journal.draft(callee, site, &self.arguments);
+            let emitter = tool.extensions.get::<Emitter>().copied();
+            let with_hidden = self.with_hidden();
+            let mut draft = record
+                .journal
+                .draft(tool, emitter, site, &self.arguments, with_hidden);
+            // A literal reads its secrets from the environment, but an emitter sees whole values.
+            if emitter.is_some() {
+                draft.withhold(&self.secrets());
+            }
             *locked(&record.draft) = Some(draft);
         }
     }
 
     fn record(&self) -> Option<&Record> {
-        (self.observation.as_deref()? as &dyn Any).downcast_ref()
+        let observation: &dyn Any = self.observation.as_deref()?;
+        observation.downcast_ref()
     }
 }

@@ -4,47 +4,55 @@ use serde_json::Value;
 
 use super::custom::text_alternative;
 use super::input::{is_blank, is_scalar, read_boolean, read_variant};
+use super::parts::Part;
 use super::plan::{Planned, Planner};
 use super::position::{Argument, Position};
-use super::wording::{REQUIRED, choices_of, reasons};
-use super::{Field, Input, PlanError};
+use super::wording::choices_of;
+use super::{Field, Input, PlanError, Problem};
 use crate::value::convert;
 use crate::value::shape::{Bounds, Enum, Kind, Number, Shape, Tagging, Variant};
 
 /// What was chosen, and how to fill what follows from it. `None` while the field is open.
-type Chosen<T> = Result<Option<(T, Argument)>, PlanError>;
+type Chosen<'a, T> = Result<Option<(T, Argument<'a>)>, PlanError>;
 
-impl Planner<'_> {
-    /// Skipping such a field takes a declared default whole, without another round. A value that
-    /// is being edited always goes on to its parts.
+impl<'a> Planner<'a> {
+    /// Asks one such field.
+    ///
+    /// A person who skips it takes a declared default whole, without another round. A value that is
+    /// being edited always goes on to its parts.
     fn branch<T: PartialEq>(
         &mut self,
         mut field: Field,
-        at: &Position,
-        read: impl Fn(&Value) -> Result<T, String>,
-    ) -> Chosen<T> {
+        at: &Position<'_>,
+        read: impl Fn(&Value) -> Result<T, Problem>,
+    ) -> Chosen<'a, T> {
         field.required = field.default.is_none();
         let default = field.default.clone();
-        let is_declared = at.default.is_some() && !at.editing;
-        let declared = (default.as_ref().filter(|_| is_declared)).and_then(|one| read(one).ok());
+        let declared = match &default {
+            Some(default) if at.default.is_some() && !at.editing => read(default).ok(),
+            _ => None,
+        };
         if let Argument::Omitted = at.argument
             && let Some(declared) = declared
         {
             return Ok(Some((declared, Argument::Omitted)));
         }
-        let skipped = self.answers.skipped.contains(&field.key);
+        let was_left_alone = self.answers.skipped.contains(&field.key);
         let can_clear = at.editing && field.input == Input::Boolean;
         self.ask(field, |answer| {
-            let chosen = match answer {
-                _ if can_clear && answer == "" => read(&false.into())?,
-                _ if is_blank(answer) => read(default.as_ref().ok_or(REQUIRED)?)?,
-                _ => read(answer)?,
+            let chosen = if can_clear && answer == "" {
+                read(&false.into())?
+            } else if is_blank(answer) {
+                read(default.as_ref().ok_or_else(Problem::required)?)?
+            } else {
+                read(answer)?
             };
-            let is_default = (skipped || is_blank(answer)) && declared.as_ref() == Some(&chosen);
-            Ok(match is_default {
-                true => (chosen, Argument::Omitted),
-                false => (chosen, Argument::Unused),
-            })
+            let is_skipped = was_left_alone || is_blank(answer);
+            if is_skipped && declared.as_ref() == Some(&chosen) {
+                Ok((chosen, Argument::Omitted))
+            } else {
+                Ok((chosen, Argument::Unused))
+            }
         })
     }
 
@@ -53,13 +61,15 @@ impl Planner<'_> {
         &mut self,
         sent: Option<usize>,
         default: Option<usize>,
-        at: &Position,
-    ) -> Chosen<usize> {
+        at: &Position<'_>,
+    ) -> Chosen<'a, usize> {
         if let Some(len) = sent {
             return Ok(Some((len, Argument::Unused)));
         }
         let min = at.bounds.min_len;
-        let limit = (self.settings.limits.items).max(default.unwrap_or(0).max(min));
+        let start = default.unwrap_or(min);
+        // The limit on items never rules out the default, or the least length.
+        let limit = self.settings.limits.items.max(start).max(min);
         let max = at.bounds.max_len.unwrap_or(limit);
         let input = Input::Integer {
             min: i64::try_from(min).ok(),
@@ -67,8 +77,9 @@ impl Planner<'_> {
         };
         let mut field = self.field_at(at, input);
         field.title.push_str(" (how many?)");
-        let default = Some(default.unwrap_or(min)).filter(|len| (min..=max).contains(len));
-        field.default = default.map(Value::from);
+        if (min..=max).contains(&start) {
+            field.default = Some(start.into());
+        }
 
         let kind = Kind::Integer {
             min: min as i128,
@@ -76,9 +87,14 @@ impl Planner<'_> {
             nonzero: false,
         };
         let read = |answer: &Value| match convert::value(&kind, Bounds::NONE, answer, 1) {
-            Ok(count) => serde_json::from_value(count).map_err(|error| error.to_string()),
-            Err(faults) if at.bounds.max_len.is_some() => Err(reasons(faults)),
-            Err(faults) => Err(format!("{} (the limit is {max} items)", reasons(faults))),
+            Ok(count) => serde_json::from_value(count).map_err(Problem::new),
+            Err(faults) if at.bounds.max_len.is_some() => Err(faults.into()),
+            Err(faults) => {
+                let problem = Problem::from(faults);
+                Err(Problem::new(format!(
+                    "{problem} (the limit is {max} items)"
+                )))
+            }
         };
         let chosen = self.branch(field, at, read)?;
         if let Some((len, Argument::Unused)) = chosen {
@@ -87,18 +103,23 @@ impl Planner<'_> {
         Ok(chosen)
     }
 
-    pub(super) fn option(&mut self, inner: &Shape, mut at: Position) -> Planned {
-        if matches!(at.argument, Argument::Sent(Value::Null))
-            || matches!(at.argument, Argument::Omitted) && at.some_default().is_none()
-        {
+    pub(super) fn option(&mut self, inner: &Shape, mut at: Position<'a>) -> Planned {
+        let is_none = match &at.argument {
+            Argument::Sent(sent) => sent.is_null(),
+            Argument::Omitted => at.some_default().is_none(),
+            Argument::Unused => false,
+        };
+        if is_none {
             return Ok(Some(Value::Null));
         }
         let core = inner.core();
-        if is_scalar(core) || text_alternative(core).is_some() || self.subject.choices.is_some() {
+        if is_scalar(core) || text_alternative(core).is_some() || self.subject.offered.is_some() {
             at.optional = true;
             return self.shape(inner, at);
         }
-        if !matches!(at.argument, Argument::Sent(_)) {
+
+        let is_sent = matches!(at.argument, Argument::Sent(_));
+        if !is_sent {
             at.prompt = at.prompt.or(inner.prompts.in_style(self.settings.style));
             let mut field = self.field_at(&at, Input::Boolean);
             field.title.push_str(" (include?)");
@@ -109,59 +130,91 @@ impl Planner<'_> {
                 Some((true, argument)) => argument,
             };
         }
-        let spreads = matches!(core, Kind::Struct(_) | Kind::Tuple(_) | Kind::Array { .. });
-        let mut content = at.content((!spreads).then_some("value"));
-        content.default = at.some_default().cloned();
-        content.introduced = !matches!(at.argument, Argument::Sent(_));
-        (content.bounds, content.hint, content.argument) = (at.bounds, at.hint, at.argument);
+        // Any other content has a field of its own, whose key must differ from the yes-or-no's.
+        let mut content = match core {
+            Kind::Struct(_) | Kind::Tuple(_) | Kind::Array { .. } => at.content(None),
+            _ => at.content(Some("value")),
+        };
+        content.default = at.default.filter(|default| !default.is_null());
+        content.introduced = !is_sent;
+        content.bounds = at.bounds;
+        content.hint = at.hint;
+        content.argument = at.argument;
         self.shape(inner, content)
     }
 
-    pub(super) fn variant(&mut self, choice: Enum, mut at: Position) -> Planned {
+    pub(super) fn variant(&mut self, choice: Enum, mut at: Position<'a>) -> Planned {
         let depth = self.depth_left(&at);
-        let split = |value: &Value| convert::variant(choice, value, depth);
-        let default = at.default.as_ref().and_then(split);
-        let names = Vec::from_iter(choice.variants.iter().map(|variant| variant.name));
-        let expected = format!("one of `{}`", names.join("`, `"));
-        let (variant, argument) = match at.read_argument(&expected, split) {
-            Some((variant, payload)) => (variant, Argument::of(Some(&payload))),
-            None => {
-                let mut field = self.field_at(&at, Input::Choice(choices_of(choice)));
-                field.default = default.as_ref().map(|(variant, _)| variant.name.into());
-                let read = |answer: &Value| read_variant(choice, answer).map(Named);
-                let Some((Named(variant), argument)) = self.branch(field, &at, read)? else {
-                    return Ok(None);
-                };
-                (variant, argument)
-            }
+        let default = match &at.default {
+            Some(default) => convert::variant(choice, default, depth),
+            None => None,
         };
-        let mut content = at.content(matches!(variant.payload, Kind::Newtype(_)).then_some("0"));
+        let default_variant = default.as_ref().map(|&(variant, _)| variant);
+        let Some((variant, argument)) = self.choose_variant(choice, default_variant, &mut at)?
+        else {
+            return Ok(None);
+        };
+
+        let mut content = match variant.payload {
+            Kind::Newtype(_) => at.content(Some("0")),
+            _ => at.content(None),
+        };
         match variant.tagging(choice.tagging) {
             Tagging::External => content.extend_path(variant.name),
             Tagging::Adjacent(_, key) => content.extend_path(key),
             Tagging::Internal(_) | Tagging::Untagged => {}
         }
         content.outer_prompt = variant.doc;
-        content.default = default
-            .filter(|(default, _)| default.name == variant.name)
-            .map(|(_, payload)| payload);
         content.argument = argument;
-        let payload = self.kind(&variant.payload, content)?;
-        let value = payload.map(|payload| variant.wrap(choice.tagging, payload));
+        if let Some((default_variant, payload)) = default
+            && default_variant.name == variant.name
+        {
+            content.default = at.default.map(|default| payload.take(default));
+        }
+        let Some(payload) = self.kind(&variant.payload, content)? else {
+            return Ok(None);
+        };
+        let value = variant.wrap(choice.tagging, payload);
+
         // serde takes the first untagged variant that fits, whichever the person picked.
         if !choice.is_tagged(variant)
             && self.answers.by_key.contains_key(&at.key)
-            && let Some((other, _)) = value.as_ref().and_then(split)
+            && let Some((other, _)) = convert::variant(choice, &value, depth)
             && other.name != variant.name
         {
-            let (picked, other) = (variant.name, other.name);
-            let reason = format!("the server would read this `{picked}` as `{other}`");
-            return Err(PlanError::Wrong {
-                key: at.key,
-                reason,
-            });
+            let problem = Problem::new(format!(
+                "the server would read this `{}` as `{}`",
+                variant.name, other.name
+            ));
+            let key = at.key;
+            return Err(PlanError::Wrong { key, problem });
         }
-        Ok(value)
+        Ok(Some(value))
+    }
+
+    /// The variant that the model sent, else the one that the person picks.
+    fn choose_variant(
+        &mut self,
+        choice: Enum,
+        default: Option<&Variant>,
+        at: &mut Position<'a>,
+    ) -> Chosen<'a, &'static Variant> {
+        let depth = self.depth_left(at);
+        let names: Vec<_> = choice.variants.iter().map(|variant| variant.name).collect();
+        let expected = format!("one of `{}`", names.join("`, `"));
+        let split = |sent: Part<'a>| {
+            let (variant, payload) = convert::variant(choice, &sent, depth)?;
+            Some((variant, Argument::of(Some(payload.take(sent)))))
+        };
+        if let Some(sent) = at.open_argument(&expected, split) {
+            return Ok(Some(sent));
+        }
+
+        let mut field = self.field_at(at, Input::Choice(choices_of(choice)));
+        field.default = default.map(|variant| variant.name.into());
+        let read = |answer: &Value| read_variant(choice, answer).map(Named);
+        let chosen = self.branch(field, at, read)?;
+        Ok(chosen.map(|(Named(variant), argument)| (variant, argument)))
     }
 }
 

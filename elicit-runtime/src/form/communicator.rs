@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::form::{self, Answers, Form, FormSettings, Plan, Reply, Subject};
+use crate::form::{self, Answers, Form, FormSettings, Plan, Replies, Reply, Subject};
 use crate::limits::Limits;
 use crate::value::shape::Field;
 
@@ -71,11 +71,15 @@ pub trait Communicator: Sync {
         Limits::default()
     }
 
-    /// Only an interview in a card or on a page has these.
+    /// The planner of one form for a whole value, which only an interview in a card or on a page has.
     #[doc(hidden)]
     fn whole_forms(&self) -> Option<form::WholeForms> {
         None
     }
+
+    /// Hears each finished value, so that an interview can keep its secrets out of an error.
+    #[doc(hidden)]
+    fn note_secrets(&self, _: &Field, _: &Value) {}
 }
 
 /// Why [`Elicitation::elicit`](crate::Elicitation::elicit) gave no value.
@@ -123,7 +127,8 @@ pub(crate) async fn fill(
         let reason = format!("`{secret}` is a secret, and cannot be asked for here");
         return Err(ElicitError::Failed(reason));
     }
-    let (style, limits) = (communicator.style(), communicator.limits());
+    let style = communicator.style();
+    let limits = communicator.limits();
     let settings = FormSettings {
         style,
         multi_select: communicator.draws_multi_select(),
@@ -131,12 +136,19 @@ pub(crate) async fn fill(
         fields_used: 0,
         whole: communicator.whole_forms(),
     };
-    let message = prompt.map_or_else(|| form::message_for(&field, style), str::to_owned);
-    let (mut answers, mut replies) = (Answers::default(), None);
+    let message = match prompt {
+        Some(prompt) => prompt.to_owned(),
+        None => form::message_for(&field, style),
+    };
+    let mut answers = Answers::default();
+    let mut replies = None;
     loop {
         let plan = answers.advance(&Subject::new(&field, &message), settings, replies.as_ref());
         let forms = match plan.map_err(|error| ElicitError::Failed(error.to_string()))? {
-            Plan::Done(value) => return Ok(value),
+            Plan::Done(value) => {
+                communicator.note_secrets(&field, &value);
+                return Ok(value);
+            }
             Plan::Ask(forms) => forms,
         };
         let given = communicator.ask_all(&forms).await?;
@@ -144,8 +156,10 @@ pub(crate) async fn fill(
             let reason = "the communicator did not give one reply per form";
             return Err(ElicitError::Failed(reason.into()));
         }
-        let named = |(form, reply): (Form, Reply)| Ok((form.name, accepted(reply)?));
-        let named = forms.into_iter().zip(given).map(named);
-        replies = Some(named.collect::<Result<_, _>>()?);
+        let mut by_form = Replies::new();
+        for (form, reply) in forms.into_iter().zip(given) {
+            by_form.insert(form.name, accepted(reply)?);
+        }
+        replies = Some(by_form);
     }
 }

@@ -1,173 +1,231 @@
 //! Values that are asked as several fields: structs, tuples, lists and maps.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+use super::Problem;
 use super::custom::is_left_to_serde;
 use super::input::as_text;
+use super::parts::{self, Part};
 use super::plan::{Planned, Planner};
 use super::position::{Argument, Position};
 use super::subject::Validator;
 use crate::value::convert;
 use crate::value::digest::Digest;
-use crate::value::shape::{Field, Kind, Shape};
+use crate::value::shape::{Field, Kind, Shape, learned};
 use crate::value::wording::clipped;
 
-impl Planner<'_> {
-    pub(super) fn structure(&mut self, fields: &[Field], mut at: Position) -> Planned {
-        let given = match at.argument {
-            Argument::Omitted => Some(Map::new()),
-            Argument::Unused | Argument::Sent(_) => {
-                at.read_argument("an object", |given| given.as_object().cloned())
-            }
+/// Plans the item of a tuple that has this index.
+type PlanItem<'f, 'a> = &'f dyn Fn(&mut Planner<'a>, usize, Position<'a>) -> Planned;
+
+impl<'a> Planner<'a> {
+    pub(super) fn structure(&mut self, fields: &'static [Field], mut at: Position<'a>) -> Planned {
+        let fields = learned::with_aliases(fields);
+        let sent = match at.argument {
+            Argument::Omitted => Some(Vec::new()),
+            Argument::Unused | Argument::Sent(_) => at.open_argument("an object", parts::entries),
         };
-        let (mut object, mut is_complete) = (Map::new(), true);
-        for field in fields {
+        let mut sent = sent.map(|entries| parts::by_field(fields, entries));
+        let defaults = at.default.take().and_then(parts::entries);
+        let mut defaults = defaults.map(|entries| parts::by_field(fields, entries));
+
+        let mut object = Map::new();
+        let mut is_complete = true;
+        for (index, field) in fields.iter().enumerate() {
             let mut member = at.member(field);
-            let default = at.default.as_ref().and_then(Value::as_object);
-            member.default = default.and_then(|default| part_for(field, fields, default));
-            let sent = given.as_ref().and_then(|all| part_for(field, fields, all));
-            let sent = sent.filter(|sent| !convert::is_left_out(field, sent));
-            if given.is_some() {
-                member.argument = Argument::of(sent.as_ref());
+            if let Some(defaults) = &mut defaults {
+                member.start_from(field, defaults[index].take());
             }
-            if self.stays_out(field, sent.as_ref(), &mut member) {
+            let mut keeps_default = false;
+            if let Some(sent) = &mut sent {
+                let part = sent[index].take();
+                let part = part.filter(|part| !convert::is_left_out(field, part));
+                // A default that the model has spelled out is passed on like any other value.
+                keeps_default = matches!(&part, Some(part) if is_left_to_serde(field, part));
+                member.receive(field, part);
+            }
+            if self.stays_out(field, &member) {
                 continue;
             }
+            member.allow_serde_default(field);
             match self.field(field, member)? {
                 None => is_complete = false,
-                Some(value) if Some(&value) != sent.as_ref() && is_left_to_serde(field, &value) => {
-                }
+                Some(value) if !keeps_default && is_left_to_serde(field, &value) => {}
                 Some(value) if field.flatten => object.extend(convert::entries(value)),
                 Some(value) => _ = object.insert(field.name.to_owned(), value),
             }
         }
-        Ok(is_complete.then_some(object.into()))
+        if !is_complete {
+            return Ok(None);
+        }
+        Ok(Some(object.into()))
     }
 
     pub(super) fn tuple(
         &mut self,
         len: usize,
-        mut at: Position,
-        plan: &dyn Fn(&mut Self, usize, Position) -> Planned,
+        mut at: Position<'a>,
+        plan: PlanItem<'_, 'a>,
     ) -> Planned {
-        let given = at.read_argument(&format!("a list of {len}"), |given| {
-            given.as_array().filter(|items| items.len() == len).cloned()
+        let sent = at.open_argument(&format!("a list of {len}"), |sent| {
+            parts::items(sent).filter(|items| items.len() == len)
         });
         let unsent = match (&at.argument, &at.default) {
             (Argument::Omitted, Some(_)) => Argument::Omitted,
             _ => Argument::Unused,
         };
-        let items = (0..len).map(|index| at.fill(at.item(index), index, given.as_deref(), &unsent));
-        all(items.enumerate().map(|(index, at)| plan(self, index, at)))
+        let mut sources = ItemSources::new(&mut at, sent, unsent);
+        let mut items = Vec::new();
+        for index in 0..len {
+            let item = sources.fill(at.item(index), index);
+            items.push(plan(self, index, item)?);
+        }
+        Ok(all_or_none(items))
     }
 
-    pub(super) fn list(&mut self, item: &Shape, unique: bool, mut at: Position) -> Planned {
+    pub(super) fn list(&mut self, item: &Shape, unique: bool, mut at: Position<'a>) -> Planned {
         let lengths = at.bounds.lengths();
-        let given = at.read_argument("a list of an allowed length", |given| {
-            let items = given.as_array()?;
-            lengths.contains(items.len()).then(|| items.clone())
+        let sent = at.open_argument("a list of an allowed length", |sent| {
+            parts::items(sent).filter(|items| lengths.contains(items.len()))
         });
-        let default_len = at.default.as_ref().and_then(Value::as_array).map(Vec::len);
-        let Some((len, unsent)) = self.count(given.as_ref().map(Vec::len), default_len, &at)?
-        else {
+        let sent_len = sent.as_ref().map(Vec::len);
+        let default_len = at.some_default().and_then(Value::as_array).map(Vec::len);
+        let Some((len, unsent)) = self.count(sent_len, default_len, &at)? else {
             return Ok(None);
         };
+
         let distinct = distinct("an earlier item is the same");
-        let validator = unique.then_some(&distinct as Validator<'_>);
-        all((0..len).map(|index| {
-            let row = at.fill(at.row(index), index, given.as_deref(), &unsent);
-            self.validated(validator, row, &|planner, at| planner.shape(item, at))
-        }))
+        let validator: Option<Validator<'_>> = if unique { Some(&distinct) } else { None };
+        let mut sources = ItemSources::new(&mut at, sent, unsent);
+        let mut items = Vec::new();
+        for index in 0..len {
+            let mut row = sources.fill(at.row(index), index);
+            row.bounds = at.bounds.of_items();
+            items.push(self.validated(validator, row, &|planner, at| planner.shape(item, at))?);
+        }
+        Ok(all_or_none(items))
     }
 
-    pub(super) fn map(&mut self, key: &Shape, value: &Shape, mut at: Position) -> Planned {
+    pub(super) fn map(&mut self, key: &Shape, value: &Shape, mut at: Position<'a>) -> Planned {
         let lengths = at.bounds.lengths();
-        let given = at.read_argument("an object of an allowed size", |given| {
-            let map = given.as_object()?;
-            lengths.contains(map.len()).then(|| map.clone())
+        let sent = at.open_argument("an object of an allowed size", |sent| {
+            parts::entries(sent).filter(|entries| lengths.contains(entries.len()))
         });
-        let default = at.default.as_ref().and_then(Value::as_object);
-        let Some((len, unsent)) =
-            self.count(given.as_ref().map(Map::len), default.map(Map::len), &at)?
-        else {
+        let sent_len = sent.as_ref().map(Vec::len);
+        let default_len = at.some_default().and_then(Value::as_object).map(Map::len);
+        let Some((len, unsent)) = self.count(sent_len, default_len, &at)? else {
             return Ok(None);
         };
+
         let distinct = distinct("an earlier entry has the same key");
-        let (mut givens, mut defaults) =
-            (given.into_iter().flatten(), default.into_iter().flatten());
-        let mut entries = Vec::new();
+        let mut sent = sent.unwrap_or_default().into_iter();
+        let defaults = at.default.take().and_then(parts::entries);
+        let mut defaults = defaults.unwrap_or_default().into_iter();
+        let mut object = Map::new();
+        let mut is_complete = true;
         for index in 0..len {
             let row = at.row(index);
-            let (mut key_at, mut value_at) = (row.part("key"), row.part("value"));
-            (key_at.argument, value_at.argument) = (unsent.clone(), unsent.clone());
+            let mut key_at = row.part("key");
+            let mut value_at = row.part("value");
             if let Some((key, value)) = defaults.next() {
-                (key_at.default, value_at.default) =
-                    (Some(key.as_str().into()), Some(value.clone()));
+                key_at.default = Some(Cow::Owned(key.into()));
+                value_at.default = Some(value);
             }
-            if let Some((key, value)) = givens.next() {
+            if let Some((key, value)) = sent.next() {
                 key_at.extend_path(&clipped(&key));
+                key_at.argument = Argument::Sent(Cow::Owned(key.into()));
                 value_at.path.clone_from(&key_at.path);
-                (key_at.argument, value_at.argument) =
-                    (Argument::Sent(key.into()), Argument::of(Some(&value)));
+                value_at.argument = Argument::of(Some(value));
+            } else {
+                key_at.argument = unsent.clone();
+                value_at.argument = unsent.clone();
             }
             let key = self.validated(Some(&distinct), key_at, &|planner, at| {
                 planner.shape(key, at)
             })?;
-            entries.push(key.as_ref().map(as_text).zip(self.shape(value, value_at)?));
+            match (key, self.shape(value, value_at)?) {
+                (Some(key), Some(value)) => _ = object.insert(as_text(&key), value),
+                _ => is_complete = false,
+            }
         }
-        Ok(Option::from_iter(entries).map(Value::Object))
+        if !is_complete {
+            return Ok(None);
+        }
+        Ok(Some(object.into()))
     }
 }
 
-impl Position {
-    /// Gives an item its part of the default, and of what the model sent or else `unsent`.
-    fn fill(
-        &self,
-        mut item: Self,
-        index: usize,
-        sent: Option<&[Value]>,
-        unsent: &Argument,
-    ) -> Self {
+impl<'a> Position<'a> {
+    /// Gives a struct's field its part of the struct's default.
+    fn start_from(&mut self, field: &Field, default: Option<Part<'a>>) {
+        self.default = default;
+        // `skip_serializing_if` leaves a `None` out, and the field's default is not that value.
+        let is_option = matches!(field.shape().core(), Kind::Option(_));
+        if self.editing && field.may_be_skipped && is_option {
+            self.default.get_or_insert(Cow::Owned(Value::Null));
+        }
+    }
+
+    /// Gives a struct's field its part of what the model sent.
+    fn receive(&mut self, field: &Field, sent: Option<Part<'a>>) {
+        let is_null = sent.as_deref().is_some_and(Value::is_null);
+        self.argument = Argument::of(sent);
+        if is_null {
+            self.take_null(field);
+        }
+        if field.flatten {
+            self.forget_faults_of_siblings();
+        }
+    }
+}
+
+/// What the items of a list or a tuple start from. Each item takes its own part out.
+struct ItemSources<'a> {
+    defaults: std::vec::IntoIter<Part<'a>>,
+    sent: Option<std::vec::IntoIter<Part<'a>>>,
+    /// The argument of every item, if the model sent no list.
+    unsent: Argument<'a>,
+}
+
+impl<'a> ItemSources<'a> {
+    fn new(list: &mut Position<'a>, sent: Option<Vec<Part<'a>>>, unsent: Argument<'a>) -> Self {
+        let defaults = list.default.take().and_then(parts::items);
+        Self {
+            defaults: defaults.unwrap_or_default().into_iter(),
+            sent: sent.map(Vec::into_iter),
+            unsent,
+        }
+    }
+
+    /// Completes the position of the next item.
+    fn fill(&mut self, mut item: Position<'a>, index: usize) -> Position<'a> {
         item.extend_path(&index.to_string());
-        let defaults = self.default.as_ref();
-        item.default = defaults.and_then(|all| all.get(index)).cloned();
-        item.argument = sent.map_or_else(|| unsent.clone(), |sent| Argument::of(sent.get(index)));
+        item.default = self.defaults.next();
+        item.argument = match &mut self.sent {
+            Some(sent) => Argument::of(sent.next()),
+            None => self.unsent.clone(),
+        };
         item
     }
 }
 
-/// Plans every item, even after an open one, so that they share a round.
-fn all(items: impl Iterator<Item = Planned>) -> Planned {
-    Ok(items.collect::<Result<Vec<_>, _>>()?.into_iter().collect())
-}
-
-/// The part of a struct's object that belongs to one field.
-fn part_for(field: &Field, fields: &[Field], object: &Map<String, Value>) -> Option<Value> {
-    let names = |field: &Field, key: &str| {
-        !field.flatten && (field.name == key || field.aliases.contains(&key))
-    };
-    if field.flatten {
-        let mut rest = object.clone();
-        rest.retain(|key, _| !fields.iter().any(|field| names(field, key)));
-        let is_map = matches!(field.shape().core(), Kind::Map { .. });
-        (is_map || !rest.is_empty()).then_some(rest.into())
-    } else {
-        let key = object.keys().find(|key| names(field, key))?;
-        object.get(key).cloned()
-    }
+/// The list of the items, unless one is open. All are planned first, so that they share a round.
+fn all_or_none(items: Vec<Option<Value>>) -> Option<Value> {
+    items.into_iter().collect()
 }
 
 /// A validator that refuses any value that it has seen before.
-fn distinct(reason: &'static str) -> impl Fn(&Value) -> Result<(), String> {
+fn distinct(reason: &'static str) -> impl Fn(&Value) -> Result<(), Problem> {
     let seen = RefCell::new(HashSet::new());
     move |value| {
         let digest = Digest::default().value(value).finish();
-        match seen.borrow_mut().insert(digest) {
-            true => Ok(()),
-            false => Err(reason.to_owned()),
+        if seen.borrow_mut().insert(digest) {
+            Ok(())
+        } else {
+            Err(Problem::new(reason))
         }
     }
 }

@@ -1,12 +1,13 @@
 //! The input for a value that is asked as one field, and the translation of its answers.
 
+use std::collections::HashSet;
 use std::ops::Bound;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::wording::{choices_of, reasons};
-use super::{Choice, Input};
+use super::wording::choices_of;
+use super::{Choice, Input, Offered, Problem};
 use crate::value::shape::{Bounds, Enum, Kind, Number, Variant, scalars};
 use crate::value::{convert, json};
 
@@ -25,87 +26,118 @@ pub(crate) fn is_blank(answer: &Value) -> bool {
     answer.is_null() || answer.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
-pub(super) fn read_boolean(answer: &Value) -> Result<bool, String> {
-    let read = convert::value(&Kind::Bool, Bounds::NONE, answer, 1);
-    read.map(|value| value == true).map_err(reasons)
+pub(super) fn read_boolean(answer: &Value) -> Result<bool, Problem> {
+    let value = convert::value(&Kind::Bool, Bounds::NONE, answer, 1)?;
+    Ok(value == true)
 }
 
 /// The variant that an answer names, as an argument would or by its title in the form.
-pub(super) fn read_variant(choice: Enum, answer: &Value) -> Result<&'static Variant, String> {
-    convert::pick(choice.variants, choice.exact, answer).or_else(|reason| {
-        match choose(&choices_of(choice), answer) {
-            Ok(index) if !choice.exact => Ok(&choice.variants[index]),
-            _ => Err(reason),
-        }
-    })
+pub(super) fn read_variant(choice: Enum, answer: &Value) -> Result<&'static Variant, Problem> {
+    if let Some(variant) = convert::pick(choice, answer) {
+        return Ok(variant);
+    }
+    if !choice.exact
+        && let Some(index) = convert::choose(choices_of(choice).iter().map(value_and_label), answer)
+    {
+        return Ok(&choice.variants[index]);
+    }
+    Err(Problem::new(convert::unknown_variant(choice, answer)))
 }
 
 /// A string as it is, and any other value as JSON.
 pub(super) fn as_text(value: &Value) -> String {
-    (value.as_str()).map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
-fn choose(choices: &[Choice], answer: &Value) -> Result<usize, String> {
-    convert::choose(choices.iter().map(|one| (&*one.value, &*one.label)), answer)
+pub(super) fn value_and_label(choice: &Choice) -> (&str, &str) {
+    (&choice.value, &choice.label)
+}
+
+/// The values of the choices that an answer to a multi-select has ticked.
+pub(super) fn ticked_in(answer: Option<&Value>) -> HashSet<&str> {
+    match answer {
+        Some(Value::Array(members)) => members.iter().filter_map(Value::as_str).collect(),
+        _ => HashSet::new(),
+    }
 }
 
 /// The input for a scalar, or for a list of choices. `offered` takes the place of an enum's own.
-pub(super) fn input_for(kind: &Kind, bounds: &Bounds, offered: Option<&[Choice]>) -> Input {
-    let (min, max) = (bounds.min_len, bounds.max_len);
-    let choices = |kind: &Kind| match (offered, *kind) {
-        (Some(offered), _) => Some(offered.to_vec()),
+pub(super) fn input_for(kind: &Kind, bounds: &Bounds, offered: Option<&Offered<'_>>) -> Input {
+    if let Kind::List { item, .. } = kind {
+        return Input::MultiSelect {
+            choices: choices_for(item.get().core(), offered).unwrap_or_default(),
+            min: bounds.min_len,
+            max: bounds.max_len,
+        };
+    }
+    if let Some(choices) = choices_for(kind, offered) {
+        return Input::Choice(choices);
+    }
+    let range = bounds.range_of(kind);
+    let low = portable_end(range.low);
+    let high = portable_end(range.high);
+    match *kind {
+        Kind::Bool => Input::Boolean,
+        Kind::Integer { max, .. } if max <= u64::MAX.into() => Input::Integer {
+            min: low.and_then(|end| end.as_i64()),
+            max: high.and_then(|end| end.as_i64()),
+        },
+        Kind::Float { .. } => Input::Number {
+            min: low.and_then(|end| end.as_f64()),
+            max: high.and_then(|end| end.as_f64()),
+        },
+        // Any other scalar can be typed, a 128-bit integer included.
+        _ => Input::Text {
+            min_len: bounds.min_len,
+            max_len: bounds.max_len,
+            format: bounds.format,
+        },
+    }
+}
+
+fn choices_for(kind: &Kind, offered: Option<&Offered<'_>>) -> Option<Vec<Choice>> {
+    match (offered, *kind) {
+        (Some(offered), _) => Some(offered.choices.to_vec()),
         (None, Kind::Enum(choice)) if is_scalar(kind) => Some(choices_of(choice)),
         (None, _) => None,
-    };
-    let range = bounds.range_of(kind);
-    let [low, high] = [range.low, range.high].map(|bound| match bound {
-        Bound::Included(end) | Bound::Excluded(end) => Number::portable(end),
+    }
+}
+
+/// The end of a range, if it has one that every client can hold.
+fn portable_end(end: Bound<Number>) -> Option<serde_json::Number> {
+    match end {
+        Bound::Included(end) | Bound::Excluded(end) => end.portable(),
         Bound::Unbounded => None,
-    });
-    if let Kind::List { item, .. } = kind {
-        let choices = choices(item.get().core()).unwrap_or_default();
-        Input::MultiSelect { choices, min, max }
-    } else if let Some(choices) = choices(kind) {
-        Input::Choice(choices)
-    } else if let Kind::Bool = kind {
-        Input::Boolean
-    } else if matches!(*kind, Kind::Integer { max, .. } if max <= u64::MAX.into()) {
-        let [min, max] = [low, high].map(|end| end?.as_i64());
-        Input::Integer { min, max }
-    } else if let Kind::Float { .. } = kind {
-        let [min, max] = [low, high].map(|end| end?.as_f64());
-        Input::Number { min, max }
-    } else {
-        // Any other scalar can be typed, a 128-bit integer included.
-        Input::Text {
-            min_len: min,
-            max_len: max,
-            format: bounds.format,
-        }
     }
 }
 
 /// Rewrites an answer in serde's terms, where a form has terms of its own.
 pub(super) fn from_answer(
     kind: &Kind,
-    offered: Option<&[Choice]>,
+    offered: Option<&Offered<'_>>,
     answer: &Value,
-) -> Result<Value, String> {
+) -> Result<Value, Problem> {
     if let Kind::List { item, .. } = kind {
-        let one = |answer| from_answer(item.get().core(), offered, answer);
-        match &*convert::unquote(answer) {
-            Value::Array(answers) => answers.iter().map(one).collect(),
-            answer => Ok(Value::Array(vec![one(answer)?])),
+        let member = |answer| from_answer(item.get().core(), offered, answer);
+        return match &*convert::unquote(answer) {
+            Value::Array(answers) => answers.iter().map(member).collect(),
+            answer => Ok(Value::Array(vec![member(answer)?])),
+        };
+    }
+    if let Some(offered) = offered {
+        let chosen = offered.choose(answer)?;
+        return from_answer(kind, None, &chosen.value.as_str().into());
+    }
+    match (*kind, answer) {
+        (Kind::Enum(choice), _) => {
+            let variant = read_variant(choice, answer)?;
+            Ok(variant.wrap(choice.tagging, Value::Null))
         }
-    } else if let Some(offered) = offered {
-        let chosen = &offered[choose(offered, &as_text(answer).into())?];
-        from_answer(kind, None, &chosen.value.as_str().into())
-    } else if let Kind::Enum(choice) = *kind {
-        Ok(read_variant(choice, answer)?.wrap(choice.tagging, Value::Null))
-    } else if let (Kind::Any, Some(text)) = (kind, answer.as_str()) {
-        convert::json_or_text(text)
-    } else {
-        Ok(answer.clone())
+        (Kind::Any, Value::String(text)) => convert::json_or_text(text).map_err(Problem::new),
+        _ => Ok(answer.clone()),
     }
 }
 
@@ -115,30 +147,32 @@ pub(super) fn to_answer(kind: &Kind, input: &Input, value: &Value, depth: usize)
         input,
         Input::Boolean | Input::Integer { .. } | Input::Number { .. }
     );
-    Some(match *kind {
+    match *kind {
         Kind::List { item, .. } => {
-            let one = |value| to_answer(item.get().core(), input, value, depth);
-            value.as_array()?.iter().map(one).collect::<Option<_>>()?
+            let member = |value| to_answer(item.get().core(), input, value, depth);
+            value.as_array()?.iter().map(member).collect()
         }
-        Kind::Enum(choice) => convert::variant(choice, value, depth)?.0.name.into(),
-        Kind::Duration => humantime::format_duration(json::from_value::<Duration>(value).ok()?)
-            .to_string()
-            .into(),
-        Kind::Any => value.to_string().into(),
-        scalars!() if takes_text => as_text(value).into(),
-        scalars!() => value.clone(),
-        Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::Array { .. } => return None,
-        Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => return None,
-    })
+        Kind::Enum(choice) => {
+            let (variant, _) = convert::variant(choice, value, depth)?;
+            Some(variant.name.into())
+        }
+        Kind::Duration => {
+            let duration: Duration = json::from_value(value).ok()?;
+            Some(humantime::format_duration(duration).to_string().into())
+        }
+        Kind::Any => Some(value.to_string().into()),
+        scalars!() if takes_text => Some(as_text(value).into()),
+        scalars!() => Some(value.clone()),
+        Kind::Unit | Kind::Option(_) | Kind::Newtype(_) | Kind::Array { .. } => None,
+        Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => None,
+    }
 }
 
 /// An answer, which may be wrong, as far as this input can show it.
 pub(super) fn showable(input: &Input, answer: &Value) -> Option<Value> {
-    let is_offered =
-        |choices: &[Choice], answer: &Value| choices.iter().any(|one| *answer == *one.value);
-    let number = || {
-        let typed = answer.as_str().and_then(|text| text.trim().parse().ok());
-        typed.or_else(|| answer.as_number().cloned())
+    let number = || match answer {
+        Value::String(text) => text.trim().parse().ok(),
+        other => other.as_number().cloned(),
     };
     match input {
         Input::Text { .. } if answer.is_number() => Some(answer.to_string().into()),
@@ -146,10 +180,14 @@ pub(super) fn showable(input: &Input, answer: &Value) -> Option<Value> {
         Input::Integer { .. } => number().filter(|n| !n.is_f64()).map(Value::Number),
         Input::Number { .. } => number().map(Value::Number),
         Input::Boolean => read_boolean(answer).ok().map(Value::from),
-        Input::Choice(choices) => is_offered(choices, answer).then(|| answer.clone()),
+        Input::Choice(choices) => {
+            let chosen = choices.iter().find(|choice| *answer == *choice.value)?;
+            Some(chosen.value.as_str().into())
+        }
         Input::MultiSelect { choices, .. } => {
-            let members = answer.as_array()?.iter().cloned();
-            Some(members.filter(|one| is_offered(choices, one)).collect())
+            let offered: HashSet<_> = choices.iter().map(|choice| &*choice.value).collect();
+            let members = answer.as_array()?.iter().filter_map(Value::as_str);
+            Some(members.filter(|member| offered.contains(member)).collect())
         }
     }
 }

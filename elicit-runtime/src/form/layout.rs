@@ -1,11 +1,11 @@
 //! Turns open fields into the forms that a given client can draw.
 
-use std::fmt::Display;
-
 use serde_json::Value;
 
+use super::input::ticked_in;
 use super::{Choice, Field, Form, Input, Subject};
 use crate::value::escape::without_bidi;
+use crate::value::shape::Range;
 
 const FIELDS_PER_FORM: usize = 25;
 
@@ -25,11 +25,12 @@ pub(super) fn forms(
         .iter()
         .flat_map(|field| for_client(field, supported))
         .map(with_safe_text);
-    let (message, before) = (subject.shared).map_or((subject.message, 0), |shared| {
-        (shared.message, shared.fields_before)
-    });
+    let (message, fields_before) = match subject.shared {
+        Some(shared) => (shared.message, shared.fields_before),
+        None => (subject.message, 0),
+    };
     let mut forms: Vec<Form> = Vec::new();
-    for (index, field) in (before..).zip(fields) {
+    for (index, field) in (fields_before..).zip(fields) {
         match forms.last_mut() {
             Some(form) if index % FIELDS_PER_FORM > 0 => form.fields.push(field),
             _ => forms.push(Form {
@@ -52,32 +53,34 @@ pub(super) fn member_key(key: &str, member: &str) -> String {
     format!("{key}.{member}")
 }
 
-fn is_ticked_by_default(field: &Field, choice: &Choice) -> bool {
-    let default = field.default.as_ref().and_then(Value::as_array);
-    default.is_some_and(|default| default.iter().any(|value| *value == *choice.value))
+/// A multi-select as one boolean for each member.
+fn as_booleans(field: &Field, choices: &[Choice]) -> Vec<Field> {
+    let ticked = ticked_in(field.default.as_ref());
+    let boolean = Field {
+        input: Input::Boolean,
+        required: false,
+        default: None,
+        ..field.clone()
+    };
+    let member = |choice: &Choice| Field {
+        key: member_key(&field.key, &choice.value),
+        title: format!("{}: {}", field.title, choice.label),
+        default: Some(ticked.contains(choice.value.as_str()).into()),
+        ..boolean.clone()
+    };
+    choices.iter().map(member).collect()
 }
 
 fn for_client(field: &Field, supported: SupportedInputs) -> Vec<Field> {
     match &field.input {
         Input::MultiSelect { choices, .. } if !supported.multi_select => {
-            let plain = Field {
-                input: Input::Boolean,
-                ..field.clone()
-            };
-            let member = |choice: &Choice| Field {
-                key: member_key(&field.key, &choice.value),
-                title: format!("{}: {}", field.title, choice.label),
-                required: false,
-                default: Some(is_ticked_by_default(field, choice).into()),
-                ..plain.clone()
-            };
-            choices.iter().map(member).collect()
+            as_booleans(field, choices)
         }
         Input::Integer { min, max } if !supported.numbers || is_too_long(field) => {
-            vec![as_text(field, "A whole number", *min, *max)]
+            vec![as_text(field, "A whole number", Range::between(*min, *max))]
         }
         Input::Number { min, max } if !supported.numbers => {
-            vec![as_text(field, "A number", *min, *max)]
+            vec![as_text(field, "A number", Range::between(*min, *max))]
         }
         _ => vec![field.clone()],
     }
@@ -89,27 +92,24 @@ fn is_too_long(field: &Field) -> bool {
     default.is_some_and(|default| default.abs() >= 2f64.powi(53))
 }
 
-fn as_text<N: Display>(field: &Field, what: &str, min: Option<N>, max: Option<N>) -> Field {
-    let default = (field.default.as_ref()).map(|default| default.to_string().into());
+fn as_text(field: &Field, what: &str, range: Range) -> Field {
+    let default = field.default.as_ref().map(Value::to_string);
     let mut text = Field {
         input: Input::TEXT,
-        default,
+        default: default.map(Value::from),
         ..field.clone()
     };
-    text.describe(&match (min, max) {
-        (Some(min), Some(max)) => format!("{what} from {min} to {max}."),
-        (Some(min), None) => format!("{what} of at least {min}."),
-        (None, Some(max)) => format!("{what} of at most {max}."),
-        (None, None) => format!("{what}."),
-    });
+    if range == Range::ALL {
+        text.describe(&format!("{what}."));
+    } else {
+        text.describe(&format!("{what} {range}."));
+    }
     text
 }
 
 fn with_safe_text(mut field: Field) -> Field {
-    let texts = [&mut field.description, &mut field.problem]
-        .into_iter()
-        .flatten();
-    for text in texts.chain([&mut field.title]) {
+    field.title = without_bidi(&field.title).into_owned();
+    for text in field.description.iter_mut().chain(&mut field.problem) {
         *text = without_bidi(text).into_owned();
     }
     field

@@ -5,110 +5,41 @@ use serde_json::Value;
 use super::input::{from_answer, input_for, is_blank, showable, to_answer};
 use super::plan::{Planned, Planner};
 use super::position::{Argument, Position};
-use super::wording::{REQUIRED, reasons, refused_argument};
-use super::{Choice, Field, Input, NO_CHOICE, PlanError};
-use crate::value::convert;
+use super::wording::SPACE_CLEARS;
+use super::{Field, Input, NO_CHOICE, Offered, PlanError, Problem};
+use crate::value::convert::{self, Fault};
 use crate::value::shape::Kind;
+
+/// A position's default as an answer, or why the rules of this round refuse it.
+type DefaultAnswer = Option<Result<Value, Problem>>;
 
 /// Checks the values and the answers for one position.
 struct Leaf<'a> {
     kind: &'a Kind,
-    at: &'a Position,
-    /// Choices computed at run time.
-    offered: Option<&'a [Choice]>,
+    at: &'a Position<'a>,
+    offered: Option<&'a Offered<'a>>,
     depth: usize,
 }
 
-impl Leaf<'_> {
-    /// Reads a value in serde's terms.
-    fn value(&self, value: &Value) -> Result<Value, String> {
-        let within = |bounds| convert::value(self.kind, bounds, value, self.depth);
-        within(self.at.bounds.clone()).map_err(|faults| {
-            let Some(hint) = self.at.hint else {
-                return self.reason(faults);
-            };
-            let mut other_rules = self.at.bounds.clone();
-            other_rules.patterns.clear();
-            match within(other_rules) {
-                Ok(_) => format!("not in the expected form. {hint}"),
-                Err(faults) => self.reason(faults),
-            }
-        })
-    }
+/// What a field has offered the person, which decides what a blank answer means.
+struct Offer {
+    default: Option<Value>,
+    is_required: bool,
+    /// Its first choice is [`NO_CHOICE`].
+    has_no_choice: bool,
+}
 
-    fn reason(&self, faults: Vec<convert::Fault>) -> String {
-        if self.at.secret {
-            "this value is not accepted".to_owned()
-        } else {
-            reasons(faults)
-        }
-    }
-
-    /// Reads an answer in the form's terms.
-    fn answer(&self, answer: &Value) -> Result<Value, String> {
-        self.value(&from_answer(self.kind, self.offered, answer)?)
-    }
-
-    fn is_list(&self) -> bool {
-        matches!(self.kind, Kind::List { .. })
-    }
-
-    /// The default in serde's terms. `null` is one only for any JSON that is being edited.
-    fn default(&self) -> Option<&Value> {
-        let holds_null = matches!(self.kind, Kind::Any) && self.at.editing && !self.at.optional;
-        (self.at.default.as_ref()).filter(|default| holds_null || !default.is_null())
-    }
-
-    /// The default as an answer to `input`, or why the rules of this round refuse it.
-    fn default_answer(&self, input: &Input) -> Option<Result<Value, String>> {
-        let checked = self.value(self.default()?).and_then(|default| {
-            let answer = to_answer(self.kind, input, &default, self.depth);
-            let answer = answer.ok_or("it cannot be shown")?;
-            self.answer(&answer).map(|_| answer)
-        });
-        Some(checked)
-    }
-
-    /// The value that is left when there is nothing to choose from, if the type has one.
-    fn without_choices(&self) -> Option<Value> {
-        let at = self.at;
-        if at.optional {
-            // A value that is being edited is never cleared unseen.
-            (!at.editing || at.some_default().is_none()).then_some(Value::Null)
-        } else {
-            self.value(self.default().filter(|_| self.is_list())?).ok()
-        }
-    }
-
-    /// What a blank answer stands for: the default, or `null` for no value. Spaces, and empty text
-    /// where it cannot mean `None`, are no blank to a type that reads them.
-    fn for_blank(&self, answer: &Value, default: Option<&Value>) -> Option<Value> {
-        let at = self.at;
-        let may_be_text = matches!(self.kind, Kind::String | Kind::Text(_))
-            && answer.is_string()
-            && !(answer == "" && (at.optional || at.secret && default.is_some()));
-        let is_text = may_be_text
-            && (matches!(self.kind, Kind::String)
-                || default.is_none() && !at.optional
-                || self.answer(answer).is_ok());
-        if !is_blank(answer) || is_text || Some(answer) == default {
-            return None;
-        }
-        // `Shown` has put the default that the form showed in place of `null` and `""`. So these
-        // are left only where it showed none, which it never does for a secret.
-        let keeps_default = match answer {
-            Value::Null => at.secret,
-            _ if at.editing => !at.optional,
-            _ => at.secret || answer != "",
-        };
-        Some(default.filter(|_| keeps_default).cloned().into())
-    }
+/// An answer that was accepted.
+struct Accepted {
+    value: Value,
+    /// The answer to keep in place of a blank one, so that a later round cannot compute another default.
+    stand_in: Option<Value>,
 }
 
 impl Planner<'_> {
     /// Plans a value that is asked as one field.
-    pub(super) fn leaf(&mut self, kind: &Kind, at: Position) -> Planned {
-        let offered = self.subject.choices;
+    pub(super) fn leaf(&mut self, kind: &Kind, at: Position<'_>) -> Planned {
+        let offered = self.subject.offered;
         let leaf = Leaf {
             kind,
             at: &at,
@@ -117,7 +48,7 @@ impl Planner<'_> {
         };
         let mut field = self.field_at(&at, input_for(kind, &at.bounds, offered));
         let default = leaf.default_answer(&field.input);
-        let has_no_choices = offered.is_some_and(<[Choice]>::is_empty);
+        let has_no_choices = offered.is_some_and(|offered| offered.choices.is_empty());
 
         let unasked = match (&at.argument, &default) {
             (Argument::Sent(sent), _) if offered.is_some() => Some(leaf.answer(sent)),
@@ -130,60 +61,222 @@ impl Planner<'_> {
         };
         match unasked {
             Some(Ok(value)) => return Ok(Some(value)),
-            Some(Err(reason)) => field.problem = Some(refused_argument(&reason)),
+            Some(Err(problem)) => field.problem = Some(problem.in_argument().into()),
             None => {}
         }
 
-        let may_be_empty = at.optional || leaf.is_list() && at.bounds.min_len == 0;
+        let offer = self.complete_field(&mut field, &leaf, default);
+        match self.ask(field, |answer| leaf.accept(answer, &offer))? {
+            None if has_no_choices && !offer.has_no_choice => Err(PlanError::NoChoices(at.key)),
+            None => Ok(None),
+            Some(Accepted { value, stand_in }) => {
+                if let Some(answer) = stand_in {
+                    self.answers.by_key.insert(at.key, answer);
+                }
+                Ok(Some(value))
+            }
+        }
+    }
+
+    /// Gives a field its default and its help, and says whether it is required.
+    fn complete_field(&self, field: &mut Field, leaf: &Leaf<'_>, default: DefaultAnswer) -> Offer {
+        let at = leaf.at;
+        let may_be_empty = at.optional || (leaf.is_list() && at.bounds.min_len == 0);
         field.required = !may_be_empty;
         match &default {
             Some(Ok(default)) => field.default = Some(default.clone()),
             // It is shown all the same, or asked for outright, so that it is not lost unseen.
-            Some(Err(reason)) if at.editing => {
-                let answer = leaf
-                    .default()
-                    .and_then(|value| to_answer(kind, &field.input, value, leaf.depth));
-                field.default = answer.and_then(|answer| showable(&field.input, &answer));
+            Some(Err(problem)) if at.editing => {
+                field.default = leaf.refused_default(&field.input);
                 field.required = true;
-                (field.problem)
-                    .get_or_insert(format!("the current value is not accepted ({reason})"));
+                let problem = format!("the current value is not accepted ({problem})");
+                field.problem.get_or_insert(problem);
             }
             Some(Err(_)) | None => {}
         }
+        // Left to themselves, some clients start a boolean at true. The view sends all that it
+        // shows, so there an approval starts with no answer, and an untouched one approves nothing.
+        let must_be_picked = self.subject.is_approval() && self.settings.whole.is_some();
+        if field.input == Input::Boolean && !at.optional && !at.secret && !must_be_picked {
+            field.default.get_or_insert(false.into());
+        }
         field.required &= field.default.is_none();
-        field.default = field.default.filter(|_| !at.secret);
-        field.secret = at.secret;
-        let offers_none = at.optional && field.offer_none();
-        add_hint(&mut field, kind, &at);
+        if at.secret {
+            field.secret = true;
+            field.default = None;
+        }
+        let has_no_choice = at.optional && field.offer_none();
+        add_hint(field, leaf.kind, at);
+        if leaf.is_cleared_by_spaces() && self.settings.whole.is_none() {
+            field.offer_clearing();
+        }
+        Offer {
+            default: default.and_then(Result::ok),
+            is_required: field.required,
+            has_no_choice,
+        }
+    }
+}
 
-        let (default, required) = (default.and_then(Result::ok), field.required);
-        let read = self.ask(field, |answer| {
-            let stand_in = leaf.for_blank(answer, default.as_ref());
-            let clears = at.editing && at.optional && answer.is_string();
-            let value = match stand_in.as_ref().unwrap_or(answer) {
-                answer if offers_none && answer == NO_CHOICE => Value::Null,
-                Value::Null if at.optional && (clears || !required) => Value::Null,
-                // Some clients leave out a multi-select in which nothing is ticked.
-                Value::Null if leaf.is_list() => leaf.answer(&Value::Array(Vec::new()))?,
-                Value::Null => return Err(REQUIRED.to_owned()),
-                answer => leaf.answer(answer)?,
-            };
-            Ok((value, stand_in.filter(|_| !clears)))
-        })?;
-        match read {
-            None if has_no_choices && !offers_none => Err(PlanError::NoChoices(at.key)),
-            None => Ok(None),
-            Some((value, stand_in)) => {
-                // Kept as the answer, so that a later round cannot compute another default.
-                (self.answers.by_key).extend(stand_in.map(|answer| (at.key, answer)));
-                Ok(Some(value))
-            }
+impl Leaf<'_> {
+    /// Reads a value in serde's terms.
+    fn value(&self, value: &Value) -> Result<Value, Problem> {
+        let read_within = |bounds| convert::value(self.kind, bounds, value, self.depth);
+        let faults = match read_within(self.at.bounds.clone()) {
+            Ok(value) => return Ok(value),
+            Err(faults) => faults,
+        };
+        let Some(hint) = self.at.hint else {
+            return Err(self.problem(faults));
+        };
+        // A hint stands in for a pattern, and for no other rule.
+        let mut other_rules = self.at.bounds.clone();
+        other_rules.patterns.clear();
+        match read_within(other_rules) {
+            Ok(_) => Err(Problem::new(format!("not in the expected form. {hint}"))),
+            Err(faults) => Err(self.problem(faults)),
+        }
+    }
+
+    fn problem(&self, faults: Vec<Fault>) -> Problem {
+        if self.at.secret {
+            Problem::withheld()
+        } else {
+            faults.into()
+        }
+    }
+
+    /// Reads an answer in the form's terms.
+    fn answer(&self, answer: &Value) -> Result<Value, Problem> {
+        // A path that was offered or shown is meant as it is, quotes and all.
+        let is_typed = self.offered.is_none() && self.default() != Some(answer);
+        if self.at.is_path
+            && is_typed
+            && let Some(path) = convert::unquoted_path(answer)
+        {
+            return self.value(&path);
+        }
+        self.value(&from_answer(self.kind, self.offered, answer)?)
+    }
+
+    /// Reads what the person sent, which may be blank.
+    fn accept(&self, answer: &Value, offer: &Offer) -> Result<Accepted, Problem> {
+        let at = self.at;
+        let stand_in = self.for_blank(answer, offer.default.as_ref());
+        let clears = at.editing && at.optional && answer.is_string();
+        let value = match stand_in.as_ref().unwrap_or(answer) {
+            answer if offer.has_no_choice && answer == NO_CHOICE => Value::Null,
+            Value::Null if at.optional && (clears || !offer.is_required) => Value::Null,
+            // Some clients leave out a multi-select in which nothing is ticked.
+            Value::Null if self.is_list() => self.answer(&Value::Array(Vec::new()))?,
+            Value::Null => return Err(Problem::required()),
+            answer => self.answer(answer)?,
+        };
+        // A blank that clears a value is kept as it came, since a `null` might not clear it again.
+        let stand_in = if clears { None } else { stand_in };
+        Ok(Accepted { value, stand_in })
+    }
+
+    fn is_list(&self) -> bool {
+        matches!(self.kind, Kind::List { .. })
+    }
+
+    /// The default in serde's terms. `null` is one only for any JSON that is being edited.
+    fn default(&self) -> Option<&Value> {
+        if matches!(self.kind, Kind::Any) && self.at.editing && !self.at.optional {
+            self.at.default.as_deref()
+        } else {
+            self.at.some_default()
+        }
+    }
+
+    fn default_answer(&self, input: &Input) -> DefaultAnswer {
+        let as_answer = |default| {
+            let default = self.value(default)?;
+            let answer = to_answer(self.kind, input, &default, self.depth);
+            let answer = answer.ok_or_else(|| Problem::new("it cannot be shown"))?;
+            // It must be among the choices too, if there are any.
+            self.answer(&answer)?;
+            Ok(answer)
+        };
+        self.default().map(as_answer)
+    }
+
+    /// As much of a default that the rules refuse as the input can show.
+    fn refused_default(&self, input: &Input) -> Option<Value> {
+        let answer = to_answer(self.kind, input, self.default()?, self.depth)?;
+        showable(input, &answer)
+    }
+
+    /// The value that is left when there is nothing to choose from, if the type has one.
+    fn without_choices(&self) -> Option<Value> {
+        let at = self.at;
+        if at.optional && at.editing && at.some_default().is_some() {
+            // A value that is being edited is never cleared unseen.
+            None
+        } else if at.optional {
+            Some(Value::Null)
+        } else if self.is_list() {
+            self.value(self.default()?).ok()
+        } else {
+            None
+        }
+    }
+
+    /// Whether spaces make an `Option` that starts with a value `None`.
+    ///
+    /// An empty box cannot do that, since it may stand for the value. A secret's declared default
+    /// is never shown, so any blank stands for that.
+    fn is_cleared_by_spaces(&self) -> bool {
+        let at = self.at;
+        let shows_default = at.some_default().is_some() && !at.secret;
+        at.optional && (at.editing || shows_default)
+    }
+
+    /// Whether an empty text, or one of spaces, is itself the value.
+    fn takes_blank_text(&self, answer: &Value, default: Option<&Value>) -> bool {
+        let at = self.at;
+        if !answer.is_string() || self.is_cleared_by_spaces() {
+            return false;
+        }
+        // An empty text means `None` for an `Option`, and the default for a secret that has one.
+        if answer == "" && (at.optional || (at.secret && default.is_some())) {
+            return false;
+        }
+        match self.kind {
+            Kind::String => true,
+            // With nothing to stand for, it is read as text, so that the type says what it expects.
+            Kind::Text(_) if default.is_none() && !at.optional => true,
+            Kind::Text(_) => self.answer(answer).is_ok(),
+            _ => false,
+        }
+    }
+
+    /// What a blank answer stands for: the default, or `null` for no value. Gives `None` for an
+    /// answer that stands for itself.
+    fn for_blank(&self, answer: &Value, default: Option<&Value>) -> Option<Value> {
+        let at = self.at;
+        if !is_blank(answer) || self.takes_blank_text(answer, default) || Some(answer) == default {
+            return None;
+        }
+        // `Shown` has put the default that the form showed in place of `null` and `""`. So these
+        // are left only where it showed none, which it never does for a secret.
+        let keeps_default = if answer.is_null() {
+            at.secret
+        } else if self.is_cleared_by_spaces() {
+            false
+        } else {
+            at.editing || at.secret || answer != ""
+        };
+        match default {
+            Some(default) if keeps_default => Some(default.clone()),
+            _ => Some(Value::Null),
         }
     }
 }
 
 /// Says in words what the input cannot enforce.
-fn add_hint(field: &mut Field, kind: &Kind, at: &Position) {
+fn add_hint(field: &mut Field, kind: &Kind, at: &Position<'_>) {
     if let Some(hint) = at.hint {
         field.describe(hint);
     }
@@ -201,20 +294,39 @@ fn add_hint(field: &mut Field, kind: &Kind, at: &Position) {
         Kind::Option(_) | Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } => {}
         Kind::Tuple(_) | Kind::Map { .. } | Kind::Struct(_) => {}
     }
-    for pattern in at.bounds.patterns.iter().filter(|_| at.hint.is_none()) {
-        field.describe(&format!("Must match {pattern}"));
+    if at.hint.is_none() {
+        for pattern in &at.bounds.patterns {
+            field.describe(&format!("Must match {pattern}"));
+        }
     }
 }
 
 impl Field {
     /// Puts [`NO_CHOICE`] first in a choice, since some clients answer a skipped one with its first.
+    ///
+    /// Gives `false` if the field is no choice, or if a real choice has that value.
     fn offer_none(&mut self) -> bool {
         let Input::Choice(choices) = &mut self.input else {
             return false;
         };
-        let is_free = choices.iter().all(|choice| choice.value != NO_CHOICE);
-        choices.splice(..0, is_free.then(|| NO_CHOICE.into()));
-        is_free
+        if choices.iter().any(|choice| choice.value == NO_CHOICE) {
+            return false;
+        }
+        choices.insert(0, NO_CHOICE.into());
+        true
+    }
+
+    /// Says how to clear a text, and lifts the rules by which a client would refuse that answer.
+    fn offer_clearing(&mut self) {
+        if let Input::Text {
+            min_len, format, ..
+        } = &mut self.input
+            && self.default.is_some()
+        {
+            *min_len = 0;
+            *format = None;
+            self.describe(SPACE_CLEARS);
+        }
     }
 
     /// Adds a sentence to the description.

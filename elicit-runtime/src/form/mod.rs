@@ -9,10 +9,14 @@ pub(crate) mod communicator;
 mod compound;
 pub(crate) mod custom;
 pub(crate) mod input;
+mod known_texts;
 mod layout;
 mod leaf;
+mod offered;
+mod parts;
 pub(crate) mod plan;
 mod position;
+mod problem;
 pub(crate) mod shown;
 mod subject;
 #[cfg(feature = "terminal")]
@@ -26,7 +30,10 @@ use serde_json::{Map, Value};
 
 pub(crate) use answers::{Answers, Plan};
 pub(crate) use audit::{audit, can_offer_choices};
-pub(crate) use subject::{FormSettings, PlanError, SharedForm, Subject, WholeForms};
+pub(crate) use known_texts::KnownTexts;
+pub(crate) use offered::Offered;
+pub(crate) use problem::Problem;
+pub(crate) use subject::{FormSettings, PlanError, SharedForm, Subject, Validator, WholeForms};
 pub(crate) use wording::message_for;
 
 use crate::value::shape::Format;

@@ -1,5 +1,6 @@
 //! Walks a shape with the answers so far, to find its value or the fields still open.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde_json::Value;
@@ -8,11 +9,10 @@ use super::custom::text_alternative;
 use super::input::{is_blank, showable};
 use super::position::{Argument, Position};
 use super::subject::Validator;
-use super::wording::reasons;
-use super::{Answers, Field, FormSettings, Input, PlanError, Subject};
+use super::{Answers, Field, FormSettings, Input, PlanError, Problem, Subject};
 use crate::value::convert;
-use crate::value::digest::Digest;
-use crate::value::shape::{self, Kind, Shape, scalars};
+use crate::value::secret::Secrets;
+use crate::value::shape::{self, Kind, Rules, Shape, scalars};
 
 /// A longer refused text is not shown again, since it would have to travel in the state.
 const MAX_KEPT_BYTES: usize = 8 << 10;
@@ -26,43 +26,30 @@ pub(crate) struct Planner<'a> {
     pub(super) settings: FormSettings<'a>,
     pub(super) answers: &'a mut Answers,
     pub(crate) open: Vec<Field>,
-    /// The person's answers that were refused, as keys and reasons.
-    pub(crate) faults: Vec<(String, String)>,
+    /// The person's answers that were refused, by key.
+    pub(crate) problems: Vec<(String, Problem)>,
     /// The keys of the answers read so far, in order.
     used: Vec<String>,
     /// The answers refused in this pass, by key, which their fields show again.
     refused: HashMap<String, Value>,
     /// The secrets read so far, which no reason may repeat.
-    secrets: Vec<String>,
+    secrets: Secrets,
     /// Whether every field is listed in `open` and taken to be answered by its default.
-    pub(crate) previews: bool,
+    previews: bool,
 }
 
 impl Subject<'_> {
-    /// A digest of all that the forms would show of the prefilled value, in every round.
-    ///
-    /// The value's own JSON will not do, since a `HashSet` is written in a new order each time.
-    pub(crate) fn prefill_digest(
-        &self,
-        settings: FormSettings<'_>,
-    ) -> Result<Option<String>, PlanError> {
-        if self.prefill.is_none() {
-            return Ok(None);
-        }
+    /// The fields of every depth that the defaults and the prefilled value lead to.
+    pub(crate) fn preview(&self, settings: FormSettings<'_>) -> Result<Vec<Field>, PlanError> {
         let subject = Subject {
             argument: None,
-            choices: None,
             ..*self
         };
         let mut scratch = Answers::default();
         let mut planner = Planner::new(&subject, settings, &mut scratch);
         planner.previews = true;
         planner.root(None)?;
-        let mut digest = Digest::default();
-        for field in planner.open {
-            digest = digest.text(&field.key).value(&field.default.into());
-        }
-        Ok(Some(digest.finish()))
+        Ok(planner.open)
     }
 }
 
@@ -77,84 +64,109 @@ impl<'a> Planner<'a> {
             settings,
             answers,
             open: Vec::new(),
-            faults: Vec::new(),
+            problems: Vec::new(),
             used: Vec::new(),
             refused: HashMap::new(),
-            secrets: Vec::new(),
+            secrets: Secrets::default(),
             previews: false,
         }
     }
 
     /// Plans the whole value. With a `refusal`, whatever it comes to is asked again for that reason.
     pub(crate) fn root(&mut self, refusal: Option<&str>) -> Planned {
-        let (field, mut at) = (self.subject.field, Position::root(self.subject));
-        at.problem = refusal.map(str::to_owned);
-        let refuse = |_: &Value| refusal.map_or(Ok(()), |reason| Err(reason.to_owned()));
-        let validator = refusal.map_or(self.subject.validator, |_| Some(&refuse));
-        self.validated(validator, at, &|planner, at| planner.field(field, at))
+        let field = self.subject.field;
+        let plan = |planner: &mut Self, at| planner.field(field, at);
+        let mut at = Position::root(self.subject);
+        let Some(reason) = refusal else {
+            return self.validated(self.subject.validator, at, &plan);
+        };
+        at.problem = Some(Problem::new(reason));
+        self.validated(Some(&|_| Err(Problem::new(reason))), at, &plan)
     }
 
-    pub(super) fn field(&mut self, field: &shape::Field, mut at: Position) -> Planned {
+    pub(super) fn field(&mut self, field: &shape::Field, mut at: Position<'a>) -> Planned {
         at.bounds = at.bounds.and(&field.rules);
         at.secret |= field.secret;
         at.hint = at.hint.or(field.prompts.hint);
         at.prompt = at.prompt.or(field.prompts.in_style(self.settings.style));
         if at.default.is_none() {
-            (at.default, at.editing) = (field.default.map(|default| default()), false);
+            at.default = field.default.map(|default| Cow::Owned(default()));
+            at.editing = false;
         }
         if field.reader.is_some() {
             return self.for_custom_reader(field, at);
         }
-        let validator = field.rules.check.as_ref().map(|check| check as _);
-        self.validated(validator, at, &|planner, at| {
+        self.checked(&field.rules, at, &|planner, at| {
             planner.shape(field.shape(), at)
         })
     }
 
-    pub(super) fn shape(&mut self, shape: &Shape, mut at: Position) -> Planned {
+    pub(super) fn shape(&mut self, shape: &Shape, mut at: Position<'a>) -> Planned {
         let limit = self.settings.limits.depth;
-        let depth_left = (limit.checked_sub(at.depth)).ok_or(PlanError::TooDeep(limit))?;
+        if at.depth > limit {
+            return Err(PlanError::TooDeep(limit));
+        }
         at.editing &= at.default.is_some();
-        let is_for_person = match at.argument {
+        if self.is_for_person(&at) {
+            at.argument = Argument::Unused;
+        }
+        if let Some(value) = self.read_whole(shape, &mut at) {
+            return Ok(Some(value));
+        }
+
+        at.hint = at.hint.or(shape.prompts.hint);
+        at.is_path = convert::is_path(shape);
+        at.bounds = at.bounds.and(&shape.rules);
+        at.prompt = at.prompt.or(shape.prompts.in_style(self.settings.style));
+        sort_hashed(shape, &mut at);
+        let plan = |planner: &mut Self, at| planner.kind(&shape.kind, at);
+        if shape.deserializes.is_none() {
+            return self.checked(&shape.rules, at, &plan);
+        }
+        // Reading the finished value runs its check too, and finds a key that serde would drop.
+        let bounds = at.bounds.clone();
+        let reread = |value: &Value| {
+            convert::shape(shape, bounds.clone(), value, limit)?;
+            Ok(())
+        };
+        self.validated(Some(&reread), at, &plan)
+    }
+
+    /// Whether the person is asked for a position, whatever the model sent for it.
+    fn is_for_person(&self, at: &Position<'_>) -> bool {
+        match at.argument {
             Argument::Unused => true,
             // What the model leaves out of a value that is being edited must not be lost.
             Argument::Omitted if at.editing && at.some_default().is_some() => true,
             Argument::Omitted | Argument::Sent(_) => {
                 self.answers.refused_arguments.contains(&at.id())
             }
-        };
-        if is_for_person {
-            at.argument = Argument::Unused;
         }
-        let known = match &at.argument {
-            _ if self.subject.choices.is_some() => None,
-            Argument::Sent(sent) => Some(sent),
-            Argument::Omitted => at.default.as_ref(),
-            Argument::Unused => None,
-        };
-        if let Some(known) = known.filter(|_| !self.answers.has_any_at(&at))
-            && let Ok(value) = convert::shape(shape, at.bounds.clone(), known, depth_left)
-        {
-            return Ok(Some(value));
-        }
-        at.hint = at.hint.or(shape.prompts.hint);
-        sort_hashed(shape, &mut at.default);
-        at.bounds = at.bounds.and(&shape.rules);
-        at.prompt = at.prompt.or(shape.prompts.in_style(self.settings.style));
-        // Reading the whole value runs its check too, and finds a key that serde would drop.
-        let bounds = at.bounds.clone();
-        let reread = |value: &Value| {
-            let read = convert::shape(shape, bounds.clone(), value, limit);
-            read.map(drop).map_err(reasons)
-        };
-        let validator = match shape.deserializes {
-            Some(_) => Some(&reread as Validator<'_>),
-            None => shape.rules.check.as_ref().map(|check| check as _),
-        };
-        self.validated(validator, at, &|planner, at| planner.kind(&shape.kind, at))
     }
 
-    pub(super) fn kind(&mut self, kind: &Kind, mut at: Position) -> Planned {
+    /// The model's value for a position, or else its default, if that is valid as a whole.
+    ///
+    /// A reading that fails tells where the faults are. The positions on the way to them are then
+    /// not read again, or a deep gap would cost one reading of the tree for each level.
+    fn read_whole(&self, shape: &Shape, at: &mut Position<'_>) -> Option<Value> {
+        let known = match &at.argument {
+            Argument::Sent(sent) => sent,
+            Argument::Omitted => at.default.as_ref()?,
+            Argument::Unused => return None,
+        };
+        if self.subject.offered.is_some() || self.answers.has_any_at(at) || at.holds_fault() {
+            return None;
+        }
+        match convert::shape(shape, at.bounds.clone(), known, self.depth_left(at)) {
+            Ok(value) => Some(value),
+            Err(faults) => {
+                at.note_faults(&faults);
+                None
+            }
+        }
+    }
+
+    pub(super) fn kind(&mut self, kind: &Kind, mut at: Position<'a>) -> Planned {
         if let Some(text) = text_alternative(kind) {
             return self.field(text, at);
         }
@@ -167,7 +179,7 @@ impl<'a> Planner<'a> {
             at.argument = Argument::Unused;
         }
         let has_choices =
-            |item: &Shape| self.subject.choices.is_some() || item.core().unit_variants().is_some();
+            |item: &Shape| self.subject.offered.is_some() || item.core().unit_variants().is_some();
         match *kind {
             Kind::List { item, .. } if has_choices(item.get()) => self.leaf(kind, at),
             Kind::Enum(_) if kind.unit_variants().is_some() => self.leaf(kind, at),
@@ -178,7 +190,11 @@ impl<'a> Planner<'a> {
                 planner.field(&fields[index], at)
             }),
             Kind::Array { item, len } => {
-                self.tuple(len, at, &|planner, _, at| planner.shape(item.get(), at))
+                let bounds = at.bounds.of_items();
+                self.tuple(len, at, &|planner, _, mut at| {
+                    at.bounds = bounds.clone();
+                    planner.shape(item.get(), at)
+                })
             }
             Kind::List { item, unique } => self.list(item.get(), unique, at),
             Kind::Map { key, value } => self.map(key.get(), value.get(), at),
@@ -188,60 +204,78 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// Plans a position under the `validate` function of these rules, if they have one.
+    fn checked(
+        &mut self,
+        rules: &Rules,
+        at: Position<'a>,
+        plan: &dyn Fn(&mut Self, Position<'a>) -> Planned,
+    ) -> Planned {
+        let Some(check) = rules.check else {
+            return self.validated(None, at, plan);
+        };
+        self.validated(Some(&|value| check(value).map_err(Problem::new)), at, plan)
+    }
+
     /// Plans a position. If the validator refuses its value, drops the answers in it and asks again.
     pub(super) fn validated(
         &mut self,
         validator: Option<Validator<'_>>,
-        mut at: Position,
-        plan: &dyn Fn(&mut Self, Position) -> Planned,
+        mut at: Position<'a>,
+        plan: &dyn Fn(&mut Self, Position<'a>) -> Planned,
     ) -> Planned {
         if !self.answers.drafts.is_empty()
             && let Some(draft) = self.answers.drafts.get(&at.id())
         {
-            (at.default, at.editing) = (Some(draft.clone()), true);
+            at.edit(Cow::Owned(draft.clone()));
         }
-        let Some(validator) = validator.filter(|_| !self.previews) else {
-            return plan(self, at);
-        };
-        let start = self.used.len();
-        let value = match plan(self, at.clone())? {
-            Some(value) if !(at.optional && value.is_null()) => value,
-            open_or_none => return Ok(open_or_none),
-        };
-        let reason = match validator(&value) {
-            Ok(()) => return Ok(Some(value)),
-            Err(reason) if self.secrets.iter().any(|secret| reason.contains(secret)) => {
-                "this value is not accepted".to_owned()
-            }
-            Err(reason) => reason,
+        let validator = match validator {
+            Some(validator) if !self.previews => validator,
+            _ => return plan(self, at),
         };
 
+        let uses_argument = !matches!(at.argument, Argument::Unused);
+        let mut again = at.for_person();
+        let used_before = self.used.len();
+        let Some(value) = plan(self, at)? else {
+            return Ok(None);
+        };
+        if again.optional && value.is_null() {
+            return Ok(Some(value));
+        }
+        let Err(mut problem) = validator(&value) else {
+            return Ok(Some(value));
+        };
+        if self.secrets.are_in(problem.as_str()) {
+            problem = Problem::withheld();
+        }
+
+        let keys = self.used.split_off(used_before);
+        if !keys.is_empty() {
+            self.problems.push((again.key.clone(), problem.clone()));
+        }
         // Most of a refused struct or list is likely right, so it is shown again for editing.
+        let is_one_answer = keys.len() == 1 && !uses_argument;
         let is_draft = (value.is_object() || value.is_array())
-            && (self.used.len() != start + 1 || !matches!(at.argument, Argument::Unused))
+            && !is_one_answer
             && !self.subject.is_approval();
         if is_draft {
-            let drafts = &mut self.answers.drafts;
-            drafts.retain(|id, _| !id.starts_with(&at.prefix));
-            drafts.insert(at.id(), value.clone());
-            (at.default, at.editing) = (Some(value), true);
+            self.answers.keep_draft(&again, value.clone());
+            again.edit(Cow::Owned(value));
         }
-        if self.used.len() > start {
-            self.faults.push((at.key.clone(), reason.clone()));
-        }
-        for key in self.used.split_off(start) {
+        for key in keys {
             self.drop_answer(key, !is_draft);
         }
-        if !matches!(at.argument, Argument::Unused) {
-            self.answers.refused_arguments.insert(at.id());
+        if uses_argument {
+            self.answers.refused_arguments.insert(again.id());
         }
-        at.argument = Argument::Unused;
-        at.problem = Some(reason.clone());
-        let key = at.key.clone();
-        match plan(self, at)? {
+
+        again.problem = Some(problem.clone());
+        let key = again.key.clone();
+        match plan(self, again)? {
             None => Ok(None),
             // There is nothing to ask, so the value can never differ.
-            Some(_) => Err(PlanError::Wrong { key, reason }),
+            Some(_) => Err(PlanError::Wrong { key, problem }),
         }
     }
 
@@ -249,7 +283,7 @@ impl<'a> Planner<'a> {
     pub(super) fn ask<T>(
         &mut self,
         mut field: Field,
-        read: impl FnOnce(&Value) -> Result<T, String>,
+        read: impl FnOnce(&Value) -> Result<T, Problem>,
     ) -> Result<Option<T>, PlanError> {
         self.reserve(1)?;
         if self.previews {
@@ -258,38 +292,46 @@ impl<'a> Planner<'a> {
             return Ok(value.ok());
         }
         if let Some(answer) = self.answers.by_key.get(&field.key) {
-            let secret = answer
-                .as_str()
-                .filter(|text| field.secret && !text.is_empty());
-            self.secrets.extend(secret.map(str::to_owned));
+            if field.secret {
+                self.secrets.extend(Secrets::all_of(answer));
+            }
             match read(answer) {
                 Ok(value) => {
                     self.used.push(field.key);
                     return Ok(Some(value));
                 }
-                Err(reason) => {
+                Err(problem) => {
                     self.drop_answer(field.key.clone(), true);
-                    self.faults.push((field.key.clone(), reason.clone()));
-                    field.problem = Some(reason);
+                    self.problems.push((field.key.clone(), problem.clone()));
+                    field.problem = Some(problem.into());
                 }
             }
         }
-        let refused = self.refused.remove(&field.key).filter(|_| !field.secret);
-        if let Some(kept) = refused.and_then(|answer| showable(&field.input, &answer)) {
-            (field.default, field.editing) = (Some(kept), true);
+        if let Some(refused) = self.refused.remove(&field.key)
+            && !field.secret
+            && let Some(shown) = showable(&field.input, &refused)
+        {
+            field.default = Some(shown);
+            field.editing = true;
         }
         self.open.push(field);
         Ok(None)
     }
 
-    /// Forgets a refused answer. With `keep`, its field shows it again, unless the person had left
-    /// it as it was shown: some clients cannot send an empty field, and would be stuck with it.
-    fn drop_answer(&mut self, key: String, keep: bool) {
-        let keep = !self.answers.skipped.remove(&key) && keep && !self.subject.is_approval();
-        let is_short = |answer: &Value| answer.as_str().map_or(0, str::len) <= MAX_KEPT_BYTES;
-        let answer = self.answers.by_key.remove(&key);
-        let kept = answer.filter(|answer| keep && !is_blank(answer) && is_short(answer));
-        self.refused.extend(kept.map(|answer| (key, answer)));
+    /// Forgets a refused answer. With `show_again`, its field starts with that answer.
+    fn drop_answer(&mut self, key: String, show_again: bool) {
+        // Some clients cannot send an empty field, and would be stuck with a value that nobody typed.
+        let was_left_alone = self.answers.skipped.remove(&key);
+        let Some(answer) = self.answers.by_key.remove(&key) else {
+            return;
+        };
+        if !show_again || was_left_alone || self.subject.is_approval() {
+            return;
+        }
+        let is_too_long = matches!(&answer, Value::String(text) if text.len() > MAX_KEPT_BYTES);
+        if !is_blank(&answer) && !is_too_long {
+            self.refused.insert(key, answer);
+        }
     }
 
     /// Stops unless `more` fields fit under the limit.
@@ -304,41 +346,50 @@ impl<'a> Planner<'a> {
     }
 
     /// The field that stands for a position, required and without a default.
-    pub(super) fn field_at(&self, at: &Position, input: Input) -> Field {
+    pub(super) fn field_at(&self, at: &Position<'_>, input: Input) -> Field {
+        let mut field = Field::new(at.key.clone(), at.title.clone(), input);
+        field.description = self.description_at(at).map(str::to_owned);
+        field.required = true;
+        field.problem = at.problem.clone().map(String::from);
+        field.editing = at.editing;
+        if self.subject.argument.is_some() {
+            field.argument_path = Some(at.path.clone());
+        }
+        field
+    }
+
+    fn description_at(&self, at: &Position<'_>) -> Option<&'a str> {
         let subject = self.subject;
-        let own = subject.field.prompts.in_style(self.settings.style);
-        let prompt = match at.prompt.or(at.outer_prompt) {
-            // The subject's own prompt, with its placeholders filled, is the message of its form.
-            Some(prompt) if prompt == subject.message || Some(prompt) == own => {
-                subject.shared.map(|_| subject.message)
-            }
-            prompt => prompt,
-        };
-        Field {
-            description: prompt.map(str::to_owned),
-            required: true,
-            problem: at.problem.clone(),
-            editing: at.editing,
-            argument_path: subject.argument.map(|_| at.path.clone()),
-            ..Field::new(at.key.clone(), at.title.clone(), input)
+        let prompt = at.prompt.or(at.outer_prompt)?;
+        let own_prompt = subject.field.prompts.in_style(self.settings.style);
+        if prompt != subject.message && Some(prompt) != own_prompt {
+            Some(prompt)
+        } else if subject.shared.is_some() {
+            // This is the subject's own prompt, with its placeholders filled.
+            Some(subject.message)
+        } else {
+            // The form's message says it already.
+            None
         }
     }
 
-    pub(super) fn depth_left(&self, at: &Position) -> usize {
+    pub(super) fn depth_left(&self, at: &Position<'_>) -> usize {
         self.settings.limits.depth.saturating_sub(at.depth)
     }
 }
 
-/// Gives the rows of a hash map or set the same order in every round.
-fn sort_hashed(shape: &Shape, default: &mut Option<Value>) {
-    if shape.name.starts_with("BTree") {
+/// Gives the rows of a default that is a hash map or a hash set the same order in every round.
+fn sort_hashed(shape: &Shape, at: &mut Position<'_>) {
+    let is_map_or_set = matches!(
+        shape.kind,
+        Kind::Map { .. } | Kind::List { unique: true, .. }
+    );
+    if !is_map_or_set || shape.name.starts_with("BTree") {
         return;
     }
-    match (shape.kind, default) {
-        (Kind::Map { .. }, Some(Value::Object(entries))) => entries.sort_keys(),
-        (Kind::List { unique: true, .. }, Some(Value::Array(items))) => {
-            items.sort_by_cached_key(Value::to_string)
-        }
+    match at.default.as_mut().map(Cow::to_mut) {
+        Some(Value::Object(entries)) => entries.sort_keys(),
+        Some(Value::Array(items)) => items.sort_by_cached_key(Value::to_string),
         _ => {}
     }
 }

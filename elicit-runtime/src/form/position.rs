@@ -1,36 +1,42 @@
 //! A position inside a value: its key and title in a form, and what the enclosing types say of it.
 
+use std::borrow::Cow;
+use std::mem;
+use std::rc::Rc;
+
 use serde_json::Value;
 
-use super::Subject;
-use super::wording::{refused_argument, title_of};
-use crate::value::convert;
+use super::parts::Part;
+use super::wording::title_of;
+use super::{Problem, Subject};
+use crate::value::convert::{self, Fault};
 use crate::value::shape::{Bounds, Field, Kind};
 use crate::value::wording::readable;
 
 /// What the model sent for a position, under `ask_missing`.
 #[derive(Debug, Clone, Default)]
-pub(super) enum Argument {
+pub(super) enum Argument<'a> {
     /// The model is not consulted, so the person is asked for everything.
     #[default]
     Unused,
     /// It was left out, so the default stands, and the person is asked only where there is none.
     Omitted,
-    Sent(Value),
+    Sent(Part<'a>),
 }
 
-impl Argument {
-    pub(super) fn of(value: Option<&Value>) -> Self {
+impl<'a> Argument<'a> {
+    /// A `null` counts as left out.
+    pub(super) fn of(value: Option<Part<'a>>) -> Self {
         match value {
-            None | Some(Value::Null) => Self::Omitted,
-            Some(value) => Self::Sent(value.clone()),
+            Some(value) if !value.is_null() => Self::Sent(value),
+            _ => Self::Omitted,
         }
     }
 }
 
 /// The planner hands one down as it descends, from the whole value to each scalar.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Position {
+pub(super) struct Position<'a> {
     /// The key of the one field that stands for this position: a scalar, a count or a choice.
     pub(super) key: String,
     /// What the keys of a struct's fields start with here.
@@ -48,19 +54,22 @@ pub(super) struct Position {
     pub(super) hint: Option<&'static str>,
     /// The rules of the fields and newtypes around it.
     pub(super) bounds: Bounds,
-    pub(super) default: Option<Value>,
+    pub(super) default: Option<Part<'a>>,
     /// Whether the default is a value that the person edits, rather than a declared one.
     pub(super) editing: bool,
-    pub(super) argument: Argument,
+    pub(super) argument: Argument<'a>,
+    /// The paths of the faults that the reading of an enclosing value has found.
+    fault_paths: Rc<[String]>,
     /// Inside an `Option` that is asked as one field, where a blank is `None`.
     pub(super) optional: bool,
     pub(super) secret: bool,
+    pub(super) is_path: bool,
     /// Why a value that includes this position was refused.
-    pub(super) problem: Option<String>,
+    pub(super) problem: Option<Problem>,
     pub(super) depth: usize,
 }
 
-impl Position {
+impl<'a> Position<'a> {
     fn new(key: String, title: String) -> Self {
         Self {
             prefix: format!("{key}."),
@@ -71,7 +80,7 @@ impl Position {
         }
     }
 
-    pub(super) fn root(subject: &Subject<'_>) -> Self {
+    pub(super) fn root(subject: &Subject<'a>) -> Self {
         let field = subject.field;
         let mut root = Self::new(field.name.to_owned(), title_of(field));
         if subject.shared.is_none() || field.flatten {
@@ -81,22 +90,40 @@ impl Position {
         if !field.flatten {
             root.extend_path(field.name);
         }
-        root.argument =
-            (subject.argument).map_or(Argument::Unused, |sent| Argument::of(Some(sent)));
-        (root.default, root.editing) = (subject.prefill.cloned(), subject.prefill.is_some());
-        if subject.is_null_sent && subject.argument.is_some() {
-            root.take_null(field);
+        if let Some(prefill) = subject.prefill {
+            root.edit(Cow::Borrowed(prefill));
+        }
+        if let Some(sent) = subject.argument {
+            root.argument = Argument::of(Some(Cow::Borrowed(sent)));
+            if subject.is_null_sent {
+                root.take_null(field);
+            }
         }
         root
+    }
+
+    /// Has the position start from a value that the person edits.
+    pub(super) fn edit(&mut self, value: Part<'a>) {
+        self.default = Some(value);
+        self.editing = true;
     }
 
     /// Takes a `null` from the model as `None`, and not as the default. A value that is being
     /// edited is never cleared unseen.
     pub(super) fn take_null(&mut self, field: &Field) {
         let is_option = field.reader.is_none() && matches!(field.shape().core(), Kind::Option(_));
-        if is_option && !self.editing || field.reader_takes(&Value::Null) {
-            self.argument = Argument::Sent(Value::Null);
+        if (is_option && !self.editing) || field.reader_takes(&Value::Null) {
+            self.argument = Argument::Sent(Cow::Owned(Value::Null));
         }
+    }
+
+    /// A copy in which the person is asked for everything.
+    pub(super) fn for_person(&mut self) -> Self {
+        // The argument is set aside, so that it is not copied too.
+        let argument = mem::take(&mut self.argument);
+        let copy = self.clone();
+        self.argument = argument;
+        copy
     }
 
     fn inside(&self, key: String, title: String) -> Self {
@@ -104,6 +131,7 @@ impl Position {
             path: self.path.clone(),
             outer_prompt: self.prompt.or(self.outer_prompt),
             editing: self.editing,
+            fault_paths: Rc::clone(&self.fault_paths),
             secret: self.secret,
             problem: self.problem.clone(),
             depth: self.depth + 1,
@@ -112,15 +140,17 @@ impl Position {
     }
 
     pub(super) fn extend_path(&mut self, step: &str) {
-        self.path.extend((!self.path.is_empty()).then_some('.'));
-        self.path.push_str(step);
+        self.path = joined(&self.path, step);
     }
 
     /// The position of a struct's field.
     pub(super) fn member(&self, field: &Field) -> Self {
+        let key = format!("{}{}", self.prefix, field.name);
         let title = format!("{}{}", self.heading, title_of(field));
-        let mut member = self.inside(format!("{}{}", self.prefix, field.name), title);
-        member.outer_prompt = member.outer_prompt.filter(|_| !self.introduced);
+        let mut member = self.inside(key, title);
+        if self.introduced {
+            member.outer_prompt = None;
+        }
         if field.flatten {
             member.prefix.clone_from(&self.prefix);
             member.heading.clone_from(&self.heading);
@@ -172,22 +202,66 @@ impl Position {
 
     /// The default, unless it is `None`.
     pub(super) fn some_default(&self) -> Option<&Value> {
-        self.default.as_ref().filter(|default| !default.is_null())
+        self.default.as_deref().filter(|default| !default.is_null())
     }
 
-    /// Takes apart what the model sent. If `open` cannot, the person is told what was expected.
-    pub(super) fn read_argument<T>(
+    /// Takes out what the model sent, and has `open` take it apart. If `open` cannot, the person is
+    /// told what was expected.
+    pub(super) fn open_argument<T>(
         &mut self,
         expected: &str,
-        open: impl FnOnce(&Value) -> Option<T>,
+        open: impl FnOnce(Part<'a>) -> Option<T>,
     ) -> Option<T> {
-        let Argument::Sent(sent) = &self.argument else {
+        let Argument::Sent(sent) = &mut self.argument else {
             return None;
         };
-        let opened = open(&convert::unquote(sent));
+        let opened = open(convert::unquoted(mem::take(sent)));
+        self.argument = Argument::Unused;
         if opened.is_none() {
-            self.problem = Some(refused_argument(&format!("expected {expected}")));
+            self.problem = Some(Problem::new(format_args!("expected {expected}")).in_argument());
         }
         opened
+    }
+
+    /// Tells the positions inside this one where the reading of its value has failed.
+    pub(super) fn note_faults(&mut self, faults: &[Fault]) {
+        let paths = faults.iter().map(|fault| joined(&self.path, &fault.path));
+        self.fault_paths = paths.collect();
+    }
+
+    /// Whether a fault is known to lie inside this position, so that reading it whole would fail.
+    pub(super) fn holds_fault(&self) -> bool {
+        self.faults_inside().next().is_some()
+    }
+
+    /// A flattened field has the path of its struct, so only its keys tell which faults are its own.
+    pub(super) fn forget_faults_of_siblings(&mut self) {
+        let is_own = |fault: &str| match &self.argument {
+            Argument::Sent(sent) => {
+                let key = fault.split('.').next().unwrap_or(fault);
+                sent.get(key).is_some()
+            }
+            Argument::Unused | Argument::Omitted => false,
+        };
+        if !self.faults_inside().any(is_own) {
+            self.fault_paths = Rc::default();
+        }
+    }
+
+    /// The paths of the known faults inside this position, from here on.
+    fn faults_inside(&self) -> impl Iterator<Item = &str> {
+        let start = joined(&self.path, "");
+        self.fault_paths
+            .iter()
+            .filter_map(move |path| path.strip_prefix(&start))
+            .filter(|rest| !rest.is_empty())
+    }
+}
+
+fn joined(path: &str, step: &str) -> String {
+    if path.is_empty() {
+        step.to_owned()
+    } else {
+        format!("{path}.{step}")
     }
 }

@@ -1,18 +1,18 @@
 //! What the last forms showed, so that a reply is read against those and not against what the
 //! same question would show now.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::input::{is_blank, read_boolean};
+use super::input::{is_blank, read_boolean, ticked_in};
 use super::layout::member_key;
-use super::{Field, Form, Input, Replies, Reply};
+use super::{Field, Form, Input, Problem, Replies, Reply};
 
-/// It travels in continuations, so its serde names are fixed.
+/// The forms of the last round, as a continuation keeps them.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Shown {
     forms: Vec<ShownForm>,
     /// The multi-selects that were drawn as a boolean per member, by key.
@@ -21,7 +21,7 @@ pub(crate) struct Shown {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 struct ShownForm {
     name: String,
     /// Each field's declared default, or `null`. An absent or empty answer stands for it.
@@ -35,6 +35,7 @@ struct ShownForm {
     rich: bool,
 }
 
+/// The members of one multi-select, and the list that it started with.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Members {
     values: Vec<String>,
@@ -44,13 +45,19 @@ struct Members {
 /// What some replies come to.
 #[derive(Default)]
 pub(super) struct Received {
-    /// By key, each with whether the person left the field as it was shown.
-    pub(super) answers: HashMap<String, (Value, bool)>,
+    pub(super) answers: HashMap<String, Answer>,
     /// The keys of the forms whose reply does not count, since it holds no answer.
-    pub(super) unanswered: Vec<String>,
-    /// The multi-selects with a member that is no boolean, and why.
-    pub(super) faults: Vec<(String, String)>,
+    pub(super) unanswered: HashSet<String>,
+    /// The multi-selects with a member that is no boolean, by key.
+    pub(super) problems: HashMap<String, Problem>,
     pub(super) needs_plain_inputs: bool,
+}
+
+/// The answer to one field.
+pub(super) struct Answer {
+    pub(super) value: Value,
+    /// Whether the value is what the field showed, because the person gave none.
+    pub(super) is_skipped: bool,
 }
 
 impl Shown {
@@ -61,32 +68,22 @@ impl Shown {
         multi_select: bool,
         is_approval: bool,
     ) -> Self {
-        let form = |form: &Form| {
-            let of = |editing: bool| {
-                let fields = form.fields.iter().filter(|field| field.editing == editing);
-                let entry = |field: &Field| (field.key.clone(), field.default.clone().into());
-                fields.map(entry).collect()
-            };
-            ShownForm {
-                name: form.name.clone(),
-                defaults: of(false),
-                values: of(true),
-                rich: form.fields.iter().any(|field| !field.input.is_plain())
-                    && (is_approval || form.fields.iter().any(|field| field.required)),
-            }
-        };
-        let members = |field: &Field| match &field.input {
-            Input::MultiSelect { choices, .. } if !multi_select => {
-                let values = choices.iter().map(|one| one.value.clone()).collect();
-                let default = field.default.clone().into();
-                Some((field.key.clone(), Members { values, default }))
-            }
-            _ => None,
-        };
-        Self {
-            forms: forms.iter().map(form).collect(),
-            booleans: open.iter().filter_map(members).collect(),
+        let mut shown = Self::default();
+        for form in forms {
+            shown.forms.push(ShownForm::new(form, is_approval));
         }
+        for field in open {
+            if let Input::MultiSelect { choices, .. } = &field.input
+                && !multi_select
+            {
+                let members = Members {
+                    values: choices.iter().map(|choice| choice.value.clone()).collect(),
+                    default: field.default.clone().into(),
+                };
+                shown.booleans.insert(field.key.clone(), members);
+            }
+        }
+        shown
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -97,40 +94,99 @@ impl Shown {
         self.forms.iter().any(|form| form.name == name)
     }
 
+    /// What each field started with.
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.forms
+            .iter_mut()
+            .flat_map(|form| form.defaults.values_mut().chain(form.values.values_mut()))
+    }
+
     /// Reads the answers to the fields that were shown, and no others.
     pub(super) fn read(self, replies: &Replies, is_approval: bool) -> Received {
         let mut received = Received::default();
         for form in self.forms {
-            let Some(sent) = replies.get(&form.name).and_then(Reply::answers) else {
-                continue;
-            };
-            let keys = || form.defaults.keys().chain(form.values.keys());
-            let undrawn = sent.is_empty() && form.rich;
-            if undrawn || is_approval && keys().all(|key| sent.get(key).is_none_or(is_blank)) {
-                received.needs_plain_inputs |= undrawn;
-                received.unanswered.extend(keys().cloned());
-                continue;
-            }
-            for (fields, editing) in [(form.defaults, false), (form.values, true)] {
-                for (key, shown) in fields {
-                    let has_default = !shown.is_null();
-                    let answer = match sent.get(&key) {
-                        None | Some(Value::Null) => (shown, has_default),
-                        Some(answer) if answer == "" && has_default && !editing => (shown, true),
-                        Some(answer) => (answer.clone(), false),
-                    };
-                    received.answers.insert(key, answer);
-                }
+            if let Some(sent) = replies.get(&form.name).and_then(Reply::answers) {
+                form.read(sent, is_approval, &mut received);
             }
         }
         for (key, members) in self.booleans {
             match members.gather(&key, &mut received.answers) {
-                Some(Ok(answer)) => _ = received.answers.insert(key, (answer, false)),
-                Some(Err(reason)) => received.faults.push((key, reason)),
-                None => {}
+                Ok(Some(value)) => _ = received.answers.insert(key, Answer::given(value)),
+                Ok(None) => {}
+                Err(problem) => _ = received.problems.insert(key, problem),
             }
         }
         received
+    }
+}
+
+impl ShownForm {
+    fn new(form: &Form, is_approval: bool) -> Self {
+        let mut shown = Self {
+            name: form.name.clone(),
+            ..Self::default()
+        };
+        // A view sends all that it shows, so only the name of its form is of use later.
+        if form.whole.is_some() {
+            return shown;
+        }
+        let needs_answer = is_approval || form.fields.iter().any(|field| field.required);
+        shown.rich = needs_answer && form.fields.iter().any(|field| !field.input.is_plain());
+        for field in &form.fields {
+            let start = field.default.clone().into();
+            if field.editing {
+                shown.values.insert(field.key.clone(), start);
+            } else {
+                shown.defaults.insert(field.key.clone(), start);
+            }
+        }
+        shown
+    }
+
+    fn keys(&self) -> impl Iterator<Item = &String> {
+        self.defaults.keys().chain(self.values.keys())
+    }
+
+    fn read(self, sent: &Map<String, Value>, is_approval: bool, received: &mut Received) {
+        let is_undrawn = sent.is_empty() && self.rich;
+        // Defaults alone approve nothing.
+        let is_silent = is_approval && self.keys().all(|key| sent.get(key).is_none_or(is_blank));
+        if is_undrawn || is_silent {
+            received.needs_plain_inputs |= is_undrawn;
+            received.unanswered.extend(self.keys().cloned());
+            return;
+        }
+        for (key, default) in self.defaults {
+            let answer = match sent.get(&key) {
+                Some(answer) if answer == "" && !default.is_null() => Answer::new(None, default),
+                answer => Answer::new(answer, default),
+            };
+            received.answers.insert(key, answer);
+        }
+        for (key, value) in self.values {
+            let answer = Answer::new(sent.get(&key), value);
+            received.answers.insert(key, answer);
+        }
+    }
+}
+
+impl Answer {
+    /// What was sent, or else what was shown.
+    fn new(sent: Option<&Value>, shown: Value) -> Self {
+        match sent {
+            None | Some(Value::Null) => Self {
+                is_skipped: !shown.is_null(),
+                value: shown,
+            },
+            Some(sent) => Self::given(sent.clone()),
+        }
+    }
+
+    fn given(value: Value) -> Self {
+        Self {
+            value,
+            is_skipped: false,
+        }
     }
 }
 
@@ -139,24 +195,36 @@ impl Members {
     fn gather(
         self,
         key: &str,
-        answers: &mut HashMap<String, (Value, bool)>,
-    ) -> Option<Result<Value, String>> {
-        let take = |value: &String| answers.remove(&member_key(key, value));
-        let taken = Vec::from_iter(self.values.iter().map(take));
-        let default = self.default.as_array().map_or(&[][..], Vec::as_slice);
-        let (mut ticked, mut changed) = (Vec::new(), false);
-        for (value, answer) in self.values.into_iter().zip(taken) {
-            let (answer, _) = answer?;
-            let was_ticked = default.iter().any(|member| *member == *value);
-            let is_ticked = match read_boolean(&answer) {
-                _ if is_blank(&answer) => was_ticked,
-                Ok(is_ticked) => is_ticked,
-                Err(reason) => return Some(Err(reason)),
+        answers: &mut HashMap<String, Answer>,
+    ) -> Result<Option<Value>, Problem> {
+        let booleans: Vec<_> = self
+            .values
+            .iter()
+            .map(|member| answers.remove(&member_key(key, member)))
+            .collect();
+        let ticked_before = ticked_in(Some(&self.default));
+        let mut ticked = Vec::new();
+        let mut has_changed = false;
+        for (member, boolean) in self.values.into_iter().zip(booleans) {
+            let Some(Answer { value, .. }) = boolean else {
+                return Ok(None);
             };
-            changed |= is_ticked != was_ticked;
-            ticked.extend(is_ticked.then_some(value));
+            let was_ticked = ticked_before.contains(member.as_str());
+            let is_ticked = if is_blank(&value) {
+                was_ticked
+            } else {
+                read_boolean(&value)?
+            };
+            has_changed |= is_ticked != was_ticked;
+            if is_ticked {
+                ticked.push(member);
+            }
         }
         // Booleans cannot say in which order the members stood, so an unchanged list stays as it was.
-        Some(Ok(if changed { ticked.into() } else { self.default }))
+        if has_changed {
+            Ok(Some(ticked.into()))
+        } else {
+            Ok(Some(self.default))
+        }
     }
 }

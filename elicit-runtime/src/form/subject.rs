@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::{Answers, Choice, Plan, Replies};
+use super::{Answers, Offered, Plan, Problem, Replies};
 use crate::limits::Limits;
 use crate::value::shape::Field;
 
 /// A test of a finished value. Its error is shown to the person, who is asked again.
-pub(crate) type Validator<'a> = &'a dyn Fn(&Value) -> Result<(), String>;
+pub(crate) type Validator<'a> = &'a dyn Fn(&Value) -> Result<(), Problem>;
 
 /// What is being asked for.
 #[derive(Clone, Copy)]
@@ -19,15 +19,15 @@ pub(crate) struct Subject<'a> {
     pub(crate) field: &'a Field,
     /// For `ask_missing`, the model's argument, which is `null` if it gave none.
     pub(crate) argument: Option<&'a Value>,
-    /// The model sent that `null` itself.
+    /// Whether the model sent that `null` itself.
     pub(crate) is_null_sent: bool,
     /// Choices computed at run time, in place of the type's own input.
-    pub(crate) choices: Option<&'a [Choice]>,
+    pub(crate) offered: Option<&'a Offered<'a>>,
     /// The value that the person edits.
     pub(crate) prefill: Option<&'a Value>,
     pub(crate) shared: Option<SharedForm<'a>>,
-    /// Only an approval has one. A reply without any answer then counts as wrong, even where
-    /// defaults could fill it, and a refused answer is not shown again.
+    /// The policy's test of the answer, which only an approval has. There, a reply without any answer
+    /// counts as wrong, even where defaults could fill it, and a refused answer is not shown again.
     pub(crate) validator: Option<Validator<'a>>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Subject<'a> {
             field,
             argument: None,
             is_null_sent: false,
-            choices: None,
+            offered: None,
             prefill: None,
             shared: None,
             validator: None,
@@ -75,6 +75,7 @@ pub(crate) struct FormSettings<'a> {
 #[derive(Debug, Clone, Copy)]
 pub struct WholeForms(pub(crate) Advance);
 
+/// Takes the replies, if any came, and the reason to ask again, if there is one.
 type Advance = fn(
     &mut Answers,
     &Subject<'_>,
@@ -86,7 +87,7 @@ type Advance = fn(
 /// Why asking cannot go on.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum PlanError {
-    Wrong { key: String, reason: String },
+    Wrong { key: String, problem: Problem },
     NoChoices(String),
     TooManyFields(usize),
     TooDeep(usize),
@@ -95,8 +96,8 @@ pub(crate) enum PlanError {
 impl fmt::Display for PlanError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Wrong { key, reason } => {
-                write!(f, "no acceptable answer was given for `{key}`: {reason}")
+            Self::Wrong { key, problem } => {
+                write!(f, "no acceptable answer was given for `{key}`: {problem}")
             }
             Self::NoChoices(key) => write!(f, "There is nothing to choose from for `{key}`"),
             Self::TooManyFields(n) => {

@@ -7,8 +7,11 @@ use inquire::{Confirm, InquireError, MultiSelect, Password, PasswordDisplayMode,
 use serde_json::{Map, Value};
 
 use crate::form::communicator::{Communicator, ElicitError};
+use crate::form::input::ticked_in;
+use crate::form::wording::SPACE_CLEARS;
 use crate::form::{Choice, Field, Form, Input, NO_CHOICE, Reply};
 use crate::value::escape::escaped;
+use crate::value::shape::Range;
 
 /// Asks the person at this process's terminal. Esc declines a form, and Ctrl-C cancels it.
 ///
@@ -113,9 +116,14 @@ fn answer(field: &Field) -> Result<Value, InquireError> {
         title.push(':');
     }
     let mut help = help(field);
-    if can_be_cleared(field) {
-        let before = help.map_or_else(String::new, |help| help + " ");
-        help = Some(before + "A space clears it.");
+    let is_said = help
+        .as_ref()
+        .is_some_and(|help| help.contains(SPACE_CLEARS));
+    if can_be_cleared(field) && !is_said {
+        help = match help {
+            Some(help) => Some(format!("{help} {SPACE_CLEARS}")),
+            None => Some(SPACE_CLEARS.to_owned()),
+        };
     }
     let prompt = Prompt {
         field,
@@ -163,7 +171,9 @@ impl Prompt<'_> {
         let mut prompt = Confirm::new(self.title);
         prompt.help_message = self.help;
         prompt.default = self.field.default.as_ref().and_then(Value::as_bool);
-        prompt.placeholder = prompt.default.is_none().then_some("y/n");
+        if prompt.default.is_none() {
+            prompt.placeholder = Some("y/n");
+        }
         prompt.prompt().map(Value::from)
     }
 
@@ -184,10 +194,8 @@ impl Prompt<'_> {
     }
 
     fn tick(&self, choices: &[Choice]) -> Result<Value, InquireError> {
-        let default = self.field.default.as_ref().and_then(Value::as_array);
-        let is_default = |&index: &usize| {
-            default.is_some_and(|values| values.iter().any(|value| *value == *choices[index].value))
-        };
+        let default = ticked_in(self.field.default.as_ref());
+        let is_default = |&index: &usize| default.contains(choices[index].value.as_str());
         let start: Vec<_> = (0..choices.len()).filter(is_default).collect();
         // How to tick is never left out, since nobody guesses it.
         let help = format!("{} Space ticks, Enter ends.", self.help.unwrap_or_default());
@@ -215,10 +223,10 @@ impl Prompt<'_> {
             (Some(default), _) if Some(&text) == shown.as_ref() => default.clone(),
             (_, Input::Text { .. }) => text.into(),
             // A server may insist on a JSON number.
-            _ => text
-                .trim()
-                .parse()
-                .map_or_else(|_| text.into(), Value::Number),
+            _ => match text.trim().parse() {
+                Ok(number) => Value::Number(number),
+                Err(_) => text.into(),
+            },
         })
     }
 }
@@ -232,15 +240,20 @@ fn labels(choices: &[Choice]) -> Vec<String> {
 
 fn validator(field: &Field) -> impl StringValidator + 'static {
     let field = field.clone();
-    move |text: &str| {
-        Ok(refusal(&field, text).map_or(Validation::Valid, |why| Validation::Invalid(why.into())))
+    move |text: &str| match refusal(&field, text) {
+        Some(why) => Ok(Validation::Invalid(why.into())),
+        None => Ok(Validation::Valid),
     }
 }
 
-/// What the form alone shows to be wrong, said at once. Whoever asked checks the rest.
+/// Why a text breaks the field's own bounds, which the prompt says at once. Whoever asked checks the rest.
 fn refusal(field: &Field, text: &str) -> Option<String> {
+    let skips = text.is_empty() && !field.required;
+    let clears = text == " " && can_be_cleared(field);
+    if skips || clears {
+        return None;
+    }
     match field.input {
-        _ if text.is_empty() && !field.required || text == " " && can_be_cleared(field) => None,
         Input::Text {
             min_len, max_len, ..
         } => match (text.chars().count(), max_len) {
@@ -259,10 +272,11 @@ fn refusal(field: &Field, text: &str) -> Option<String> {
                     && max.is_none_or(|max| number <= max)
             });
             let kind = if is_whole { "whole number" } else { "number" };
-            (!fits).then(|| match range(&field.input) {
-                Some(range) => format!("Enter a {kind}: {range}."),
-                None => format!("Enter a {kind}."),
-            })
+            match range(&field.input) {
+                _ if fits => None,
+                Some(range) => Some(format!("Enter a {kind}: {range}.")),
+                None => Some(format!("Enter a {kind}.")),
+            }
         }
         _ => None,
     }
@@ -278,12 +292,8 @@ fn bounds(input: &Input) -> (Option<f64>, Option<f64>) {
 }
 
 fn range(input: &Input) -> Option<String> {
-    match bounds(input) {
-        (Some(min), Some(max)) => Some(format!("{min} to {max}")),
-        (Some(min), None) => Some(format!("at least {min}")),
-        (None, Some(max)) => Some(format!("at most {max}")),
-        (None, None) => None,
-    }
+    let (min, max) = bounds(input);
+    Range::between(min, max).caption()
 }
 
 fn help(field: &Field) -> Option<String> {
@@ -336,7 +346,8 @@ mod tests {
             }
             field.required = false;
             assert_eq!(refusal(&field, ""), None);
-            (field.editing, field.default) = (true, Some("refused".into()));
+            field.editing = true;
+            field.default = Some("refused".into());
             assert_eq!(refusal(&field, " "), None);
         }
     }

@@ -3,47 +3,47 @@
 use std::collections::HashSet;
 
 use super::Choice;
-use crate::value::convert::Fault;
 use crate::value::shape::{Enum, Field, Kind, Variant};
 use crate::value::wording::readable;
 
-pub(crate) const REQUIRED: &str = "an answer is required";
-
-/// The reasons of some faults, as one sentence.
-pub(super) fn reasons(faults: Vec<Fault>) -> String {
-    Vec::from_iter(faults.into_iter().map(|fault| fault.reason)).join("; ")
-}
-
-/// The problem with a value that the model gave, for a person who has not seen it.
-pub(super) fn refused_argument(reason: &str) -> String {
-    format!("the model's value was refused ({reason})")
-}
+pub(super) const SPACE_CLEARS: &str = "A space clears it.";
 
 /// The parameter's prompt, else its type's, else one made from its name.
 pub(crate) fn message_for(field: &Field, style: Option<&str>) -> String {
-    let mut shape = field.shape();
-    let mut prompt = (field.prompts.in_style(style)).or(shape.prompts.in_style(style));
-    while let (None, Kind::Option(inner)) = (prompt, shape.kind) {
-        shape = inner.get();
-        prompt = shape.prompts.in_style(style);
+    if let Some(prompt) = field.prompts.in_style(style) {
+        return prompt.to_owned();
     }
-    let name = readable(field.name).to_lowercase();
-    prompt.map_or_else(|| format!("Please provide the {name}."), str::to_owned)
+    let mut shape = field.shape();
+    loop {
+        if let Some(prompt) = shape.prompts.in_style(style) {
+            return prompt.to_owned();
+        }
+        let Kind::Option(inner) = shape.kind else {
+            let name = readable(field.name).to_lowercase();
+            return format!("Please provide the {name}.");
+        };
+        shape = inner.get();
+    }
 }
 
 pub(crate) fn title_of(field: &Field) -> String {
-    (field.title).map_or_else(|| readable(field.name), str::to_owned)
+    match field.title {
+        Some(title) => title.to_owned(),
+        None => readable(field.name),
+    }
 }
 
 /// A choice for each variant, titled by its label or else by its name made readable.
 pub(crate) fn choices_of(choice: Enum) -> Vec<Choice> {
-    let (variants, exact) = (choice.variants, choice.exact);
+    let variants = choice.variants;
     let title = |variant: &Variant| match variant.label {
-        None if !exact && is_words(variant.name) => readable(variant.name),
+        None if !choice.exact && is_words(variant.name) => readable(variant.name),
         _ => variant.shown().to_owned(),
     };
-    let mut titles = Vec::from_iter(variants.iter().map(title));
-    if HashSet::<&String>::from_iter(&titles).len() < titles.len() {
+    let mut titles: Vec<_> = variants.iter().map(title).collect();
+    // Two names may read alike, as `dark_red` and `DarkRed` do. Then no name is made readable.
+    let distinct: HashSet<_> = titles.iter().collect();
+    if distinct.len() < titles.len() {
         titles = variants.iter().map(|one| one.shown().to_owned()).collect();
     }
     let choice = |(variant, title): (&Variant, _)| Choice::new(variant.name, title);
@@ -56,8 +56,8 @@ fn is_words(name: &str) -> bool {
         return true;
     }
     let following = name.chars().skip(1).chain([' ']);
-    let has_acronym =
-        (name.chars().zip(following)).any(|(c, next)| c.is_uppercase() && !next.is_lowercase());
+    let mut pairs = name.chars().zip(following);
+    let has_acronym = pairs.any(|(c, next)| c.is_uppercase() && !next.is_lowercase());
     name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphabetic() || "_-".contains(c))
         && !(name.starts_with(char::is_lowercase) && has_acronym)

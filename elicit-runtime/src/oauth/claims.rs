@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::call::caller::{Actor, Caller};
-use crate::server::transport::http::access::Denial;
+use crate::server::transport::http::denial::Denial;
 
-/// How many seconds the issuer's clock may be ahead. An expiry gets no such allowance.
+/// How many seconds the issuer's clock may be ahead when `nbf` is checked. `exp` is checked exactly.
 const CLOCK_SKEW: f64 = 60.0;
 
 /// What an access token says. A function takes it as `#[elicit(context)] claims: &Claims`.
@@ -19,12 +19,13 @@ const CLOCK_SKEW: f64 = 60.0;
 #[serde(transparent)]
 pub struct Claims(Map<String, Value>);
 
-/// The claims of a request, in a type that nobody else can insert.
+/// The checked claims, as kept in a request's extensions. The type is private, so that no
+/// middleware can insert claims of its own.
 #[derive(Clone)]
 pub(super) struct Verified(pub(super) Claims);
 
 impl Claims {
-    /// The claims of an opaque token: whose it is, which server it is for, until when, and for what.
+    /// Makes the claims of a token that is not a JWT: its `sub`, `aud`, `exp` and `scope`.
     pub fn new(
         subject: impl Into<String>,
         audience: impl Into<String>,
@@ -58,15 +59,21 @@ impl Claims {
 
     /// The scopes in `scope`, or in `scp`, as some issuers call it.
     pub fn scopes(&self) -> impl Iterator<Item = &str> {
-        texts(self.get("scope").or(self.get("scp"))).flat_map(str::split_ascii_whitespace)
+        let claim = self.get("scope").or(self.get("scp"));
+        texts(claim).flat_map(str::split_ascii_whitespace)
     }
 
-    /// A look-up need not name the issuer that it asked, but a JWT must.
+    pub(super) fn audiences(&self) -> impl Iterator<Item = &str> {
+        texts(self.get("aud"))
+    }
+
+    /// Sets a missing `iss` to `null`, so that [`actor`](Self::actor) refuses the token. A JWT must
+    /// name its issuer, while the claims from `OAuth::verify` may leave it out.
     pub(super) fn require_issuer(&mut self) {
         self.0.entry("iss").or_insert(Value::Null);
     }
 
-    /// The bearer, if the token is good for this server now.
+    /// Checks that the token is valid for this server now, and returns the actor that it stands for.
     pub(super) fn actor(&self, issuer: &str, audiences: &[String]) -> Result<Actor, Denial> {
         let now = unix_seconds(SystemTime::now());
         // A client that parses `https://example.com` as a URL sends it on with a slash.
@@ -81,7 +88,7 @@ impl Claims {
             "is not active"
         } else if self.get("iss").is_some_and(|named| named != issuer) {
             "is from another issuer"
-        } else if !texts(self.get("aud")).any(is_ours) {
+        } else if !self.audiences().any(is_ours) {
             "is for another audience"
         } else if expiry.is_none_or(|expiry| expiry <= now) {
             "has expired, or has no expiry"
@@ -105,11 +112,12 @@ impl Caller {
     }
 }
 
-/// A claim that is one string, or an array of them.
+/// The strings in a claim, which may be one string or an array of them.
 fn texts(claim: Option<&Value>) -> impl Iterator<Item = &str> {
     let values = match claim {
         Some(Value::Array(values)) => values.as_slice(),
-        claim => claim.map_or(&[][..], std::slice::from_ref),
+        Some(value) => std::slice::from_ref(value),
+        None => &[],
     };
     values.iter().filter_map(Value::as_str)
 }

@@ -1,4 +1,4 @@
-//! Fetches an issuer's key set, by way of its metadata. It blocks.
+//! Fetches an issuer's metadata, and then the key set that it names. These functions block.
 
 use std::time::Instant;
 
@@ -39,7 +39,8 @@ pub(super) fn fetch_keys(issuer: &Url, deadline: Instant) -> Result<Vec<Value>, 
     if keys.is_loopback() && !issuer.is_loopback() {
         return Err("the `jwks_uri` is on loopback, and the issuer is not".to_owned());
     }
-    get(&keys.text, keys.is_loopback(), deadline).map(|set: KeySet| set.keys)
+    let set: KeySet = get(&keys.text, keys.is_loopback(), deadline)?;
+    Ok(set.keys)
 }
 
 /// Tries RFC 8414's address, and then the two of OpenID Connect, in the order that MCP gives.
@@ -62,14 +63,19 @@ fn discover(issuer: &Url, deadline: Instant) -> Result<Metadata, String> {
 }
 
 fn get<T: DeserializeOwned>(url: &str, loopback: bool, deadline: Instant) -> Result<T, String> {
-    // The system's roots, since a company's issuer may have a certificate of its own making.
+    // Trust the system's root certificates, since a company's issuer may use a private authority.
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
     // Plain HTTP is trusted only while it stays on this machine, so it takes no proxy or redirect.
+    let proxy = if loopback {
+        None
+    } else {
+        Proxy::try_from_env()
+    };
     let agent = Agent::config_builder()
         .tls_config(tls.build())
         .https_only(!loopback)
         .max_redirects(if loopback { 0 } else { 3 })
-        .proxy(Proxy::try_from_env().filter(|_| !loopback))
+        .proxy(proxy)
         .timeout_global(Some(deadline.saturating_duration_since(Instant::now())))
         .build()
         .new_agent();

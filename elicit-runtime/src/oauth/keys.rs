@@ -14,14 +14,15 @@ use crate::lock::locked;
 /// After this long the keys are fetched again, so that a withdrawn one stops working.
 const MAX_AGE: Duration = Duration::from_secs(300);
 
-/// Anyone can send an unknown key id, so the issuer is asked once in this time, after a burst.
+/// Anyone can cause a fetch by sending an unknown key id, so fetches are limited: `BURST` of them
+/// at once, and after that one in each `INTERVAL`.
 const INTERVAL: Duration = Duration::from_secs(5);
 const BURST: u32 = 3;
 
 pub(super) struct KeyCache {
     issuer: Url,
     latest: Mutex<Arc<Fetched>>,
-    /// Held during a fetch. It has the time at which a whole burst is allowed again.
+    /// Locked during a fetch. It holds the time from which a whole burst is allowed again.
     fetching: Arc<tokio::sync::Mutex<Instant>>,
 }
 
@@ -47,14 +48,18 @@ impl KeyCache {
         Arc::clone(&locked(&self.latest))
     }
 
-    /// Fetches the keys if they are old. Only one request waits for that: the others go on with these.
+    /// Fetches the keys if they are old. Returns `None` if they are not, or if another request is
+    /// already fetching them. The caller then goes on with `seen`.
     pub(super) async fn revalidated(self: &Arc<Self>, seen: &Arc<Fetched>) -> Option<Arc<Fetched>> {
-        seen.at.filter(|at| at.elapsed() > MAX_AGE)?;
+        if seen.at?.elapsed() <= MAX_AGE {
+            return None;
+        }
         let turn = Arc::clone(&self.fetching).try_lock_owned().ok()?;
         Some(self.fetch(turn, seen).await)
     }
 
-    /// Something newer than `seen`, if the rate allows it. Requests that arrive together share a fetch.
+    /// Fetches the keys, if the rate limit allows it, and returns the latest. Requests that arrive
+    /// together share one fetch.
     pub(super) async fn refreshed(self: &Arc<Self>, seen: &Arc<Fetched>) -> Arc<Fetched> {
         let turn = Arc::clone(&self.fetching).lock_owned().await;
         self.fetch(turn, seen).await
@@ -62,17 +67,21 @@ impl KeyCache {
 
     async fn fetch(
         self: &Arc<Self>,
-        mut rested: OwnedMutexGuard<Instant>,
+        mut full_burst_at: OwnedMutexGuard<Instant>,
         seen: &Arc<Fetched>,
     ) -> Arc<Fetched> {
         let now = Instant::now();
-        let next = (*rested).max(now) + INTERVAL;
-        if Arc::ptr_eq(seen, &self.cached()) && next <= now + INTERVAL * BURST {
-            *rested = next;
+        let next = (*full_burst_at).max(now) + INTERVAL;
+        // Another request may have fetched the keys while this one waited for the lock.
+        let is_still_latest = Arc::ptr_eq(seen, &self.cached());
+        let is_within_rate = next <= now + INTERVAL * BURST;
+        if is_still_latest && is_within_rate {
+            *full_burst_at = next;
             let cache = Arc::clone(self);
-            // The thread stores what it finds, so a client that leaves cannot waste the fetch.
+            // The thread holds the lock and stores the keys itself, so the fetch is not wasted if
+            // the client leaves.
             let fetch = move || {
-                let _turn = rested;
+                let _turn = full_burst_at;
                 let fetched = cache.attempt(now);
                 *locked(&cache.latest) = Arc::new(fetched);
             };
@@ -83,17 +92,20 @@ impl KeyCache {
 
     fn attempt(&self, now: Instant) -> Fetched {
         let deadline = std::time::Instant::now() + ISSUER_WAIT;
-        let (keys, failure) = match issuer::fetch_keys(&self.issuer, deadline) {
-            Ok(jwks) => (jwks.into_iter().filter_map(Key::read).collect(), None),
+        match issuer::fetch_keys(&self.issuer, deadline) {
+            Ok(jwks) => Fetched {
+                keys: jwks.into_iter().filter_map(Key::read).collect(),
+                failure: None,
+                at: Some(now),
+            },
             Err(cause) => {
                 tracing::warn!(target: "elicit", cause, "cannot fetch the issuer's keys");
-                (self.cached().keys.clone(), Some(cause))
+                Fetched {
+                    keys: self.cached().keys.clone(),
+                    failure: Some(cause),
+                    at: Some(now),
+                }
             }
-        };
-        Fetched {
-            keys,
-            failure,
-            at: Some(now),
         }
     }
 }

@@ -18,7 +18,8 @@ pub(super) fn url(resource: &Url) -> String {
     resource.at(&format!("{WELL_KNOWN}{}", resource.path()))
 }
 
-/// The document, and the endpoint at the resource's own path, if that is not the usual one.
+/// The routes that serve the document. If the resource's path is not the usual one, they also
+/// serve the MCP `endpoint` there.
 pub(super) fn routes(
     settings: &OAuth,
     resource: &Url,
@@ -32,13 +33,9 @@ pub(super) fn routes(
         "resource_name": tools.runtime.settings.name,
     });
     let mut scopes: BTreeSet<&str> = settings.initial_scopes.iter().map(String::as_str).collect();
-    scopes.extend(
-        tools
-            .catalog
-            .all()
-            .flat_map(|tool| tool.info.scopes)
-            .copied(),
-    );
+    for tool in tools.catalog.all() {
+        scopes.extend(tool.info.scopes.iter().copied());
+    }
     if !scopes.is_empty() {
         document["scopes_supported"] = json!(scopes);
     }

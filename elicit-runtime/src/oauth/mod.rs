@@ -5,6 +5,7 @@ mod issuer;
 mod jwt;
 mod keys;
 mod metadata;
+mod purpose;
 mod url;
 
 use std::fmt::{self, Display};
@@ -25,7 +26,8 @@ use self::url::Url;
 use crate::call::caller::Actor;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
-use crate::server::transport::http::access::{Authenticated, Authenticator, Denial};
+use crate::server::transport::http::access::{Authenticated, Authenticator};
+use crate::server::transport::http::denial::Denial;
 
 /// How long a request waits for the issuer's keys, or for `verify`.
 const ISSUER_WAIT: Duration = Duration::from_secs(5);
@@ -34,11 +36,12 @@ type Lookup = BoxFuture<'static, Result<Option<Claims>, String>>;
 type Verify = Box<dyn Fn(String) -> Lookup + Send + Sync>;
 type ApiKeys = Box<dyn Fn(&str) -> Option<Actor> + Send + Sync>;
 
-/// Whose access tokens a server accepts, for [`Server::oauth`].
+/// The settings for [`Server::oauth`], which say whose access tokens a server accepts.
 ///
-/// A token is a JWT under one of the keys that the issuer's metadata names, unless
-/// [`verify`](Self::verify) looks it up. It must come from the issuer, be meant for this server,
-/// be unexpired, and have a subject.
+/// A token must be a JWT, signed with one of the keys that the issuer publishes, unless you look
+/// tokens up yourself with [`verify`](Self::verify). It must come from the issuer, be meant for
+/// this server, be unexpired, and have a subject. An ID, logout or refresh token is refused, and so
+/// is one that is bound to a key.
 ///
 /// ```no_run
 /// use elicit_runtime::{Claims, OAuth, Server, elicit};
@@ -52,7 +55,7 @@ type ApiKeys = Box<dyn Fn(&str) -> Option<Actor> + Send + Sync>;
 /// # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
 /// Server::new("projects")
 ///     .module(module_path!())
-///     .key(std::env::var("SIGNING_KEY")?)
+///     .random_key()
 ///     .oauth(OAuth::new("https://auth.example.com", "https://mcp.example.com/mcp"))
 ///     .serve_http("127.0.0.1:8080")
 ///     .await?;
@@ -67,11 +70,14 @@ pub struct OAuth {
     initial_scopes: Vec<String>,
     verify: Option<Verify>,
     api_keys: Option<ApiKeys>,
+    /// What the setters have found wrong, to report at start-up.
+    problems: Vec<String>,
 }
 
 impl OAuth {
     /// Accepts the tokens that `issuer` gives out for `resource`, the URL at which clients reach
-    /// this server. Both are https, or on loopback. Write the issuer exactly as its `iss` claim has it.
+    /// this server. Both must be https URLs, or http ones on loopback.
+    /// Write the issuer exactly as its `iss` claim has it.
     pub fn new(issuer: impl Into<String>, resource: impl Into<String>) -> Self {
         let resource = resource.into();
         Self {
@@ -81,6 +87,7 @@ impl OAuth {
             initial_scopes: Vec::new(),
             verify: None,
             api_keys: None,
+            problems: Vec::new(),
         }
     }
 
@@ -90,17 +97,19 @@ impl OAuth {
         self
     }
 
-    /// Has clients ask for these scopes when they sign in, and for others when a call needs them.
+    /// Tells clients to ask for only these scopes at sign-in. They ask for more when a call needs it.
     /// Without this, they ask at once for every scope that the server declares.
     pub fn initial_scopes(mut self, scopes: impl IntoIterator<Item: Into<String>>) -> Self {
-        self.initial_scopes = scopes.into_iter().map(Into::into).collect();
+        self.initial_scopes
+            .extend(scopes.into_iter().map(Into::into));
         self
     }
 
     /// Looks each token up, in place of reading it as a JWT. Its [`Claims`] are checked as a JWT's are.
     ///
-    /// `None` is an unknown token, and gets status 401. An error, or five seconds without an
-    /// answer, means that nobody can tell, and gets status 503.
+    /// Return `None` for an unknown token, and the request gets status 401. After an error, or five
+    /// seconds without an answer, it gets status 503. The error goes to `tracing` and to
+    /// [`Server::on_event`], and never to the client.
     ///
     /// ```
     /// use std::time::SystemTime;
@@ -118,9 +127,12 @@ impl OAuth {
         F: Future<Output = Result<Option<Claims>, E>> + Send + 'static,
         E: Display,
     {
+        if self.verify.is_some() {
+            self.called_twice("verify");
+        }
         self.verify = Some(Box::new(move |token| {
             let found = verify(token);
-            async { found.await.map_err(|error| error.to_string()) }.boxed()
+            async { found.await.map_err(|error| format!("{error:#}")) }.boxed()
         }));
         self
     }
@@ -130,23 +142,31 @@ impl OAuth {
         mut self,
         find: impl Fn(&str) -> Option<Actor> + Send + Sync + 'static,
     ) -> Self {
+        if self.api_keys.is_some() {
+            self.called_twice("api_keys");
+        }
         self.api_keys = Some(Box::new(find));
         self
     }
 
+    fn called_twice(&mut self, setter: &str) {
+        self.problems.push(format!(
+            "`OAuth::{setter}` is called twice, and the second call would undo the first: do both look-ups in one callback"
+        ));
+    }
+
+    /// Checks the URLs and the scopes.
     fn checked(self) -> Result<ResourceServer, String> {
         let issuer = Url::identifier(&self.issuer).map_err(|why| format!("the issuer {why}"))?;
         let resource =
             Url::identifier(&self.resource).map_err(|why| format!("the resource {why}"))?;
-        let is_scope = |scope: &str| {
-            scope
-                .chars()
-                .all(|c| c.is_ascii_graphic() && !"\"\\".contains(c))
-        };
-        if let Some(scope) = self.initial_scopes.iter().find(|scope| !is_scope(scope)) {
-            return Err(format!(
-                "the scope {scope:?} must be one word of printable ASCII, without quotes"
-            ));
+        let is_allowed = |c: char| c.is_ascii_graphic() && c != '"' && c != '\\';
+        for scope in &self.initial_scopes {
+            if !scope.chars().all(is_allowed) {
+                return Err(format!(
+                    "the scope {scope:?} must be one word of printable ASCII, without quotes"
+                ));
+            }
         }
         Ok(ResourceServer {
             keys: Arc::new(KeyCache::new(issuer)),
@@ -168,27 +188,26 @@ impl fmt::Debug for OAuth {
 impl Server {
     /// Lets in only the HTTP requests with an access token, and tells clients where to get one.
     ///
-    /// The actor is the token's `sub`, in the scope of its `iss`, and its [`Claims`] are context.
-    /// The resource's host becomes an allowed one. This takes the place of [`actor`](Self::actor).
-    pub fn oauth(mut self, oauth: OAuth) -> Self {
-        let server = match oauth.checked() {
+    /// The actor's id is the token's `sub`, and its [scope](Actor::in_scope) is the issuer. A tool
+    /// can take the [`Claims`] as a context. The resource's host is added to the allowed hosts.
+    /// Use this in place of [`actor`](Self::actor).
+    pub fn oauth(mut self, mut oauth: OAuth) -> Self {
+        if !self.choose_sign_in("oauth") {
+            return self;
+        }
+        self.problems.append(&mut oauth.problems);
+        match oauth.checked() {
             Ok(resource_server) => {
-                let host = resource_server.resource.host().to_owned();
-                self.protocol.http.access.set(resource_server);
-                self.allow_host(host)
+                self = self.allow_host(resource_server.resource.host());
+                self.protocol.http.access.authenticator = Some(Box::new(resource_server));
             }
-            Err(problem) => {
-                self.protocol
-                    .http
-                    .access
-                    .problems
-                    .push(format!("`oauth`: {problem}"));
-                self
-            }
-        };
-        server.context_from(|caller| {
-            let claims = caller.claims().cloned();
-            Ok(claims.ok_or("This needs a caller who has signed in by OAuth. Nothing was run.")?)
+            Err(problem) => self.problems.push(format!("`oauth`: {problem}")),
+        }
+        self.context_from(|caller| match caller.claims() {
+            Some(claims) => Ok(claims.clone()),
+            None => Err(
+                "This needs a caller who has signed in by OAuth. This request ran nothing.".into(),
+            ),
         })
     }
 }
@@ -207,13 +226,12 @@ impl ResourceServer {
         };
         let found = tokio::time::timeout(ISSUER_WAIT, verify(token.to_owned())).await;
         match found.unwrap_or_else(|_| Err("it took too long".to_owned())) {
-            Ok(claims) => claims.ok_or_else(|| invalid("is unknown")),
-            Err(cause) => {
-                // An HTTP client's error may quote its request.
-                let cause = cause.replace(token, "[token]");
-                tracing::warn!(target: "elicit", cause, "`verify` failed");
-                Err(unavailable("the look-up failed"))
+            Ok(Some(claims)) => {
+                purpose::check_claims(&claims)?;
+                Ok(claims)
             }
+            Ok(None) => Err(invalid("is unknown")),
+            Err(cause) => Err(unavailable(format!("`verify` failed: {cause}"))),
         }
     }
 }
@@ -221,10 +239,13 @@ impl ResourceServer {
 impl Authenticator for ResourceServer {
     fn authenticate<'a>(&'a self, request: &'a mut Parts) -> Authenticated<'a> {
         Box::pin(async move {
-            let missing = || Denial::unauthorized("Sign in, and send the access token.");
-            let token = bearer_token(request).ok_or_else(missing)?;
+            let Some(token) = bearer_token(request) else {
+                return Err(Denial::unauthorized("Sign in, and send the access token."));
+            };
             let settings = &self.settings;
-            if let Some(actor) = settings.api_keys.as_ref().and_then(|find| find(token)) {
+            if let Some(find) = &settings.api_keys
+                && let Some(actor) = find(token)
+            {
                 return Ok(actor);
             }
             let claims = self.claims(token).await?;
@@ -251,19 +272,22 @@ fn invalid(flaw: &str) -> Denial {
     }
 }
 
-/// Tells the client to keep its token, and try later.
-fn unavailable(cause: &str) -> Denial {
+/// Tells the client to keep its token, and try later. The client is not told the cause, which may
+/// name internal hosts.
+fn unavailable(cause: String) -> Denial {
     Denial {
         status: StatusCode::SERVICE_UNAVAILABLE,
         error: None,
-        text: format!("The access token cannot be checked now: {cause}."),
+        text: "The access token cannot be checked now. Try again later.".to_owned(),
+        cause: Some(cause),
     }
 }
 
-fn bearer_token(request: &mut Parts) -> Option<&str> {
-    let header = request.headers.get_mut(AUTHORIZATION)?;
-    // Whoever prints the request from here on prints no token.
-    header.set_sensitive(true);
+fn bearer_token(request: &Parts) -> Option<&str> {
+    let header = request.headers.get(AUTHORIZATION)?;
     let (scheme, token) = header.to_str().ok()?.trim().split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+    if !scheme.eq_ignore_ascii_case("bearer") {
+        return None;
+    }
+    Some(token.trim())
 }

@@ -1,37 +1,46 @@
-//! The URLs of an issuer and a resource, and where their metadata is.
+//! Checks the URLs of an issuer, of its keys and of a resource.
 
 use std::net::IpAddr;
 
 use http::Uri;
 
-/// A URL that nobody on the network can read or answer for: https, or on loopback.
+/// An https URL, or an http one on loopback. Nobody on the network can read or forge its traffic.
 #[derive(Clone)]
 pub(super) struct Url {
-    /// As it was written, since identifiers are compared as text.
+    /// The URL as it was written. It is kept because OAuth compares identifiers as text.
     pub(super) text: String,
     uri: Uri,
 }
 
 impl Url {
     pub(super) fn new(text: &str) -> Result<Self, String> {
-        let url = text.parse().map(|uri| Self {
-            text: text.to_owned(),
-            uri,
-        });
-        let is_secure = |url: &Self| match url.uri.scheme_str() {
-            Some("https") => !url.host().is_empty(),
-            scheme => scheme == Some("http") && url.is_loopback(),
-        };
-        (url.ok().filter(is_secure))
-            .ok_or_else(|| format!("{text:?} must be an https URL, or an http one on loopback"))
+        if let Ok(uri) = text.parse() {
+            let url = Self {
+                text: text.to_owned(),
+                uri,
+            };
+            if url.is_secure() {
+                return Ok(url);
+            }
+        }
+        Err(format!(
+            "{text:?} must be an https URL, or an http one on loopback"
+        ))
     }
 
-    /// One that can identify an issuer or a resource, and stand in a route and in a header.
+    fn is_secure(&self) -> bool {
+        match self.uri.scheme_str() {
+            Some("https") => !self.host().is_empty(),
+            Some("http") => self.is_loopback(),
+            _ => false,
+        }
+    }
+
+    /// Parses the URL that identifies an issuer or a resource. It is put into routes and headers
+    /// without escaping, so fewer characters are allowed than in [`new`](Self::new).
     pub(super) fn identifier(text: &str) -> Result<Self, String> {
         let url = Self::new(text)?;
-        let is_plain =
-            |marks: &'static str| move |c: char| c.is_ascii_alphanumeric() || marks.contains(c);
-        if text.chars().all(is_plain("-._~%/:[]")) && url.path().chars().all(is_plain("-._~%/")) {
+        if is_alphanumeric_or(text, "-._~%/:[]") && is_alphanumeric_or(url.path(), "-._~%/") {
             return Ok(url);
         }
         Err(format!(
@@ -60,10 +69,16 @@ impl Url {
     /// The URL of another path on the same server.
     pub(super) fn at(&self, path: &str) -> String {
         let scheme = self.uri.scheme_str().unwrap_or_default();
-        let authority = self
-            .uri
-            .authority()
-            .map_or("", |authority| authority.as_str());
+        let authority = match self.uri.authority() {
+            Some(authority) => authority.as_str(),
+            None => "",
+        };
         format!("{scheme}://{authority}{path}")
     }
+}
+
+/// Whether `text` has only ASCII letters, digits and the characters in `marks`.
+fn is_alphanumeric_or(text: &str, marks: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
 }

@@ -15,6 +15,8 @@ use crate::call::round::Halt;
 use crate::call::tool::Output;
 use crate::form::Choice;
 use crate::value::json;
+use crate::value::shape::Shape;
+use crate::value::traits::Elicitation;
 
 /// A type that a prompt can return.
 #[diagnostic::on_unimplemented(
@@ -106,6 +108,9 @@ impl<T: Serialize> Document for T {}
 
 /// The methods of [`Probe`] for a resource, for the types to which the inherent ones do not apply.
 pub trait ResourceFallback<T>: Sized {
+    /// The shape of `T`, by which its secrets are found.
+    const SHAPE: Option<&'static Shape>;
+
     /// A value that is not an `Option` exists.
     fn found(self, value: T) -> Option<T> {
         Some(value)
@@ -116,7 +121,7 @@ pub trait ResourceFallback<T>: Sized {
     where
         T: Document,
     {
-        let contents = match json::to_result(&value).map_err(Halt::failed)? {
+        let contents = match json::to_result(&value, Self::SHAPE).map_err(Halt::failed)? {
             Value::String(text) => json!([{ "text": text }]),
             value => json!([{ "text": value.to_string(), "mimeType": "application/json" }]),
         };
@@ -124,4 +129,11 @@ pub trait ResourceFallback<T>: Sized {
     }
 }
 
-impl<T> ResourceFallback<T> for Probe<T> {}
+impl<T: Elicitation> ResourceFallback<T> for Probe<T> {
+    const SHAPE: Option<&'static Shape> = Some(T::SHAPE);
+}
+
+/// A reference is tried later, so this serves the types without a shape.
+impl<T> ResourceFallback<T> for &Probe<T> {
+    const SHAPE: Option<&'static Shape> = None;
+}

@@ -19,7 +19,10 @@ impl<T: AsRef<str>> Spliced for T {}
 /// Says why the text of a `code` field is not one fragment of this kind.
 #[cfg(feature = "code")]
 pub fn parses<T: super::Textual + ?Sized>(value: &T, kind: super::Fragment) -> Result<(), String> {
-    (value.text()).map_or(Ok(()), |text| code::fragment::parse(kind, &text))
+    let Some(text) = value.text() else {
+        return Ok(());
+    };
+    code::fragment::parse(kind, &text).map_err(|reason| reason.to_string())
 }
 
 pub fn spliced<T: Spliced>(text: &T) -> Code {

@@ -1,11 +1,15 @@
 //! What generated code calls. Nothing here is part of the public API.
 
+mod blocks;
 mod content;
 mod descriptors;
 mod factories;
+mod originals;
+mod prefill;
 mod proofs;
 #[cfg(feature = "code")]
 mod recording;
+mod secrets;
 mod tools;
 mod types;
 mod workflows;
@@ -13,9 +17,12 @@ mod workflows;
 pub use content::*;
 pub use descriptors::*;
 pub use factories::*;
+pub use originals::*;
+pub use prefill::*;
 pub use proofs::*;
 #[cfg(feature = "code")]
 pub use recording::*;
+pub use secrets::*;
 pub use tools::*;
 pub use types::*;
 pub use workflows::*;

@@ -58,7 +58,7 @@ macro_rules! __elicit_type_facts {
     ($path:expr $(, for $original:ty $(, at $original_path:expr)?; [$($forward:literal),*])?) => {
         fn type_facts() -> $crate::__private::Option<$crate::__private::TypeFacts> {
             $crate::__private::Option::Some($crate::__private::type_facts!(of Self).at($path) $(.standing_for(
-                $crate::__private::type_facts!(of $original) $(.at($original_path))?
+                $crate::__private::type_facts!(of $original) $(.at_if_known($original_path))?
                     .or_declared($crate::__private::TypeProbe::<$original>::NEW.facts()),
                 &[$($forward),*],
             ))?)

@@ -8,7 +8,7 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 
 use rmcp::Json;
-use rmcp::model::{CallToolResult, ContentBlock};
+use rmcp::model::CallToolResult;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +17,7 @@ pub use crate::call::approval::{Confirm, Kept, Retype, Unread};
 pub use crate::call::round::{Halt, Question, Round, Visit};
 pub use crate::call::tool::{ApprovalSpec, Declared, Output, Param, Returns, Run, Tool};
 pub use crate::call::tool::{Plugin, Toolset};
-pub use crate::value::message::Message;
+pub use crate::value::message::FilledText;
 pub use inventory::submit;
 pub use std::borrow::ToOwned;
 pub use std::boxed::Box;
@@ -27,7 +27,8 @@ pub use std::sync::Arc;
 
 use super::Inward;
 use crate::call::event::Reason;
-use crate::error::with_causes;
+use crate::error::ToolError;
+use crate::value::digest::Digest;
 use crate::value::schema::{self, Describe};
 use crate::value::shape::{Field, Shape};
 use crate::value::traits::Elicitation;
@@ -54,6 +55,22 @@ pub trait Returned: Serialize + JsonSchema {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + JsonSchema> Returned for T {}
+
+/// A loaded value to which an approval can be bound.
+#[diagnostic::on_unimplemented(
+    message = "the approval is bound to this loaded value, so `{Self}` needs `Serialize`",
+    label = "a change to this must void the approval",
+    note = "derive `Serialize`, or write `#[elicit(load = …, volatile)]` if the approval is not about this value"
+)]
+pub trait Loaded: Serialize {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + ?Sized> Loaded for T {}
+
+/// Makes a loaded value part of what is approved.
+pub fn bind<T: Loaded + ?Sized>(round: &Round, name: &str, value: &T) -> Result<(), Halt> {
+    round.bind(name, Digest::default().serialized(value))
+}
 
 /// Stands for a type, to choose by its traits.
 pub struct Probe<T>(PhantomData<fn() -> T>);
@@ -92,27 +109,45 @@ impl<T, E> Probe<Result<T, E>> {
     }
 
     /// The value on success. `text` words the error.
-    pub fn unwrap(self, result: Result<T, E>, text: impl FnOnce(E) -> String) -> Result<T, Halt> {
+    pub fn unwrap(
+        self,
+        result: Result<T, E>,
+        text: impl FnOnce(E) -> ToolError,
+    ) -> Result<T, Halt> {
         result.map_err(|error| Halt::Failed(text(error)))
     }
 }
 
 impl Probe<Box<dyn Error + Send + Sync>> {
     /// The one box of an error that [`Causes`] does not cover.
-    pub fn text(self, error: Box<dyn Error + Send + Sync>) -> String {
-        with_causes(&*error)
+    pub fn text(self, error: Box<dyn Error + Send + Sync>) -> ToolError {
+        ToolError::of(&*error)
     }
 }
 
 /// Words an error that can have causes. [`Fallback::text`] takes `&self`, so it is tried later.
 pub trait Causes<E> {
-    /// The error's text, and that of its causes.
-    fn text(self, error: E) -> String;
+    /// The error's message, with its causes kept apart.
+    fn text(self, error: E) -> ToolError;
 }
 
 impl<'a, E: Into<Box<dyn Error + 'a>>> Causes<E> for Probe<E> {
-    fn text(self, error: E) -> String {
-        with_causes(&*error.into())
+    fn text(self, error: E) -> ToolError {
+        ToolError::of(&*error.into())
+    }
+}
+
+/// A second inherent `text` would leave an error whose type is inferred ambiguous.
+impl Causes<ToolError> for Probe<ToolError> {
+    fn text(self, error: ToolError) -> ToolError {
+        error
+    }
+}
+
+impl<T: Elicitation> Probe<Json<T>> {
+    /// The shape of what rmcp's wrapper holds.
+    pub fn shape(self) -> Option<&'static Shape> {
+        Some(T::SHAPE)
     }
 }
 
@@ -125,18 +160,6 @@ impl<T: Returned> Probe<Json<T>> {
     /// What rmcp's wrapper holds goes out as JSON.
     pub fn output(self, round: &Round, Json(value): Json<T>) -> Result<Output, Halt> {
         round.output(&value)
-    }
-}
-
-impl Probe<ContentBlock> {
-    /// A block of content has no output schema.
-    pub fn returns(self, _: Option<&'static Shape>) -> Returns {
-        Returns::default()
-    }
-
-    /// A block of content is the whole result.
-    pub fn output(self, round: &Round, block: ContentBlock) -> Result<Output, Halt> {
-        Ok(round.raw_output(CallToolResult::success(vec![block])))
     }
 }
 
@@ -185,16 +208,16 @@ pub trait Fallback<T>: Sized {
     }
 
     /// A value that is not a `Result` is a success.
-    fn unwrap(self, value: T, _: impl FnOnce(String) -> String) -> Result<T, Halt> {
+    fn unwrap(self, value: T, _: impl FnOnce(String) -> ToolError) -> Result<T, Halt> {
         Ok(value)
     }
 
     /// The text of an error that has only `Display`.
-    fn text(&self, error: T) -> String
+    fn text(&self, error: T) -> ToolError
     where
         T: Display,
     {
-        error.to_string()
+        ToolError::new(error)
     }
 
     /// The value, which has no literal.
@@ -225,6 +248,7 @@ pub trait Fallback<T>: Sized {
         Returns {
             schema: Some(|generator| generator.subschema_for::<T>()),
             shape,
+            with_secret: shape.filter(|shape| shape.find_secret().is_some()),
             establishes: None,
         }
     }
@@ -266,8 +290,8 @@ impl<E> CheckResult for Result<(), E> {
 /// The outcome of a `check`. `text` words the error.
 pub fn verdict<C: CheckResult>(
     check: C,
-    text: impl FnOnce(C::Error) -> String,
-) -> Result<(), String> {
+    text: impl FnOnce(C::Error) -> ToolError,
+) -> Result<(), ToolError> {
     check.result().map_err(text)
 }
 
@@ -277,12 +301,12 @@ pub fn checked_answer<T>(
     name: &str,
     question: &Question,
     answer: Option<T>,
-    verdict: Option<Result<(), String>>,
+    verdict: Option<Result<(), ToolError>>,
 ) -> Result<Option<T>, Halt> {
     match verdict {
         Some(Ok(())) => Ok(answer),
         Some(Err(reason)) => {
-            round.ask_again(name, question, round.without_secrets(reason))?;
+            round.ask_again(name, question, round.reason_from(reason))?;
             Ok(None)
         }
         None => Ok(None),

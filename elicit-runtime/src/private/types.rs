@@ -1,5 +1,6 @@
 //! What the expansion of a type calls.
 
+mod operands;
 mod probe;
 mod proxies;
 
@@ -21,6 +22,7 @@ pub use std::result::Result;
 pub use std::string::{String, ToString};
 pub use std::vec::Vec;
 
+pub use self::operands::*;
 pub use self::probe::*;
 pub use self::proxies::*;
 pub use crate::__elicit_origin as origin;
@@ -32,6 +34,7 @@ pub use crate::value::literal::paths::*;
 pub use crate::value::literal::splice::Splices;
 pub use crate::value::literal::{Code, ToCodeLiteral};
 pub use crate::value::schema::Edit;
+pub use crate::value::shape::rules::Rules;
 pub use crate::value::shape::{Field, Format, Fragment, Shape, Tagging, Variant};
 pub use crate::value::traits::{Elicitation, Select};
 
@@ -108,13 +111,9 @@ impl Round {
     }
 }
 
-pub fn whole(limit: i128) -> Option<crate::value::shape::Number> {
-    Some(limit.into())
-}
-
 /// What a field's own reader gave, if it passes the field's checks.
 pub fn validated<T>(
-    read: Result<T, serde_json::Error>,
+    read: Result<T, impl Display>,
     validate: fn(&T) -> Result<(), String>,
 ) -> Result<T, String> {
     let value = read.map_err(|error| error.to_string())?;

@@ -1,6 +1,6 @@
 //! What the expansions of propositions and of handle parameters call.
 
-pub use crate::call::handle::{Claim, Handle};
+pub use crate::call::handle::{Handle, SoleUse};
 pub use crate::call::proposition::{Established, Prop, Proposition, establish};
 
 use super::{Fallback, Halt, Output, Probe, Returned, Returns, Round};

@@ -120,7 +120,7 @@ impl Report {
     }
 
     /// The rows under the header `subject,property,engine,status,bound,seconds`.
-    pub fn to_csv(&self) -> String {
+    pub(crate) fn to_csv(&self) -> String {
         let line = |row: &Row| {
             let [subject, property, bound] =
                 [&row.subject, &row.property, &row.bound].map(|text| cell(text));

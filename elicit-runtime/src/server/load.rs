@@ -199,7 +199,7 @@ impl From<Overload> for ErrorData {
         };
         let seconds = overload.retry_after();
         Self::internal_error(
-            format!("Nothing was run: {limit}. Try again in {seconds}s."),
+            format!("This request ran nothing: {limit}. Try again in {seconds}s."),
             None,
         )
     }

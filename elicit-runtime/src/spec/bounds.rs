@@ -2,7 +2,7 @@
 
 use super::Entry;
 use super::metadata::places;
-use crate::value::shape::{Fragment, Kind, Lengths, Rules, Shape};
+use crate::value::shape::{Extra, Format, Fragment, Kind, Lengths, Rules, Shape};
 
 /// One entry for each constraint.
 pub(super) fn entries(shape: &Shape) -> Vec<Entry> {
@@ -10,12 +10,17 @@ pub(super) fn entries(shape: &Shape) -> Vec<Entry> {
     if let Kind::Text(syntax) = shape.kind {
         own.insert(0, syntax.expected.to_owned());
     }
-    let mut entries: Vec<_> = own.into_iter().map(|own| Entry::new(None, own)).collect();
+    let mut entries = Vec::new();
+    for statement in own {
+        entries.push(Entry::new(None, statement));
+    }
     for (place, field) in places(shape) {
-        let mut statements = statements(&field.rules, field.shape().core());
-        statements.extend(field.code.map(|fragment| code(fragment).to_owned()));
-        let entry = |statement| Entry::new(place.clone(), statement);
-        entries.extend(statements.into_iter().map(entry));
+        for statement in statements(&field.rules, field.shape().core()) {
+            entries.push(Entry::new(place.clone(), statement));
+        }
+        if let Some(fragment) = field.code {
+            entries.push(Entry::new(place, code(fragment)));
+        }
     }
     entries
 }
@@ -23,30 +28,69 @@ pub(super) fn entries(shape: &Shape) -> Vec<Entry> {
 fn statements(rules: &Rules, kind: &Kind) -> Vec<String> {
     let Rules {
         range,
-        min_len: min,
-        max_len: max,
+        min_len: _,
+        max_len: _,
         pattern,
         format,
+        extra,
+        also,
         check,
+        is_validated: _,
         unenforced: _,
     } = *rules;
-    let statements = [
-        range.map(|range| format!("a number {}", range.get())),
-        length(Lengths { min, max }, kind),
-        pattern.map(|pattern| format!("matches `{pattern}`")),
-        format.map(|format| format!("has the format `{}`", format.as_str())),
-        check.map(|_| "passes a check in the server's code".to_owned()),
-    ];
-    statements.into_iter().flatten().collect()
+    let mut said = Vec::new();
+    if let Some(range) = range {
+        said.push(format!("a number {}", range.get()));
+    }
+    if let Some(length) = length(rules.lengths(), kind) {
+        said.push(length);
+    }
+    if let Some(pattern) = pattern {
+        said.push(format!("matches `{pattern}`"));
+    }
+    if let Some(format) = format {
+        said.push(has_format(format));
+    }
+    if let Some(extra) = extra {
+        said.extend(extra_statements(extra, kind.innermost()));
+    }
+    for more in also.iter() {
+        said.extend(statements(&more, kind));
+    }
+    if check.is_some() {
+        said.push("passes a check in the server's code".to_owned());
+    }
+    said
+}
+
+fn extra_statements(extra: Extra, kind: &Kind) -> Vec<String> {
+    match (extra, kind) {
+        (Extra::MultipleOf(step), _) => vec![format!("a multiple of {step}")],
+        (Extra::Format(format), _) => vec![has_format(format)],
+        (Extra::Duration, _) => vec!["a duration".to_owned()],
+        (Extra::MaxBytes(max), Kind::String | Kind::Text(_)) => {
+            vec![Lengths::new(..=max).in_words("byte")]
+        }
+        (Extra::Items(list), Kind::List { item, .. } | Kind::Array { item, .. }) => list
+            .iter()
+            .flat_map(|rules| statements(&rules, item.get().core()))
+            .map(|statement| format!("each item: {statement}"))
+            .collect(),
+        (Extra::MaxBytes(_) | Extra::Items(_), _) => Vec::new(),
+    }
+}
+
+fn has_format(format: Format) -> String {
+    format!("has the format `{}`", format.as_str())
 }
 
 fn length(lengths: Lengths, kind: &Kind) -> Option<String> {
-    let is_text = matches!(kind.innermost(), Kind::String | Kind::Text(_));
-    let words = lengths.in_words(if is_text { "character" } else { "item" });
-    match words.starts_with(char::is_numeric) {
-        _ if lengths == Lengths::ANY => None,
-        true => Some(format!("from {words}")),
-        false => Some(words),
+    if lengths == Lengths::ANY {
+        return None;
+    }
+    match kind.innermost() {
+        Kind::String | Kind::Text(_) => Some(lengths.in_words("character")),
+        _ => Some(lengths.in_words("item")),
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::names::Names;
+use super::names::TypeNames;
 use super::{FieldMetadata, TypeMetadata, VariantMetadata, bounds};
 use crate::value::shape::Shape;
 
@@ -22,8 +22,8 @@ pub struct TypeSpec {
     pub type_name: String,
     /// Its `prompt`, else its doc comment.
     pub summary: Option<&'static str>,
-    /// Those of `fields`, `variants`, `bounds`, `requires`, `ensures` and `source` that have
-    /// entries, and then the type's own.
+    /// The categories that have entries: first `fields`, `variants`, `bounds`, `requires`,
+    /// `ensures` and `source`, and then those that the type's `spec` option adds.
     pub categories: Vec<Category>,
 }
 
@@ -60,30 +60,37 @@ impl Entry {
 }
 
 impl TypeSpec {
-    /// The entries of a category. One that the type lacks has none.
+    /// The entries of a category. The slice is empty if the type has no such category.
     pub fn category(&self, name: &str) -> &[Entry] {
-        let category = self.categories.iter().find(|one| one.name == name);
-        category.map_or(&[], |category| &category.entries)
+        match self.categories.iter().find(|one| one.name == name) {
+            Some(category) => &category.entries,
+            None => &[],
+        }
     }
 
-    pub(super) fn of(shape: &Shape, names: &Names) -> Self {
+    pub(super) fn of(shape: &Shape, names: &TypeNames) -> Self {
         let metadata = TypeMetadata::of(shape, names);
-        let entries = |category| match category {
-            "fields" => metadata.fields.iter().map(field).collect(),
-            "variants" => metadata.variants.iter().map(variant).collect(),
-            "bounds" => bounds::entries(shape),
-            "source" => source(shape),
-            _ => Vec::new(),
-        };
-        let mut categories: Vec<Category> = Vec::new();
-        for name in STANDARD
-            .into_iter()
-            .chain(shape.notes.iter().map(|note| note.0))
-        {
-            let notes = shape.notes.iter().filter(|note| note.0 == name);
-            let mut entries = entries(name);
-            entries.extend(notes.map(|note| Entry::new(None, note.1)));
-            if !entries.is_empty() && categories.iter().all(|known| known.name != name) {
+        let mut category_names = STANDARD.to_vec();
+        for &(name, _) in shape.notes {
+            if !category_names.contains(&name) {
+                category_names.push(name);
+            }
+        }
+        let mut categories = Vec::new();
+        for name in category_names {
+            let mut entries = match name {
+                "fields" => metadata.fields.iter().map(field).collect(),
+                "variants" => metadata.variants.iter().map(variant).collect(),
+                "bounds" => bounds::entries(shape),
+                "source" => source(shape),
+                _ => Vec::new(),
+            };
+            for &(category, note) in shape.notes {
+                if category == name {
+                    entries.push(Entry::new(None, note));
+                }
+            }
+            if !entries.is_empty() {
                 categories.push(Category { name, entries });
             }
         }
@@ -102,9 +109,15 @@ fn field(field: &FieldMetadata) -> Entry {
         None if field.required => {}
         None => text.push_str(", optional"),
     }
-    text.extend(field.flatten.then_some(", flattened"));
-    text.extend(field.secret.then_some(", secret"));
-    text.extend(field.description.map(|prose| format!(". {prose}")));
+    if field.flatten {
+        text.push_str(", flattened");
+    }
+    if field.secret {
+        text.push_str(", secret");
+    }
+    if let Some(description) = field.description {
+        _ = write!(text, ". {description}");
+    }
     Entry::about(field.name, text)
 }
 
@@ -112,16 +125,27 @@ fn variant(variant: &VariantMetadata) -> Entry {
     let data = |field: &FieldMetadata| format!("`{}: {}`", field.name, field.type_name);
     let data: Vec<_> = variant.fields.iter().map(data).collect();
     let mut text = variant.label.to_owned();
-    text.extend((!data.is_empty()).then(|| format!(", with {}", data.join(", "))));
-    text.extend(variant.description.map(|prose| format!(". {prose}")));
+    if !data.is_empty() {
+        _ = write!(text, ", with {}", data.join(", "));
+    }
+    if let Some(description) = variant.description {
+        _ = write!(text, ". {description}");
+    }
     Entry::about(variant.name, text)
 }
 
-/// A mirror's name starts with its original's crate, and its Rust type with the user's.
+/// The entries that name the type's crate and its Rust type.
 fn source(shape: &Shape) -> Vec<Entry> {
     let rust_type = (shape.rust_type)();
+    // The name comes first, since a mirror is named by the path of its original. Its Rust type
+    // would give the user's crate.
     let path = shape.name.split_once("::").or(rust_type.split_once("::"));
-    let path = path.filter(|(first, _)| first.chars().all(|c| c.is_alphanumeric() || c == '_'));
-    let origin = path.map(|(first, _)| Entry::about("crate", first));
-    (origin.into_iter().chain([Entry::about("type", rust_type)])).collect()
+    let mut entries = Vec::new();
+    if let Some((first, _)) = path
+        && first.chars().all(|c| c.is_alphanumeric() || c == '_')
+    {
+        entries.push(Entry::about("crate", first));
+    }
+    entries.push(Entry::about("type", rust_type));
+    entries
 }

@@ -3,11 +3,11 @@
 use std::fmt::Write as _;
 
 use super::metadata::places;
-use super::names::{Names, is_declared};
+use super::names::{TypeNames, is_declared};
 use crate::value::shape::{Link, Shape};
 
 /// One node for each declared type, and one edge for each field that holds one.
-pub(super) fn mermaid(root: &'static Shape, names: &Names) -> String {
+pub(super) fn mermaid(root: &'static Shape, names: &TypeNames) -> String {
     let mut nodes = root.reachable();
     nodes.retain(|shape| is_declared(shape));
     let mut chart = "graph TD\n".to_owned();
@@ -16,8 +16,11 @@ pub(super) fn mermaid(root: &'static Shape, names: &Names) -> String {
     }
     for (from, shape) in nodes.iter().enumerate() {
         for (place, field) in places(shape) {
-            let label = place.map(|place| format!("|\"{}\"|", quoted(&place)));
-            let (label, held) = (label.unwrap_or_default(), held_by(field.shape()));
+            let label = match place {
+                Some(place) => format!("|\"{}\"|", quoted(&place)),
+                None => String::new(),
+            };
+            let held = held_by(field.shape());
             for (to, node) in nodes.iter().enumerate() {
                 if held.contains(&(node.rust_type)()) {
                     _ = writeln!(chart, "    t{from} -->{label} t{to}");
@@ -37,11 +40,15 @@ fn held_by(shape: &Shape) -> Vec<&'static str> {
     parts.flat_map(held_by).collect()
 }
 
-/// Mermaid reads markup even between quotes, so all that could be some becomes an entity.
+/// Mermaid reads markup even between quotes, so each character that could be markup is escaped.
 fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        _ if c.is_alphanumeric() || " _-.,:()[]".contains(c) => c.to_string(),
-        _ => format!("#{};", u32::from(c)),
-    };
-    text.chars().map(escape).collect()
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if c.is_alphanumeric() || " _-.,:()[]".contains(c) {
+            escaped.push(c);
+        } else {
+            _ = write!(escaped, "#{};", u32::from(c));
+        }
+    }
+    escaped
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::names::Names;
+use super::names::TypeNames;
 use crate::value::shape::{Field, Kind, Shape, Variant};
 
 /// How a person is asked for a type. A newtype has the pattern of what it wraps.
@@ -48,7 +48,7 @@ pub struct TypeMetadata {
 pub struct FieldMetadata {
     /// serde's name, or the position of an unnamed field.
     pub name: &'static str,
-    /// The type that crosses the wire, which under `with` is the proxy.
+    /// The type that crosses the wire. For a field with the `with` option, that is the proxy type.
     pub type_name: String,
     /// Its `prompt`, else its doc comment.
     pub description: Option<&'static str>,
@@ -56,7 +56,7 @@ pub struct FieldMetadata {
     pub required: bool,
     /// Its default, unless that is a secret or holds one.
     pub default: Option<Value>,
-    /// Whether its own fields stand in its place.
+    /// Whether it is marked `#[serde(flatten)]`.
     pub flatten: bool,
     /// Whether it is marked `secret`.
     pub secret: bool,
@@ -90,7 +90,7 @@ impl Pattern {
 }
 
 impl TypeMetadata {
-    pub(super) fn of(shape: &Shape, names: &Names) -> Self {
+    pub(super) fn of(shape: &Shape, names: &TypeNames) -> Self {
         let variant = |variant: &Variant| VariantMetadata {
             name: variant.name,
             label: variant.shown(),
@@ -111,15 +111,18 @@ impl TypeMetadata {
     }
 }
 
-fn fields(kind: &Kind, names: &Names) -> Vec<FieldMetadata> {
+fn fields(kind: &Kind, names: &TypeNames) -> Vec<FieldMetadata> {
     let describe = |field: &Field| {
-        let is_public = |_: &_| !field.secret && field.shape().find_secret().is_none();
+        let default = match field.default {
+            Some(default) if !field.holds_secret() => Some(default()),
+            _ => None,
+        };
         FieldMetadata {
             name: field.name,
             type_name: names.of_field(field),
             description: field.prompts.plain,
             required: field.is_required(),
-            default: field.default.filter(is_public).map(|default| default()),
+            default,
             flatten: field.flatten,
             secret: field.secret,
         }
@@ -129,15 +132,21 @@ fn fields(kind: &Kind, names: &Names) -> Vec<FieldMetadata> {
 
 /// Each field of a type, with its name: `host`, `Basic.user` in a variant, and none in a newtype.
 pub(super) fn places(shape: &Shape) -> Vec<(Option<String>, &'static Field)> {
-    let of_variant = |variant: &'static Variant| {
-        let fields = variant.payload.fields().into_iter();
-        fields.map(|field| (Some(format!("{}.{}", variant.name, field.name)), field))
-    };
+    let mut places = Vec::new();
     match shape.kind {
-        Kind::Enum(choice) => choice.variants.iter().flat_map(of_variant).collect(),
-        Kind::Newtype(field) => vec![(None, field)],
-        kind => (kind.fields().into_iter())
-            .map(|field| (Some(field.name.to_owned()), field))
-            .collect(),
+        Kind::Enum(choice) => {
+            for variant in choice.variants {
+                for field in variant.payload.fields() {
+                    places.push((Some(format!("{}.{}", variant.name, field.name)), field));
+                }
+            }
+        }
+        Kind::Newtype(field) => places.push((None, field)),
+        kind => {
+            for field in kind.fields() {
+                places.push((Some(field.name.to_owned()), field));
+            }
+        }
     }
+    places
 }

@@ -1,4 +1,4 @@
-//! What a type says of itself, to programs and, through [`SpecPlugin`], to models.
+//! Describes types: to programs through two traits, and to models through [`SpecPlugin`].
 //!
 //! All of it is read from the type's shape, so it cannot disagree with its forms or its schema.
 //!
@@ -28,7 +28,7 @@ pub use categories::{Category, Entry, TypeSpec};
 pub use metadata::{FieldMetadata, Pattern, TypeMetadata, VariantMetadata};
 pub use plugin::SpecPlugin;
 
-use self::names::Names;
+use self::names::TypeNames;
 use crate::value::traits::Elicitation;
 
 /// The structure of a type. Every [`Elicitation`] has it.
@@ -40,7 +40,7 @@ pub trait ElicitIntrospect: Elicitation {
 
     /// The type's name, prompt, fields and variants.
     fn metadata() -> TypeMetadata {
-        TypeMetadata::of(Self::SHAPE, &Names::default())
+        TypeMetadata::of(Self::SHAPE, &TypeNames::default())
     }
 }
 
@@ -51,7 +51,7 @@ impl<T: Elicitation> ElicitIntrospect for T {}
 pub trait ElicitSpec: Elicitation {
     /// The type's fields, variants and bounds, and what its `requires`, `ensures` and `spec` options say.
     fn type_spec() -> TypeSpec {
-        TypeSpec::of(Self::SHAPE, &Names::default())
+        TypeSpec::of(Self::SHAPE, &TypeNames::default())
     }
 }
 

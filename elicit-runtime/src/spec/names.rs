@@ -4,25 +4,29 @@ use std::collections::HashSet;
 
 use crate::value::shape::{Field, Kind, Shape};
 
-/// Gives short names, except to the Rust types that would then share one.
+/// Names each type without its path, unless two types would then have the same name.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct TypeNames {
     in_full: HashSet<&'static str>,
 }
 
-impl Names {
+impl TypeNames {
     /// Names that tell these types apart.
     pub(super) fn among(shapes: &[&Shape]) -> Self {
         let short = Self::default();
         let names: Vec<_> = shapes.iter().map(|shape| short.of(shape)).collect();
-        let is_shared = |name: &String| names.iter().filter(|other| *other == name).count() > 1;
-        let shared = shapes.iter().filter(|shape| is_shared(&short.of(shape)));
-        Self {
-            in_full: shared.map(|shape| (shape.rust_type)()).collect(),
+        let mut in_full = HashSet::new();
+        for (shape, name) in shapes.iter().zip(&names) {
+            let uses = names.iter().filter(|other| *other == name).count();
+            if uses > 1 {
+                in_full.insert((shape.rust_type)());
+            }
         }
+        Self { in_full }
     }
 
-    /// The name of a field's type, which the shape of one that is known by its schema lacks.
+    /// The name of a field's type. A type without `#[elicit]` has no name in its shape, so its Rust
+    /// type is used.
     pub(super) fn of_field(&self, field: &Field) -> String {
         let shape = field.shape();
         match shape.deserializes {
@@ -32,21 +36,27 @@ impl Names {
     }
 
     pub(super) fn of(&self, shape: &Shape) -> String {
-        let (name, rust_type) = (shape.name, (shape.rust_type)());
+        let name = shape.name;
+        let rust_type = (shape.rust_type)();
+        if self.in_full.contains(rust_type) {
+            return rust_type.to_owned();
+        }
         let parts = || {
             let links = shape.kind.links().into_iter();
             let parts: Vec<_> = links.map(|link| self.of(link.get())).collect();
             parts.join(", ")
         };
         match shape.kind {
-            _ if self.in_full.contains(rust_type) => rust_type.to_owned(),
             Kind::Option(_) | Kind::List { .. } | Kind::Map { .. } => {
                 format!("{name}<{}>", parts())
             }
             Kind::Array { len, .. } => format!("[{}; {len}]", parts()),
             Kind::Tuple(_) if !is_declared(shape) => format!("({})", parts()),
             _ if is_declared(shape) && !name.contains('<') => {
-                let arguments = rust_type.find('<').map_or("", |start| &rust_type[start..]);
+                let arguments = match rust_type.find('<') {
+                    Some(start) => &rust_type[start..],
+                    None => "",
+                };
                 format!("{name}{}", without_paths(arguments))
             }
             _ => name.to_owned(),

@@ -16,7 +16,7 @@ use crate::value::wording::clipped;
 /// Serves `list_types`, `describe_type`, `explore_type` and `graph_type`.
 ///
 /// They show the types that the caller's other tools take, ask for and give, and all the types
-/// inside those. What only a [filtered](crate::Server::filter) tool uses is not shown.
+/// inside those. A type is not shown if only tools that the [filter](crate::Server::filter) hides use it.
 ///
 /// ```
 /// use elicit_runtime::Server;

@@ -38,8 +38,8 @@ pub struct Called {
     pub structured: Value,
     /// Its `isError`.
     pub is_error: bool,
-    /// The forms as the client got them. A visit is one without fields, whose message ends in the
-    /// URL. Live forms have no name.
+    /// The forms as the client got them. A request to visit a URL appears as a form without fields,
+    /// whose message ends in the URL. Before protocol 2026-07-28, a form's name is empty.
     pub forms: Vec<Form>,
     /// The number of `input_required` results, which only protocol 2026-07-28 has.
     pub rounds: usize,
@@ -120,7 +120,8 @@ impl Client {
         let (mut called, result) = self.converse("tools/call", params, person).await?;
         called.structured = result["structuredContent"].clone();
         called.is_error = result["isError"] == true;
-        Ok(called.with_content(result["content"].as_array().cloned().unwrap_or_default()))
+        let content = result["content"].as_array().cloned().unwrap_or_default();
+        Ok(called.with_content(content))
     }
 
     /// Takes a request through all of its rounds, and gives what was asked and the last result.
@@ -176,7 +177,8 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// A JSON-RPC error, or a live form, which nobody is there to answer.
+    /// A JSON-RPC error, or a form that the server sends while the request is open. Use
+    /// [`call`](Self::call) to answer those.
     pub async fn request(&mut self, method: &str, params: Value) -> Result<Value, ClientError> {
         self.exchange(method, params, &Script::new(), &mut Vec::new())
             .await
@@ -188,6 +190,7 @@ impl Client {
     ///
     /// A closed connection.
     pub async fn begin(&mut self, method: &str, mut params: Value) -> Result<u64, ClientError> {
+        // This protocol has no handshake, so each request describes the client in its `_meta`.
         if self.profile.protocol == Protocol::V2026_07_28
             && let Value::Object(params) = &mut params
             && let Value::Object(meta) = params.entry("_meta").or_insert(json!({}))
@@ -243,6 +246,7 @@ impl Client {
         self.tools.runtime.handles.sweep();
     }
 
+    /// Sends one request and waits for its result. `person` answers the forms that come meanwhile.
     async fn exchange(
         &mut self,
         method: &str,
@@ -272,6 +276,7 @@ impl Client {
     }
 }
 
+/// Puts the form in an `elicitation/create` request to `person`, and returns the reply as JSON.
 async fn show(
     name: &str,
     request: &Value,

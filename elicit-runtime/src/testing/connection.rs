@@ -91,10 +91,10 @@ impl Connection {
     }
 
     pub(super) async fn receive(&mut self) -> Result<Value, ClientError> {
-        let line = self.input.next_line().await.ok().flatten();
-        let message: Value = line
-            .and_then(|line| serde_json::from_str(&line).ok())
-            .ok_or(ClientError::Closed)?;
+        let Ok(Some(line)) = self.input.next_line().await else {
+            return Err(ClientError::Closed);
+        };
+        let message: Value = serde_json::from_str(&line).map_err(|_| ClientError::Closed)?;
         self.transcript.push(Message::Received(message.clone()));
         Ok(message)
     }

@@ -10,7 +10,7 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// A JSON-RPC error, which a decline is too, or a form that `person` cannot answer.
+    /// A JSON-RPC error, or a form that `person` cannot answer. A decline gives a JSON-RPC error.
     pub async fn get_prompt(
         &mut self,
         name: &str,
@@ -29,7 +29,7 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// A JSON-RPC error, which a decline is too, or a form that `person` cannot answer.
+    /// A JSON-RPC error, or a form that `person` cannot answer. A decline gives a JSON-RPC error.
     pub async fn read_resource(
         &mut self,
         uri: &str,
@@ -37,7 +37,8 @@ impl Client {
     ) -> Result<Called, ClientError> {
         let params = json!({ "uri": uri });
         let (called, result) = self.converse("resources/read", params, person).await?;
-        Ok(called.with_content(result["contents"].as_array().cloned().unwrap_or_default()))
+        let parts = result["contents"].as_array().cloned().unwrap_or_default();
+        Ok(called.with_content(parts))
     }
 
     /// The completions of an argument. `of` is a prompt's name or a resource's template, and
@@ -53,11 +54,14 @@ impl Client {
         mut typed: Value,
     ) -> Result<Vec<String>, ClientError> {
         let value = typed.as_object_mut().and_then(|all| all.remove(argument));
+        // A resource's template has a scheme, and a prompt's name has none.
+        let reference = if of.contains(':') {
+            json!({ "type": "ref/resource", "uri": of })
+        } else {
+            json!({ "type": "ref/prompt", "name": of })
+        };
         let params = json!({
-            "ref": match of.contains(':') {
-                true => json!({ "type": "ref/resource", "uri": of }),
-                false => json!({ "type": "ref/prompt", "name": of }),
-            },
+            "ref": reference,
             "argument": { "name": argument, "value": value.unwrap_or("".into()) },
             "context": { "arguments": typed },
         });

@@ -46,7 +46,7 @@ pub fn approved<P>(proposal: P, interaction_id: impl Into<String>) -> Approved<P
     granted(proposal, None, interaction_id.into())
 }
 
-/// The same, for a tool that reads its policy's answer.
+/// Like [`approved`], for a tool that also reads the answer to its policy's question.
 pub fn approved_with<P, A: Answer>(
     proposal: P,
     answer: A,

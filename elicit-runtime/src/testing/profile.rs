@@ -8,11 +8,11 @@ use crate::call::caller::Actor;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Protocol {
-    /// Live forms, without multi-selects.
+    /// The server sends forms while a request is open. They have no multi-selects.
     V2025_06_18,
-    /// Live forms and URLs.
+    /// The server sends forms and URLs while a request is open.
     V2025_11_25,
-    /// `input_required` rounds.
+    /// The server returns its questions in an `input_required` result, and the client calls again.
     V2026_07_28,
 }
 

@@ -18,9 +18,9 @@ pub(super) struct Head {
 impl Profile {
     /// Adds a header to each request.
     ///
-    /// With a header, a query or an extension, the server takes the client for one on HTTP:
+    /// With a header, a query or an extension, the server treats the client as an HTTP client:
     /// [`Caller::http`] has the request, and [`Server::actor`](crate::Server::actor) is asked for
-    /// its actor. What would be refused with status 401 gets JSON-RPC error -32600.
+    /// its actor. A request that HTTP would refuse with status 401 gets JSON-RPC error -32600.
     ///
     /// ```
     /// use elicit_runtime::testing::{Profile, Protocol};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Mutex;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::form::communicator::{Communicator, ElicitError};
 use crate::form::{Form, Reply};
@@ -12,7 +12,10 @@ use crate::lock::locked;
 
 type Rule = Box<dyn Fn(&Form) -> Reply + Send + Sync>;
 
-/// Gives one reply per form, in order. A form past the end of the script is an error.
+/// Gives one reply per form, in order.
+///
+/// A form past the end of the script is an error, and so is an answer under a key that its form
+/// lacks. To send such a key on purpose, write a [`Communicator`] of your own.
 #[derive(Default)]
 pub struct Script {
     replies: Mutex<VecDeque<Reply>>,
@@ -54,7 +57,8 @@ impl Script {
         }
     }
 
-    /// Prefers the prompts of this style, when a type is elicited straight from the script.
+    /// Uses the prompts of this style. It applies only when a type's `elicit` is given the script
+    /// directly, without a server.
     #[must_use]
     pub fn in_style(self, style: impl Into<String>) -> Self {
         Self {
@@ -93,15 +97,21 @@ impl Communicator for Script {
     async fn ask(&self, form: &Form) -> Result<Reply, ElicitError> {
         locked(&self.shown).push(form.clone());
         let scripted = locked(&self.replies).pop_front();
-        scripted
-            .or_else(|| self.rest.as_ref().map(|rule| rule(form)))
-            .ok_or_else(|| {
+        let reply = match (scripted, &self.rest) {
+            (Some(reply), _) => reply,
+            (None, Some(rule)) => rule(form),
+            (None, None) => {
                 let keys: Vec<_> = form.fields.iter().map(|field| &field.key).collect();
-                ElicitError::Failed(format!(
+                return Err(ElicitError::Failed(format!(
                     "the script has no reply to {:?}, which asks for {keys:?}",
                     form.message
-                ))
-            })
+                )));
+            }
+        };
+        if let Some(answers) = reply.answers() {
+            check_keys(form, answers)?;
+        }
+        Ok(reply)
     }
 
     fn style(&self) -> Option<&str> {
@@ -110,6 +120,20 @@ impl Communicator for Script {
 
     fn keeps_secrets(&self) -> bool {
         true
+    }
+}
+
+/// A server ignores a key that it did not ask for, so a misspelt one would let a test pass.
+fn check_keys(form: &Form, answers: &Map<String, Value>) -> Result<(), ElicitError> {
+    let keys = Vec::from_iter(form.fields.iter().map(|field| field.key.clone()));
+    #[cfg(any(feature = "cards", feature = "pages"))]
+    let keys = crate::view::testing::with_revealed(keys, form, answers);
+    match answers.keys().find(|key| !keys.contains(key)) {
+        None => Ok(()),
+        Some(key) => Err(ElicitError::Failed(format!(
+            "the script answers {key:?}, but {:?} has no such key; use one of {keys:?}",
+            form.message
+        ))),
     }
 }
 

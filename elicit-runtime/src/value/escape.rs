@@ -17,7 +17,7 @@ pub fn escaped(text: impl Display) -> String {
         '\u{200c}' | '\u{200d}' => !(joins(before) && joins(after)),
         // A variation selector picks one look for the symbol before it, or makes a digit a keycap.
         '\u{fe00}'..='\u{fe0f}' | '\u{180b}'..='\u{180d}' | '\u{e0100}'..='\u{e01ef}' => {
-            is_invisible(before) || before.is_ascii() && after != '\u{20e3}'
+            is_invisible(before) || (before.is_ascii() && after != '\u{20e3}')
         }
         _ => breaks_text(c) || is_invisible(c),
     };
@@ -25,11 +25,6 @@ pub fn escaped(text: impl Display) -> String {
         Cow::Owned(shown) => shown,
         Cow::Borrowed(_) => text,
     }
-}
-
-/// Escapes only what [`breaks_text`]. Continuations hold digests of this, so it must never change.
-pub(super) fn on_one_line(text: &str) -> Cow<'_, str> {
-    escape(text, |_, c, _| breaks_text(c))
 }
 
 /// Escapes only what reorders text, so that an author's own line breaks stay.
@@ -64,7 +59,8 @@ fn escape(text: &str, hidden: impl Fn(char, char, char) -> bool) -> Cow<'_, str>
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return text.into();
     }
-    let (mut shown, mut before) = (String::with_capacity(text.len()), ' ');
+    let mut shown = String::with_capacity(text.len());
+    let mut before = ' ';
     for (c, after) in text.chars().zip(text.chars().skip(1).chain([' '])) {
         if hidden(before, c, after) {
             shown.extend(c.escape_default());

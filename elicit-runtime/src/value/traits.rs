@@ -4,8 +4,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::form::communicator::{self, Communicator, ElicitError};
+use crate::value::convert;
+use crate::value::hidden::Keeper;
 use crate::value::shape::{Field, Shape, Variant};
-use crate::value::{convert, json};
 
 /// A type that a person can be asked for.
 #[diagnostic::on_unimplemented(
@@ -32,6 +33,12 @@ pub trait Elicitation: Serialize + DeserializeOwned + 'static {
         prompt: &str,
     ) -> impl Future<Output = Result<Self, ElicitError>> + Send {
         ask(communicator, Some(prompt))
+    }
+
+    /// The parts that the type's form does not show, which `prefill` carries over.
+    #[doc(hidden)]
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::none()
     }
 }
 
@@ -78,5 +85,6 @@ async fn ask<T: Elicitation>(
     prompt: Option<&str>,
 ) -> Result<T, ElicitError> {
     let value = communicator::fill(communicator, Field::new::<T>("value"), prompt).await?;
-    json::from_value(&value).map_err(|error| ElicitError::Failed(error.to_string()))
+    convert::typed_answer(T::SHAPE, &value, None)
+        .map_err(|error| ElicitError::Failed(error.to_string()))
 }

@@ -1,7 +1,8 @@
-//! Asks in a card: an MCP App, which the host shows in the chat.
+//! Asks the person in a card, which is an MCP App that the host shows in the chat.
 //!
-//! The server cannot tell the card's calls from the model's. What protects an approval is the
-//! ticket, a continuation that travels in a result's `_meta` alone, which hosts keep from the model.
+//! The server cannot tell the card's calls from the model's, so an answer counts only with a
+//! *ticket*. The ticket is the round's continuation. It is sent only in a result's `_meta`, which
+//! hosts give to the card and not to the model.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -13,8 +14,8 @@ use rmcp::model::{
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::call::ask::{Abilities, Carrier, Delivery};
-use crate::call::continuation::random_id;
+use crate::call::ask::{Abilities, Carrier, Delivery, Replies};
+use crate::call::continuation::KeyRing;
 use crate::call::decision::Inability;
 use crate::call::request::Request;
 use crate::call::response::{Asking, Response};
@@ -31,13 +32,19 @@ pub(super) const EXTENSION: &str = "io.modelcontextprotocol/ui";
 pub(super) const MIME_TYPE: &str = "text/html;profile=mcp-app";
 pub(super) const TICKET: &str = "elicit/ticket";
 pub(super) const ROUND: &str = "elicit/round";
+const ENDING: &str = "elicit/ending";
 const URI: &str = "ui://elicit/card";
+
+/// The answer to an invalid ticket or flow id, whatever is wrong with it.
+const OVER: &str = "This card is over: the server has restarted or has no record of it any more. \
+    This request ran nothing, but an earlier one may have, so check before you ask for it anew.";
 
 impl Server {
     /// Asks in a card in the chat, if a client has no forms but shows MCP Apps.
     ///
     /// The call ends at once with the status `pending`. The person answers in the card, which runs
-    /// the tool and tells the model how it went. No store is needed, and any replica can answer.
+    /// the tool and tells the model how it went. Any replica can answer, and a card that is
+    /// loaded again gets its ending from the store.
     ///
     /// A card is safe only on a host that keeps a result's `_meta` from the model, as MCP Apps requires.
     ///
@@ -60,29 +67,33 @@ struct Cards;
 struct CardCall {
     /// The name that the model called, which may be a lazy plugin's.
     tool: String,
-    /// An object, or its JSON as text, in which no number is rounded on the way.
+    /// The tool's arguments: an object, or its JSON as text. JavaScript rounds no number in a text.
     arguments: Value,
-    /// Without one, the card fetches its round.
+    /// The continuation of the round that is answered. A card that has none yet calls to get one.
     ticket: Option<String>,
     replies: InputResponses,
-    /// An interview asks from its body, so it cannot be fetched, and the person starts it instead.
+    /// Whether the person chose to start an interview. An interview asks from the tool's body, and
+    /// a fetch never runs the body, so the card cannot simply fetch its questions.
     start: bool,
-    flow: Option<String>,
+    /// The id of the flow. A card that has no ticket must send it to get its questions.
+    flow: String,
+    /// Whether the card only asks if it may tell the model the ending. Only one card of a flow may.
+    report: bool,
     /// Whether the model made this call, and not the card.
     #[serde(skip)]
     direct: bool,
 }
 
 fn shows_cards(declared: Option<ClientCapabilities>) -> bool {
-    let settings = declared.and_then(|declared| declared.extensions?.remove(EXTENSION));
-    let types = settings.map(|mut settings| settings.remove("mimeTypes"));
-    types.is_some_and(|types| {
-        types.is_none_or(|types| {
-            types
-                .as_array()
-                .is_some_and(|types| types.contains(&MIME_TYPE.into()))
-        })
-    })
+    let extensions = declared.and_then(|declared| declared.extensions);
+    let Some(settings) = extensions.as_ref().and_then(|all| all.get(EXTENSION)) else {
+        return false;
+    };
+    match settings.get("mimeTypes") {
+        Some(Value::Array(types)) => types.contains(&MIME_TYPE.into()),
+        Some(_) => false,
+        None => true,
+    }
 }
 
 impl CardHook for Cards {
@@ -90,8 +101,16 @@ impl CardHook for Cards {
         shows_cards(declared)
     }
 
+    fn flow_to_report<'a>(&self, context: &'a Context) -> Option<&'a str> {
+        let call: &CardCall = context.extensions.get()?;
+        if call.report { Some(&call.flow) } else { None }
+    }
+
     fn read(&self, uri: &str) -> Option<ResourceContents> {
-        (uri == URI).then(|| ResourceContents::TextResourceContents {
+        if uri != URI {
+            return None;
+        }
+        Some(ResourceContents::TextResourceContents {
             uri: URI.to_owned(),
             mime_type: Some(MIME_TYPE.to_owned()),
             text: super::document(&super::script(include_str!("assets/card.js"))),
@@ -106,22 +125,19 @@ impl CardHook for Cards {
         list: &mut Vec<Listing>,
         declared: Option<ClientCapabilities>,
     ) {
-        let asks = |served: &&Served| served.tool.may_ask() && !served.tool.page_only;
-        let names = (tools.catalog.served.iter().filter(asks)).flat_map(|served| {
-            let meta_tool = served
-                .tool
-                .meta_tool
-                .as_ref()
-                .map(|meta_tool| &*meta_tool.name);
-            meta_tool.into_iter().chain([served.tool.name()])
-        });
-        let names = HashSet::<&str>::from_iter(names);
-        for listing in list
-            .iter_mut()
-            .filter(|listing| names.contains(&*listing.name))
-        {
-            let is_once = (tools.get(&listing.name)).is_some_and(|served| served.tool.is_once());
-            announce(listing, is_once);
+        let mut asking = HashSet::new();
+        for Served { tool, .. } in &tools.catalog.served {
+            if tool.may_ask() && !tool.page_only {
+                asking.insert(tool.name());
+                if let Some(meta_tool) = &tool.meta_tool {
+                    asking.insert(&meta_tool.name);
+                }
+            }
+        }
+        for listing in list.iter_mut() {
+            if asking.contains(&*listing.name) {
+                announce(listing);
+            }
         }
         if shows_cards(declared) {
             list.push(own_listing());
@@ -132,6 +148,7 @@ impl CardHook for Cards {
         &self,
         params: &mut CallToolRequestParams,
         context: &mut Context,
+        keys: &KeyRing,
     ) -> Result<(), ErrorData> {
         if !shows_cards(context.client_capabilities()) {
             return Ok(());
@@ -145,11 +162,12 @@ impl CardHook for Cards {
         if params.name == CARD_TOOL {
             let misused = |cause: &dyn std::fmt::Display| {
                 let text = format!(
-                    "`{CARD_TOOL}` is for the card in the chat, and nothing was run: {cause}"
+                    "`{CARD_TOOL}` is for the card in the chat, and this request ran nothing: {cause}"
                 );
                 ErrorData::invalid_params(text, None)
             };
             call = serde_json::from_value(arguments).map_err(|error| misused(&error))?;
+            keys.decrypt_arguments(&call.tool, &mut call.arguments);
             call.arguments = convert::unquote(&call.arguments).into_owned();
             let arguments = match &call.arguments {
                 Value::Null => Map::new(),
@@ -177,12 +195,13 @@ impl CarrierHook for Cards {
         let opted_out = channel.client.opted_out && request.tool.may_ask();
         let call: &CardCall = context.extensions.get()?;
         let tool = Arc::clone(&request.tool);
-        if call.direct
-            && (opted_out || state.is_some() || tool.page_only || !super::lacks_forms(request))
-        {
+        let needs_card =
+            super::lacks_forms(request) && !opted_out && state.is_none() && !tool.page_only;
+        // A call from the model goes on as usual, unless only a card can ask its questions.
+        if call.direct && !needs_card {
             return None;
         }
-        let call = call.clone();
+        let mut call = call.clone();
         super::adopt(request, Carrier::Card);
         if opted_out {
             request.abilities = Abilities::none(Inability::OptOut);
@@ -192,74 +211,111 @@ impl CarrierHook for Cards {
         request.delivery = Delivery::InResponse;
         // The method goes into the MAC, so a ticket and a `requestState` cannot stand for each other.
         request.method = "tools/call#card";
-        let fetch = !(call.direct || call.ticket.is_some() || call.start && tool.interviews);
+        let is_card_without_ticket = !call.direct && call.ticket.is_none();
+        let starts_interview = call.start && tool.interviews;
+        let fetch = is_card_without_ticket && !starts_interview;
         request.fetch = fetch;
-        // With the id of a `once` flow, a card that comes back finds out whether it has run.
-        let new_flow = (call.direct && tool.is_once())
-            .then(random_id)
-            .and_then(Result::ok);
-        request.flow = new_flow.clone().or(call.flow.filter(|_| tool.is_once()));
-        *state = call.ticket;
+        if is_card_without_ticket {
+            request.card_flow = Some(call.flow.clone());
+        }
+        *state = call.ticket.take();
         // Replies count only with the ticket of their round.
-        *replies = state
-            .as_ref()
-            .map(|_| wire::replies(call.replies))
-            .unwrap_or_default();
+        *replies = match state {
+            Some(_) => wire::replies(std::mem::take(&mut call.replies)),
+            None => Replies::new(),
+        };
+
+        // A pending result gives the arguments to the card as text, which it sends back with its
+        // answers. The text is encrypted if it may hold a secret.
+        let text = if tool.params.iter().any(|param| param.has_secret) {
+            let keys = &request.runtime.keys;
+            let encrypted = keys.encrypt_arguments(&call.tool, &call.arguments);
+            encrypted.unwrap_or_default()
+        } else {
+            call.arguments.to_string()
+        };
+        call.arguments = text.into();
 
         let server = request.settings().name.clone();
-        let pending = move |asking: Option<Asking>, tool: &Tool| {
-            let asks = asking.as_ref().map_or(&[][..], |asking| &asking.asks);
-            let mut round = super::round::write(&server, tool, asks);
-            round["tool"] = call.tool.as_str().into();
-            round["arguments"] = call.arguments.to_string().into();
-            Response::Completed(Output::Raw(Box::new(pending(
-                &call.tool,
-                round,
-                asking,
-                new_flow.as_deref(),
-            ))))
-        };
-        let direct = call.direct;
-        Some(Box::new(move |response| match response {
-            Response::Ask(asking) => pending(Some(asking), &tool),
-            Response::Error(_) if fetch && tool.interviews => pending(None, &tool),
-            Response::InvalidState => Response::Error(
-                "The ticket is not valid for this server and this caller. Nothing was run."
-                    .to_owned(),
-            ),
-            Response::Completed(Output::Raw(mut result)) if !direct => {
-                // The card would take a status of the tool's own for that of the call.
-                (result.structured_content).take_if(|content| content.get("status").is_some());
-                Response::Completed(Output::Raw(result))
-            }
-            response => response,
+        Some(Box::new(move |response| {
+            let result = match response {
+                Response::Ask(asking) => call.pending(&server, &tool, Some(asking)),
+                // An interview has no questions to fetch, so the card offers to start it.
+                Response::Error(_) if fetch && tool.interviews => {
+                    call.pending(&server, &tool, None)
+                }
+                response if call.direct => return response,
+                Response::InvalidState => ending(Response::Failed(OVER.to_owned()), &tool),
+                response @ (Response::Completed(_)
+                | Response::Failed(_)
+                | Response::Dismissed(_)) => ending(response, &tool),
+                refusal => return refusal,
+            };
+            Response::Completed(Output::Raw(Box::new(result)))
         }))
     }
 }
 
-/// The result of a call that waits for the card. Only its `_meta` holds the round and the ticket.
-fn pending(name: &str, round: Value, asking: Option<Asking>, flow: Option<&str>) -> CallToolResult {
-    // The card takes the tool's name from the start of this text, if the host drops `_meta`.
-    let text = format!(
-        "`{name}` is waiting for the user, who will answer in the card in this chat. Nothing has run \
-         yet. Do not call the tool again, and do not answer for the user: end your turn. The card \
-         will tell you how the call went."
-    );
-    let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
-    let content = (result.structured_content).insert(json!({ "status": "pending" }));
-    if let Some(flow) = flow {
-        content["flow"] = flow.into();
+impl CardCall {
+    /// The result of a call that waits for the card. Only its `_meta` holds the round and the ticket.
+    fn pending(&self, server: &str, tool: &Tool, asking: Option<Asking>) -> CallToolResult {
+        let flow = asking.as_ref().and_then(|asking| asking.flow.as_ref());
+        let flow = flow.unwrap_or(&self.flow);
+        // The card takes the tool's name and the flow's id from this text, if the host drops all else.
+        let mut text = format!(
+            "`{}` is waiting for the user, who will answer in the card in this chat (card {flow}).",
+            self.tool
+        );
+        if self.direct {
+            if !tool.interviews {
+                text.push_str(" Nothing has run yet.");
+            }
+            text.push_str(
+                " Do not call the tool again, and do not answer for the user: end your turn. The \
+                 card will tell you how the call went.",
+            );
+        }
+        let mut result = CallToolResult::success(vec![ContentBlock::text(text)]);
+        result.structured_content = Some(json!({ "status": "pending", "flow": flow }));
+
+        let asks = match &asking {
+            Some(asking) => asking.asks.as_slice(),
+            None => &[],
+        };
+        let mut round = super::round::write(server, tool, asks);
+        round["tool"] = self.tool.as_str().into();
+        round["arguments"] = self.arguments.clone();
+        let meta = result.meta.get_or_insert_default();
+        meta.insert(ROUND.to_owned(), round);
+        if let Some(asking) = asking {
+            meta.insert(TICKET.to_owned(), asking.state.into());
+        }
+        result
+    }
+}
+
+/// Builds the last result of a flow, and marks it as final in its `_meta`. After a result without
+/// that mark, the card offers to ask again.
+fn ending(response: Response, tool: &Tool) -> CallToolResult {
+    let mut mark = Map::new();
+    if let Response::Dismissed(dismissed) = &response {
+        mark.insert("note".to_owned(), super::note(dismissed.certainty).into());
+    }
+    let is_raw = matches!(response, Response::Completed(Output::Raw(_)));
+    let result = wire::result(response, tool, true);
+    let mut result = result.unwrap_or_else(|error| wire::error(error.message.into_owned()));
+    if is_raw {
+        // The card would mistake a `status` in the tool's own content for the status of the call.
+        let content = &mut result.structured_content;
+        content.take_if(|content| content.get("status").is_some());
     }
     let meta = result.meta.get_or_insert_default();
-    meta.insert(ROUND.to_owned(), round);
-    if let Some(asking) = asking {
-        meta.insert(TICKET.to_owned(), asking.state.into());
-    }
+    meta.insert(ENDING.to_owned(), mark.into());
     result
 }
 
-/// Ties a tool to the view, and adds the pending status to its output schema.
-fn announce(listing: &mut Listing, is_once: bool) {
+/// Tells the host to show the card for this tool, and adds the pending status to its output schema.
+fn announce(listing: &mut Listing) {
     let ui = listing.meta.get_or_insert_default().entry("ui");
     if let Some(ui) = ui.or_insert(json!({})).as_object_mut() {
         ui.insert("resourceUri".to_owned(), URI.into());
@@ -271,31 +327,29 @@ fn announce(listing: &mut Listing, is_once: bool) {
     if let Some(Value::Array(statuses)) = properties.pointer_mut("/status/enum") {
         statuses.push("pending".into());
     }
-    if is_once {
-        properties["flow"] = json!({ "type": "string" });
-    }
+    properties["flow"] = json!({ "type": "string" });
 }
 
+/// The entry in `tools/list` of the tool that the card calls.
 fn own_listing() -> Listing {
-    let schema = json!({
+    let properties = json!({
         "tool": { "type": "string" },
         "arguments": { "anyOf": [{ "type": "object" }, { "type": "string" }] },
         "ticket": { "type": "string" },
         "replies": { "type": "object" },
         "start": { "type": "boolean" },
         "flow": { "type": "string" },
+        "report": { "type": "boolean" },
     });
-    let schema = [
-        ("type", "object".into()),
-        ("properties", schema),
-        ("required", json!(["tool"])),
-    ];
-    let schema = Map::from_iter(schema.map(|(key, value)| (key.to_owned(), value)));
+    let mut schema = Map::new();
+    schema.insert("type".to_owned(), "object".into());
+    schema.insert("properties".to_owned(), properties);
+    schema.insert("required".to_owned(), json!(["tool"]));
     let description = "Carries the user's answers from a card to the server. It is for the card \
         alone: a model's call of it approves nothing.";
     let mut listing = Listing::new(CARD_TOOL, description, schema);
     listing.title = Some("Send the card's answers".to_owned());
-    (listing.meta.get_or_insert_default())
-        .insert("ui".to_owned(), json!({ "visibility": ["app"] }));
+    let meta = listing.meta.get_or_insert_default();
+    meta.insert("ui".to_owned(), json!({ "visibility": ["app"] }));
     listing
 }

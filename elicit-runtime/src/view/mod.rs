@@ -5,6 +5,8 @@
 
 #[cfg(feature = "cards")]
 mod card;
+#[cfg(feature = "cards")]
+mod card_arguments;
 mod outline;
 #[cfg(feature = "pages")]
 mod page;
@@ -14,6 +16,7 @@ mod whole;
 
 use crate::call::ask::{Abilities, Carrier};
 use crate::call::request::Request;
+use crate::call::response::Certainty;
 use crate::form::WholeForms;
 
 /// The modules that both carriers use, each after those that it imports.
@@ -43,11 +46,21 @@ fn document(script: &str) -> String {
     )
 }
 
+/// What the person reads below a decline or a cancel. The result's own words are for the model.
+fn note(certainty: Certainty) -> &'static str {
+    match certainty {
+        Certainty::Unknown => "This answer ran nothing, but an earlier one may have.",
+        Certainty::NothingRan | Certainty::Begun => certainty.sentence(),
+    }
+}
+
 /// Whether the tool may ask, and the client has no forms of its own for it.
 fn lacks_forms(request: &Request) -> bool {
-    let (tool, abilities) = (&request.tool, request.abilities);
+    let Request {
+        tool, abilities, ..
+    } = request;
     let needs_forms = tool.approval.is_some() || tool.interviews || tool.asked().next().is_some();
-    let has_its_own = abilities.forms.is_ok() || abilities.urls.is_ok() && !needs_forms;
+    let has_its_own = abilities.forms.is_ok() || (abilities.urls.is_ok() && !needs_forms);
     tool.may_ask() && !has_its_own
 }
 

@@ -7,13 +7,13 @@ use std::ptr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::whole::{initial_answers, preview};
+use super::whole::initial_answers;
 use crate::call::approval::Consent;
 use crate::form::custom::text_alternative;
 use crate::form::input::is_scalar;
 use crate::form::wording::{choices_of, title_of};
 use crate::form::{self, FormSettings, Input, NO_CHOICE, PlanError, Subject};
-use crate::value::shape::{Bounds, Field, Kind, Link, Shape, Variant};
+use crate::value::shape::{Bounds, Field, Kind, Link, Range, Shape, Variant};
 
 /// A range that reaches past this is the type's own, and no help to a person.
 const NOTEWORTHY: f64 = 1e6;
@@ -55,6 +55,7 @@ pub(super) enum Control {
     Variant,
 }
 
+/// One value that the view draws: a single control, or a group of further parts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Part {
@@ -105,6 +106,7 @@ impl Outline {
     pub(super) fn of(subject: &Subject<'_>, settings: FormSettings<'_>) -> Result<Self, PlanError> {
         let mut writer = Writer {
             settings,
+            root: subject,
             table: Vec::new(),
             known: HashMap::new(),
         };
@@ -163,34 +165,78 @@ impl Part {
             }
             Input::Integer { min, max } => {
                 part.kind = Control::Integer;
-                (part.min, part.max) = (min.map(|n| n as f64), max.map(|n| n as f64));
+                part.min = min.map(|n| n as f64);
+                part.max = max.map(|n| n as f64);
             }
             Input::Number { min, max } => {
-                (part.kind, part.min, part.max) = (Control::Number, *min, *max);
+                part.kind = Control::Number;
+                part.min = *min;
+                part.max = *max;
             }
             Input::Boolean => part.kind = Control::Boolean,
             Input::Choice(choices) => {
-                (part.kind, part.choices) = (Control::Choice, offers(choices))
+                part.kind = Control::Choice;
+                part.choices = offers(choices);
             }
             Input::MultiSelect { choices, min, max } => {
-                (part.kind, part.choices) = (Control::Choices, offers(choices));
-                (part.min, part.max) = (Some(*min as f64), max.map(|n| n as f64));
+                part.kind = Control::Choices;
+                part.choices = offers(choices);
+                part.min = Some(*min as f64);
+                part.max = max.map(|n| n as f64);
             }
         }
         let noteworthy = |end: Option<f64>| end.filter(|end| end.abs() < NOTEWORTHY);
-        let range = match (noteworthy(part.min), noteworthy(part.max)) {
-            (Some(min), Some(max)) => format!("{min} to {max}"),
-            (Some(min), None) if min != 0.0 => format!("{min} or more"),
-            (None, Some(max)) => format!("up to {max}"),
-            _ => return part,
+        part.range = match (noteworthy(part.min), noteworthy(part.max)) {
+            // That is the range of any unsigned type.
+            (Some(0.0), None) => None,
+            (min, max) => Range::between(min, max).caption(),
         };
-        part.range = Some(range);
         part
+    }
+
+    /// Gives each choice the doc comment of its variant.
+    fn explain_choices(&mut self, variants: &[Variant]) {
+        for offer in &mut self.choices {
+            if let Some(variant) = variants.iter().find(|one| one.name == offer.value) {
+                offer.help = variant.doc.map(str::to_owned);
+            }
+        }
     }
 }
 
+/// What lies inside a field's newtypes, with all that the field and those say of it.
+struct Unwrapped {
+    shape: &'static Shape,
+    bounds: Bounds,
+    prompt: Option<&'static str>,
+    secret: bool,
+}
+
+impl Unwrapped {
+    fn new(field: &Field, bounds: Bounds, style: Option<&str>) -> Self {
+        let mut this = Self {
+            shape: field.shape(),
+            bounds: bounds.and(&field.rules),
+            prompt: field.prompts.in_style(style),
+            secret: field.secret,
+        };
+        loop {
+            this.bounds = this.bounds.and(&this.shape.rules);
+            this.prompt = this.prompt.or(this.shape.prompts.in_style(style));
+            let Kind::Newtype(inner) = this.shape.kind else {
+                return this;
+            };
+            this.shape = inner.shape();
+            this.bounds = this.bounds.and(&inner.rules);
+            this.secret |= inner.secret;
+        }
+    }
+}
+
+/// Builds an [`Outline`]. `known` has the index in the table of each shape that it has met.
 struct Writer<'a> {
     settings: FormSettings<'a>,
+    root: &'a Subject<'a>,
     table: Vec<Vec<Part>>,
     known: HashMap<Identity, usize>,
 }
@@ -207,6 +253,8 @@ impl Writer<'_> {
             .unwrap_or_default();
         let mut subject = Subject::new(field, prompt);
         subject.prefill = field.shown_default;
+        // The parts of an approval start as an approval does.
+        subject.validator = self.root.validator;
         let mut part = self.part(&subject, bounds)?;
         part.required &= !field.omittable || field.default.is_some();
         part.help = sentences(prompt, &part.help);
@@ -215,61 +263,54 @@ impl Writer<'_> {
 
     fn part(&mut self, subject: &Subject<'_>, bounds: Bounds) -> Result<Part, PlanError> {
         let field = subject.field;
-        let (mut shape, mut bounds, mut secret) =
-            (field.shape(), bounds.and(&field.rules), field.secret);
         let style = self.settings.style;
-        let mut prompt = field.prompts.in_style(style);
-        loop {
-            bounds = bounds.and(&shape.rules);
-            prompt = prompt.or(shape.prompts.in_style(style));
-            let Kind::Newtype(inner) = shape.kind else {
-                break;
-            };
-            (shape, bounds) = (inner.shape(), bounds.and(&inner.rules));
-            secret |= inner.secret;
-        }
-
-        let (core, nullable) = match &shape.kind {
+        let unwrapped = Unwrapped::new(field, bounds, style);
+        let (core, nullable) = match &unwrapped.shape.kind {
             Kind::Option(inner) => (inner.get().core(), true),
             kind => (kind, false),
         };
-        let core = text_alternative(core).map_or(core, |text| text.shape().core());
+        let core = match text_alternative(core) {
+            Some(text) => text.shape().core(),
+            None => core,
+        };
         let variants = match core {
             Kind::List { item, .. } if !nullable => item.get().core().unit_variants(),
             core => core.unit_variants(),
         };
-        let is_leaf = is_scalar(core) || variants.is_some() || subject.choices.is_some();
-        let fields = match is_leaf || field.default.is_some() || field.shown_default.is_some() {
-            true => preview(subject, self.settings)?,
-            false => Vec::new(),
+        let is_leaf = is_scalar(core) || variants.is_some() || subject.offered.is_some();
+        let fields = if is_leaf || field.default.is_some() || field.shown_default.is_some() {
+            subject.preview(self.settings)?
+        } else {
+            Vec::new()
         };
-        let mut part = match fields.first().filter(|_| is_leaf) {
-            Some(first) => {
-                let mut part = Part::leaf(first);
-                if matches!(core, Kind::String) && part.kind == Control::Text {
-                    part.kind = Control::String;
-                }
-                part.multiline |= field.code.is_some() || matches!(core, Kind::Any);
-                part.nullable = nullable;
-                (part.choices).retain(|offer| !nullable || offer.value != NO_CHOICE);
-                for offer in &mut part.choices {
-                    let variant =
-                        (variants.into_iter().flatten()).find(|one| one.name == offer.value);
-                    offer.help = variant.and_then(|variant| variant.doc).map(str::to_owned);
-                }
-                part
+
+        let mut part;
+        if is_leaf && let Some(first) = fields.first() {
+            part = Part::leaf(first);
+            if matches!(core, Kind::String) && part.kind == Control::Text {
+                part.kind = Control::String;
             }
-            None => {
-                let own = field.prompts.in_style(style);
-                let help = prompt.filter(|prompt| own.is_none() && *prompt != subject.message);
-                Part {
-                    help: help.unwrap_or_default().to_owned(),
-                    ..self.compound(shape, bounds)?
-                }
+            part.multiline |= field.code.is_some() || matches!(core, Kind::Any);
+            if nullable {
+                // The view has its own way to say `None`.
+                part.nullable = true;
+                part.choices.retain(|offer| offer.value != NO_CHOICE);
             }
-        };
-        (part.name, part.title) = (field.name.to_owned(), title_of(field));
-        (part.flatten, part.secret) = (field.flatten, part.secret || secret);
+            part.explain_choices(variants.unwrap_or_default());
+        } else {
+            part = self.compound(unwrapped.shape, unwrapped.bounds)?;
+            // The field's own prompt, and the form's message, are shown already.
+            if let Some(prompt) = unwrapped.prompt
+                && field.prompts.in_style(style).is_none()
+                && prompt != subject.message
+            {
+                part.help = prompt.to_owned();
+            }
+        }
+        part.name = field.name.to_owned();
+        part.title = title_of(field);
+        part.flatten = field.flatten;
+        part.secret |= unwrapped.secret;
         part.initial = initial_answers(&fields);
         Ok(part)
     }
@@ -329,7 +370,9 @@ impl Writer<'_> {
             ]),
             Kind::Enum(choice) => {
                 let titled = choice.variants.iter().zip(choices_of(choice));
-                (titled.map(|(variant, choice)| self.variant(variant, choice.label))).collect()
+                titled
+                    .map(|(variant, choice)| self.variant(variant, choice.label))
+                    .collect()
             }
             _ => {
                 let member = |field: &Field| {

@@ -12,7 +12,10 @@ use crate::value::wording::readable;
 const VERSION: u32 = 1;
 
 pub(super) fn write(server: &str, tool: &Tool, asks: &[Ask]) -> Value {
-    let title = (tool.title).map_or_else(|| readable(tool.name()), str::to_owned);
+    let title = match tool.title {
+        Some(title) => title.to_owned(),
+        None => readable(tool.name()),
+    };
     let is_approval = |ask: &Ask| {
         tool.approval
             .is_some_and(|spec| spec.form_name == ask.name())
@@ -41,7 +44,11 @@ fn question(ask: &Ask) -> Value {
 
 /// An interview may pass on a form that it got from elsewhere.
 fn flat(form: &Form) -> Value {
-    let faults = (form.fields.iter())
-        .filter_map(|field| Some((field.key.clone(), field.problem.clone()?.into())));
-    json!({ "outline": Outline::flat(&form.fields), "faults": Map::from_iter(faults) })
+    let mut faults = Map::new();
+    for field in &form.fields {
+        if let Some(problem) = &field.problem {
+            faults.insert(field.key.clone(), problem.as_str().into());
+        }
+    }
+    json!({ "outline": Outline::flat(&form.fields), "faults": faults })
 }

@@ -1,6 +1,7 @@
 //! Asks for a whole value in one form, and reads the answers for every depth at once.
 
 use std::collections::{BTreeMap, HashSet};
+use std::mem;
 
 use serde_json::{Map, Value, json};
 
@@ -8,15 +9,27 @@ use super::outline::Outline;
 use crate::form::input::is_blank;
 use crate::form::plan::Planner;
 use crate::form::shown::Shown;
-use crate::form::wording::REQUIRED;
 use crate::form::{
-    Answers, Field, Form, FormSettings, Input, NO_CHOICE, Plan, PlanError, Replies, Reply, Subject,
+    Answers, Field, Form, FormSettings, Input, NO_CHOICE, Plan, PlanError, Problem, Replies, Reply,
+    Subject,
 };
 use crate::value::convert;
 use crate::value::escape::without_bidi;
 
 /// Why answers were refused, by the key of a field or of a group of fields.
-type Faults = BTreeMap<String, String>;
+type Problems = BTreeMap<String, Problem>;
+
+/// What the answers to a whole form come to.
+enum Reading {
+    Accepted(Value),
+    Refused(Problems),
+}
+
+impl Reading {
+    fn refused(key: &str, problem: Problem) -> Self {
+        Self::Refused(Problems::from([(key.to_owned(), problem)]))
+    }
+}
 
 /// Stands in for [`Answers::advance`], and with a `refusal` for [`Answers::refuse`].
 ///
@@ -29,33 +42,28 @@ pub(super) fn advance(
     refusal: Option<&str>,
 ) -> Result<Plan, PlanError> {
     let reply = replies.and_then(|replies| replies.get(subject.form_name));
-    let earlier = Map::from_iter(std::mem::take(answers).by_key);
+    let earlier = Map::from_iter(mem::take(answers).by_key);
     // The person has seen the model's argument in the form, so what they sent replaces it.
     let edited = Subject {
         argument: None,
         ..*subject
     };
-    let read = match reply.and_then(Reply::answers) {
+    let reading = match reply.and_then(Reply::answers) {
         // What is typed is not lost to a limit: the person can take some of it out.
         Some(sent) => read(answers, &edited, settings, sent, refusal)
-            .unwrap_or_else(|error| Err(Faults::from([(String::new(), error.to_string())]))),
+            .unwrap_or_else(|error| Reading::refused("", Problem::new(error))),
         None if !earlier.is_empty() => read(answers, &edited, settings, &earlier, refusal)?,
         None => unanswered(subject, settings, refusal)?,
     };
-    let faults = match read {
-        Ok(value) => return Ok(Plan::Done(value)),
-        Err(faults) => faults,
-    };
-    let forms = vec![form(subject, settings, faults)?];
-    *answers = Answers::default();
-    // Only the form's name is of use later, and its defaults would swell the state.
-    let named = Form {
-        fields: Vec::new(),
-        whole: None,
-        ..forms[0].clone()
-    };
-    answers.shown = Shown::new(&[], &[named], true, subject.is_approval());
-    Ok(Plan::Ask(forms))
+    match reading {
+        Reading::Accepted(value) => Ok(Plan::Done(value)),
+        Reading::Refused(problems) => {
+            let forms = vec![form(subject, settings, problems)?];
+            *answers = Answers::default();
+            answers.shown = Shown::new(&[], &forms, true, subject.is_approval());
+            Ok(Plan::Ask(forms))
+        }
+    }
 }
 
 /// The value if the model's argument is enough, and else what is wrong before anything is typed.
@@ -63,19 +71,22 @@ fn unanswered(
     subject: &Subject<'_>,
     settings: FormSettings<'_>,
     refusal: Option<&str>,
-) -> Result<Result<Value, Faults>, PlanError> {
+) -> Result<Reading, PlanError> {
     let mut scratch = Answers::default();
     let mut planner = Planner::new(subject, settings, &mut scratch);
     if let Some(value) = planner.root(refusal)? {
-        return Ok(Ok(value));
+        return Ok(Reading::Accepted(value));
     }
     if let Some(reason) = refusal {
-        return Ok(Err(
-            [(subject.field.name.to_owned(), reason.to_owned())].into()
-        ));
+        return Ok(Reading::refused(subject.field.name, Problem::new(reason)));
     }
-    let problem = |field: Field| Some((field.key, field.problem?));
-    Ok(Err(planner.open.into_iter().filter_map(problem).collect()))
+    let mut problems = Problems::new();
+    for field in planner.open {
+        if let Some(problem) = field.problem {
+            problems.insert(field.key, Problem::new(problem));
+        }
+    }
+    Ok(Reading::Refused(problems))
 }
 
 /// Answers the planner from `sent`, level by level, so that no key is read unless it is asked for.
@@ -85,27 +96,28 @@ fn read(
     settings: FormSettings<'_>,
     sent: &Map<String, Value>,
     refusal: Option<&str>,
-) -> Result<Result<Value, Faults>, PlanError> {
-    let (mut seen, mut faults) = (HashSet::new(), Faults::new());
+) -> Result<Reading, PlanError> {
+    let mut seen = HashSet::new();
+    let mut problems = Problems::new();
     loop {
         let mut planner = Planner::new(subject, settings, answers);
         if let Some(value) = planner.root(refusal)? {
-            return Ok(Ok(value));
+            return Ok(Reading::Accepted(value));
         }
         let mut open = planner.open;
-        faults.extend(planner.faults);
+        problems.extend(planner.problems);
         // Defaults alone approve nothing.
-        let is_silent = subject.is_approval()
-            && seen.is_empty()
-            && (open.iter()).all(|field| sent.get(&field.key).is_none_or(is_blank));
+        let is_unanswered = |field: &Field| sent.get(&field.key).is_none_or(is_blank);
+        let is_silent = subject.is_approval() && seen.is_empty() && open.iter().all(is_unanswered);
+        // A field that is open for the second time has had its answer refused.
         open.retain(|field| seen.insert(field.key.clone()));
         if open.is_empty() {
-            return Ok(Err(faults));
+            return Ok(Reading::Refused(problems));
         }
         for field in open {
-            match answer_to(&field, sent.get(&field.key)).filter(|_| !is_silent) {
-                Some(answer) => _ = answers.by_key.insert(field.key, answer),
-                None => _ = faults.insert(field.key, REQUIRED.to_owned()),
+            match answer_to(&field, sent.get(&field.key)) {
+                Some(answer) if !is_silent => _ = answers.by_key.insert(field.key, answer),
+                _ => _ = problems.insert(field.key, Problem::required()),
             }
         }
     }
@@ -115,10 +127,8 @@ fn read(
 fn answer_to(field: &Field, sent: Option<&Value>) -> Option<Value> {
     let answer = sent.or(field.default.as_ref()).cloned().unwrap_or_default();
     // A blank would stand for the prefilled value at this key, which another row may have had.
-    let in_row = field
-        .key
-        .split('.')
-        .any(|step| step.parse::<usize>().is_ok());
+    let mut steps = field.key.split('.');
+    let in_row = steps.any(|step| step.parse::<usize>().is_ok());
     let would_be_kept = match &field.input {
         Input::Choice(choices) => choices.iter().all(|choice| choice.value != NO_CHOICE),
         _ => field.secret && in_row,
@@ -136,26 +146,30 @@ fn answer_to(field: &Field, sent: Option<&Value>) -> Option<Value> {
 fn form(
     subject: &Subject<'_>,
     settings: FormSettings<'_>,
-    faults: Faults,
+    problems: Problems,
 ) -> Result<Form, PlanError> {
-    let mut fields = preview(subject, settings)?;
+    let mut fields = subject.preview(settings)?;
     let mut outline = Outline::of(subject, settings)?;
     outline.root.initial = initial_answers(&fields);
-    if let Some(argument) = subject.argument.filter(|argument| !argument.is_null()) {
+    // The form starts from what the model sent, as if that were the value to edit.
+    if let Some(argument) = subject.argument
+        && !argument.is_null()
+    {
         let argument = convert::unquote(argument);
-        let sent = Subject {
+        let as_sent = Subject {
             prefill: Some(&argument),
             ..*subject
         };
-        let sent = preview(&sent, settings)?;
-        let is_shown =
-            |field: &&Field| field.editing || !outline.root.initial.contains_key(&field.key);
-        let sent = initial_answers(sent.iter().filter(is_shown));
-        outline.root.initial.extend(sent);
+        let initial = &mut outline.root.initial;
+        let mut sent = as_sent.preview(settings)?;
+        sent.retain(|field| field.editing || !initial.contains_key(&field.key));
+        initial.extend(initial_answers(&sent));
     }
-    let faults: Faults = (faults.into_iter())
-        .map(|(key, reason)| (key, without_bidi(&reason).into_owned()))
-        .collect();
+    let mut faults = BTreeMap::new();
+    for (key, problem) in problems {
+        faults.insert(key, without_bidi(&problem.to_string()).into_owned());
+    }
+    // The view draws the outline. The fields only tell the round that something was refused.
     for field in &mut fields {
         field.problem = faults.values().next().cloned();
     }
@@ -168,32 +182,18 @@ fn form(
     })
 }
 
-/// The fields of every depth that the defaults and the prefilled value lead to.
-pub(super) fn preview(
-    subject: &Subject<'_>,
-    settings: FormSettings<'_>,
-) -> Result<Vec<Field>, PlanError> {
-    let subject = Subject {
-        argument: None,
-        ..*subject
-    };
-    let mut scratch = Answers::default();
-    let mut planner = Planner::new(&subject, settings, &mut scratch);
-    planner.previews = true;
-    planner.root(None)?;
-    Ok(planner.open)
-}
-
 /// The defaults by key. Numbers are text, which JavaScript cannot round.
 pub(super) fn initial_answers<'a>(
     fields: impl IntoIterator<Item = &'a Field>,
 ) -> Map<String, Value> {
-    let entry = |field: &Field| {
-        let answer = match field.default.clone()? {
-            Value::Number(number) => number.to_string().into(),
-            answer => answer,
+    let mut answers = Map::new();
+    for field in fields {
+        let answer = match &field.default {
+            Some(Value::Number(number)) => number.to_string().into(),
+            Some(answer) => answer.clone(),
+            None => continue,
         };
-        Some((field.key.clone(), answer))
-    };
-    fields.into_iter().filter_map(entry).collect()
+        answers.insert(field.key.clone(), answer);
+    }
+    answers
 }

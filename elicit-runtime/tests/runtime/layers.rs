@@ -95,11 +95,11 @@ fn a_planted_import_is_found() {
         ("form/plan.rs", "use super::super::call::tool::Tool;"),
         ("call/mod.rs", "use super::server::builder::Server;"),
         (
-            "call/request.rs",
+            "call/request/mod.rs",
             "let recorder = crate::code::recovery::Recorder::new();",
         ),
-        ("call/request.rs", "#[cfg(feature = \"code\")]"),
-        ("call/request.rs", "use crate::Server;"),
+        ("call/request/mod.rs", "#[cfg(feature = \"code\")]"),
+        ("call/request/mod.rs", "use crate::Server;"),
         ("server/mod.rs", "use crate::{error, spec};"),
     ] {
         let source = fs::read_to_string(src().join(path)).unwrap() + line;

@@ -12,7 +12,9 @@ mod forms;
 #[cfg(feature = "http")]
 mod http;
 mod layers;
+mod people;
 mod plugins;
+mod secrets;
 mod tools;
 #[doc(hidden)]
 pub mod types;

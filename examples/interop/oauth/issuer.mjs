@@ -19,7 +19,8 @@ export async function startIssuer(port, resource) {
     // A client is held to those of these that it registered with, so the one to step up to is the resource's alone.
     scopes: ["openid", "offline_access", "projects:read"],
     findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
-    extraTokenClaims: () => ({ tenant: "acme" }),
+    // Only Ada belongs to a tenant.
+    extraTokenClaims: (_, token) => ("accountId" in token && token.accountId === "ada" ? { tenant: "acme" } : {}),
     clientBasedCORS: () => false,
     ttl: { AccessToken: 600, Grant: 600, Interaction: 600, Session: 600 },
     features: {

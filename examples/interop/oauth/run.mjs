@@ -61,6 +61,26 @@ for (const [version, name] of [[NEW, "blog"], [OLD, "shop"]]) {
   console.log(`ok  typescript  ${version}  401, sign-in, 403, step-up, and an approved call with the issuer down`);
 }
 
+const issuer = await startIssuer(issuerPort, resource.href);
+for (const name of ["bob", "eve"]) {
+  const user = person(name);
+  const open = () => new StreamableHTTPClientTransport(resource, { authProvider: user.provider });
+  let transport = open();
+  await assert.rejects(connect(transport, NEW, answer), UnauthorizedError);
+  await transport.finishAuth(await user.signIn());
+  transport = open();
+  const client = await connect(transport, NEW, answer);
+  assert.equal((await call(client, "list_projects")).result.length, 0);
+
+  await assert.rejects(call(client, "create_project", { name: "blog" }), UnauthorizedError);
+  await transport.finishAuth(await user.signIn());
+  await call(client, "create_project", { name: "blog" });
+  assert.equal((await call(client, "list_projects")).result.length, 1);
+  await client.close();
+}
+await issuer.stop();
+console.log("ok  typescript  two users without a tenant each have their own projects");
+
 const headers = { authorization: "Bearer script" };
 const script = await connect(new StreamableHTTPClientTransport(resource, { requestInit: { headers } }), NEW, answer);
 assert.equal((await call(script, "list_projects")).result.length, 2);

@@ -1,4 +1,4 @@
-// Three replicas of the projects example behind nginx, round robin on loopback.
+// Three replicas of the stateless example behind nginx, round robin on loopback.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
@@ -34,7 +34,7 @@ export class Cluster {
   /** @param {{ program: string, directory: string, tokens: string, keys: string[] }} settings */
   static async start({ program, directory, tokens, keys }) {
     const ports = await freePorts(4);
-    const env = { PROJECTS_DATA: path.join(directory, "data"), PROJECTS_TOKENS: tokens, GLIBC_TUNABLES: ONE_HEAP };
+    const env = { DATABASE_URL: `sqlite:${path.join(directory, "projects.db")}?mode=rwc`, TOKENS: tokens, GLIBC_TUNABLES: ONE_HEAP };
     const cluster = new Cluster(program, env, ports);
     for (const index of cluster.ports.keys()) await cluster.#launch(index, keys);
 
@@ -78,8 +78,8 @@ export class Cluster {
    */
   async #launch(index, keys) {
     const port = this.ports[index];
-    const env = { ...this.env, PROJECTS_KEYS: keys.join(",") };
-    this.replicas[index] = await start(this.program, ["http", `127.0.0.1:${port}`], port, env);
+    const env = { ...this.env, KEYS: keys.join(",") };
+    this.replicas[index] = await start(this.program, [`127.0.0.1:${port}`], port, env);
     this.history.push(this.replicas[index]);
   }
 }

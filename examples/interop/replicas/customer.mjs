@@ -1,4 +1,4 @@
-// One official client, with a tenant of its own, that creates projects.
+// One official client, with an account of its own, that creates projects.
 
 import assert from "node:assert/strict";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
@@ -8,7 +8,7 @@ import { NEW, call, connect } from "../connect.mjs";
 /** @import { Client, ElicitRequestParams, ElicitResult } from "@modelcontextprotocol/client" */
 /** @typedef {{ project: string, reference: string }} Receipt */
 
-const SETTINGS = { plan: "pro", backup: true, routes: 0 };
+const SETTINGS = { backup: true };
 
 export class Customer {
   /** @type {Receipt[]} The receipt of each project that this customer said yes to. */
@@ -75,17 +75,19 @@ export class Customer {
       round({ requestState, inputResponses: { [form]: { action: "accept", content } } });
     const priced = await accept(await round({}), "settings", { ...SETTINGS, host: name, backup: false });
     assert.ok(priced.inputRequests.quote, JSON.stringify(priced));
+    const payload = JSON.parse(Buffer.from(priced.requestState.split(".")[0], "base64url").toString());
+    assert.deepEqual(payload.proposal, { cents: 2500 }, "the state carries the price, and is readable");
     return async () => (await accept(priced, "quote", { decision: "yes" })).structuredContent.result;
   }
 
-  /** Checks that the tenant has what was approved, charged once, and nothing else. */
+  /** Checks that the account has what was approved, charged once, and nothing else. */
   async audit() {
     /** @type {(left: Receipt, right: Receipt) => number} */
     const byProject = (left, right) => left.project.localeCompare(right.project);
     assert.deepEqual((await call(this.#client, "list_receipts")).result.sort(byProject), this.approved.sort(byProject));
-    /** @type {{ name: string }[]} */
+    /** @type {string[]} */
     const projects = (await call(this.#client, "list_projects")).result;
-    assert.deepEqual(projects.map(({ name }) => name).sort(), this.approved.map(({ project }) => project).sort());
+    assert.deepEqual(projects.sort(), this.approved.map(({ project }) => project).sort());
   }
 
   close() {

@@ -1,4 +1,4 @@
-// Drives approvals through three replicas while they are killed, restarted and given a new key.
+// Drives approvals through three replicas that keep no claims, while they are killed, restarted and given a new key.
 // Usage: node replicas/run.mjs BINARIES DIRECTORY
 
 import assert from "node:assert/strict";
@@ -20,9 +20,9 @@ const [oldKey, newKey] = [secret(), secret()];
 const tokens = Array.from({ length: CLIENTS }, secret);
 
 const cluster = await Cluster.start({
-  program: path.resolve(process.argv[2], "example-projects"),
+  program: path.resolve(process.argv[2], "example-stateless"),
   directory: path.resolve(process.argv[3]),
-  tokens: tokens.map((token, index) => `${token}=user@tenant${index}`).join(","),
+  tokens: tokens.map((token, index) => `${token}=customer${index}`).join(","),
   keys: [oldKey],
 });
 const customers = await Promise.all(tokens.map((token) => Customer.connect(cluster.url, token)));
@@ -60,6 +60,7 @@ async function after(flows, what, change) {
   assert.ok(routes.length < FLOWS, "the load ended before this change did");
 }
 
+/** Gives the Interaction ID of an approval that it has sent four times. */
 async function disturb() {
   const patient = await Customer.connect(cluster.url, tokens[0]);
   await after(100, "one replica was killed and restarted", () => cluster.restart(1, [oldKey], "SIGKILL"));
@@ -78,9 +79,10 @@ async function disturb() {
   await assert.rejects(tooLate(), { code: -32602 });
   console.log("an approval under the old key is refused now");
   await patient.close();
+  return receipt.reference;
 }
 
-await Promise.all([...customers.map(shop), disturb()]);
+const [resent] = await Promise.all([disturb(), Promise.all(customers.map(shop))]);
 
 /** @param {number} replicas */
 const spanning = (replicas) => routes.filter((route) => new Set(route).size === replicas).length;
@@ -110,4 +112,5 @@ await cluster.stop();
 
 const runs = cluster.history.flatMap(({ log }) => [...log.matchAll(/^create_project \w+ executed (\S{24})$/gm)]);
 assert.ok(runs.length >= FLOWS / 2 && runs.every(([, id]) => references.has(id)), "a run had no approval");
+assert.ok(runs.filter(([, id]) => id === resent).length >= 4, "something kept a resent approval from running again");
 console.log(`${receipts.length} approvals, as many projects and receipts, and no run without one`);

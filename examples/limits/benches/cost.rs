@@ -1,9 +1,11 @@
 //! Measures the server's CPU time and memory on Linux, for input past each limit and for many fields.
 //!
-//! It fails if a refusal takes a second, or if ten times the fields cost over 15 times as much.
+//! It fails if a refusal takes a second, or if ten times the size costs over twelve times as much.
 
 #[path = "../tests/limits/excesses.rs"]
 mod excesses;
+#[path = "../tests/limits/growth.rs"]
+mod growth;
 #[path = "../tests/limits/process.rs"]
 pub mod process;
 mod usage;
@@ -14,7 +16,10 @@ use excesses::{DIALOGUES, admitted, answer_fields, assert_refused, refused};
 use process::{Process, text};
 
 /// Tenfold, and room for the noise of a shared machine. Quadratic growth would be a hundredfold.
-const MOST_GROWTH: f64 = 15.0;
+const MOST_GROWTH: f64 = 12.0;
+
+/// The smaller of the two figures is close to the grain, so this needs more room.
+const MOST_MEMORY_GROWTH: f64 = 15.0;
 
 /// The kernel counts resident memory in batches, so a smaller figure than this is noise.
 const GRAIN_KIB: u64 = 256;
@@ -90,10 +95,24 @@ fn main() {
         "\nFrom 200 fields to 2,000: {time:.1} times the CPU time, {memory:.1} times the memory"
     );
 
+    println!("\n| At two sizes | CPU time | Added peak memory |");
+    let mut worst: f64 = 0.0;
+    for row in growth::ROWS {
+        let [small, large] = [row.size / 10, row.size].map(|size| {
+            measure(&format!("{size} {}", row.name), |server| {
+                (row.run)(server, size)
+            })
+        });
+        let growth = large.cpu.div_duration_f64(small.cpu);
+        println!("| ten times the size | {growth:.1} times | |");
+        worst = worst.max(growth);
+    }
+
+    assert!(worst <= MOST_GROWTH);
     assert!(
         refusals
             .iter()
             .all(|cost| cost.cpu < Duration::from_secs(1))
     );
-    assert!(time <= MOST_GROWTH && memory <= MOST_GROWTH);
+    assert!(time <= MOST_GROWTH && memory <= MOST_MEMORY_GROWTH);
 }

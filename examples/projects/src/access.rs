@@ -5,14 +5,12 @@ use std::str::FromStr;
 
 use elicit_runtime::http::{header, request::Parts};
 use elicit_runtime::{Actor, Caller, Claims};
+use sha2::{Digest, Sha256};
 
 use crate::settings::Name;
 
 /// The user and the tenant of a server that has no tokens.
 const LOCAL: &str = "local";
-
-/// The tenant of those whose access token names none.
-const SHARED: &str = "shared";
 
 pub const READ: &str = "projects:read";
 const WRITE: &str = "projects:write";
@@ -38,16 +36,24 @@ impl User {
 
     /// The token's scopes decide what such a user may do, and they can ask for more.
     fn signed_in(claims: &Claims) -> Result<Self, String> {
-        let tenant = claims
-            .get("tenant")
-            .map_or(Some(SHARED), |name| name.as_str());
-        let tenant = Name::new(tenant.unwrap_or_default().to_owned());
+        let tenant = Name::new(match claims.get("tenant") {
+            Some(name) => name.as_str().unwrap_or_default().to_owned(),
+            None => personal_tenant(claims),
+        });
         Ok(Self {
             name: claims.subject().to_owned(),
             tenant: tenant.map_err(|why| format!("The claim `tenant` {why}."))?,
             read_only: false,
         })
     }
+}
+
+/// The tenant of a user whose token names none. A subject may hold anything, so this is a digest.
+fn personal_tenant(claims: &Claims) -> String {
+    let user = serde_json::json!([claims.get("iss"), claims.subject()]);
+    let digest = Sha256::digest(user.to_string());
+    let digits = digest[..16].iter().map(|byte| format!("{byte:02x}"));
+    format!("user-{}", String::from_iter(digits))
 }
 
 /// Reads `ada@acme`, or `ada@acme:read-only`.

@@ -1,5 +1,8 @@
-//! Keeps the claims of `once` tools in the data directory, which replicas share.
+//! Keeps claims in the data directory, so that an answer runs its tool once on all replicas together.
+//!
+//! There is a claim for each approval and each last form, with the result of its run.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,10 +19,11 @@ impl Claims {
     /// Does `work` on the file of `key`, while no other thread or replica works in the directory.
     async fn locked<T: Send + 'static>(
         &self,
-        key: &str,
+        key: impl AsRef<Path>,
         work: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let (lock, file) = (self.0.with_extension("claims-lock"), self.0.join(key));
+        let lock = self.0.with_extension("claims-lock");
+        let file = self.0.join(key);
         let locked = move || {
             let lock = File::create(lock)?;
             lock.lock()?;
@@ -53,17 +57,28 @@ impl Store for Claims {
     }
 
     async fn remove_expired(&self) -> Result<(), StoreError> {
-        let remove = |directory: &Path| {
-            for entry in fs::read_dir(directory)? {
-                let file = entry?.path();
-                if matches!(live(&file), Ok(None)) {
-                    fs::remove_file(file)?;
-                }
-            }
-            Ok(())
-        };
-        self.locked("", remove).await
+        let directory = self.0.clone();
+        let names = tokio::task::spawn_blocking(move || file_names(&directory)).await??;
+        // The lock is taken for one file at a time, so that no approval waits for the whole sweep.
+        for name in names {
+            self.locked(name, remove_if_expired).await?;
+        }
+        Ok(())
     }
+}
+
+fn file_names(directory: &Path) -> io::Result<Vec<OsString>> {
+    let entries = fs::read_dir(directory)?;
+    entries.map(|entry| Ok(entry?.file_name())).collect()
+}
+
+fn remove_if_expired(file: &Path) -> io::Result<()> {
+    // Another replica may have removed the file since it was listed. One that cannot be read stays,
+    // since it may be a claim.
+    if matches!(live(file), Ok(None)) && file.try_exists()? {
+        fs::remove_file(file)?;
+    }
+    Ok(())
 }
 
 fn live(file: &Path) -> io::Result<Option<String>> {

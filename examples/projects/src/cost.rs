@@ -12,7 +12,7 @@ pub struct Cost<'a> {
     pub settings: &'a Settings,
 }
 
-/// What is approved. It travels with the client, signed, so any replica can finish the call.
+/// What is approved. It travels with the client, encrypted, so any replica can finish the call.
 #[elicit]
 pub struct Quote {
     /// Each item, with its price in cents a month.

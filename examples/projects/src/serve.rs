@@ -1,5 +1,6 @@
 //! Puts the server together, and serves it over stdio or HTTP.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use axum::http::Uri;
@@ -23,12 +24,13 @@ fn server(config: Config, pages: &Pages) -> Server {
         ..
     } = config;
     let for_account = tokens.clone();
-    // The claims of `once` tools last as long as the projects do, and reach the same replicas.
+    let server = Server::new("projects");
+    // The claims of approvals reach the same replicas as the projects do.
     let server = match &store {
-        Store::Memory(_) => Server::new("projects").store(MemoryStore::new()),
-        Store::Directory(directory) => {
-            Server::new("projects").store(Claims(directory.join("claims")))
-        }
+        Store::Directory(directory) => server.store(Claims(directory.join("claims"))),
+        // A key suggests replicas, so the server must be told that this process is the only one.
+        Store::Memory(_) if keys.is_some() => server.store(MemoryStore::new()),
+        Store::Memory(_) => server,
     };
     let server = server
         .version(env!("CARGO_PKG_VERSION"))
@@ -63,20 +65,22 @@ pub async fn http(config: Config, address: &str) -> Result<(), Failure> {
         .await
         .map_err(|error| format!("cannot listen on {address}: {error}"))?;
     let address = listener.local_addr()?;
-    if !config.tokens.are_checked() && !address.ip().is_loopback() {
-        return Err(format!(
-            "set PROJECTS_TOKENS or PROJECTS_ISSUER, or anyone who reaches {address} can call"
-        )
-        .into());
-    }
     let url = config
         .url
         .clone()
         .unwrap_or_else(|| format!("http://{address}"));
-    let host = url
-        .parse::<Uri>()
-        .ok()
-        .and_then(|url| url.host().map(str::to_owned));
+    let uri = url.parse::<Uri>().unwrap_or_default();
+    let host = uri.host().ok_or("PROJECTS_URL is not a URL")?;
+    // Without tokens everyone signs in as the local user, so the runtime cannot see that the server is open.
+    if !config.tokens.are_checked() {
+        let advice = "set PROJECTS_TOKENS or PROJECTS_ISSUER, or anyone who reaches";
+        if !address.ip().is_loopback() {
+            return Err(format!("{advice} {address} can call").into());
+        }
+        if !is_loopback(host) {
+            return Err(format!("{advice} {url} can call").into());
+        }
+    }
     let pages = Pages::new(&url, &config);
     let (tokens, issuer) = (config.tokens.clone(), config.issuer.clone());
     let server = server(config, &pages);
@@ -89,10 +93,7 @@ pub async fn http(config: Config, address: &str) -> Result<(), Failure> {
         None => server.actor(move |request| tokens.sender(Some(request)).map(|user| user.actor())),
     };
     let (closing, stopped) = (server.stopped(), server.stopped());
-    let mcp = server
-        .allow_host(host.ok_or("PROJECTS_URL is not a URL")?)
-        .on_event(log)
-        .into_router()?;
+    let mcp = server.allow_host(host).on_event(log).into_router()?;
 
     eprintln!("serving http://{address}/mcp");
     let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
@@ -102,6 +103,11 @@ pub async fn http(config: Config, address: &str) -> Result<(), Failure> {
     // The last responses get a moment to go out, but no client can keep the process alive.
     _ = tokio::time::timeout(Duration::from_secs(2), serving).await;
     Ok(())
+}
+
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.is_loopback())
 }
 
 fn log(event: &Event) {

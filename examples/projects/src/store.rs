@@ -71,27 +71,15 @@ impl Books {
         ))
     }
 
-    /// Makes a change and gives its receipt, once for each approval.
-    ///
-    /// A client may send an approval twice. Both runs have the same Interaction ID.
-    pub fn charge(
-        &mut self,
-        name: &Name,
-        quote: &Approved<Quote>,
-        change: impl FnOnce(&mut Self) -> Result<(), ToolError>,
-    ) -> Result<Receipt, ToolError> {
-        let reference = quote.interaction_id();
-        if let Some(paid) = self.receipts.iter().find(|it| it.reference == reference) {
-            return Ok(paid.clone());
-        }
-        change(self)?;
+    /// Records the price that the project has from now on.
+    pub fn charge(&mut self, name: Name, quote: &Approved<Quote>) -> Receipt {
         let receipt = Receipt {
-            project: name.clone(),
+            project: name,
             monthly_cents: quote.cents(),
-            reference: reference.to_owned(),
+            reference: quote.interaction_id().to_owned(),
         };
         self.receipts.push(receipt.clone());
-        Ok(receipt)
+        receipt
     }
 }
 

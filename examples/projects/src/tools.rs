@@ -1,4 +1,5 @@
-//! The tools. Each body runs once, after its last question has been answered.
+//! The tools. Each body runs after its last question has been answered, and only once, however
+//! often that answer is sent. Two different calls can still race, so a body repeats its checks.
 
 use std::collections::BTreeMap;
 
@@ -23,13 +24,11 @@ fn create_project(
     #[elicit(policy = Cost { account, name, settings })] quote: Approved<Quote>,
 ) -> Result<Receipt, ToolError> {
     account.write(|books| {
-        books.charge(&name, &quote, |books| {
-            // Again, now that no other call can come between the checks and the change.
-            books.check_unused(&name)?;
-            books.check_host(&name, &settings.host)?;
-            books.projects.insert(name.clone(), Project::new(settings));
-            Ok(())
-        })
+        // Again, now that no other call can come between the checks and the change.
+        books.check_unused(&name)?;
+        books.check_host(&name, &settings.host)?;
+        books.projects.insert(name.clone(), Project::new(settings));
+        Ok(books.charge(name, &quote))
     })
 }
 
@@ -49,21 +48,21 @@ fn edit_project(
     #[elicit(policy = NewCost { name, old, new: settings })] quote: Approved<Quote>,
 ) -> Result<Receipt, ToolError> {
     account.write(|books| {
-        books.charge(&name, &quote, |books| {
-            books.check_host(&name, &settings.host)?;
-            let project = books.project(&name)?;
-            if project.settings != old {
-                return Err(format!("{name} was changed meanwhile. Edit it again.").into());
-            }
-            project.settings = settings;
-            Ok(())
-        })
+        books.check_host(&name, &settings.host)?;
+        let project = books.project(&name)?;
+        // The approval is bound to `old`, but another call may have come since that was loaded.
+        if project.settings != old {
+            return Err(format!("{name} was changed meanwhile. Edit it again.").into());
+        }
+        project.settings = settings;
+        Ok(books.charge(name, &quote))
     })
 }
 
 /// Deploy a release of a project. The user confirms a deploy to production.
 #[elicit(
     tool,
+    // Keeps the result for a day, so a client that lost it can still learn how the deploy went.
     once,
     idempotent,
     scopes = "projects:write",
@@ -111,7 +110,6 @@ fn add_secret(
 /// Delete a project and its backups. The user confirms by typing its name.
 #[elicit(
     tool,
-    once,
     destructive,
     scopes = "projects:write",
     confirm(message = "Delete {name} and its backups for good? Type its name to confirm.", retype = name)

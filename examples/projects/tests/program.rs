@@ -37,6 +37,11 @@ fn a_wrong_argument_or_variable_is_named() {
     for (args, variable, expected) in [
         (&["serve"][..], None, "usage:"),
         (&["http", "8080"], None, "cannot listen on 8080"),
+        (
+            &["http", "127.0.0.1:0"],
+            Some(("PROJECTS_URL", "https://mcp.example.com")),
+            "set PROJECTS_TOKENS or PROJECTS_ISSUER",
+        ),
         (&["stdio"], Some(("PROJECTS_KEYS", "short")), "at least 32"),
         (
             &["stdio"],

@@ -27,7 +27,7 @@ async fn refund(order: u32, millis: u64, #[elicit(context)] ledger: &Ledger) -> 
     ledger.pay(order, millis).await
 }
 
-/// The same, but it pays each time that its approval is sent.
+/// The same, but it makes no claim, and so pays each time that its approval is sent.
 #[elicit(tool, confirm = "Refund order {order}?")]
 async fn refund_each_time(
     order: u32,
@@ -45,6 +45,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let server = Server::new("refunds")
         .module(module_path!())
         .key(env::var("REFUNDS_KEY").map_err(|error| format!("REFUNDS_KEY: {error}"))?)
+        // Lets `refund_each_time` go without a claim. `refund` is marked `once`, and keeps its own.
+        .allow_replay()
         .context(Ledger(
             File::options().create(true).append(true).open(ledger)?,
         ));

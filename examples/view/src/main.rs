@@ -1,6 +1,7 @@
 //! A server that asks for every kind of field. Each tool gives back what it was given.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
 use elicit_runtime::{ElicitError, Elicitation, Interview, Server, elicit};
@@ -126,8 +127,35 @@ async fn shop(interview: &Interview) -> Result<Vec<String>, ElicitError> {
     Ok(items)
 }
 
+/// How many charges have begun, and how many may end.
+static CHARGES: AtomicU32 = AtomicU32::new(0);
+static SETTLED: AtomicU32 = AtomicU32::new(0);
+
+/// Charge a card. A slow charge ends only once it is settled.
+#[elicit(tool, confirm = "Charge the card?")]
+async fn charge(slow: bool) -> String {
+    let number = CHARGES.fetch_add(1, Ordering::SeqCst) + 1;
+    while slow && SETTLED.load(Ordering::SeqCst) < number {
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    format!("charge number {number}")
+}
+
+/// Count the charges, and settle them if so told.
+#[elicit(tool)]
+fn charges(settle: bool) -> u32 {
+    let charges = CHARGES.load(Ordering::SeqCst);
+    if settle {
+        SETTLED.store(charges, Ordering::SeqCst);
+    }
+    charges
+}
+
 #[tokio::main]
 async fn main() -> Result<(), elicit_runtime::Error> {
-    let server = Server::new("gallery").module(module_path!());
+    let mut server = Server::new("gallery").module(module_path!());
+    if std::env::args().any(|argument| argument == "hurried") {
+        server = server.approval_lifetime(Duration::from_secs(1));
+    }
     server.cards().local_pages().serve_stdio().await
 }

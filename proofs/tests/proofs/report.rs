@@ -132,10 +132,10 @@ fn no_combination_of_facts_but_an_approved_one_runs_the_tool() {
         .find(|row| row.property == "approved-only")
         .unwrap();
     assert_eq!(row.status, "exhaustive", "{row:?}");
-    // 11 statuses, 5 approvals, 5 claims, 4 abilities, 3 dismissals and five flags.
+    // 11 statuses, 5 approvals, 7 claims, 4 abilities, 3 dismissals and six flags.
     assert!(
         row.bound
-            .ends_with(&format!("({} runs)", 11 * 5 * 5 * 4 * 3 * 32)),
+            .ends_with(&format!("({} runs)", 11 * 5 * 7 * 4 * 3 * 64)),
         "{row:?}"
     );
 }

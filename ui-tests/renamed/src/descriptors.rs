@@ -6,7 +6,7 @@ use ask::{code, elicit};
 shadow!(Result Option Ok Err Some None Box Vec Code Descriptor ToCodeLiteral);
 
 /// A template.
-#[elicit(descriptor = "map", emit = "Map::new({function}, {times})")]
+#[elicit(descriptor = "map", emit = "Map::new({function}, {times})", crate = ask)]
 #[elicit(needs = Dependency::version("map", "1"))]
 pub struct Map {
     #[elicit(code)]
@@ -15,13 +15,13 @@ pub struct Map {
 }
 
 /// A function, on a generic type.
-#[elicit(descriptor = "once", emit = |once| code!("once({})", once.value))]
+#[elicit(descriptor = "once", emit = |once| code!("once({})", once.value), crate = ask)]
 pub struct Once<T> {
     value: T,
 }
 
 /// The code of a variant's value.
-#[elicit(descriptor = "step", emit)]
+#[elicit(descriptor = "step", emit, crate = ask)]
 #[serde(tag = "kind")]
 pub enum Step {
     /// The first.

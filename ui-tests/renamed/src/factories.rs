@@ -5,7 +5,7 @@ use ask::{Handle, Toolset, elicit};
 shadow!(Result Option Some None Ok Err Vec Box Default From Into ToOwned Tool Send Sync Plugin);
 
 /// A trait of the crate's own.
-#[elicit(factory, type_map(char => u32))]
+#[elicit(factory, type_map(char => u32), crate = ask)]
 pub trait Alphabet: Sized {
     /// Proxies in both directions.
     fn after(
@@ -27,7 +27,7 @@ pub trait Alphabet: Sized {
     }
 }
 
-#[elicit(factory = core::ops::Add<R>, read_only)]
+#[elicit(factory = core::ops::Add<R>, read_only, crate = ask)]
 trait Adding<R> {
     fn add(self, right: R) -> Self::Output;
 }

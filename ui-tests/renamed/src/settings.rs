@@ -8,7 +8,7 @@ pub type Result<T> = core::result::Result<T, String>;
 pub type Option<T> = core::option::Option<T>;
 
 /// How the project runs.
-#[elicit]
+#[elicit(crate = ask)]
 #[derive(Debug, Clone)]
 pub struct Settings {
     /// How many replicas?
@@ -21,7 +21,7 @@ pub struct Settings {
     routes: Vec<Route>,
 }
 
-#[elicit]
+#[elicit(crate = ask)]
 #[derive(Debug, Clone, Copy)]
 #[serde(rename_all = "snake_case")]
 enum Plan {
@@ -30,23 +30,23 @@ enum Plan {
     Pro,
 }
 
-#[elicit(range = 1024..=65535)]
+#[elicit(range = 1024..=65535, crate = ask)]
 #[derive(Debug, Clone)]
 struct Port(u16);
 
-#[elicit]
+#[elicit(crate = ask)]
 #[derive(Debug, Clone)]
 struct Backup {
     hour: u8,
 }
 
-#[elicit]
+#[elicit(crate = ask)]
 #[derive(Debug, Clone)]
 struct Route {
     port: Port,
 }
 
-#[elicit(tool)]
+#[elicit(tool, crate = ask)]
 async fn configure(#[elicit(ask)] settings: Settings) -> Result<Settings> {
     Ok(settings)
 }

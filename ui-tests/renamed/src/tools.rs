@@ -30,7 +30,7 @@ impl Policy for Cost {
     }
 }
 
-#[elicit(tool, title = "Create", idempotent)]
+#[elicit(tool, title = "Create", idempotent, crate = ask)]
 fn create(
     #[elicit(len = 1..=40, default = "web")] name: &str,
     #[elicit(ask_missing)] plan: &Plan,
@@ -44,12 +44,12 @@ fn create(
     region + name + &format!("{vat:?} {}", cents.into_inner())
 }
 
-#[elicit(tool, destructive, confirm(message = "Delete {name:?}?", when = guarded.starts_with(name), retype = name))]
+#[elicit(tool, destructive, confirm(message = "Delete {name:?}?", when = guarded.starts_with(name), retype = name), crate = ask)]
 fn delete(name: &str, #[elicit(context)] guarded: &std::sync::Arc<str>, call: &Call) {
     call.progress_with(1, core::option::Option::None, name);
 }
 
-#[elicit(tool, read_only)]
+#[elicit(tool, read_only, crate = ask)]
 async fn chat(interview: &Interview) -> core::result::Result<u8, ask::ElicitError> {
     u8::elicit(interview).await
 }

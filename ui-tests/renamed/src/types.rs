@@ -13,7 +13,7 @@ fn even(number: &u64) -> core::result::Result<(), &'static str> {
 }
 
 /// Has every option of a field.
-#[elicit(requires = "a project", ensures = "it runs", spec(cost = "none"))]
+#[elicit(requires = "a project", ensures = "it runs", spec(cost = "none"), crate = ask)]
 pub struct Settings<T> {
     /// A number.
     #[elicit(range = 1..=16, default = 2, validate = |count| even(&u64::from(*count)))]
@@ -33,7 +33,7 @@ pub struct Settings<T> {
 }
 
 /// A choice.
-#[elicit]
+#[elicit(crate = ask)]
 pub enum Plan {
     /// The only one.
     #[elicit(label = "Free of charge")]
@@ -41,14 +41,14 @@ pub enum Plan {
 }
 
 /// An enum with data.
-#[elicit]
+#[elicit(crate = ask)]
 pub enum Auth {
     /// The only one.
     Token(#[elicit(len = 8..)] String, u8),
 }
 
 /// A mirror.
-#[elicit(remote = core::cmp::Ordering, non_exhaustive)]
+#[elicit(remote = core::cmp::Ordering, non_exhaustive, crate = ask)]
 pub enum Order {
     /// The first.
     Less,
@@ -59,17 +59,17 @@ pub enum Order {
 }
 
 /// A mirrored struct.
-#[elicit(remote = core::ops::Range<u8>, default)]
+#[elicit(remote = core::ops::Range<u8>, default, crate = ask)]
 pub struct Upto {
     end: u8,
 }
 
 /// A mirror for input alone, whose build may fail.
-#[elicit(remote = core::num::NonZero<u8>, try_build = |count| core::num::NonZero::try_from(count.0), input_only)]
+#[elicit(remote = core::num::NonZero<u8>, try_build = |count| core::num::NonZero::try_from(count.0), input_only, crate = ask)]
 pub struct Count(u8);
 
 /// Proxies for a parameter and for the result.
-#[elicit(tool, with = std::vec::Vec<Order>)]
+#[elicit(tool, with = std::vec::Vec<Order>, crate = ask)]
 pub fn rank(
     #[elicit(with = Count)] count: core::num::NonZero<u8>,
 ) -> std::vec::Vec<core::cmp::Ordering> {
@@ -77,18 +77,18 @@ pub fn rank(
 }
 
 /// A refined newtype.
-#[elicit(range = 1024..=65535)]
+#[elicit(range = 1024..=65535, crate = ask)]
 pub struct Port(u16);
 
 /// A wrapper that travels as text.
-#[elicit(newtype, forward(eq, hash, ord, debug, display, from_str))]
+#[elicit(newtype, forward(eq, hash, ord, debug, display, from_str), crate = ask)]
 pub struct Address(std::sync::Arc<std::net::IpAddr>);
 
 mod reexport {
     pub(super) use ask as runtime;
 }
 
-/// Names the runtime itself.
+/// Reaches the runtime through a re-export.
 #[elicit(crate = reexport::runtime)]
 pub struct Explicit {
     /// Checked.

@@ -1,7 +1,7 @@
 //! Builds an emitted project with cargo, exactly as it was emitted, and runs it.
 //!
-//! All tests share one target directory and start from the workspace's lock file, so a dependency
-//! is compiled once. Every failure is a panic that shows the program and what cargo said.
+//! Each project is built in the workspace's target directory, and starts from the workspace's lock
+//! file. So a dependency is compiled once for each set of its features. Every failure is a panic that shows the program and what cargo said.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -28,15 +28,18 @@ macro_rules! project {
 #[must_use]
 pub struct Project {
     root: PathBuf,
+    target: PathBuf,
     files: Vec<(PathBuf, String)>,
     variables: Vec<(OsString, OsString)>,
 }
 
 impl Project {
-    /// An empty project, to be built under `scratch`.
+    /// An empty project, to be written under `scratch`, which is cargo's `CARGO_TARGET_TMPDIR`.
     pub fn new(scratch: impl AsRef<Path>) -> Self {
+        let scratch = scratch.as_ref();
         Self {
-            root: scratch.as_ref().join("testbed"),
+            root: scratch.join("testbed"),
+            target: scratch.parent().unwrap_or(scratch).to_owned(),
             files: Vec::new(),
             variables: Vec::new(),
         }
@@ -90,7 +93,6 @@ impl Project {
             fs::write(directory.join(path), text)?;
         }
 
-        let target = self.root.join("target");
         let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
             .args([
                 "build",
@@ -98,8 +100,8 @@ impl Project {
                 "--message-format=json-render-diagnostics",
             ])
             .current_dir(&directory)
-            .env("CARGO_TARGET_DIR", &target)
-            .env("CARGO_BUILD_BUILD_DIR", &target)
+            .env("CARGO_TARGET_DIR", &self.target)
+            .env("CARGO_BUILD_BUILD_DIR", &self.target)
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_INCREMENTAL", "0")
             .envs(self.variables.iter().cloned())

@@ -4,12 +4,14 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-
 use syn::visit::Visit;
-use syn::{GenericArgument, PathArguments, Token, Type, parse_quote_spanned};
+use syn::{Token, Type, TypeTuple, parse_quote_spanned};
 
+use crate::errors::refuse;
 use crate::options::argument_of;
-use crate::tool::syntax::{at, bare, referent};
+use crate::tool::result::{each_in_option, each_in_vec, item};
+use crate::tool::syntax::at;
+use crate::tool::ty::{arguments_mut, bare, referent, result_arguments, slice_as_vec};
 
 /// Pairs of an original and its proxy.
 pub(super) struct TypeMap(Vec<(Type, Type)>);
@@ -55,11 +57,14 @@ impl TypeMap {
 
     /// Whether any part of the type has a proxy.
     pub(super) fn touches(&self, ty: &Type) -> bool {
-        struct Search<'a>(&'a TypeMap, bool);
+        struct Search<'a> {
+            map: &'a TypeMap,
+            found: bool,
+        }
 
         impl Visit<'_> for Search<'_> {
             fn visit_type(&mut self, ty: &Type) {
-                self.1 |= self.0.proxy_of(ty).is_some();
+                self.found |= self.map.proxy_of(ty).is_some();
                 // What a handle holds stays on the server, as it is.
                 if argument_of("Handle", ty).is_none() {
                     syn::visit::visit_type(self, ty);
@@ -67,14 +72,18 @@ impl TypeMap {
             }
         }
 
-        let mut search = Search(self, false);
+        let mut search = Search {
+            map: self,
+            found: false,
+        };
         search.visit_type(ty);
-        search.1
+        search.found
     }
 
     /// What writes a `ty` as code, given a reference to what crosses the wire for it.
     pub(super) fn spell(&self, ty: &Type, value: &TokenStream) -> TokenStream {
-        let (ty, item) = (bare(ty), Ident::new("__item", Span::mixed_site()));
+        let ty = bare(ty);
+        let item = item();
         let inside =
             |container| argument_of(container, ty).map(|inner| self.spell(inner, &quote!(#item)));
         let literal = quote!(_elicit::TypeProbe::of(#value).offer_literal(#value));
@@ -107,127 +116,95 @@ impl TypeMap {
         value: TokenStream,
         way: Way<'_>,
     ) -> syn::Result<Crossing> {
-        let (ty, item) = (bare(ty), Ident::new("__item", Span::mixed_site()));
+        let ty = bare(ty);
         let span = at(ty);
-        let inside = |inner: &Type| self.cross(inner, quote!(#item), way);
-        let (wire, converted) = if let Some(proxy) = self.proxy_of(ty) {
+        if let Some(proxy) = self.proxy_of(ty) {
             let converted = match way {
                 Way::In(name) => {
                     quote_spanned!(span=> _elicit::mapped_in::<#proxy, #ty>(#value, #name)?)
                 }
                 Way::Out => quote_spanned!(span=> _elicit::mapped_out::<#ty, #proxy>(#value)?),
             };
-            (proxy.clone(), converted)
-        } else if !self.touches(ty) {
-            (ty.clone(), value)
-        } else if let Some(inner) = argument_of("Option", ty) {
-            let Crossing { wire, converted } = inside(inner)?;
-            let converted = quote!(match #value { _elicit::Some(#item) => _elicit::Some(#converted), _elicit::None => _elicit::None });
-            (
-                parse_quote_spanned!(span=> _elicit::Option<#wire>),
-                converted,
-            )
+            let wire = proxy.clone();
+            return Ok(Crossing { wire, converted });
+        }
+        if !self.touches(ty) {
+            return Ok(Crossing {
+                wire: ty.clone(),
+                converted: value,
+            });
+        }
+
+        let item = item();
+        let is_returned = matches!(way, Way::Out);
+        if let Some(inner) = argument_of("Option", ty) {
+            let Crossing { wire, converted } = self.cross(inner, quote!(#item), way)?;
+            Ok(Crossing {
+                wire: parse_quote_spanned!(span=> _elicit::Option<#wire>),
+                converted: each_in_option(&value, &converted),
+            })
         } else if let Some(inner) = argument_of("Vec", ty) {
-            let Crossing { wire, converted } = inside(inner)?;
-            let converted = quote!(_elicit::map_each(#value, |#item| { let #item = #converted; _elicit::Result::Ok(#item) })?);
-            (parse_quote_spanned!(span=> _elicit::Vec<#wire>), converted)
+            let Crossing { wire, converted } = self.cross(inner, quote!(#item), way)?;
+            Ok(Crossing {
+                wire: parse_quote_spanned!(span=> _elicit::Vec<#wire>),
+                converted: each_in_vec(&value, &converted),
+            })
         } else if let Some(inner) = argument_of("Box", ty) {
             let Crossing { wire, converted } = self.cross(inner, quote!(*#value), way)?;
-            (
-                parse_quote_spanned!(span=> _elicit::Box<#wire>),
-                quote!(_elicit::Box::new(#converted)),
-            )
+            Ok(Crossing {
+                wire: parse_quote_spanned!(span=> _elicit::Box<#wire>),
+                converted: quote!(_elicit::Box::new(#converted)),
+            })
         } else if let Type::Tuple(tuple) = ty {
-            let names: Vec<_> = (0..tuple.elems.len())
-                .map(|index| Ident::new(&format!("__item{index}"), item.span()))
-                .collect();
-            let parts = tuple
-                .elems
-                .iter()
-                .zip(&names)
-                .map(|(ty, name)| self.cross(ty, quote!(#name), way));
-            let parts = parts.collect::<syn::Result<Vec<_>>>()?.into_iter();
-            let (wires, converted): (Vec<_>, Vec<_>) =
-                parts.map(|part| (part.wire, part.converted)).unzip();
-            (
-                parse_quote_spanned!(span=> (#(#wires,)*)),
-                quote!({ let (#(#names,)*) = #value; (#(#converted,)*) }),
-            )
-        } else if let (Some(borrowed), Way::Out) = (referent(ty), way) {
+            self.cross_tuple(tuple, &value, way)
+        } else if is_returned && let Some(borrowed) = referent(ty) {
             let copy = quote_spanned!(span=> <#borrowed as _elicit::ToOwned>::to_owned(#value));
-            return self.cross(&owner_of(borrowed), copy, way);
-        } else if let ([success, error @ ..], Way::Out) = (&*result_arguments(ty), way) {
-            let (mut wire, success) = (ty.clone(), inside(success)?);
-            let error = error.first().map(|error| inside(error)).transpose()?;
-            let (ok, err) = (
-                success.converted,
-                error
-                    .as_ref()
-                    .map_or(quote!(#item), |error| error.converted.clone()),
-            );
-            replace_arguments(
-                &mut wire,
-                [success.wire]
-                    .into_iter()
-                    .chain(error.map(|error| error.wire)),
-            );
-            (
-                wire,
-                quote!(match #value {
-                    _elicit::Result::Ok(#item) => _elicit::Result::Ok(#ok),
-                    _elicit::Result::Err(#item) => _elicit::Result::Err(#err),
-                }),
-            )
+            self.cross(&slice_as_vec(borrowed), copy, way)
+        } else if is_returned && !result_arguments(ty).is_empty() {
+            self.cross_result(ty, &value)
         } else {
             let message = "`type_map` reaches inside `Option`, `Vec`, `Box`, tuples and a returned `Result`; give this whole type a proxy";
-            return Err(syn::Error::new_spanned(ty, message));
-        };
+            refuse(ty, message)
+        }
+    }
+
+    fn cross_tuple(
+        &self,
+        tuple: &TypeTuple,
+        value: &TokenStream,
+        way: Way<'_>,
+    ) -> syn::Result<Crossing> {
+        let mut names = Vec::new();
+        let mut wires = Vec::new();
+        let mut parts = Vec::new();
+        for (index, ty) in tuple.elems.iter().enumerate() {
+            let name = Ident::new(&format!("__item{index}"), Span::mixed_site());
+            let Crossing { wire, converted } = self.cross(ty, quote!(#name), way)?;
+            names.push(name);
+            wires.push(wire);
+            parts.push(converted);
+        }
+        Ok(Crossing {
+            wire: parse_quote_spanned!(at(tuple)=> (#(#wires,)*)),
+            converted: quote!({ let (#(#names,)*) = #value; (#(#parts,)*) }),
+        })
+    }
+
+    /// Converts both sides of a returned `Result`. An alias may hide the error, which then stays as it is.
+    fn cross_result(&self, ty: &Type, value: &TokenStream) -> syn::Result<Crossing> {
+        let item = item();
+        let mut wire = ty.clone();
+        let mut sides = [quote!(#item), quote!(#item)];
+        for (argument, side) in arguments_mut(&mut wire).into_iter().zip(&mut sides) {
+            let crossing = self.cross(argument, quote!(#item), Way::Out)?;
+            *argument = crossing.wire;
+            *side = crossing.converted;
+        }
+        let [ok, err] = sides;
+        let converted = quote!(match #value {
+            _elicit::Result::Ok(#item) => _elicit::Result::Ok(#ok),
+            _elicit::Result::Err(#item) => _elicit::Result::Err(#err),
+        });
         Ok(Crossing { wire, converted })
-    }
-}
-
-/// The type that a reference to `borrowed` can borrow from.
-pub(in crate::tool) fn owner_of(borrowed: &Type) -> Type {
-    match borrowed {
-        Type::Slice(slice) => {
-            let item = &slice.elem;
-            parse_quote_spanned!(at(borrowed)=> _elicit::Vec<#item>)
-        }
-        ty => ty.clone(),
-    }
-}
-
-/// The types between the brackets of anything that is called `Result`.
-pub(in crate::tool) fn result_arguments(ty: &Type) -> Vec<&Type> {
-    let Type::Path(ty) = bare(ty) else {
-        return Vec::new();
-    };
-    let last = ty
-        .path
-        .segments
-        .last()
-        .filter(|last| last.ident == "Result");
-    let Some(PathArguments::AngleBracketed(list)) = last.map(|last| &last.arguments) else {
-        return Vec::new();
-    };
-    let types = list.args.iter().filter_map(|argument| match argument {
-        GenericArgument::Type(ty) => Some(ty),
-        _ => None,
-    });
-    types.collect()
-}
-
-fn replace_arguments(ty: &mut Type, mut replacements: impl Iterator<Item = Type>) {
-    if let Type::Path(ty) = ty
-        && let Some(last) = ty.path.segments.last_mut()
-        && let PathArguments::AngleBracketed(list) = &mut last.arguments
-    {
-        for argument in &mut list.args {
-            if let GenericArgument::Type(ty) = argument
-                && let Some(replacement) = replacements.next()
-            {
-                *ty = replacement;
-            }
-        }
     }
 }

@@ -2,7 +2,6 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, ItemTrait, TraitItem};
 
@@ -49,13 +48,9 @@ fn members(body: ParseStream) -> syn::Result<Vec<Member>> {
     let inner_attrs = body.call(Attribute::parse_inner)?;
     let mut members = vec![Member::Other(quote!(#(#inner_attrs)*))];
     while !body.is_empty() {
-        let ahead = body.fork();
-        members.push(match ahead.parse() {
-            Ok(method) => {
-                body.advance_to(&ahead);
-                Member::Method(method)
-            }
-            Err(_) => Member::Other(body.parse::<TraitItem>()?.into_token_stream()),
+        members.push(match Function::parse_if_next(body) {
+            Some(method) => Member::Method(method),
+            None => Member::Other(body.parse::<TraitItem>()?.into_token_stream()),
         });
     }
     Ok(members)

@@ -1,21 +1,25 @@
 //! Expands `factory` on a trait: a type whose `of` serves the trait's methods for any implementor.
 
+mod bounds;
 mod crossing;
 mod declaration;
 mod method;
 
+use std::collections::HashSet;
+
 use darling::FromMeta;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{GenericParam, Generics, Ident, Path, Visibility, WherePredicate, parse_quote};
+use syn::{GenericParam, Generics, Ident, Path, Visibility, parse_quote};
 
+use self::bounds::with_implementor;
 use self::crossing::TypeMap;
-pub(super) use self::crossing::{owner_of, result_arguments};
 use self::declaration::Declaration;
 pub(super) use self::method::Method;
 use super::implementation::{self, Definitions};
 use super::model::{Owner, Tool};
-use super::options::{SharedOptions, ToolOptions};
+use super::options::SharedOptions;
+use super::syntax;
 use crate::errors::Errors;
 use crate::options::{self, Given, Optional};
 use crate::{docs, runtime};
@@ -38,6 +42,7 @@ struct Factory {
     ident: Ident,
     /// The trait whose methods are called.
     served: Path,
+    /// Whether the trait is another crate's.
     is_foreign: bool,
     /// The trait's path for a recovered program, unless it is private.
     public_path: Option<Path>,
@@ -53,8 +58,7 @@ pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
         return item;
     };
     let mut errors = Errors::default();
-    let options: Option<FactoryOptions> = errors.keep(options::from_args(args));
-    let Some(options) = options.and_then(|options| errors.keep(complete(options))) else {
+    let Some(options) = errors.keep(FactoryOptions::parse(args)) else {
         declaration.methods_mut().for_each(implementation::clean);
         return quote!(#errors #declaration);
     };
@@ -77,11 +81,13 @@ pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
     if !errors.is_empty() {
         tools.clear();
     }
-    let (item, of) = (
-        factory.item(&declaration),
-        factory.of(&declaration, &tools, &bounds),
-    );
-    let kept = (!factory.is_foreign).then_some(&declaration);
+    let item = factory.item(&declaration);
+    let of = factory.of(&declaration, &tools, &bounds);
+    // The declaration of another crate's trait only lists what to serve, and is not kept.
+    let mut kept = TokenStream::new();
+    if !factory.is_foreign {
+        declaration.to_tokens(&mut kept);
+    }
     quote! {
         #errors
         #kept
@@ -93,40 +99,43 @@ pub(crate) fn factory(args: TokenStream, item: TokenStream) -> TokenStream {
     }
 }
 
-fn complete(options: FactoryOptions) -> syn::Result<FactoryOptions> {
-    let message =
-        "on a trait, write `#[elicit(factory)]`, or `#[elicit(factory = their_crate::Trait)]`";
-    match options.factory {
-        Some(_) => Ok(options),
-        None => Err(syn::Error::new(Span::call_site(), message)),
+impl FactoryOptions {
+    fn parse(args: TokenStream) -> syn::Result<Self> {
+        let options: Self = options::from_args(args)?;
+        if options.factory.is_none() {
+            let message = "on a trait, write `#[elicit(factory)]`, or `#[elicit(factory = their_crate::Trait)]`";
+            return Err(syn::Error::new(Span::call_site(), message));
+        }
+        Ok(options)
     }
 }
 
 impl Factory {
     fn new(options: FactoryOptions, declaration: &Declaration) -> Self {
+        let header = &declaration.header;
+        let own = &header.ident;
         let foreign = options.factory.and_then(|given| given.value.0);
-        let own = &declaration.header.ident;
-        let (_, parameters, _) = declaration.header.generics.split_for_impl();
-        let is_public = matches!(declaration.header.vis, Visibility::Public(_));
-        let public_path = options
-            .path
-            .map(|path| path.value)
-            .or_else(|| foreign.clone());
-        let type_params = declaration.header.generics.type_params();
+        let public_path = if let Some(path) = options.path {
+            Some(path.value)
+        } else if foreign.is_none() && matches!(header.vis, Visibility::Public(_)) {
+            Some(own.clone().into())
+        } else {
+            foreign.clone()
+        };
+        let ident = match foreign {
+            Some(_) => own.clone(),
+            None => format_ident!("{own}Tools", span = syntax::at(own)),
+        };
+        let (_, arguments, _) = header.generics.split_for_impl();
+        let type_params = header.generics.type_params();
         Self {
+            ident,
             is_foreign: foreign.is_some(),
-            public_path: public_path.or_else(|| is_public.then(|| own.clone().into())),
+            served: foreign.unwrap_or_else(|| parse_quote!(#own #arguments)),
+            public_path,
             parameters: type_params.map(|param| param.ident.clone()).collect(),
-            shared: options.shared,
-            ident: match foreign {
-                Some(_) => own.clone(),
-                None => format_ident!(
-                    "{own}Tools",
-                    span = Span::call_site().located_at(own.span())
-                ),
-            },
-            served: foreign.unwrap_or_else(|| parse_quote!(#own #parameters)),
             map: options.type_map.into_iter().map(|map| map.value).collect(),
+            shared: options.shared,
         }
     }
 
@@ -136,19 +145,21 @@ impl Factory {
         declaration: &mut Declaration,
         errors: &mut Errors,
     ) -> (Vec<TokenStream>, Vec<TokenStream>) {
-        let (mut definitions, mut bounds) = (Definitions::default(), Vec::new());
+        let mut definitions = Definitions::default();
+        let mut bounds = Vec::new();
         let type_name = self.ident.to_string();
         for function in declaration.methods_mut() {
-            let options: Option<ToolOptions> = implementation::method_options(function, errors);
-            let served = options.and_then(|options| {
-                let read = errors.keep(Method::read(function, self))?;
-                Some((options, read))
-            });
-            implementation::clean(function);
-            let Some((mut options, (method, mut on_wire))) = served else {
+            let Some(mut options) = implementation::method_options(function, errors) else {
+                implementation::clean(function);
                 continue;
             };
-            options.shared = options.shared.or(&self.shared);
+            // The options of the parameters are read before they are taken off.
+            let read = Method::read(function, self);
+            implementation::clean(function);
+            let Some((method, mut on_wire)) = errors.keep(read) else {
+                continue;
+            };
+            options.shared = options.shared.inheriting(&self.shared);
             let owner = Owner::Factory {
                 type_name: &type_name,
                 method: &method,
@@ -157,22 +168,23 @@ impl Factory {
             definitions.add(&tool, &on_wire.attrs, errors);
             bounds.extend(method.bounds.iter().cloned());
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         bounds.retain(|bound| seen.insert(bound.to_string()));
-        (definitions.into(), bounds)
+        (definitions.expressions, bounds)
     }
 
+    /// The empty enum that has `of`. For another crate's trait, it takes the declaration's place.
     fn item(&self, declaration: &Declaration) -> TokenStream {
-        let (ident, vis) = (&self.ident, &declaration.header.vis);
-        let kept = |attr: &&syn::Attribute| self.is_foreign || attr.path().is_ident("cfg");
-        let attrs = declaration.header.attrs.iter().filter(kept);
-        let doc = (!self.is_foreign).then(|| {
-            let doc = format!(
-                " Serves the methods of [`{}`] as tools.",
-                declaration.header.ident
-            );
-            quote!(#[doc = #doc])
-        });
+        let header = &declaration.header;
+        let ident = &self.ident;
+        let vis = &header.vis;
+        let mut attrs = header.attrs.clone();
+        let mut doc = TokenStream::new();
+        if !self.is_foreign {
+            attrs.retain(|attr| attr.path().is_ident("cfg"));
+            let text = format!(" Serves the methods of [`{}`] as tools.", header.ident);
+            doc = quote!(#[doc = #text]);
+        }
         quote! {
             #doc
             #(#attrs)*
@@ -181,40 +193,36 @@ impl Factory {
         }
     }
 
-    /// A local trait gives the definitions their `Self`.
+    /// The function `of`, and a local trait that gives the definitions their `Self`.
     fn of(
         &self,
         declaration: &Declaration,
         tools: &[TokenStream],
         bounds: &[TokenStream],
     ) -> TokenStream {
-        let (Self { ident, served, .. }, header) = (self, &declaration.header);
+        let Self {
+            ident,
+            served,
+            parameters,
+            ..
+        } = self;
+        let header = &declaration.header;
         let mut generics: Generics = parse_quote!(<__T: #served + 'static>);
         for param in header.generics.type_params() {
-            let (name, bounds) = (&param.ident, param.bounds.iter());
-            generics
-                .params
-                .push(parse_quote!(#name: _elicit::ElicitComplete #(+ #bounds)*));
+            let name = &param.ident;
+            let declared = param.bounds.iter();
+            let bounded = parse_quote!(#name: _elicit::ElicitComplete #(+ #declared)*);
+            generics.params.push(bounded);
         }
-        let declared = header
-            .generics
-            .where_clause
-            .iter()
-            .flat_map(|clause| &clause.predicates);
-        let predicates = declared
-            .map(WherePredicate::to_token_stream)
-            .chain(bounds.iter().cloned());
-        let predicates = predicates.map(method::with_implementor);
-        let generics = method::with_implementor(generics.to_token_stream());
-        let clause = quote!(where #(#predicates,)*);
-        let names: Vec<_> = header
-            .generics
-            .type_params()
-            .map(|param| &param.ident)
-            .collect();
-        let local = quote!(__Factory<#(#names),*>);
-        let description = docs::prose(&header.attrs)
-            .map_or_else(|| quote!(_elicit::None), |doc| quote!(_elicit::Some(#doc)));
+        let generics = with_implementor(generics.to_token_stream());
+        let mut predicates = Vec::new();
+        if let Some(clause) = &header.generics.where_clause {
+            predicates.extend(clause.predicates.iter().map(ToTokens::to_token_stream));
+        }
+        predicates.extend_from_slice(bounds);
+        let clause = with_implementor(quote!(where #(#predicates,)*));
+        let local = quote!(__Factory<#(#parameters),*>);
+        let description = docs::optional_prose(&header.attrs);
         let vis = &header.vis;
         quote! {
             trait #local {

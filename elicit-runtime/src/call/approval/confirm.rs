@@ -3,13 +3,13 @@
 use super::{Consent, Decision, Policy, Prepared};
 use crate::error::ToolError;
 use crate::value::escape::escaped;
-use crate::value::message::{Message, quoted};
+use crate::value::message::{FilledText, quoted};
 
 /// Asks yes or no.
 #[derive(Debug)]
 pub struct Confirm {
     /// The question, with its placeholders filled.
-    pub message: Message,
+    pub message: FilledText,
     /// Whether to ask at all.
     pub when: bool,
 }
@@ -30,6 +30,10 @@ impl Policy for Confirm {
 
     fn question(&self, (): &()) -> String {
         self.message.text.clone()
+    }
+
+    fn placeholders(&self) -> Option<&[String]> {
+        Some(&self.message.values)
     }
 
     fn decide(&self, (): &(), answer: Consent) -> Decision {
@@ -58,6 +62,10 @@ impl Policy for Retype {
 
     fn question(&self, (): &()) -> String {
         self.confirm.message.text.clone()
+    }
+
+    fn placeholders(&self) -> Option<&[String]> {
+        self.confirm.placeholders()
     }
 
     fn decide(&self, (): &(), answer: String) -> Decision {

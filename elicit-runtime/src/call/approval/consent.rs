@@ -1,11 +1,14 @@
 //! The plain answer to an approval, and the trait of all such answers.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Decision;
 use crate::value::json;
 use crate::value::shape::{Enum, Field, Kind, Link, Shape, Tagging, Variant};
 use crate::value::traits::Elicitation;
+
+/// The key of a [`Consent`] in its form.
+const DECISION: &str = "decision";
 
 /// Yes or no, asked as one required choice without a default, with `no` first.
 ///
@@ -40,7 +43,13 @@ pub trait Answer: Sized {
 
     /// Builds it from the value of its form.
     #[doc(hidden)]
-    fn read(value: &Value) -> Result<Self, String>;
+    fn read(value: &Value) -> Result<Self, serde_json::Error>;
+
+    /// Whether its form's answers are a plain no, which can be seen without a policy.
+    #[doc(hidden)]
+    fn is_no(_answers: &Map<String, Value>) -> bool {
+        false
+    }
 }
 
 impl<T: Elicitation> Answer for T {
@@ -48,8 +57,8 @@ impl<T: Elicitation> Answer for T {
         Field::new::<T>(key)
     }
 
-    fn read(value: &Value) -> Result<Self, String> {
-        json::from_value(value).map_err(|error| error.to_string())
+    fn read(value: &Value) -> Result<Self, serde_json::Error> {
+        json::from_value(value)
     }
 }
 
@@ -62,10 +71,14 @@ impl Answer for Consent {
             exact: true,
         });
         const SHAPE: &Shape = &Shape::new::<Consent>("Consent", KIND);
-        Field::linked("decision", Link::Declared(|| SHAPE))
+        Field::linked(DECISION, Link::Declared(|| SHAPE))
     }
 
-    fn read(value: &Value) -> Result<Self, String> {
+    fn read(value: &Value) -> Result<Self, serde_json::Error> {
         Ok(if value == "yes" { Self::Yes } else { Self::No })
+    }
+
+    fn is_no(answers: &Map<String, Value>) -> bool {
+        answers.get(DECISION).is_some_and(|answer| answer == "no")
     }
 }

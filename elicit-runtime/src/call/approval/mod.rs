@@ -58,13 +58,15 @@ pub trait Policy: Send + Sync {
     /// Raise this when a proposal or an answer changes its meaning. Approvals in flight then lapse.
     const VERSION: u32;
 
-    /// What is approved. It travels in the continuation, where the client can read it.
+    /// What is approved. It travels in the continuation, which is encrypted unless the server says
+    /// [`readable_state`](crate::Server::readable_state).
     type Proposal: Serialize + DeserializeOwned + Send + Sync;
 
     /// What the person is asked for: [`Consent`], or any type with `#[elicit]`.
     type Answer: Answer;
 
-    /// Works out the proposal. It runs once per flow, after every other value is final.
+    /// Works out the proposal. It runs after every other value is final, and again only if the
+    /// approval is asked anew: after a time-out, a change to a loaded value, or the loading of a card.
     fn prepare(&self) -> impl Future<Output = Result<Prepared<Self::Proposal>, ToolError>> + Send;
 
     /// The words that the person approves. The same proposal must give the same words.
@@ -97,8 +99,15 @@ pub trait Policy: Send + Sync {
 
     /// The text of any other ending in which nothing runs, such as [`Reason::StateExpired`].
     ///
-    /// It has no `self`, since most such endings come before the policy is built.
+    /// It has no `self`, since most such endings come before the policy is built. Like the other two,
+    /// it is not used where the store cannot tell whether an earlier request has run the tool.
     fn refusal(_reason: Reason) -> Option<String> {
+        None
+    }
+
+    /// The values in the question of a `confirm`, each of which is protected already.
+    #[doc(hidden)]
+    fn placeholders(&self) -> Option<&[String]> {
         None
     }
 }

@@ -6,9 +6,13 @@ use hmac::digest::CtOutput;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
+use super::CryptoError;
 use crate::call::caller::Actor;
 
 const MIN_KEY_BYTES: usize = 32;
+
+/// The length to which a MAC is cut where it must be short.
+pub(super) const MIN_MAC_BYTES: usize = 16;
 
 /// What a signature is good for, beside the text that it signs.
 #[derive(Clone, Copy)]
@@ -22,17 +26,17 @@ pub(crate) struct Binding<'a> {
 pub(crate) struct Key(Hmac<Sha256>);
 
 impl Key {
-    pub(crate) fn new(bytes: &[u8]) -> Result<Self, String> {
+    pub(crate) fn new(bytes: &[u8]) -> Result<Self, CryptoError> {
         match Hmac::new_from_slice(bytes) {
             Ok(mac) if bytes.len() >= MIN_KEY_BYTES => Ok(Self(mac)),
-            _ => Err(format!(
-                "a key has {} bytes, and needs at least {MIN_KEY_BYTES}",
-                bytes.len()
-            )),
+            _ => Err(CryptoError::ShortKey {
+                bytes: bytes.len(),
+                needed: MIN_KEY_BYTES,
+            }),
         }
     }
 
-    pub(crate) fn random() -> Result<Self, String> {
+    pub(crate) fn random() -> Result<Self, CryptoError> {
         Self::new(&random::<MIN_KEY_BYTES>()?)
     }
 
@@ -50,15 +54,11 @@ impl Key {
     }
 
     fn bound(&self, binding: &Binding<'_>, text: &str) -> Hmac<Sha256> {
-        let (id, scope) = (
-            binding.actor.map(Actor::id),
-            binding.actor.and_then(Actor::scope),
-        );
         self.over(&[
             Some("elicit state"),
             Some(binding.server),
-            id,
-            scope,
+            binding.actor.map(Actor::id),
+            binding.actor.and_then(Actor::scope),
             Some(binding.method),
             Some(text),
         ])
@@ -68,11 +68,11 @@ impl Key {
     fn over(&self, parts: &[Option<&str>]) -> Hmac<Sha256> {
         let mut mac = self.0.clone();
         for part in parts {
-            mac.update(
-                &part
-                    .map_or(u64::MAX, |part| part.len() as u64)
-                    .to_be_bytes(),
-            );
+            let length = match part {
+                Some(part) => part.len() as u64,
+                None => u64::MAX,
+            };
+            mac.update(&length.to_be_bytes());
             mac.update(part.unwrap_or_default().as_bytes());
         }
         mac
@@ -92,14 +92,28 @@ impl KeyRing {
 
     /// The key under which `mac` is right. Each comparison takes constant time.
     pub(crate) fn signer_of(&self, binding: &Binding<'_>, text: &str, mac: &[u8]) -> Option<&Key> {
-        let mut keys = std::iter::once(&self.first).chain(&self.others);
-        keys.find(|key| key.bound(binding, text).verify_slice(mac).is_ok())
+        self.all()
+            .find(|key| key.bound(binding, text).verify_slice(mac).is_ok())
+    }
+
+    /// Whether `mac` is the start of the right one, under any of the keys.
+    pub(super) fn has_signed(
+        &self,
+        binding: &Binding<'_>,
+        text: &str,
+        mac: &[u8; MIN_MAC_BYTES],
+    ) -> bool {
+        self.all()
+            .any(|key| key.bound(binding, text).verify_truncated_left(mac).is_ok())
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Key> {
+        std::iter::once(&self.first).chain(&self.others)
     }
 }
 
-pub(crate) fn random<const N: usize>() -> Result<[u8; N], String> {
+pub(crate) fn random<const N: usize>() -> Result<[u8; N], CryptoError> {
     let mut bytes = [0; N];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| format!("the system gave no random bytes: {error}"))?;
+    getrandom::fill(&mut bytes).map_err(CryptoError::NoRandomBytes)?;
     Ok(bytes)
 }

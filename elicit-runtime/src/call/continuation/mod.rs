@@ -1,18 +1,23 @@
 //! The signed state that carries a call from one round to the next, on any replica.
 //!
 //! A state is `base64url(payload) . base64url(HMAC-SHA256)`. The payload is JSON that the client
-//! cannot change. The server's name, the actor and the method go into the MAC alone. In format 2 the
-//! payload holds one of format 1, encrypted.
+//! cannot change. The server's name, the actor and the method go into the MAC alone. In format 2, the
+//! default, the payload holds one of format 1, encrypted.
 
+mod card_flow;
+mod cipher;
+mod error;
 mod keys;
 mod progress;
 mod terms;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+pub(crate) use card_flow::CardFlow;
+pub(crate) use error::{CryptoError, SealError};
 pub(crate) use keys::{Binding, Key, KeyRing, random};
 pub(crate) use progress::{Progress, QuestionState, Turn};
 pub(crate) use terms::Terms;
@@ -23,12 +28,10 @@ use super::settings::ServerSettings;
 const READABLE: u32 = 1;
 const ENCRYPTED: u32 = 2;
 
-/// What an add-on supplies for format 2.
-#[derive(Clone, Copy)]
-pub(crate) struct Cipher {
-    pub(crate) encrypt: fn(&Key, &[u8]) -> Result<Vec<u8>, String>,
-    pub(crate) decrypt: fn(&Key, &[u8]) -> Option<Vec<u8>>,
-}
+/// The length of the MAC in a state, with its dot.
+const MAC_CHARS: usize = 44;
+/// More than the header of format 2 takes in a state, with the nonce and the tag.
+const HEADER_CHARS: usize = 256;
 
 /// The call that a continuation is good for.
 #[derive(Clone, Copy)]
@@ -43,27 +46,58 @@ pub(crate) struct Purpose<'a> {
 pub(crate) struct Contents {
     /// The id that all states of one flow share. The first has none, and its `jti` is the id.
     pub(crate) flow: Option<String>,
+    /// Where the flow's claim goes, unless it needs none.
+    pub(crate) store: Option<StoreTerms>,
     pub(crate) args_digest: String,
-    /// For a `once` tool, the digest of the arguments before they were converted and checked.
+    /// For a flow with a claim, the digest of the arguments before they were converted and checked.
     pub(crate) sent_digest: Option<String>,
     pub(crate) proposal: Value,
     pub(crate) progress: Progress,
+    /// Whether the round that writes it has met a secret, which it may hold or have a digest of.
+    pub(crate) has_secrets: bool,
 }
 
+/// The store of a flow. It is fixed by the first round, so that all replicas agree on it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct StoreTerms {
+    pub(crate) id: String,
+    /// For how many seconds an entry is sure to be kept.
+    pub(crate) kept: u64,
+}
+
+/// A state that is ready to go out.
 pub(crate) struct Sealed {
     pub(crate) state: String,
     pub(crate) interaction_id: String,
 }
 
+/// What a request's state has turned out to hold.
 #[derive(Clone)]
 pub(crate) struct Opened {
     pub(crate) status: StateStatus,
-    /// How far in the future it was issued, if that is why it counts as expired.
-    pub(crate) seconds_ahead: Option<u64>,
+    /// Its lifetime, in seconds since 1970. Both are 0 unless it is authentic and for this tool.
+    pub(crate) issued: u64,
+    pub(crate) expires: u64,
+    /// Whether it was issued under this version of the tool's policy, even if it has expired.
+    pub(crate) is_for_policy: bool,
     /// Present whenever the state is authentic.
     pub(crate) interaction_id: Option<String>,
     /// Empty unless the state is authentic and for this tool.
     pub(crate) contents: Contents,
+}
+
+impl Opened {
+    /// One that carries nothing.
+    pub(crate) fn empty(status: StateStatus, interaction_id: Option<String>) -> Self {
+        Self {
+            status,
+            issued: 0,
+            expires: 0,
+            is_for_policy: false,
+            interaction_id,
+            contents: Contents::default(),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -78,11 +112,15 @@ struct Payload {
     jti: String,
     iat: u64,
     exp: u64,
-    answers: Progress,
+    /// `None` if another version of the server laid them out in a way that this one cannot read.
+    #[serde(deserialize_with = "progress_if_it_fits")]
+    answers: Option<Progress>,
     #[serde(skip_serializing_if = "Option::is_none")]
     flow: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sent_digest: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    store: Option<StoreTerms>,
 }
 
 /// The part of the payload that every format has, and all that format 2 shows.
@@ -95,12 +133,15 @@ struct Header {
     encrypted: Option<String>,
 }
 
+/// Seals and opens the states of one request.
 pub(crate) struct Codec<'a> {
     pub(crate) settings: &'a ServerSettings,
     pub(crate) keys: &'a KeyRing,
     pub(crate) binding: Binding<'a>,
     /// Seconds since 1970.
     pub(crate) now: u64,
+    /// Whether it writes format 2. It opens both.
+    pub(crate) encrypts: bool,
 }
 
 impl Codec<'_> {
@@ -109,7 +150,7 @@ impl Codec<'_> {
         purpose: Purpose<'_>,
         contents: Contents,
         lifetime: u64,
-    ) -> Result<Sealed, String> {
+    ) -> Result<Sealed, SealError> {
         let payload = Payload {
             v: READABLE,
             policy_version: purpose.policy_version,
@@ -120,16 +161,22 @@ impl Codec<'_> {
             jti: random_id()?,
             iat: self.now,
             exp: self.now.saturating_add(lifetime),
-            answers: contents.progress,
+            answers: Some(contents.progress),
             flow: contents.flow,
             sent_digest: contents.sent_digest,
+            store: contents.store,
         };
         let key = self.keys.signing();
         let interaction_id = key.interaction_id(&payload.jti);
-        let mut json = serde_json::to_vec(&payload).map_err(|error| error.to_string())?;
-        if let Some(cipher) = self.settings.cipher.filter(|_| self.settings.encrypts) {
+        let mut json = serde_json::to_vec(&payload).map_err(SealError::Json)?;
+        let limit = self.settings.limits.continuation_bytes;
+        let base64_chars = json.len().div_ceil(3) * 4;
+        if base64_chars + MAC_CHARS > limit {
+            return Err(SealError::TooLarge { limit });
+        }
+        if self.encrypts {
             let Payload { jti, iat, exp, .. } = payload;
-            let encrypted = Some(BASE64.encode((cipher.encrypt)(key, &json)?));
+            let encrypted = Some(key.encrypt(&json)?);
             let header = Header {
                 v: ENCRYPTED,
                 jti,
@@ -137,18 +184,12 @@ impl Codec<'_> {
                 exp,
                 encrypted,
             };
-            json = serde_json::to_vec(&header).map_err(|error| error.to_string())?;
+            json = serde_json::to_vec(&header).map_err(SealError::Json)?;
         }
         let mut state = BASE64.encode(json);
         let mac = key.sign(&self.binding, &state);
         state.push('.');
         BASE64.encode_string(mac, &mut state);
-        let limit = self.settings.limits.continuation_bytes;
-        if state.len() > limit {
-            return Err(format!(
-                "the answers so far pass the continuation limit of {limit} bytes"
-            ));
-        }
         Ok(Sealed {
             state,
             interaction_id,
@@ -157,83 +198,69 @@ impl Codec<'_> {
 
     /// Checks all but the arguments, since reading those can run the tool's own validators.
     pub(crate) fn open(&self, state: &str, purpose: Purpose<'_>) -> Opened {
-        let failed = |status, interaction_id| Opened {
-            status,
-            seconds_ahead: None,
-            interaction_id,
-            contents: Contents::default(),
-        };
         let Some((key, json)) = self.authenticate(state) else {
-            return failed(StateStatus::Invalid, None);
+            return Opened::empty(StateStatus::Invalid, None);
         };
         let payload = match Payload::parse(&json) {
             Some(payload) => payload,
             None => match serde_json::from_slice::<Header>(&json) {
-                Ok(header) if let Some(payload) = self.decrypt(key, &header) => payload,
-                Ok(Header {
-                    v, jti, iat, exp, ..
-                }) if v != READABLE => {
-                    let status = match decision::is_alive(iat, exp, self.now) {
-                        true => StateStatus::OtherFormat,
-                        false => StateStatus::Expired,
-                    };
-                    return failed(status, Some(key.interaction_id(&jti)));
+                Ok(header) if let Some(payload) = header.decrypt(key) => payload,
+                Ok(header) if header.v != READABLE => {
+                    let status = self.status_of_other_format(header.iat, header.exp);
+                    return Opened::empty(status, Some(key.interaction_id(&header.jti)));
                 }
-                _ => return failed(StateStatus::Invalid, None),
+                _ => return Opened::empty(StateStatus::Invalid, None),
             },
         };
         let status = self.status(&payload, purpose);
         let interaction_id = Some(key.interaction_id(&payload.jti));
         if payload.tool != purpose.tool {
-            return failed(status, interaction_id);
+            return Opened::empty(status, interaction_id);
         }
+        let is_for_policy = payload.policy.as_deref() == purpose.policy
+            && payload.policy_version == purpose.policy_version;
         let contents = Contents {
             flow: payload.flow.or(Some(payload.jti)),
+            store: payload.store,
             args_digest: payload.args_digest,
             sent_digest: payload.sent_digest,
             proposal: payload.proposal,
-            progress: payload.answers,
+            progress: payload.answers.unwrap_or_default(),
+            has_secrets: false,
         };
-        let is_early = !decision::is_alive(payload.iat, u64::MAX, self.now);
         Opened {
             status,
-            seconds_ahead: is_early.then(|| payload.iat.saturating_sub(self.now)),
+            issued: payload.iat,
+            expires: payload.exp,
+            is_for_policy,
             interaction_id,
             contents,
         }
     }
 
     /// An Interaction ID for a run that no state led to.
-    pub(crate) fn new_interaction_id(&self) -> Result<String, String> {
+    pub(crate) fn new_interaction_id(&self) -> Result<String, CryptoError> {
         Ok(self.keys.signing().interaction_id(&random_id()?))
     }
 
     /// Nothing of the payload is decoded until its MAC holds.
     fn authenticate(&self, state: &str) -> Option<(&Key, Vec<u8>)> {
-        if state.len() > self.settings.limits.continuation_bytes {
+        // The limit is on a state before its encryption, which adds a third.
+        let limit = self.settings.limits.continuation_bytes;
+        if state.len() > limit.saturating_add(limit / 3 + HEADER_CHARS) {
             return None;
         }
         let (payload, mac) = state.split_once('.')?;
-        let key = self
-            .keys
-            .signer_of(&self.binding, payload, &BASE64.decode(mac).ok()?)?;
+        let mac = BASE64.decode(mac).ok()?;
+        let key = self.keys.signer_of(&self.binding, payload, &mac)?;
         Some((key, BASE64.decode(payload).ok()?))
     }
 
-    fn decrypt(&self, key: &Key, header: &Header) -> Option<Payload> {
-        let encrypted = header
-            .encrypted
-            .as_ref()
-            .filter(|_| header.v == ENCRYPTED)?;
-        Payload::parse(&(self.settings.cipher?.decrypt)(
-            key,
-            &BASE64.decode(encrypted).ok()?,
-        )?)
-    }
-
     fn status(&self, payload: &Payload, purpose: Purpose<'_>) -> StateStatus {
-        let answer_wait = self.settings.limits.answer_wait.as_secs();
-        let terms = Terms {
+        let Some(progress) = &payload.answers else {
+            return self.status_of_other_format(payload.iat, payload.exp);
+        };
+        let mut terms = Terms {
             purpose: Purpose {
                 tool: &payload.tool,
                 policy: payload.policy.as_deref(),
@@ -241,20 +268,49 @@ impl Codec<'_> {
             },
             iat: payload.iat,
             exp: payload.exp,
-            answer_wait: (payload.answers.outlives_approval()).then_some(answer_wait),
+            answer_wait: None,
         };
+        if progress.outlives_approval() {
+            terms.answer_wait = Some(self.settings.limits.answer_wait.as_secs());
+        }
         terms.status(purpose, self.now)
+    }
+
+    fn status_of_other_format(&self, issued: u64, expires: u64) -> StateStatus {
+        if decision::is_alive(issued, expires, self.now) {
+            StateStatus::OtherFormat
+        } else {
+            StateStatus::Expired
+        }
+    }
+}
+
+impl Header {
+    fn decrypt(&self, key: &Key) -> Option<Payload> {
+        if self.v != ENCRYPTED {
+            return None;
+        }
+        Payload::parse(&key.decrypt(self.encrypted.as_ref()?)?)
     }
 }
 
 impl Payload {
     fn parse(json: &[u8]) -> Option<Self> {
         let payload: Self = serde_json::from_slice(json).ok()?;
-        (payload.v == READABLE).then_some(payload)
+        if payload.v != READABLE {
+            return None;
+        }
+        Some(payload)
     }
 }
 
+/// The rest of the payload still names the flow, so the store can tell how that has ended.
+fn progress_if_it_fits<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Progress>, D::Error> {
+    let json = Value::deserialize(from)?;
+    Ok(serde_json::from_value(json).ok())
+}
+
 /// 128 random bits, as text.
-pub(crate) fn random_id() -> Result<String, String> {
+pub(crate) fn random_id() -> Result<String, CryptoError> {
     Ok(BASE64.encode(random::<16>()?))
 }

@@ -1,6 +1,6 @@
 //! How far a call has come: the part of a continuation that holds the answers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -18,8 +18,6 @@ pub(crate) struct Progress {
     /// Whether the last round asked for a visit.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) visit: bool,
-    /// 0 in the states of the first release, which converted some arguments to another spelling.
-    pub(crate) spelling: u8,
     /// A second digest of the arguments, which holds while an `ask_missing` one turns valid or invalid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) partial_digest: Option<String>,
@@ -42,13 +40,25 @@ impl Progress {
 }
 
 /// One question and its answers so far.
+///
+/// An unknown key is refused, since it may hold answers that would otherwise be lost in silence.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct QuestionState {
     /// A digest of the question as it was shown.
     pub(crate) question: String,
     /// A digest of the value that its forms started from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) prefill: Option<String>,
+    /// Digests of the choices that it showed, or once it is answered, of those that were ticked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) choices: Option<BTreeSet<String>>,
+    /// For an approval, a digest of each loaded parameter, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) loaded: BTreeMap<String, String>,
+    /// How often in a row an approval has been asked again because one of those had changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reloads: Option<u8>,
     /// The last round that held a form of it, counted as [`Progress::round`] is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) asked_in: Option<usize>,

@@ -19,9 +19,10 @@ impl Id {
     }
 
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let digits = text.strip_prefix(PREFIX).filter(|digits| {
-            digits.len() == DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
-        })?;
+        let digits = text.strip_prefix(PREFIX)?;
+        if digits.len() != DIGITS || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return None;
+        }
         u128::from_str_radix(digits, 16).ok().map(Self)
     }
 

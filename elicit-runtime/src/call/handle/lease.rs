@@ -11,18 +11,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::{OwnedRwLockReadGuard, OwnedRwLockWriteGuard};
 
-use super::{AnyHandle, Handle, HandleStore, Handles, Id};
+use super::{AnyHandle, Handle, HandleError, HandleStore, Handles, Id};
 use crate::call::caller::Owner;
 use crate::lock::locked;
 
-/// The same words for every cause, so that they say nothing of other callers' handles.
-const UNKNOWN: &str = "there is no such handle. It may have expired or been consumed; \
-    get a new one from the tool that gave it";
-const TWICE: &str = "the tool changes or consumes this handle, so it cannot be given twice";
-const KEPT: &str = "this handle cannot be changed or consumed, since something else still holds its value, \
-    such as a value that was made from it. End that one first";
-
-type Sole = OwnedRwLockWriteGuard<Option<AnyHandle>>;
+type WriteGuard = OwnedRwLockWriteGuard<Option<AnyHandle>>;
 
 /// The handles that a call needs.
 pub(crate) struct Wanted<'a> {
@@ -34,13 +27,15 @@ pub(crate) struct Wanted<'a> {
     pub(crate) listed: &'a [TypeId],
 }
 
+/// How a call holds one handle.
 enum Hold {
     Shared(OwnedRwLockReadGuard<Option<AnyHandle>>),
-    Sole(Sole),
-    /// A [`Claim`] has the lock.
-    Claimed,
+    Sole(WriteGuard),
+    /// A [`SoleUse`] has the lock.
+    Lent,
 }
 
+/// The locks on all the handles of one call.
 pub(crate) struct Lease {
     store: Arc<HandleStore>,
     owner: Owner,
@@ -57,11 +52,13 @@ impl Lease {
         owner: Owner,
         wanted: Wanted<'_>,
     ) -> Self {
-        let (mut order, mut holds) = (Vec::new(), HashMap::new());
+        let mut order = Vec::new();
+        let mut holds = HashMap::new();
         for (id, slot) in store.find(&owner, &wanted).into_values() {
-            let hold = match wanted.sole.contains(&id) {
-                true => Hold::Sole(slot.write_owned().await),
-                false => Hold::Shared(slot.read_owned().await),
+            let hold = if wanted.sole.contains(&id) {
+                Hold::Sole(slot.write_owned().await)
+            } else {
+                Hold::Shared(slot.read_owned().await)
             };
             order.push(id);
             holds.insert(id, hold);
@@ -76,13 +73,13 @@ impl Lease {
     }
 
     /// The handle with this id, for shared use.
-    pub(super) fn share(&self, id: &str) -> Result<AnyHandle, &'static str> {
+    pub(super) fn share(&self, id: &str) -> Result<AnyHandle, HandleError> {
         let holds = self.holds();
         match Id::parse(id).and_then(|id| holds.get(&id)) {
-            Some(Hold::Shared(slot)) => Option::clone(slot).ok_or(UNKNOWN),
-            Some(Hold::Sole(slot)) if slot.is_none() => Err(UNKNOWN),
-            Some(Hold::Sole(_) | Hold::Claimed) => Err(TWICE),
-            None => Err(UNKNOWN),
+            Some(Hold::Shared(slot)) => Option::clone(slot).ok_or(HandleError::Unknown),
+            Some(Hold::Sole(slot)) if slot.is_none() => Err(HandleError::Unknown),
+            Some(Hold::Sole(_) | Hold::Lent) => Err(HandleError::GivenTwice),
+            None => Err(HandleError::Unknown),
         }
     }
 
@@ -91,28 +88,29 @@ impl Lease {
         let holds = self.holds();
         let shared = |id| match holds.get(id)? {
             Hold::Shared(slot) => slot.as_ref()?.downcast(),
-            Hold::Sole(_) | Hold::Claimed => None,
+            Hold::Sole(_) | Hold::Lent => None,
         };
         self.order.iter().filter_map(shared).collect()
     }
 
     /// Sole use of the value with this id. Nothing is consumed yet.
-    pub(crate) fn claim<T: Send + Sync + 'static>(
+    pub(crate) fn lend<T: Send + Sync + 'static>(
         self: &Arc<Self>,
         id: &str,
-    ) -> Result<Claim<T>, String> {
-        let id = Id::parse(id).ok_or(UNKNOWN)?;
+    ) -> Result<SoleUse<T>, HandleError> {
+        let id = Id::parse(id).ok_or(HandleError::Unknown)?;
         let hold = self
             .holds()
             .get_mut(&id)
-            .map(|hold| std::mem::replace(hold, Hold::Claimed));
-        let Hold::Sole(mut slot) = hold.ok_or(UNKNOWN)? else {
-            return Err(TWICE.to_owned());
+            .map(|hold| std::mem::replace(hold, Hold::Lent));
+        let Hold::Sole(mut slot) = hold.ok_or(HandleError::Unknown)? else {
+            return Err(HandleError::GivenTwice);
         };
-        let Handle { value, .. } = slot.as_ref().ok_or(UNKNOWN)?.expect::<T>()?;
+        let Handle { value, .. } = slot.as_ref().ok_or(HandleError::Unknown)?.expect::<T>()?;
+        // The slot gives up its share, so that `value` may be the only one.
         *slot = None;
         match Arc::try_unwrap(value) {
-            Ok(value) => Ok(Claim {
+            Ok(value) => Ok(SoleUse {
                 id,
                 value: Some(value),
                 slot,
@@ -120,7 +118,7 @@ impl Lease {
             }),
             Err(value) => {
                 *slot = Some(Handle { id, value }.into());
-                Err(KEPT.to_owned())
+                Err(HandleError::StillHeld)
             }
         }
     }
@@ -131,10 +129,10 @@ impl Lease {
         self.order.iter().filter_map(revision)
     }
 
-    /// Notes that the body is about to get the claimed values, and may change them.
-    pub(crate) fn revise_claimed(&self) {
+    /// Notes that the body is about to get the values that it has sole use of, and may change them.
+    pub(crate) fn revise_lent(&self) {
         for (&id, hold) in self.holds().iter() {
-            if matches!(hold, Hold::Claimed) {
+            if matches!(hold, Hold::Lent) {
                 self.store.revise(&self.owner, id);
             }
         }
@@ -152,35 +150,32 @@ impl Lease {
 /// Idleness counts from the end of a call.
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.touch(
-            self.order
-                .iter()
-                .copied()
-                .filter(|id| self.named.contains(id)),
-        );
+        // A handle that was only listed does not count as used.
+        let held = self.order.iter().copied();
+        self.touch(held.filter(|id| self.named.contains(id)));
     }
 }
 
 /// Sole use of a handle's value, which goes back unless it is taken.
-pub struct Claim<T: Send + Sync + 'static> {
+pub struct SoleUse<T: Send + Sync + 'static> {
     id: Id,
     /// Present until `take` or the drop.
     value: Option<T>,
-    slot: Sole,
+    slot: WriteGuard,
     lease: Arc<Lease>,
 }
 
-const PRESENT: &str = "a claim has its value until it ends";
+const PRESENT: &str = "the value is there until it is taken";
 
-impl<T: Send + Sync + 'static> Claim<T> {
+impl<T: Send + Sync + 'static> SoleUse<T> {
     /// Ends the handle. A call that waits for it then finds that it is gone.
-    pub fn take(mut claim: Self) -> T {
-        claim.lease.store.forget(&claim.lease.owner, claim.id);
-        claim.value.take().expect(PRESENT)
+    pub fn take(mut this: Self) -> T {
+        this.lease.store.forget(&this.lease.owner, this.id);
+        this.value.take().expect(PRESENT)
     }
 }
 
-impl<T: Send + Sync + 'static> Deref for Claim<T> {
+impl<T: Send + Sync + 'static> Deref for SoleUse<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -188,20 +183,20 @@ impl<T: Send + Sync + 'static> Deref for Claim<T> {
     }
 }
 
-impl<T: Send + Sync + 'static> DerefMut for Claim<T> {
+impl<T: Send + Sync + 'static> DerefMut for SoleUse<T> {
     fn deref_mut(&mut self) -> &mut T {
         self.value.as_mut().expect(PRESENT)
     }
 }
 
 /// For a placeholder in a message.
-impl<T: fmt::Display + Send + Sync + 'static> fmt::Display for Claim<T> {
+impl<T: fmt::Display + Send + Sync + 'static> fmt::Display for SoleUse<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         T::fmt(self, f)
     }
 }
 
-impl<T: Send + Sync + 'static> Drop for Claim<T> {
+impl<T: Send + Sync + 'static> Drop for SoleUse<T> {
     fn drop(&mut self) {
         let id = self.id;
         *self.slot = self.value.take().map(|value| {

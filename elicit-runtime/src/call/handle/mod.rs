@@ -1,5 +1,6 @@
 //! Values that stay on the server, while their caller holds an id.
 
+mod error;
 mod id;
 mod lease;
 pub(crate) mod naming;
@@ -11,8 +12,9 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use error::{HandleError, TooManyHandles};
 pub(crate) use id::Id;
-pub use lease::Claim;
+pub use lease::SoleUse;
 pub(crate) use lease::{Lease, Wanted};
 pub(crate) use store::{HandleStore, Room};
 pub(crate) use wire::{collecting, holds_handle, reading};
@@ -171,10 +173,10 @@ impl AnyHandle {
     }
 
     /// The same as `downcast`, with the reason for the caller.
-    fn expect<T: Send + Sync + 'static>(&self) -> Result<Handle<T>, String> {
-        self.downcast().ok_or_else(|| {
-            let (held, needed) = (self.type_name(), short(type_name::<T>()));
-            format!("this is a handle to `{held}`, and the tool needs one to `{needed}`")
+    fn expect<T: Send + Sync + 'static>(&self) -> Result<Handle<T>, HandleError> {
+        self.downcast().ok_or_else(|| HandleError::OtherType {
+            held: self.type_name(),
+            needed: short(type_name::<T>()),
         })
     }
 }
@@ -229,10 +231,9 @@ fn short(type_name: &str) -> String {
     const MAX_CHARS: usize = 80;
     let mut name = String::new();
     for piece in type_name.split("::") {
-        name.truncate(
-            name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_')
-                .len(),
-        );
+        // The word before a `::` is a part of a path.
+        let kept = name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        name.truncate(kept.len());
         name.push_str(piece);
     }
     if let Some((end, _)) = name.char_indices().nth(MAX_CHARS) {

@@ -37,14 +37,12 @@ fn variable(id: Id) -> Result<Variable, NoLiteral> {
 impl ToCodeLiteral for AnyHandle {
     fn to_code_literal(&self) -> Result<Code, NoLiteral> {
         let Variable { name, erased } = variable(self.id)?;
-        Ok(Code::new(name).between(
-            "",
-            if erased {
-                ".clone()"
-            } else {
-                ".clone().into()"
-            },
-        ))
+        let suffix = if erased {
+            ".clone()"
+        } else {
+            ".clone().into()"
+        };
+        Ok(Code::new(name).between("", suffix))
     }
 }
 
@@ -52,13 +50,11 @@ impl ToCodeLiteral for AnyHandle {
 impl<T> ToCodeLiteral for Handle<T> {
     fn to_code_literal(&self) -> Result<Code, NoLiteral> {
         let Variable { name, erased } = variable(self.id)?;
-        Ok(Code::new(name).between(
-            "",
-            if erased {
-                ".downcast().ok_or(\"a handle of another type\")?"
-            } else {
-                ".clone()"
-            },
-        ))
+        let suffix = if erased {
+            ".downcast().ok_or(\"a handle of another type\")?"
+        } else {
+            ".clone()"
+        };
+        Ok(Code::new(name).between("", suffix))
     }
 }

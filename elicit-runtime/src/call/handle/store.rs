@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use tokio::sync::RwLock;
 use tokio::task::JoinHandle;
 
-use super::{AnyHandle, Id, Wanted};
+use super::{AnyHandle, Id, TooManyHandles, Wanted};
 use crate::call::caller::Owner;
 use crate::call::clock::Clock;
 use crate::limits::Limits;
@@ -18,7 +18,7 @@ use crate::lock::locked;
 /// How many lost handles are remembered.
 const LATEST_LOSSES: usize = 256;
 
-/// Empty while its value is claimed, and for good once that is taken.
+/// Empty while a call has sole use of its value, and for good once that is taken.
 pub(super) type Slot = Arc<RwLock<Option<AnyHandle>>>;
 
 pub(crate) struct HandleStore {
@@ -68,7 +68,7 @@ impl HandleStore {
     }
 
     /// Sets room for one handle aside, or says why the owner cannot have one more.
-    pub(crate) fn reserve(self: &Arc<Self>, owner: Owner) -> Result<Room, String> {
+    pub(crate) fn reserve(self: &Arc<Self>, owner: Owner) -> Result<Room, TooManyHandles> {
         let mut table = self.table();
         self.admit(table.used_by(&owner) + 1)?;
         *table.promised.entry(owner.clone()).or_default() += 1;
@@ -84,7 +84,7 @@ impl HandleStore {
         owner: &Owner,
         handles: &[AnyHandle],
         room: Option<Room>,
-    ) -> Result<(), String> {
+    ) -> Result<(), TooManyHandles> {
         let now = self.clock.now();
         let table = &mut *self.table();
         // Under the same lock, so that the place is never counted twice, or free for another.
@@ -179,15 +179,17 @@ impl HandleStore {
             expired.extend(held.extract_if(|_, entry| self.time_left(entry, now).is_zero()));
             !held.is_empty()
         });
-        expired.iter().for_each(|(id, _)| self.note_loss(*id));
-        // Outside the lock, and newest first as in a scope: a `Drop` is the user's code.
+        for (id, _) in &expired {
+            self.note_loss(*id);
+        }
+        // A `Drop` is the author's code. So the values go outside the lock, and newest first, as in a scope.
         expired.sort_by_key(|(_, entry)| entry.order);
         for entry in expired.into_iter().rev() {
             _ = catch_unwind(AssertUnwindSafe(|| drop(entry)));
         }
     }
 
-    /// The time until the next sweep. `None` dismisses the reaper.
+    /// The time until the next sweep. With no handles left it is `None`, and the reaper ends.
     fn next_sweep(&self) -> Option<Duration> {
         let now = self.clock.now();
         let mut table = self.table();
@@ -202,20 +204,22 @@ impl HandleStore {
     }
 
     fn time_left(&self, entry: &Held, now: SystemTime) -> Duration {
-        let in_use = Arc::strong_count(&entry.slot) > 1;
-        let unused = now.duration_since(entry.last_used).ok().filter(|_| !in_use);
+        // A call that holds the handle, or waits for it, has a share in its slot.
+        if Arc::strong_count(&entry.slot) > 1 {
+            return self.idle;
+        }
+        let unused = now.duration_since(entry.last_used);
         self.idle.saturating_sub(unused.unwrap_or_default())
     }
 
-    fn admit(&self, count: usize) -> Result<(), String> {
+    fn admit(&self, count: usize) -> Result<(), TooManyHandles> {
         if count <= self.limit {
             return Ok(());
         }
-        Err(format!(
-            "one caller may hold at most {} handles. Close some, or wait until they have been idle for {}",
-            self.limit,
-            humantime::format_duration(self.idle),
-        ))
+        Err(TooManyHandles {
+            limit: self.limit,
+            idle: self.idle,
+        })
     }
 
     fn table(&self) -> MutexGuard<'_, Table> {
@@ -231,7 +235,9 @@ impl Table {
     }
 
     fn used_by(&self, owner: &Owner) -> usize {
-        self.owners.get(owner).map_or(0, HashMap::len) + self.promised.get(owner).unwrap_or(&0)
+        let held = self.owners.get(owner).map(HashMap::len);
+        let promised = self.promised.get(owner).copied();
+        held.unwrap_or(0) + promised.unwrap_or(0)
     }
 }
 

@@ -13,7 +13,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{AnyHandle, Handle, Lease};
+use super::{AnyHandle, Handle, HandleError, Lease};
+use crate::value::json::Objection;
 use crate::value::shape::{Kind, Shape};
 use crate::value::traits::Elicitation;
 
@@ -52,7 +53,8 @@ pub(crate) fn reading<R>(lease: Option<&Arc<Lease>>, read: impl FnOnce() -> R) -
 pub(crate) fn collecting<R>(write: impl FnOnce() -> R) -> (R, Vec<AnyHandle>) {
     let _lent = Lent::new(&WRITTEN, Vec::new());
     let result = write();
-    let (mut handles, mut seen) = (WRITTEN.take().unwrap_or_default(), HashSet::new());
+    let mut handles = WRITTEN.take().unwrap_or_default();
+    let mut seen = HashSet::new();
     handles.retain(|handle| seen.insert(handle.id));
     (result, handles)
 }
@@ -65,7 +67,11 @@ pub(crate) fn holds_handle(shape: &'static Shape) -> bool {
 
 impl Serialize for AnyHandle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        WRITTEN.with_borrow_mut(|written| written.as_mut().map(|all| all.push(self.clone())));
+        WRITTEN.with_borrow_mut(|written| {
+            if let Some(handles) = written {
+                handles.push(self.clone());
+            }
+        });
         serializer.collect_str(&self.id)
     }
 }
@@ -81,7 +87,10 @@ impl<'de> Deserialize<'de> for AnyHandle {
         let id = String::deserialize(deserializer)?;
         let shared = LEASE.with_borrow(|lease| match lease {
             Some(lease) => lease.share(&id),
-            None => Err("a handle can be read only as an argument of a tool"),
+            None => {
+                Objection::NeedsCall.note();
+                Err(HandleError::OutsideCall)
+            }
         });
         shared.map_err(D::Error::custom)
     }

@@ -4,20 +4,65 @@ use std::cell::Cell;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::loaded::ChangedLoad;
 use super::{Halt, Round};
 use crate::call::approval::{Answer, Approved, Decision, Grounds, Kept, Policy, Prepared};
+use crate::call::ask::dismissal_in;
 use crate::call::continuation::QuestionState;
 use crate::call::decision::{self, Action, Approval, Dismissal, StateStatus};
 use crate::call::event::Reason;
+use crate::call::response::Words;
 use crate::error::ToolError;
-use crate::form::{Answers, Subject};
+use crate::form::{Answers, Problem, Subject, Validator};
 use crate::value::digest::Digest;
-use crate::value::{convert, json};
+use crate::value::json;
 
 /// Reads a finished answer and says what it means.
-type Decide<'a> = &'a dyn Fn(&Value) -> Result<Decision, String>;
+type Decide<'a> = &'a dyn Fn(&Value) -> Result<Decision, Problem>;
+
+/// Why an approval that has been shown is prepared and asked anew.
+enum Renewal {
+    TimedOut,
+    Reloaded(ChangedLoad),
+}
+
+impl Renewal {
+    fn notice(&self) -> &'static str {
+        match self {
+            Self::TimedOut => "This approval timed out, so it is asked again.",
+            Self::Reloaded(_) => {
+                "What this is about has changed since it was shown, so it is asked again."
+            }
+        }
+    }
+
+    fn check(&self) -> Result<(), Halt> {
+        match self {
+            Self::TimedOut => Ok(()),
+            Self::Reloaded(change) => change.check(),
+        }
+    }
+}
+
+/// Where a proposal comes from.
+enum Origin {
+    /// The policy has just prepared it, and wants it asked.
+    Prepared,
+    /// The policy has just prepared it, and needs no answer.
+    Unneeded,
+    /// The request's state has it, so it has been shown.
+    Shown(Box<QuestionState>),
+}
+
+/// How an approval stands, once the request's reply to it has been read.
+struct Standing {
+    approval: Approval,
+    /// The answer, if it is consent that counts.
+    consent: Option<Value>,
+    renewal: Option<Renewal>,
+}
 
 impl Round {
     /// Gives the approved proposal, or halts the round to ask or to refuse.
@@ -26,81 +71,149 @@ impl Round {
         policy: P,
     ) -> Result<Approved<P::Proposal, A>, Halt> {
         let signed = self.state().signed.take();
-        let (earlier, json, needed) = match signed {
-            Some((asked, json)) => (Some(asked), json, true),
+        let (json, origin) = match signed {
+            Some((asked, json)) => (json, Origin::Shown(Box::new(asked))),
             None => match policy.prepare().await? {
-                Prepared::Ask(proposal) => (None, written(&proposal)?, true),
-                Prepared::Proceed(proposal) => (None, written(&proposal)?, false),
+                Prepared::Ask(proposal) => (written(&proposal)?, Origin::Prepared),
+                Prepared::Proceed(proposal) => (written(&proposal)?, Origin::Unneeded),
             },
         };
-        // Always the proposal as deserialized, so that the body gets the same one on every path.
+        // The body always gets the proposal as it is deserialized, so it is the same on every path.
         let proposal: P::Proposal = read(&json)?;
+        self.note_proposal(&proposal);
 
-        let lapsed = self.incoming.status == StateStatus::Lapsed;
-        let mut consent = None;
-        let mut approval = if !needed && !lapsed {
-            Approval::Unneeded
-        } else if self.settings().waived.contains(self.tool().name()) && !lapsed {
-            Approval::Waived
-        } else if let Some(earlier) = earlier {
-            let decide = |answer: &Value| Ok(policy.decide(&proposal, Answer::read(answer)?));
-            consent = self.read_reply(&policy.question(&proposal), json, earlier, &decide)?;
-            consent
-                .as_ref()
-                .map_or(Approval::Outstanding, |_| Approval::Given)
-        } else {
-            self.ask_first_time(&policy.question(&proposal), json)?;
-            Approval::Outstanding
-        };
-        let renewed = if lapsed && self.state().dismissal.is_none() {
-            let (Prepared::Ask(renewed) | Prepared::Proceed(renewed)) = policy.prepare().await?;
-            Some(renewed)
-        } else if approval == Approval::Given {
-            policy.recheck(&proposal).await?
-        } else {
-            None
-        };
-        if let Some(renewed) = renewed {
+        let mut standing = self.standing(&policy, &proposal, json, origin)?;
+        if let Some(renewed) = self.renewed_proposal(&policy, &proposal, &standing).await? {
+            self.note_proposal(&renewed);
             let json = written(&renewed)?;
-            self.ask_first_time(&policy.question(&read(&json)?), json)?;
-            approval = Approval::Outstanding;
+            let message = self.question(&policy, &read(&json)?)?;
+            self.ask_first_time(&message, json, standing.renewal)?;
+            standing.approval = Approval::Outstanding;
         }
 
-        match self.decide_protected(approval).await {
-            Ok(grounds) => Ok(Approved {
-                proposal,
-                answer: consent.as_ref().and_then(A::read),
-                interaction_id: self.call.interaction_id.clone(),
-                grounds,
-            }),
-            Err(Halt::Refuse(Reason::Declined, _)) => {
-                Err(Halt::Refuse(Reason::Declined, policy.declined(&proposal)))
+        let (reason, words) = match self.decide_protected(standing.approval).await {
+            Ok(grounds) => {
+                return Ok(Approved {
+                    proposal,
+                    answer: standing.consent.as_ref().and_then(A::read),
+                    interaction_id: self.call.interaction_id.clone(),
+                    grounds,
+                });
             }
-            Err(Halt::Refuse(Reason::Cancelled, _)) => {
-                Err(Halt::Refuse(Reason::Cancelled, policy.cancelled(&proposal)))
+            Err(Halt::Refuse(reason @ Reason::Declined, _)) => (reason, policy.declined(&proposal)),
+            Err(Halt::Refuse(reason @ Reason::Cancelled, _)) => {
+                (reason, policy.cancelled(&proposal))
             }
-            Err(halt) => Err(halt),
+            Err(halt) => return Err(halt),
+        };
+        match words {
+            Some(words) => Err(Halt::Refuse(reason, Words::Own(words))),
+            None => Err(Halt::Refuse(reason, Words::Usual)),
         }
     }
 
-    /// Has the run decided, with the flow claimed if it comes to that, and announces it.
-    async fn decide_protected(&self, approval: Approval) -> Result<Grounds, Halt> {
-        let mut facts = self.facts(true, approval)?;
-        if let Some(flow) = &self.incoming.flow
-            && decision::decide(facts) == Action::Claim
-        {
-            facts.claim = Box::pin(flow.claim()).await;
+    /// Reads the reply to a proposal that has been shown, or asks about one that has not.
+    fn standing<P: Policy>(
+        &self,
+        policy: &P,
+        proposal: &P::Proposal,
+        json: Value,
+        origin: Origin,
+    ) -> Result<Standing, Halt> {
+        let status = self.incoming.status;
+        let is_late = matches!(status, StateStatus::Lapsed | StateStatus::Expired);
+        let is_waived = self.settings().waived.contains(self.tool().name());
+        let mut standing = Standing {
+            approval: Approval::Outstanding,
+            consent: None,
+            renewal: None,
+        };
+        if status == StateStatus::Lapsed {
+            standing.renewal = Some(Renewal::TimedOut);
         }
-        self.act(facts)?;
-        let grounds = *self.call.grounds.get_or_init(|| match approval {
+        match origin {
+            Origin::Unneeded if !is_late => standing.approval = Approval::Unneeded,
+            _ if is_waived && !is_late => standing.approval = Approval::Waived,
+            Origin::Prepared | Origin::Unneeded => {
+                self.ask_first_time(&self.question(policy, proposal)?, json, None)?;
+            }
+            Origin::Shown(earlier) => {
+                if !is_late {
+                    standing.renewal = self.changed_load(&earlier).map(Renewal::Reloaded);
+                }
+                let message = self.question(policy, proposal)?;
+                // A reply that comes late, or to other values, is read only to hear a no.
+                let may_approve =
+                    !is_late && standing.renewal.is_none() && self.still_reads(&message, &earlier);
+                let decide = |answer: &Value| {
+                    let answer = Answer::read(answer).map_err(Problem::new)?;
+                    Ok(policy.decide(proposal, answer))
+                };
+                let consent = self.read_reply(&message, json, *earlier, &decide)?;
+                if may_approve && consent.is_some() {
+                    standing.approval = Approval::Given;
+                    standing.consent = consent;
+                }
+            }
+        }
+        Ok(standing)
+    }
+
+    /// The proposal to ask about in place of this one, if this one is out of date.
+    async fn renewed_proposal<P: Policy>(
+        &self,
+        policy: &P,
+        proposal: &P::Proposal,
+        standing: &Standing,
+    ) -> Result<Option<P::Proposal>, Halt> {
+        match &standing.renewal {
+            // A no ends the flow, even if it came late.
+            Some(_) if self.state().dismissal.is_some() => Ok(None),
+            Some(renewal) => {
+                renewal.check()?;
+                let (Prepared::Ask(renewed) | Prepared::Proceed(renewed)) =
+                    policy.prepare().await?;
+                Ok(Some(renewed))
+            }
+            None if standing.approval == Approval::Given => Ok(policy.recheck(proposal).await?),
+            None => Ok(None),
+        }
+    }
+
+    /// The policy's question, as it may be shown.
+    fn question<P: Policy>(&self, policy: &P, proposal: &P::Proposal) -> Result<String, Halt> {
+        let question = policy.question(proposal);
+        let Some(values) = policy.placeholders() else {
+            return self.authors_question(question);
+        };
+        self.check_showable(values)?;
+        Ok(question)
+    }
+
+    /// Asks `decide` whether the body may run, and announces the run if so.
+    async fn decide_protected(&self, approval: Approval) -> Result<Grounds, Halt> {
+        let facts = self.claimed_facts(approval).await?;
+        let grounds = match approval {
             Approval::Given => Grounds::Consent,
             Approval::Waived => Grounds::Waived,
             _ => Grounds::Unneeded,
-        });
-        if let Some(listener) = &self.settings().run_listener {
-            listener(&self.call, &self.tool().info);
+        };
+        // The listener comes before `act`, so that its panic does not count as the body's.
+        if decision::decide(facts) == Action::Run {
+            _ = self.call.grounds.set(grounds);
+            if let Some(listener) = &self.settings().run_listener {
+                listener(&self.call, &self.tool().info);
+            }
         }
+        self.act(facts)?;
         Ok(grounds)
+    }
+
+    /// Whether the approval reads as it did when it was shown. If not, the round notes the change.
+    fn still_reads(&self, message: &str, earlier: &QuestionState) -> bool {
+        let is_same = earlier.question == self.fingerprint(message);
+        self.state().changed |= !is_same;
+        is_same
     }
 
     /// Reads the reply to an approval that has been shown, and gives the answer if it is consent.
@@ -108,33 +221,32 @@ impl Round {
         &self,
         message: &str,
         proposal: Value,
-        mut earlier: QuestionState,
+        mut asked: QuestionState,
         decide: Decide<'_>,
     ) -> Result<Option<Value>, Halt> {
         let decision = Cell::new(None);
+        let decide = |answer: &Value| {
+            if let Some(approval) = &self.tool().approval {
+                self.note_answer(&approval.answer, answer);
+            }
+            decide(answer)
+        };
         let validator = |answer: &Value| match decide(answer)? {
-            Decision::AskAgain(reason) => Err(reason),
+            Decision::AskAgain(reason) => Err(Problem::new(reason)),
             verdict => {
                 decision.set(Some(verdict));
                 Ok(())
             }
         };
-        // A late reply is read only to hear a no, which holds whatever has changed since.
-        let question = match self.incoming.status {
-            StateStatus::Lapsed => earlier.question.clone(),
-            _ => self.fingerprint(message, &self.state().answered),
-        };
-        if earlier.question != question
-            && self.state().progress.spelling == 0
-            && earlier.question == self.fingerprint(message, &self.answered_as_first_release())
-        {
-            earlier.question.clone_from(&question);
-        }
-        let (asked, answer) =
-            self.resume(&self.subject(message, &validator)?, question, Some(earlier))?;
+        let subject = self.subject(message, &validator)?;
+        let replies = &*self.incoming.replies;
+        let answer = self.advance(&subject, &mut asked.answers, Some(replies))?;
 
         let mut state = self.state();
-        (state.progress.approval, state.proposal) = (Some(asked), proposal);
+        state.progress.approval = Some(asked);
+        state.proposal = proposal;
+        // An answer of `no` was taken for a decline until now. From here on, the policy's verdict counts.
+        state.dismissal = dismissal_in(replies);
         match decision.take() {
             Some(Decision::Run) if state.dismissal.is_none() => return Ok(answer),
             Some(Decision::Decline) => state.dismissal = Some(Dismissal::Declined),
@@ -143,39 +255,48 @@ impl Round {
         Ok(None)
     }
 
-    /// Makes the form for a proposal that has not been shown the round's one question. No reply can
-    /// count for it.
-    fn ask_first_time(&self, message: &str, proposal: Value) -> Result<(), Halt> {
-        let shown = match self.incoming.status {
-            StateStatus::Lapsed => {
-                &format!("This approval timed out, so it is asked again.\n{message}")
-            }
-            _ => message,
+    /// Asks about a proposal that has not been shown, and about nothing else in this round. No reply
+    /// of this request can count for it.
+    fn ask_first_time(
+        &self,
+        message: &str,
+        proposal: Value,
+        renewal: Option<Renewal>,
+    ) -> Result<(), Halt> {
+        let shown = match &renewal {
+            Some(renewal) => &format!("{}\n{message}", renewal.notice()),
+            None => message,
         };
         self.state().asks.clear();
         let mut answers = Answers::default();
-        let unanswered = |_: &Value| Err("the approval has not been answered".to_owned());
+        let unanswered = |_: &Value| Err(Problem::new("the approval has not been answered"));
         self.advance(&self.subject(shown, &unanswered)?, &mut answers, None)?;
-        let asked = QuestionState {
-            question: self.fingerprint(message, &self.state().answered),
+        let question = self.fingerprint(message);
+
+        let mut state = self.state();
+        let mut asked = QuestionState {
+            question,
             answers,
+            loaded: state.loaded.clone(),
             ..QuestionState::default()
         };
-        let mut state = self.state();
-        (state.progress.approval, state.proposal) = (Some(asked), proposal);
+        if let Some(Renewal::Reloaded(change)) = renewal {
+            asked.reloads = Some(change.times);
+            state.renewed_for = Some(Reason::Changed);
+        }
+        state.progress.approval = Some(asked);
+        state.proposal = proposal;
         Ok(())
     }
 
     fn subject<'a>(
         &'a self,
         message: &'a str,
-        validator: &'a dyn Fn(&Value) -> Result<(), String>,
+        validator: Validator<'a>,
     ) -> Result<Subject<'a>, Halt> {
-        let approval = self
-            .tool()
-            .approval
-            .as_ref()
-            .ok_or_else(|| ToolError::new("this tool has no approval"))?;
+        let Some(approval) = &self.tool().approval else {
+            return Err(Halt::failed("this tool has no approval"));
+        };
         Ok(Subject {
             form_name: approval.form_name,
             validator: Some(validator),
@@ -185,29 +306,15 @@ impl Round {
 
     /// Binds consent to the words that were shown, to every value that the person gave, and to the
     /// values behind the call's handles.
-    fn fingerprint(&self, message: &str, answered: &Map<String, Value>) -> String {
-        let shown = Digest::default().text(message).object(answered);
-        let revisions = self
-            .lease
-            .get()
-            .into_iter()
-            .flat_map(|lease| lease.revisions());
-        revisions
-            .fold(shown, |digest, revision| digest.text(&revision))
-            .finish()
-    }
-
-    fn answered_as_first_release(&self) -> Map<String, Value> {
-        let mut answered = self.state().answered.clone();
-        for param in self.tool().asked() {
-            let read = |value: &Value| convert::field(&param.field, value, &self.settings().limits);
-            if let Some(value) = answered.get_mut(param.field.name)
-                && let Ok(spelled) = convert::as_first_release(|| read(value))
-            {
-                *value = spelled;
+    fn fingerprint(&self, message: &str) -> String {
+        let mut digest = Digest::default().text(message);
+        digest = digest.object(&self.state().answered);
+        if let Some(lease) = self.lease.get() {
+            for revision in lease.revisions() {
+                digest = digest.text(&revision);
             }
         }
-        answered
+        digest.finish()
     }
 }
 
@@ -220,10 +327,7 @@ fn written(proposal: &impl Serialize) -> Result<Value, ToolError> {
 }
 
 fn read<P: DeserializeOwned>(json: &Value) -> Result<P, Halt> {
-    json::from_value(json).map_err(|error| {
-        Halt::refuse(
-            Reason::Changed,
-            format_args!("its proposal cannot be read back: {error}"),
-        )
-    })
+    // serde's error quotes the value that it could not read.
+    json::from_value(json)
+        .map_err(|_| Halt::refuse(Reason::Changed, "its proposal cannot be read back"))
 }

@@ -1,33 +1,34 @@
 //! Resolves a parameter that the model sends.
 
-use std::fmt::Display;
-
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Halt, Round};
 use crate::call::event::Reason;
 use crate::call::handle;
-use crate::value::convert::{self, Names};
+use crate::error::ToolError;
+use crate::value::convert;
 use crate::value::escape::escaped;
-use crate::value::json;
-use crate::value::shape::Field;
-use crate::value::wording::{clipped, repeats};
+use crate::value::shape::{Field, KeySet};
+use crate::value::traits::Elicitation;
+use crate::value::wording::clipped;
 
 impl Round {
     pub(crate) fn argument<T: DeserializeOwned>(&self, name: &str) -> Result<T, Halt> {
         let given = self.arguments.get(name);
         let param = self.tool().params.iter().find(|one| one.field.name == name);
-        let marked = (param.zip(given))
-            .and_then(|(param, given)| convert::marked(param.field.shape(), given));
-        let given = marked.as_ref().or(given);
-        let value = handle::reading(self.lease.get(), || json::from_argument(given));
+        let shape = match param {
+            Some(param) => param.field.shape(),
+            None => Value::SHAPE,
+        };
+        let value = handle::reading(self.lease.get(), || convert::typed_argument(shape, given));
         value.map_err(|error| self.refuse_argument(name, error))
     }
 
-    /// Tells the model what is wrong with an argument. It knows no flattened one by name.
-    pub fn refuse_argument(&self, name: &str, reason: impl Display) -> Halt {
-        let reason = escaped(self.without_secrets(reason.to_string()));
+    /// Tells the model what is wrong with an argument. A flattened one is not named, since the
+    /// model knows only its keys.
+    pub fn refuse_argument(&self, name: &str, reason: impl Into<ToolError>) -> Halt {
+        let reason = escaped(self.reason_from(reason.into()));
         let line = match self.flattened(name) {
             Some(_) => format!("- {reason}"),
             None => format!("- `{name}`: {reason}"),
@@ -37,47 +38,41 @@ impl Round {
 
     /// Refuses a value for an `ask_missing` parameter whose `when` is false, which would be lost.
     pub fn refuse_if_sent(&self, name: &str) -> Result<(), Halt> {
-        let is_sent = |value: &Value| {
-            !value.is_null() && !matches!(value.as_str().map(str::trim), Some("" | "null"))
+        let Some(key) = self.key_sent_for(name) else {
+            return Ok(());
         };
-        let key = match self.arguments.get(name) {
-            // Conversion fills in defaults and resolves aliases, so only the request tells which key came.
-            Some(Value::Object(read)) if let Some(field) = self.flattened(name) => {
-                let known = Names::of(&field.shape().kind).known;
-                let sent = self
-                    .request
-                    .arguments
-                    .iter()
-                    .filter(|(_, value)| is_sent(value));
-                let mut sent = sent.map(|(key, _)| &**key);
-                let key = sent.find(|key| known.contains(key) || read.contains_key(*key));
-                key.or(read.values().any(is_sent).then_some(name))
-            }
-            value => value.is_some_and(is_sent).then_some(name),
-        };
-        key.map_or(Ok(()), |key| {
-            let line = format!(
-                "- `{}`: does not apply to this call; leave it out",
-                clipped(key)
-            );
-            Err(Halt::refuse(Reason::BadArguments, line))
-        })
+        let key = clipped(key);
+        let line = format!("- `{key}`: does not apply to this call; leave it out");
+        Err(Halt::refuse(Reason::BadArguments, line))
     }
 
-    /// The reason, unless it repeats a part of some parameter that holds a secret.
-    pub(crate) fn without_secrets(&self, reason: String) -> String {
-        let state = self.state();
-        let fields = self.tool().params.iter().map(|param| &param.field);
-        let secret = fields.filter(|field| field.secret || field.shape().find_secret().is_some());
-        let mut values = secret.filter_map(|field| {
-            state
-                .answered
-                .get(field.name)
-                .or(self.arguments.get(field.name))
-        });
-        match values.any(|value| repeats(&reason, value)) {
-            true => "is not valid".to_owned(),
-            false => reason,
+    /// A key under which the model sent something for this parameter.
+    fn key_sent_for<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        let is_sent = match self.arguments.get(name)? {
+            Value::Object(read) if let Some(field) = self.flattened(name) => {
+                // Conversion fills in defaults and resolves aliases, so only the request tells which key came.
+                let known = KeySet::of_field(field).known;
+                for (key, value) in &self.request.arguments {
+                    let is_own = known.contains(&key.as_str()) || read.contains_key(key);
+                    if is_own && says_something(value) {
+                        return Some(key);
+                    }
+                }
+                read.values().any(says_something)
+            }
+            value => says_something(value),
+        };
+        if is_sent { Some(name) } else { None }
+    }
+
+    /// The error's message, unless it shows a secret. Its causes are kept for the event.
+    pub(crate) fn reason_from(&self, error: ToolError) -> String {
+        let mut state = self.state();
+        state.causes.extend(error.causes);
+        if state.secrets.are_in(&error.message) {
+            "is not valid".to_owned()
+        } else {
+            error.message
         }
     }
 
@@ -85,4 +80,9 @@ impl Round {
         let mut fields = self.tool().params.iter().map(|param| &param.field);
         fields.find(|field| field.flatten && field.name == name)
     }
+}
+
+/// Models often write `null`, `""` or `"null"` for an argument that they mean to leave out.
+fn says_something(value: &Value) -> bool {
+    !value.is_null() && !matches!(value.as_str().map(str::trim), Some("" | "null"))
 }

@@ -6,28 +6,25 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::resolution::Resolution;
 use super::{Halt, Round};
 use crate::call::ask::{Ask, Replies};
-use crate::call::continuation::{Progress, QuestionState};
+use crate::call::continuation::Progress;
 use crate::call::event::Reason;
 use crate::call::tool::{FilledBy, Param, Tool};
-use crate::error::ToolError;
-use crate::form::{
-    self, Answers, Choice, FormSettings, Plan, PlanError, Reply, SharedForm, Subject,
-};
-use crate::value::digest::Digest;
-use crate::value::message::Message;
+use crate::form::{self, Answers, Choice, FormSettings, Offered, Plan, Reply, SharedForm, Subject};
+use crate::value::hidden::{Hidden, Keeper};
+use crate::value::message::FilledText;
+use crate::value::shape::Field;
 use crate::value::wording::readable;
 use crate::value::{convert, json};
-
-const PREFILL_CHANGED: &str = "the current value has changed since it was shown";
 
 /// The parts of a question that are computed afresh in each round.
 #[derive(Debug)]
 pub struct Question {
-    message: Option<Message>,
+    message: Option<FilledText>,
     choices: Option<Vec<Choice>>,
-    prefill: Option<Result<Value, String>>,
+    prefill: Option<Result<Value, serde_json::Error>>,
 }
 
 impl Question {
@@ -40,7 +37,7 @@ impl Question {
 
     /// Sets the prompt, with its placeholders filled.
     #[must_use]
-    pub fn message(self, message: Option<Message>) -> Self {
+    pub fn message(self, message: Option<FilledText>) -> Self {
         Self { message, ..self }
     }
 
@@ -61,8 +58,20 @@ impl Question {
     /// Sets the value that the forms start from.
     #[must_use]
     pub fn prefill(self, value: &impl Serialize) -> Self {
-        let prefill = Some(json::to_value(value).map_err(|error| error.to_string()));
+        let prefill = Some(json::to_value(value));
         Self { prefill, ..self }
+    }
+
+    /// That value, for the parameter `name`.
+    fn prefilled_value(&self, name: &str) -> Result<Option<&Value>, Halt> {
+        match &self.prefill {
+            None => Ok(None),
+            Some(Ok(value)) => Ok(Some(value)),
+            Some(Err(error)) => {
+                let cause = format!("The current value of `{name}` cannot be shown: {error}");
+                Err(Halt::refuse(Reason::Error, cause))
+            }
+        }
     }
 }
 
@@ -73,33 +82,65 @@ impl Round {
         name: &str,
         question: &Question,
     ) -> Result<Option<T>, Halt> {
-        let value = self
-            .resolve(name, question, None)?
-            .map(|value| {
-                let param = self.tool().asked().find(|param| param.field.name == name);
-                let argument = (param.zip(self.arguments.get(name))).and_then(|(param, sent)| {
-                    convert::as_argument(param.field.shape(), &value, sent)
-                });
-                match argument {
-                    Some(argument) => json::from_argument(Some(&argument)),
-                    None => json::from_value(&value),
-                }
-            })
-            .transpose();
-        value.map_err(|error| {
-            Halt::refuse(
-                Reason::WrongAnswers,
-                format_args!("the answers do not make a `{name}`: {error}"),
-            )
-        })
+        let Some(json) = self.resolve(name, question, None)? else {
+            return Ok(None);
+        };
+        let shape = self.asked_param(name)?.field.shape();
+        match convert::typed_answer(shape, &json, self.arguments.get(name)) {
+            Ok(value) => Ok(Some(value)),
+            Err(error) => {
+                let cause = format!("the answers do not make a `{name}`: {error}");
+                Err(Halt::refuse(Reason::WrongAnswers, cause))
+            }
+        }
+    }
+
+    /// Copies out of a prefilled value what its form does not show.
+    pub fn take_hidden<T: 'static>(
+        &self,
+        name: &str,
+        keeper: fn(&Field) -> Keeper<T>,
+        old: &T,
+    ) -> Hidden<T> {
+        match self.tool().asked_named(name) {
+            Some(param) => keeper(&param.field).take(old),
+            None => Hidden::none(),
+        }
+    }
+
+    /// Puts those parts into the value that [`ask`](Self::ask) has just given, if it gave one.
+    pub fn restore_hidden<T: 'static>(
+        &self,
+        name: &'static str,
+        kept: Hidden<T>,
+        value: Option<T>,
+    ) -> Result<Option<T>, Halt> {
+        let Some(mut value) = value else {
+            return Ok(None);
+        };
+        if !kept.is_empty() {
+            self.state().with_hidden.push(name);
+        }
+        let answers = self.state().answered.get(name).cloned();
+        match kept.restore(&mut value, &answers.unwrap_or_default()) {
+            Ok(()) => Ok(Some(value)),
+            Err(lost) => Err(Halt::refuse(Reason::Error, lost.within(name))),
+        }
+    }
+
+    /// The parameters that have had hidden parts put into them.
+    pub fn with_hidden(&self) -> Vec<&'static str> {
+        self.state().with_hidden.clone()
     }
 
     /// Asks again for the value that [`ask`](Self::ask) has just given, saying why.
     pub fn ask_again(&self, name: &str, question: &Question, reason: String) -> Result<(), Halt> {
         let mut state = self.state();
         state.answered.remove(name);
-        let asked = state.progress.questions.get(name);
-        state.fields_used -= asked.map_or(0, |asked| asked.answers.len());
+        // The answers will be counted again.
+        if let Some(asked) = state.progress.questions.get(name) {
+            state.fields_used -= asked.answers.len();
+        }
         drop(state);
         self.resolve(name, question, Some(&reason)).map(drop)
     }
@@ -109,141 +150,44 @@ impl Round {
         self.settings().style.as_deref()
     }
 
+    fn asked_param(&self, name: &str) -> Result<&Param, Halt> {
+        let param = self.tool().asked_named(name);
+        param.ok_or_else(|| Halt::failed(format!("`{name}` is not an asked parameter")))
+    }
+
+    /// The JSON of an asked parameter, or `None` once its next forms are in the round.
     fn resolve(
         &self,
         name: &str,
         question: &Question,
-        mut refusal: Option<&str>,
+        refusal: Option<&str>,
     ) -> Result<Option<Value>, Halt> {
         let tool = self.tool();
-        let param = tool.asked().find(|param| param.field.name == name);
-        let param = param.ok_or_else(|| format!("`{name}` is not an asked parameter"))?;
-        let Message {
-            text: message,
-            plain,
-        } = (question.message.clone())
-            .unwrap_or_else(|| form::message_for(&param.field, self.style()).into());
+        let param = self.asked_param(name)?;
+        let message = match &question.message {
+            Some(message) => message,
+            None => &form::message_for(&param.field, self.style()).into(),
+        };
+        let offered = question.choices.as_deref().map(Offered::new);
+        let mut subject = Subject::new(&param.field, &message.text);
+        subject.offered = offered.as_ref();
+        subject.prefill = question.prefilled_value(name)?;
+        if param.filled_by == FilledBy::Both {
+            let sent = self.arguments.get(name);
+            subject.argument = Some(sent.unwrap_or(&Value::Null));
+            subject.is_null_sent = sent.is_some_and(Value::is_null);
+        }
         // A card or a page shows all the questions of a round together anyway.
-        let one_form = tool.one_form && self.request.abilities.view.is_none();
-        let shared_message = one_form.then(|| shared_message(tool));
-        let subject = self.param_subject(param, question, &message, shared_message.as_deref())?;
-
-        let (earlier, round) = {
-            let progress = &mut self.state().progress;
-            (progress.questions.remove(name), progress.round)
-        };
-        // A shared form may have been open without this parameter in it.
-        let is_open = self.incoming.is_open(subject.form_name)
-            && (!one_form
-                || earlier
-                    .as_ref()
-                    .is_some_and(|earlier| earlier.asked_in == Some(round)));
-        let mut asked = self.if_same(earlier, Digest::default().text(&plain).finish(), is_open)?;
-        if asked.declined {
-            asked.answers.restart();
-            asked.declined = refusal.is_none();
+        let summary;
+        if tool.one_form && self.request.abilities.view.is_none() {
+            summary = shared_message(tool);
+            subject.form_name = tool.name();
+            subject.shared = Some(SharedForm {
+                message: &summary,
+                fields_before: self.state().asks.iter().flat_map(Ask::fields).count(),
+            });
         }
-
-        let settings = self.form_settings();
-        let prefill = subject.prefill_digest(settings).map_err(halt)?;
-        let has_changed = asked.prefill.is_some() && prefill.is_some() && asked.prefill != prefill;
-        if has_changed && asked.answers.restart() {
-            refusal = Some(PREFILL_CHANGED);
-        }
-        asked.prefill = prefill;
-
-        let replies = is_open.then_some(&self.incoming.replies);
-        let plan = match refusal {
-            _ if asked.declined => Ok(Plan::Done(Value::Null)),
-            Some(reason) => asked.answers.refuse(&subject, settings, reason),
-            None => asked.answers.advance(&subject, settings, replies),
-        };
-        let mut plan = plan.map_err(halt)?;
-        if let Plan::Ask(forms) = &mut plan {
-            // A value that was refused, or that the model sent, is not dropped for want of a form.
-            let may_skip =
-                param.optional && refusal.is_none() && subject.argument.is_none_or(Value::is_null);
-            if may_skip && self.request.abilities.forms.is_err() {
-                plan = Plan::Done(Value::Null);
-            } else {
-                forms
-                    .iter_mut()
-                    .for_each(|form| form.optional = param.optional);
-                asked.asked_in = Some(round + 1);
-            }
-        }
-        let value = self.follow(plan, &asked.answers);
-
-        let mut state = self.state();
-        state.progress.questions.insert(name.to_owned(), asked);
-        (state.answered).extend(value.clone().map(|value| (name.to_owned(), value)));
-        Ok(value)
-    }
-
-    fn param_subject<'a>(
-        &'a self,
-        param: &'a Param,
-        question: &'a Question,
-        message: &'a str,
-        shared_message: Option<&'a str>,
-    ) -> Result<Subject<'a>, Halt> {
-        let name = param.field.name;
-        let prefill = question.prefill.as_ref().map(Result::as_ref).transpose();
-        let prefill = prefill.map_err(|error| {
-            format!("The current value of `{name}` cannot be shown, so nothing was run: {error}")
-        })?;
-        let fields_in = |ask: &Ask| match ask {
-            Ask::Form(form) => form.fields.len(),
-            Ask::Visit { .. } => 0,
-        };
-        let shared = shared_message.map(|message| SharedForm {
-            message,
-            fields_before: self.state().asks.iter().map(fields_in).sum(),
-        });
-        Ok(Subject {
-            form_name: shared.map_or(name, |_| self.tool().name()),
-            argument: (param.filled_by == FilledBy::Both)
-                .then(|| self.arguments.get(name).unwrap_or(&Value::Null)),
-            is_null_sent: self.arguments.get(name).is_some_and(Value::is_null),
-            choices: question.choices.as_deref(),
-            prefill,
-            shared,
-            ..Subject::new(&param.field, message)
-        })
-    }
-
-    /// The earlier answers, which count only if they were given to the same question.
-    fn if_same(
-        &self,
-        earlier: Option<QuestionState>,
-        question: String,
-        is_open: bool,
-    ) -> Result<QuestionState, Halt> {
-        match earlier {
-            Some(earlier) if earlier.question == question => Ok(earlier),
-            Some(_) if is_open => {
-                self.state().changed = true;
-                Err(Halt::Pending)
-            }
-            _ => Ok(QuestionState {
-                question,
-                ..QuestionState::default()
-            }),
-        }
-    }
-
-    /// Takes a question that has a form of its own one round further.
-    pub(super) fn resume(
-        &self,
-        subject: &Subject<'_>,
-        question: String,
-        earlier: Option<QuestionState>,
-    ) -> Result<(QuestionState, Option<Value>), Halt> {
-        let is_open = self.incoming.is_open(subject.form_name);
-        let mut asked = self.if_same(earlier, question, is_open)?;
-        let replies = is_open.then_some(&self.incoming.replies);
-        let value = self.advance(subject, &mut asked.answers, replies)?;
-        Ok((asked, value))
+        Resolution::begin(self, param, &subject, refusal)?.finish(&message.values)
     }
 
     /// Gives the value if it is complete, and else adds the next forms to this round.
@@ -254,7 +198,7 @@ impl Round {
         replies: Option<&Replies>,
     ) -> Result<Option<Value>, Halt> {
         let plan = answers.advance(subject, self.form_settings(), replies);
-        Ok(self.follow(plan.map_err(halt)?, answers))
+        Ok(self.follow(plan.map_err(Halt::from_plan)?, answers))
     }
 
     pub(super) fn draws_multi_select(&self) -> bool {
@@ -263,7 +207,7 @@ impl Round {
             && !plain_forms.is_some_and(|is_plain| is_plain(&self.request.caller))
     }
 
-    fn form_settings(&self) -> FormSettings<'_> {
+    pub(super) fn form_settings(&self) -> FormSettings<'_> {
         FormSettings {
             style: self.style(),
             multi_select: self.draws_multi_select(),
@@ -274,7 +218,7 @@ impl Round {
     }
 
     /// Gives a plan's value, or adds its forms to the round's. Forms of one name become one.
-    fn follow(&self, plan: Plan, answers: &Answers) -> Option<Value> {
+    pub(super) fn follow(&self, plan: Plan, answers: &Answers) -> Option<Value> {
         let mut state = self.state();
         state.fields_used += answers.len();
         let forms = match plan {
@@ -295,42 +239,35 @@ impl Round {
     }
 }
 
-fn halt(error: PlanError) -> Halt {
-    match error {
-        PlanError::Wrong { .. } => Halt::refuse(Reason::WrongAnswers, error),
-        PlanError::NoChoices(_) => {
-            ToolError::new(format_args!("{error}, so nothing was run.")).into()
-        }
-        PlanError::TooManyFields(_) | PlanError::TooDeep(_) => Halt::refuse(Reason::Limit, error),
-    }
-}
-
 /// The message of the form that a tool's parameters share: the start of its description.
 fn shared_message(tool: &Tool) -> String {
     let description = tool.description.as_deref();
     let summary = description.and_then(|text| text.split("\n\n").next());
-    (summary.or(tool.title)).map_or_else(|| readable(tool.name()), str::to_owned)
+    match summary.or(tool.title) {
+        Some(text) => text.to_owned(),
+        None => readable(tool.name()),
+    }
 }
 
 /// Takes out the declines of forms that held only `optional` parameters, and notes them there.
 pub(super) fn take_optional_declines(tool: &Tool, progress: &mut Progress, replies: &mut Replies) {
-    let is_optional = |name: &str| {
-        tool.asked()
-            .any(|param| param.optional && param.field.name == name)
-    };
+    let is_optional = |name: &str| tool.asked_named(name).is_some_and(|param| param.optional);
     replies.retain(|form_name, reply| {
-        let in_form = progress.questions.iter_mut().filter(|(_, asked)| {
-            *reply == Reply::Decline
-                && asked.asked_in == Some(progress.round)
-                && asked.answers.is_shown_in(form_name)
-        });
-        let in_form = Vec::from_iter(in_form);
+        if *reply != Reply::Decline {
+            return true;
+        }
+        let mut in_form = Vec::new();
+        for (name, asked) in &mut progress.questions {
+            if asked.asked_in == Some(progress.round) && asked.answers.is_shown_in(form_name) {
+                in_form.push((name, asked));
+            }
+        }
         if in_form.is_empty() || !in_form.iter().all(|(name, _)| is_optional(name)) {
             return true;
         }
-        in_form
-            .into_iter()
-            .for_each(|(_, asked)| asked.declined = true);
+        for (_, asked) in in_form {
+            asked.declined = true;
+        }
         false
     });
 }

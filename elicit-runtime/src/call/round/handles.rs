@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Halt, Round};
 use crate::call::event::Reason;
-use crate::call::handle::{self, AnyHandle, Claim, Handles, Id, Lease, Wanted};
+use crate::call::handle::{self, AnyHandle, Handles, Id, Lease, SoleUse, Wanted};
 use crate::call::tool::Output;
 use crate::error::ToolError;
 use crate::value::json;
@@ -17,38 +17,36 @@ use crate::value::json;
 impl Round {
     /// Waits until the call's handles are free, and holds them until the round ends.
     pub(super) async fn lease_handles(&self) -> Result<(), Halt> {
-        let (uses, store) = (&self.tool().handles, &self.request.runtime.handles);
-        if uses.gives && !uses.takes && uses.lists.is_empty() {
-            let room = store
-                .reserve(self.request.caller.owner())
-                .map_err(|cause| {
-                    Halt::Refuse(Reason::Limit, Some(format!("Nothing was run: {cause}.")))
-                })?;
+        let uses = &self.tool().handles;
+        let store = &self.request.runtime.handles;
+        let caller = &self.request.caller;
+        let lists = !uses.lists.is_empty();
+        // A tool that takes or lists handles may need no new place for the one that it gives.
+        if uses.gives && !uses.takes && !lists {
+            let room = store.reserve(caller.owner());
+            let room = room.map_err(|full| Halt::refuse(Reason::Limit, full))?;
             self.state().room = Some(room);
         }
-        let owner = match (uses.reads, uses.lists.is_empty()) {
-            (false, true) => return Ok(()),
-            (true, true) => self.request.caller.owner(),
-            (_, false) => self.request.caller.known_owner()?,
+        let owner = if lists {
+            caller.known_owner()?
+        } else if uses.reads {
+            caller.owner()
+        } else {
+            return Ok(());
         };
-        let (mut named, mut sole) = (Vec::new(), Vec::new());
+        let mut wanted = Wanted {
+            named: Vec::new(),
+            sole: Vec::new(),
+            listed: &uses.lists,
+        };
         for (name, value) in &self.arguments {
-            Id::find_in(value, &mut named);
-            if uses.claims.contains(&name.as_str()) {
-                Id::find_in(value, &mut sole);
+            Id::find_in(value, &mut wanted.named);
+            if uses.sole.contains(&name.as_str()) {
+                Id::find_in(value, &mut wanted.sole);
             }
         }
-        let listed = &uses.lists;
         // Boxed, so that the future of every other call stays small.
-        let lease = Box::pin(Lease::acquire(
-            store,
-            owner,
-            Wanted {
-                named,
-                sole,
-                listed,
-            },
-        ));
+        let lease = Box::pin(Lease::acquire(store, owner, wanted));
         tokio::select! {
             biased;
             lease = lease => drop(self.lease.set(Arc::new(lease))),
@@ -58,11 +56,11 @@ impl Round {
     }
 
     /// Sole use of the value behind an argument.
-    pub fn claim<T: Send + Sync + 'static>(&self, name: &str) -> Result<Claim<T>, Halt> {
+    pub fn sole_use<T: Send + Sync + 'static>(&self, name: &str) -> Result<SoleUse<T>, Halt> {
         let id = self.arguments.get(name).and_then(Value::as_str);
         self.leased()?
-            .claim(id.unwrap_or_default())
-            .map_err(|cause| self.refuse_argument(name, cause))
+            .lend(id.unwrap_or_default())
+            .map_err(|error| self.refuse_argument(name, ToolError::new(error)))
     }
 
     /// The caller's handles to a `T`.
@@ -72,29 +70,24 @@ impl Round {
 
     /// Writes a tool's value, and keeps the handles in it.
     pub(crate) fn output<T: Serialize>(&self, value: &T) -> Result<Output, Halt> {
-        let (json, handles) = handle::collecting(|| json::to_result(value));
-        self.keep(json, &handles, type_name::<T>())
+        let (json, handles) =
+            handle::collecting(|| json::to_result(value, self.tool().returns.with_secret));
+        self.keep(json.map_err(Halt::failed)?, &handles, type_name::<T>())
     }
 
     fn keep(
         &self,
-        json: Result<Value, String>,
+        json: Value,
         handles: &[AnyHandle],
         type_name: &'static str,
     ) -> Result<Output, Halt> {
-        let json = json.map_err(Halt::failed)?;
         if !handles.is_empty() {
             let room = self.state().room.take();
-            let kept =
-                self.request
-                    .runtime
-                    .handles
-                    .keep(&self.request.caller.owner(), handles, room);
-            kept.map_err(|cause| {
-                Halt::failed(format!(
-                    "The tool ran, but its result was dropped: {cause}."
-                ))
-            })?;
+            let store = &self.request.runtime.handles;
+            if let Err(full) = store.keep(&self.request.caller.owner(), handles, room) {
+                let text = format!("The tool ran, but its result was dropped: {full}.");
+                return Err(Halt::failed(text));
+            }
         }
         self.succeeded(&json, handles, type_name);
         Ok(Output::Json(json))

@@ -4,62 +4,100 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::Halt;
-use crate::call::ask::Replies;
-use crate::call::continuation::{Contents, Progress};
-use crate::call::decision::StateStatus;
+use super::{Halt, uri_values};
+use crate::call::ask::{Replies, dismissal_in};
+use crate::call::continuation::{Contents, Opened};
+use crate::call::decision::{Dismissal, StateStatus};
 use crate::call::event::Reason;
-use crate::call::once::Flow;
+use crate::call::flow::Flow;
 use crate::call::request::Request;
-use crate::call::tool::{FilledBy, VISIT};
-use crate::value::convert;
+use crate::call::response::Words;
+use crate::call::tool::{FilledBy, ToolKind, VISIT};
 use crate::value::digest::Digest;
 
 /// The replies of a request, and what its state says about them.
+#[derive(Clone)]
 pub(crate) struct Incoming {
     pub(crate) status: StateStatus,
     /// Whether the client can still show what the last round asked.
     pub(super) resumable: bool,
     /// The names of the forms whose replies count.
     open: Vec<String>,
-    pub(super) replies: Replies,
-    /// For a `once` tool, what a run must claim.
-    pub(super) flow: Option<Arc<Flow>>,
+    pub(super) replies: Arc<Replies>,
+    /// What the replies say at first sight. A policy of the author's may yet read a `no` otherwise.
+    pub(crate) dismissal: Option<Dismissal>,
+    /// Whether a reply is to an approval whose policy is the author's, and is still the tool's.
+    pub(crate) is_for_own_policy: bool,
+    /// Whether the flow's ending goes into a store.
+    pub(crate) runs_once: bool,
+    /// What a run must claim, if the request could be sent twice.
+    pub(crate) flow: Option<Arc<Flow>>,
 }
 
 impl Incoming {
-    /// Takes what the last round left open out of `progress`, and drops the replies to anything else.
-    pub(super) fn new(
-        request: &Request,
-        status: StateStatus,
-        progress: &mut Progress,
-        mut replies: Replies,
-        flow: Option<Arc<Flow>>,
-    ) -> Self {
+    /// Takes what the last round left open out of its state, and drops the replies to anything else.
+    pub(crate) fn new(request: &Request, opened: &mut Opened, mut replies: Replies) -> Self {
         let Request {
             tool, abilities, ..
         } = request;
+        let progress = &mut opened.contents.progress;
         let visiting = std::mem::take(&mut progress.visit);
         let mut open = std::mem::take(&mut progress.open);
-        let resumable =
-            (open.is_empty() || abilities.forms.is_ok()) && (!visiting || abilities.urls.is_ok());
-        open.extend(visiting.then(|| VISIT.to_owned()));
+        let lacks_forms = !open.is_empty() && abilities.forms.is_err();
+        let lacks_urls = visiting && abilities.urls.is_err();
+        if visiting {
+            open.push(VISIT.to_owned());
+        }
         // With no approval to protect, a first request may answer the questions that it foresees.
-        if status == StateStatus::Absent && tool.approval.is_none() {
-            let is_asked = |name: &&String| {
-                (tool.asked()).any(|param| name.split('.').next() == Some(param.field.name))
+        if opened.status == StateStatus::Absent && tool.approval.is_none() {
+            // The further forms of a long question have names such as `settings.2`.
+            let is_asked = |form_name: &&String| {
+                let param = form_name.split('.').next().unwrap_or_default();
+                tool.asked_named(param).is_some()
             };
             open = replies.keys().filter(is_asked).cloned().collect();
         }
         replies.retain(|name, _| open.contains(name));
         super::ask::take_optional_declines(tool, progress, &mut replies);
-        Self {
-            status,
-            resumable,
-            open,
-            replies,
-            flow,
+
+        let is_approval_answered = progress.approval.is_some() && !replies.is_empty();
+        let says_no = is_approval_answered && tool.approval.is_some_and(|it| it.says_no(&replies));
+        let mut dismissal = dismissal_in(&replies);
+        if says_no {
+            dismissal.get_or_insert(Dismissal::Declined);
         }
+        Self {
+            status: opened.status,
+            resumable: !lacks_forms && !lacks_urls,
+            open,
+            dismissal,
+            is_for_own_policy: is_approval_answered
+                && opened.is_for_policy
+                && tool.has_own_policy(),
+            replies: Arc::new(replies),
+            runs_once: request.claims().is_some() || opened.contents.store.is_some(),
+            flow: None,
+        }
+    }
+
+    /// The no or the cancel that ends the flow, whatever the author's code would say or do.
+    pub(crate) fn standing_dismissal(&self) -> Option<Dismissal> {
+        // Only the author's policy can say what an answer of `no` means.
+        let dismissal = if self.is_for_own_policy {
+            dismissal_in(&self.replies)
+        } else {
+            self.dismissal
+        };
+        dismissal.filter(|dismissal| dismissal.stands(self.status, self.runs_once))
+    }
+
+    /// Refuses state that is of no use, before any of the tool's code has run.
+    pub(super) fn admit(&self) -> Result<(), Halt> {
+        // A late no is a no, and only the policy can tell whether this is one.
+        if self.status == StateStatus::Expired && self.runs_once && self.is_for_own_policy {
+            return Ok(());
+        }
+        admit(self.status)
     }
 
     pub(super) fn is_open(&self, form_name: &str) -> bool {
@@ -68,33 +106,39 @@ impl Incoming {
 }
 
 /// Converts the arguments, and gives them with their digest, which must be the signed one if there is one.
-pub(super) fn arguments(
+pub(crate) fn read_arguments(
     request: &Request,
     signed: Option<&Contents>,
 ) -> Result<(Map<String, Value>, String), Halt> {
     let tool = &request.tool;
     let read = tool.read_arguments(&request.arguments, request.settings());
-    let needed = read.as_ref().ok().filter(|_| tool.may_ask());
-    let digest = needed.map(|arguments| Digest::default().object(arguments).finish());
-    let as_first_release = |signed: &Contents| {
-        let read = || tool.read_arguments(&request.arguments, request.settings());
-        convert::as_first_release(read)
-            .is_ok_and(|read| Digest::default().object(&read).finish() == signed.args_digest)
-    };
-    let is_same = |signed: &Contents| {
-        let partial = || needed.and_then(|arguments| partial_digest(request, arguments));
-        let signed_partial = &signed.progress.partial_digest;
-        Some(&signed.args_digest) == digest.as_ref()
-            || signed_partial.is_some() && *signed_partial == partial()
-            || signed.progress.spelling == 0 && digest.is_some() && as_first_release(signed)
-    };
-    if !signed.is_none_or(is_same) {
-        admit(StateStatus::OtherArguments)?;
+    // Only state has a use for the digest, and a tool that never asks has none.
+    let mut digest = None;
+    if let Ok(arguments) = &read
+        && tool.may_ask()
+    {
+        digest = Some(Digest::default().object(arguments).finish());
+    }
+    if let Some(signed) = signed {
+        let is_same = match (&read, &digest) {
+            (_, Some(digest)) if *digest == signed.args_digest => true,
+            (Ok(arguments), Some(_)) => {
+                let signed = &signed.progress.partial_digest;
+                signed.is_some() && *signed == partial_digest(request, arguments)
+            }
+            _ => false,
+        };
+        if !is_same {
+            admit(StateStatus::OtherArguments)?;
+        }
     }
     let arguments = read.map_err(|faults| {
         let lines: Vec<_> = faults.iter().map(|fault| format!("- {fault}")).collect();
         Halt::refuse(Reason::BadArguments, lines.join("\n"))
     })?;
+    if tool.info.kind == ToolKind::Resource {
+        uri_values::check(request, &arguments)?;
+    }
     Ok((arguments, digest.unwrap_or_default()))
 }
 
@@ -103,29 +147,25 @@ pub(super) fn arguments(
 /// Such an argument is converted only while it is valid, and a check may refuse it in a later round.
 /// The person is then asked for it. An approval is bound to its final value all the same.
 pub(super) fn partial_digest(request: &Request, arguments: &Map<String, Value>) -> Option<String> {
-    let asked = request.tool.asked();
-    let mut partial = asked
-        .filter(|param| param.filled_by == FilledBy::Both)
-        .peekable();
-    partial.peek()?;
-    let mut others = arguments.clone();
-    partial.for_each(|param| _ = others.remove(param.field.name));
-    Some(
-        Digest::default()
-            .object(&others)
-            .object(&request.arguments)
-            .finish(),
-    )
+    let mut partial = Vec::new();
+    for param in request.tool.asked() {
+        if param.filled_by == FilledBy::Both {
+            partial.push(param.field.name);
+        }
+    }
+    if partial.is_empty() {
+        return None;
+    }
+    let others = arguments
+        .iter()
+        .filter(|(name, _)| !partial.contains(&name.as_str()));
+    let digest = Digest::default().entries(others).object(&request.arguments);
+    Some(digest.finish())
 }
 
-/// Refuses state that is of no use, before any of the tool's code has run.
-pub(super) fn admit(status: StateStatus) -> Result<(), Halt> {
-    let refusal = status.refusal();
-    refusal.map_or(Ok(()), |reason| Err(Halt::Refuse(reason, None)))
-}
-
-/// Whether state was issued for this request's arguments. They need not pass their checks any more,
-/// since the flow's own run may have made them fail.
-pub(crate) fn is_for_arguments(request: &Request, contents: &Contents) -> bool {
-    contents.sent_digest == request.sent_digest() || arguments(request, Some(contents)).is_ok()
+fn admit(status: StateStatus) -> Result<(), Halt> {
+    match status.refusal() {
+        Some(reason) => Err(Halt::Refuse(reason, Words::Usual)),
+        None => Ok(()),
+    }
 }

@@ -13,10 +13,11 @@ use crate::call::continuation::Turn;
 use crate::call::decision::Approval;
 use crate::call::event::Reason;
 use crate::form::communicator::{Communicator, ElicitError};
-use crate::form::{Form, Input, NO_CHOICE, Reply, WholeForms};
+use crate::form::{Form, Input, Reply, WholeForms};
 use crate::limits::Limits;
 use crate::lock::locked;
 use crate::value::digest::Digest;
+use crate::value::shape::Field;
 
 /// Lets a tool's body ask questions as it goes, with `T::elicit(interview)`.
 ///
@@ -43,7 +44,8 @@ use crate::value::digest::Digest;
 /// ```
 pub struct Interview(Arc<Round>);
 
-type Answers = Vec<Map<String, Value>>;
+/// The answers to each form of one turn.
+type TurnAnswers = Vec<Map<String, Value>>;
 
 /// How far a round's interview has come.
 #[derive(Default)]
@@ -74,23 +76,41 @@ impl Round {
         Interview(Arc::clone(self))
     }
 
+    /// The answers to an interview's next forms, or the halt that ends the round for want of them.
+    async fn interview_answers(&self, forms: &[Form]) -> Result<TurnAnswers, Halt> {
+        let mut forms = forms.to_vec();
+        for form in &mut forms {
+            form.message = self.authors_question(std::mem::take(&mut form.message))?;
+        }
+        if let Delivery::Live(channel) = &self.request.delivery {
+            return self.ask_live(&**channel, &forms).await;
+        }
+        if let Some(answers) = self.replay(&forms) {
+            return Ok(answers);
+        }
+        self.state().asks.extend(forms.into_iter().map(Ask::Form));
+        Err(Halt::Pending)
+    }
+
     /// The answers that the continuation or this request holds for the next turn.
-    fn replay(&self, forms: &[Form]) -> Option<Answers> {
+    fn replay(&self, forms: &[Form]) -> Option<TurnAnswers> {
         let question = fingerprint(forms);
         let mut state = self.state();
         let index = self.dialogue.turns_replayed.load(Ordering::Relaxed);
         let turns = &mut state.progress.interview;
-        let Some(turn) = turns
-            .get_mut(index)
-            .filter(|turn| turn.question == question)
-        else {
+        if turns
+            .get(index)
+            .is_none_or(|turn| turn.question != question)
+        {
+            // The body asks something new, so this answer and all later ones are of no use.
             turns.truncate(index);
             turns.push(Turn {
                 question,
                 replies: None,
             });
             return None;
-        };
+        }
+        let turn = &mut turns[index];
         if turn.replies.is_none() {
             turn.replies = answers_to(forms, &self.incoming.replies);
         }
@@ -99,16 +119,18 @@ impl Round {
         Some(answers)
     }
 
-    async fn ask_live(&self, channel: &dyn Channel, forms: &[Form]) -> Result<Answers, Halt> {
+    async fn ask_live(&self, channel: &dyn Channel, forms: &[Form]) -> Result<TurnAnswers, Halt> {
         loop {
             self.state().asks = forms.iter().cloned().map(Ask::Form).collect();
             match self.decide(false, Approval::Unprotected) {
                 Err(Halt::Ask) | Ok(()) => {}
                 Err(halt) => return Err(halt),
             }
+            self.redact_problems();
             let asks = std::mem::take(&mut self.state().asks);
             let replies = channel.ask(&asks, self.settings().limits.answer_wait).await;
             let replies = replies.map_err(|cause| Halt::refuse(Reason::NoReply, cause))?;
+            self.request.offload_if_large(None, &replies).await;
 
             let mut state = self.state();
             state.progress.round += 1;
@@ -132,17 +154,7 @@ impl Communicator for Interview {
         if locked(&round.dialogue.halt).is_some() {
             return std::future::pending().await;
         }
-        let answers = match &round.request.delivery {
-            Delivery::Live(channel) => round.ask_live(&**channel, forms).await,
-            Delivery::InResponse => round.replay(forms).ok_or_else(|| {
-                round
-                    .state()
-                    .asks
-                    .extend(forms.iter().cloned().map(Ask::Form));
-                Halt::Pending
-            }),
-        };
-        match answers {
+        match round.interview_answers(forms).await {
             Ok(answers) => Ok(answers.into_iter().map(Reply::Accept).collect()),
             Err(halt) => round.dialogue.suspend(halt).await,
         }
@@ -164,6 +176,10 @@ impl Communicator for Interview {
         self.0.request.abilities.whole_forms()
     }
 
+    fn note_secrets(&self, field: &Field, value: &Value) {
+        self.0.note_answer(field, value);
+    }
+
     fn limits(&self) -> Limits {
         self.0.settings().limits
     }
@@ -176,25 +192,27 @@ impl fmt::Debug for Interview {
 }
 
 /// The answers to the asked fields of each form, if every form was accepted.
-fn answers_to(forms: &[Form], replies: &Replies) -> Option<Answers> {
-    let asked_only = |form: &Form| {
-        let answers = replies.get(&form.name)?.answers()?;
+fn answers_to(forms: &[Form], replies: &Replies) -> Option<TurnAnswers> {
+    let mut all = Vec::new();
+    for form in forms {
+        let sent = replies.get(&form.name)?.answers()?;
+        // A view answers for every depth at once, so it has more keys than the form has fields.
         if form.whole.is_some() {
-            return Some(answers.clone());
+            all.push(sent.clone());
+            continue;
         }
-        let asked = form
-            .fields
-            .iter()
-            .filter_map(|field| answers.get_key_value(&field.key));
-        Some(
-            asked
-                .map(|(key, answer)| (key.clone(), answer.clone()))
-                .collect(),
-        )
-    };
-    forms.iter().map(asked_only).collect()
+        let mut answers = Map::new();
+        for field in &form.fields {
+            if let Some(answer) = sent.get(&field.key) {
+                answers.insert(field.key.clone(), answer.clone());
+            }
+        }
+        all.push(answers);
+    }
+    Some(all)
 }
 
+/// A digest of what the forms ask, by which a replay knows that it asks the same.
 fn fingerprint(forms: &[Form]) -> String {
     let mut digest = Digest::default();
     for form in forms {
@@ -202,11 +220,9 @@ fn fingerprint(forms: &[Form]) -> String {
         for field in &form.fields {
             digest = digest.text(&field.key);
             if let Input::Choice(choices) | Input::MultiSelect { choices, .. } = &field.input {
-                // Forms did not always offer `NO_CHOICE`, and digests in flight are without it.
-                let values = choices.iter().map(|choice| &*choice.value);
-                digest = values
-                    .filter(|value| *value != NO_CHOICE)
-                    .fold(digest, Digest::text);
+                for choice in choices {
+                    digest = digest.text(&choice.value).text(&choice.label);
+                }
             }
         }
     }

@@ -5,13 +5,20 @@
 mod approve;
 mod arguments;
 mod ask;
+mod choices;
 mod halt;
 mod handles;
 mod incoming;
 mod interview;
+mod loaded;
+mod resolution;
+mod secrets;
+mod unquoted;
+mod uri_values;
 mod visit;
 
 use std::any::{TypeId, type_name};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use serde_json::{Map, Value};
@@ -19,27 +26,25 @@ use tracing::instrument::{Instrument, WithSubscriber};
 
 pub use ask::Question;
 pub use halt::Halt;
-pub(super) use incoming::is_for_arguments;
+pub(super) use incoming::{Incoming, read_arguments};
 pub use interview::Interview;
 pub(super) use visit::VISIT_POLL;
 pub use visit::{Visit, Visited};
 
-use self::incoming::Incoming;
 use self::interview::Dialogue;
-use crate::call::ask::{Ask, Replies, dismissal_in};
+use crate::call::ask::Ask;
 use crate::call::continuation::{Opened, Progress, QuestionState};
 use crate::call::current::Call;
 use crate::call::decision::{self, Action, Approval, Claim, Dismissal, Facts, StateStatus};
 use crate::call::event::Reason;
 use crate::call::handle::{Lease, Room};
 use crate::call::hook::Observation;
-use crate::call::once::Flow;
 use crate::call::request::Request;
+use crate::call::response::Words;
 use crate::call::settings::ServerSettings;
 use crate::call::tool::{Output, Shared, Tool};
-use crate::error::ToolError;
-use crate::limits::DEPTH;
 use crate::lock::locked;
+use crate::value::secret::Secrets;
 
 /// What the expansion of a tool resolves its parameters against.
 pub struct Round {
@@ -70,11 +75,22 @@ pub(super) struct RoundState {
     signed: Option<(QuestionState, Value)>,
     /// The values that the person has finished, to which an approval is bound.
     answered: Map<String, Value>,
+    /// A digest of each loaded value, by name. An approval is bound to these too.
+    loaded: BTreeMap<String, String>,
+    /// Why an approval that had been shown is asked anew.
+    pub(super) renewed_for: Option<Reason>,
+    /// How much of `Limits::fields` the questions so far have taken.
     fields_used: usize,
     /// Whether a question that was open now reads differently.
     changed: bool,
-    dismissal: Option<Dismissal>,
-    /// Set aside for a handle in the result.
+    pub(super) dismissal: Option<Dismissal>,
+    /// The secrets that the round has met.
+    pub(super) secrets: Secrets,
+    /// The causes of the author's errors.
+    pub(super) causes: Vec<String>,
+    /// The parameters that have parts from a `prefill`, which their literals would lack.
+    with_hidden: Vec<&'static str>,
+    /// The room that is set aside for a handle in the result.
     room: Option<Room>,
 }
 
@@ -83,16 +99,17 @@ impl Round {
     pub(super) async fn new(
         request: &Arc<Request>,
         mut opened: Box<Opened>,
-        replies: Replies,
-        flow: Option<Arc<Flow>>,
+        incoming: Incoming,
     ) -> Result<Arc<Self>, Halt> {
-        let (status, contents) = (opened.status, &mut opened.contents);
-        incoming::admit(status)?;
-        let signed = (status != StateStatus::Absent).then_some(&*contents);
-        let (arguments, args_digest) = incoming::arguments(request, signed)?;
+        incoming.admit()?;
+        let contents = &mut opened.contents;
+        let signed = match incoming.status {
+            StateStatus::Absent => None,
+            _ => Some(&*contents),
+        };
+        let (arguments, args_digest) = read_arguments(request, signed)?;
         contents.progress.partial_digest = incoming::partial_digest(request, &arguments);
-        let incoming = Incoming::new(request, status, &mut contents.progress, replies, flow);
-        let no_id = || ToolError::new("The system gave no random bytes, so nothing was run.");
+        let no_id = || Halt::refuse(Reason::Error, "The system gave no random bytes");
         let settings = request.settings();
         let interaction_id = opened.interaction_id.take().ok_or_else(no_id)?;
         let context = settings.context_for(&request.tool, &request.caller).await?;
@@ -108,7 +125,8 @@ impl Round {
             state: Mutex::new(RoundState {
                 progress: contents.progress,
                 signed: approval.map(|approval| (approval, contents.proposal)),
-                dismissal: dismissal_in(&incoming.replies),
+                dismissal: incoming.dismissal,
+                secrets: secrets::in_arguments(&request.tool, &arguments),
                 ..RoundState::default()
             }),
             request: Arc::clone(request),
@@ -123,9 +141,11 @@ impl Round {
     /// Gives the body's value, or what was decided in its place.
     pub(super) async fn run(self: Arc<Self>) -> Result<Output, Halt> {
         match self.run_expansion().await {
-            Err(Halt::Pending) => self
-                .decide(false, self.unapproved())
-                .and(Err(Halt::Pending)),
+            Err(Halt::Pending) => {
+                // A round that is not complete is never told to run, so this halts too.
+                self.decide(false, self.unapproved())?;
+                Err(Halt::Pending)
+            }
             result => result,
         }
     }
@@ -142,22 +162,18 @@ impl Round {
         }
         self.lease_handles().await?;
         let tool = self.tool();
-        let run = DEPTH.scope(self.settings().limits.depth, (tool.run)(Arc::clone(self)));
+        let run = self.settings().limits.scope((tool.run)(Arc::clone(self)));
+        // Such a round runs none of the author's code, so it needs no thread.
         let only_asks = tool.confirms_first
             && self.incoming.status == StateStatus::Absent
             && !self.settings().waived.contains(tool.name());
         if tool.blocking && !only_asks {
             let run = run.in_current_span().with_current_subscriber();
             let runtime = tokio::runtime::Handle::current();
-            let pool = self
-                .request
-                .runtime
-                .blocking_pool
-                .get()
-                .unwrap_or(&runtime)
-                .clone();
+            let own_pool = self.request.runtime.blocking_pool.get();
+            let pool = own_pool.unwrap_or(&runtime).clone();
             let thread = pool.spawn_blocking(move || runtime.block_on(run));
-            thread.await.unwrap_or_else(|_| Err(Halt::panicked()))
+            thread.await.unwrap_or(Err(Halt::Panicked))
         } else if tool.interviews {
             tokio::select! {
                 biased;
@@ -185,9 +201,21 @@ impl Round {
         &self.call
     }
 
-    /// Has it decided whether the body of a tool without an approval may run.
+    /// Asks `decide` whether the body of a tool without an approval may run.
+    ///
+    /// This is for a tool that never needs a claim, and for a plain `fn`. The parameters of a plain `fn`
+    /// need not be `Send`, so it cannot await the store. It has a thread of its own, and blocks that.
     pub fn begin(&self) -> Result<(), Halt> {
-        self.decide(true, self.unapproved())
+        if self.incoming.flow.is_none() || !self.tool().blocking {
+            return self.decide(true, self.unapproved());
+        }
+        let runtime = tokio::runtime::Handle::current();
+        tokio::task::block_in_place(|| runtime.block_on(self.claim_and_begin()))
+    }
+
+    /// The same as [`begin`](Self::begin), for an `async fn` with questions.
+    pub async fn claim_and_begin(&self) -> Result<(), Halt> {
+        self.act(self.claimed_facts(self.unapproved()).await?)
     }
 
     pub(crate) fn tool(&self) -> &Tool {
@@ -213,42 +241,69 @@ impl Round {
         self.act(self.facts(complete, approval)?)
     }
 
+    /// The facts of a round whose values are final, with the flow claimed if it comes to that.
+    async fn claimed_facts(&self, approval: Approval) -> Result<Facts, Halt> {
+        let mut facts = self.facts(true, approval)?;
+        if let Some(flow) = &self.incoming.flow
+            && decision::decide(facts) == Action::Claim
+        {
+            facts.claim = Box::pin(flow.claim()).await;
+        }
+        Ok(facts)
+    }
+
     /// Gathers what the decision needs. A closed gate ends the round here, with its own text.
     fn facts(&self, complete: bool, approval: Approval) -> Result<Facts, Halt> {
+        let status = if self.request.fetch {
+            StateStatus::Fetch
+        } else {
+            self.incoming.status
+        };
+        // An interview's body runs in every round, so there is no one run to claim.
+        let claim = if self.incoming.flow.is_some() && !self.tool().interviews {
+            Claim::Untried
+        } else {
+            Claim::Unneeded
+        };
+        let abilities = &self.request.abilities;
         let state = self.state();
-        let cancelled = self.call.is_cancelled().then_some(Dismissal::Cancelled);
-        let facts = Facts {
-            status: match self.request.fetch {
-                true => StateStatus::Fetch,
-                false => self.incoming.status,
-            },
+        let mut facts = Facts {
+            status,
             changed: state.changed,
             resumable: self.incoming.resumable,
             gate_open: true,
-            dismissal: state.dismissal.or(cancelled),
+            dismissal: state.dismissal,
+            runs_once: self.incoming.runs_once,
             complete,
             approval,
-            inability: (state.asks.iter()).find_map(|ask| self.request.abilities.lacking(ask)),
+            inability: state.asks.iter().find_map(|ask| abilities.lacking(ask)),
             rounds_left: state.progress.round < self.settings().limits.rounds,
-            claim: match self.tool().is_once() && self.incoming.status != StateStatus::Absent {
-                true => Claim::Untried,
-                false => Claim::Unneeded,
-            },
+            claim,
         };
         drop(state);
+        if self.call.is_cancelled() {
+            facts.dismissal.get_or_insert(Dismissal::Cancelled);
+        }
+        self.check_gate(facts)?;
+        Ok(facts)
+    }
 
-        // The gate is the author's code, so it is consulted only when its answer matters.
-        if let Some(gate) = &self.settings().gate
-            && let Action::Refuse(reason) = decision::decide(Facts {
-                gate_open: false,
-                ..facts
-            })
-            && decision::decide(facts) != Action::Refuse(reason)
+    /// The gate is the author's code, so it is consulted only if its answer would change the decision.
+    fn check_gate(&self, facts: Facts) -> Result<(), Halt> {
+        let Some(gate) = &self.settings().gate else {
+            return Ok(());
+        };
+        let if_closed = decision::decide(Facts {
+            gate_open: false,
+            ..facts
+        });
+        if let Action::Refuse(reason) = if_closed
+            && decision::decide(facts) != if_closed
             && let Err(text) = gate(self.call.caller(), &self.tool().info)
         {
-            return Err(Halt::Refuse(reason, Some(text)));
+            return Err(Halt::Refuse(reason, Words::Own(text)));
         }
-        Ok(facts)
+        Ok(())
     }
 
     /// Does what [`decision::decide`] says. This is the only way to a tool's body.
@@ -259,14 +314,19 @@ impl Round {
                     Approval::Waived => Reason::Waived,
                     _ => Reason::Executed,
                 });
+                // Only an interview reads anything after its body has begun.
+                if !self.tool().interviews {
+                    self.request.offload.end();
+                }
                 if let Some(lease) = self.lease.get() {
-                    lease.revise_claimed();
+                    lease.revise_lent();
                 }
                 Ok(())
             }
-            Action::Claim => Err(Halt::Refuse(Reason::Store, None)),
+            // Only a caller that cannot wait for the store gets here with the claim untried.
+            Action::Claim => Err(Halt::Refuse(Reason::Store, Words::Usual)),
             Action::Ask => Err(Halt::Ask),
-            Action::Refuse(reason) => Err(Halt::Refuse(reason, None)),
+            Action::Refuse(reason) => Err(Halt::Refuse(reason, Words::Usual)),
         }
     }
 
@@ -285,8 +345,11 @@ impl Round {
 }
 
 fn downcast<T: 'static>(value: Option<&Shared>) -> Result<&T, Halt> {
-    let missing = || format!("the server has no `{}` for this tool", type_name::<T>());
-    Ok(value
-        .and_then(|value| value.downcast_ref())
-        .ok_or_else(missing)?)
+    match value.and_then(|value| value.downcast_ref()) {
+        Some(value) => Ok(value),
+        None => Err(Halt::failed(format!(
+            "the server has no `{}` for this tool",
+            type_name::<T>()
+        ))),
+    }
 }

@@ -6,10 +6,10 @@ use tokio::time::Instant;
 
 use super::{Halt, Round};
 use crate::call::ask::Ask;
+use crate::call::event::Reason;
 use crate::call::tool::VISIT;
-use crate::error::ToolError;
-use crate::value::escape::without_bidi;
-use crate::value::message::Message;
+use crate::value::escape::{escaped, without_bidi};
+use crate::value::message::FilledText;
 
 pub(crate) const VISIT_POLL: Duration = Duration::from_millis(250);
 
@@ -51,6 +51,7 @@ impl Visit<'_> {
         let waits = agreed
             && !round.call.is_cancelled()
             && self.started.elapsed() < round.settings().limits.visit_wait;
+        // A round that holds handles ends at once, and is made anew for the next look.
         if round.lease.get().is_some() {
             round.state().awaits_visit |= waits;
             return false;
@@ -62,25 +63,30 @@ impl Visit<'_> {
     }
 
     /// Adds the request to open `url` to this round.
-    pub fn ask(self, url: impl ToString, message: Option<Message>) -> Result<(), Halt> {
-        let message =
-            message.map_or_else(|| "Open this page to continue.".to_owned(), |it| it.text);
+    pub fn ask(self, url: impl ToString, message: Option<FilledText>) -> Result<(), Halt> {
+        let message = message.unwrap_or_else(|| "Open this page to continue.".to_owned().into());
         let url = url.to_string();
-        let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"));
-        let authority = rest.and_then(|rest| rest.split(['/', '\\', '?', '#']).next());
-        let host = authority.and_then(|authority| authority.rsplit('@').next());
-        let is_web =
-            host.is_some_and(|host| host.starts_with(|c: char| c.is_alphanumeric() || c == '['));
-        if !is_web || crate::value::escape::escaped(&url) != url || url.contains(' ') {
-            return Err(ToolError::new(
-                "The page to visit is not a plain http or https URL with a host, so nothing was run.",
-            )
-            .into());
+        self.round
+            .check_showable(message.values.iter().chain([&url]))?;
+        if !is_plain_web_address(&url) {
+            let cause = "The page to visit is not a plain http or https URL with a host";
+            return Err(Halt::refuse(Reason::Error, cause));
         }
         self.round.state().asks.push(Ask::Visit {
-            message: without_bidi(&message).into_owned(),
+            message: without_bidi(&message.text).into_owned(),
             url,
         });
         Ok(())
     }
+}
+
+/// Whether it is http or https, has a host, and has nothing in it that a person could not see.
+fn is_plain_web_address(url: &str) -> bool {
+    let Some(rest) = url.strip_prefix("https://").or(url.strip_prefix("http://")) else {
+        return false;
+    };
+    let authority = rest.split(['/', '\\', '?', '#']).next().unwrap_or_default();
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    let has_host = host.starts_with(|c: char| c.is_alphanumeric() || c == '[');
+    has_host && escaped(url) == url && !url.contains(' ')
 }

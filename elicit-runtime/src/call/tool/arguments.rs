@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::iter;
 
 use serde_json::{Map, Value};
 
 use super::{FilledBy, Param, Tool};
 use crate::call::settings::ServerSettings;
 use crate::limits::Limits;
-use crate::value::convert::{self, Fault, Names};
+use crate::value::convert::{self, Fault};
 use crate::value::schema;
-use crate::value::shape::{Field, Kind};
+use crate::value::shape::{Field, KeyOwners, KeySet, Kind};
 
 type Object = Map<String, Value>;
 
@@ -20,21 +19,22 @@ const MAX_GUESSES: usize = 100;
 
 impl Param {
     /// The keys under which the model may send it, or its fields if it is flattened.
-    pub(super) fn keys(&self) -> Names {
-        let Field { name, aliases, .. } = self.field;
-        if self.field.flatten {
-            return Names::of(&self.field.shape().kind);
-        }
-        let known = iter::once(name).chain(aliases.iter().copied()).collect();
-        Names { known, open: false }
+    pub(super) fn keys(&self) -> KeySet {
+        KeySet::of_field(&self.field)
     }
 
-    /// Whether it is a flattened plain type that reads a key which its schema does not have.
-    fn has_alias(&self, key: &str, value: &Value, limits: &Limits) -> bool {
-        let read =
-            || self.read_flattened(&Object::from_iter([(key.into(), value.clone())]), limits);
-        let is_unknown = |faults: Vec<Fault>| faults.iter().any(|fault| fault.fatal);
-        self.field.flatten && self.foreign.is_some() && !read().is_err_and(is_unknown)
+    /// What the model sent under its name or an alias, unless that is `null`.
+    fn sent_in<'a>(&self, given: &'a Object) -> Option<&'a Value> {
+        let sent = self.keys().known.iter().find_map(|key| given.get(*key));
+        sent.filter(|sent| !sent.is_null())
+    }
+
+    /// The faults that refuse the call. Under `ask_missing`, the person is asked to mend the others.
+    fn faults_for_model(&self, mut faults: Vec<Fault>) -> impl Iterator<Item = Fault> {
+        if self.filled_by == FilledBy::Both {
+            faults.retain(|fault| fault.fatal);
+        }
+        faults.into_iter().map(|fault| under(&self.field, fault))
     }
 
     /// Converts the keys that a flattened parameter was given, into the value that they make.
@@ -48,7 +48,7 @@ impl Param {
 }
 
 impl Tool {
-    pub(super) fn arguments(&self) -> impl Iterator<Item = &Param> {
+    pub(super) fn arguments(&self) -> impl Iterator<Item = &Param> + Clone {
         self.params
             .iter()
             .filter(|param| param.filled_by != FilledBy::Person)
@@ -85,31 +85,29 @@ impl Tool {
         };
 
         for param in self.arguments() {
-            let (field, can_ask) = (&param.field, param.filled_by == FilledBy::Both);
-            let (read, sent) = if field.flatten {
+            let field = &param.field;
+            let can_ask = param.filled_by == FilledBy::Both;
+            if field.flatten {
                 let keys = flattened.remove(field.name).unwrap_or_default();
                 if can_ask && keys.is_empty() {
                     continue;
                 }
-                (param.read_flattened(&keys, limits), Some(keys))
-            } else if can_ask
-                && let Some(sent) = param.keys().known.iter().find_map(|key| given.get(*key))
-                && !sent.is_null()
-            {
+                let value = param.read_flattened(&keys, limits).unwrap_or_else(|found| {
+                    faults.extend(param.faults_for_model(found));
+                    keys.into()
+                });
+                arguments.insert(field.name.to_owned(), value);
+            } else if can_ask && let Some(sent) = param.sent_in(&given) {
                 if convert::is_left_out(field, sent) {
                     arguments.shift_remove(field.name);
                     continue;
                 }
-                (convert::field(field, sent, limits), None)
-            } else {
-                continue;
-            };
-            let value = read.map(Some).unwrap_or_else(|found| {
-                let found = found.into_iter().filter(|fault| fault.fatal || !can_ask);
-                faults.extend(found.map(|fault| under(field, fault)));
-                sent.map(Value::from)
-            });
-            arguments.extend(value.map(|value| (field.name.to_owned(), value)));
+                match convert::field(field, sent, limits) {
+                    Ok(value) => _ = arguments.insert(field.name.to_owned(), value),
+                    // `read_named` has put the value there as it came.
+                    Err(found) => faults.extend(param.faults_for_model(found)),
+                }
+            }
         }
         if faults.is_empty() {
             Ok(arguments)
@@ -120,26 +118,34 @@ impl Tool {
 
     /// Converts the arguments that have a key of their own, but takes any value for `ask_missing`.
     fn read_named(&self, given: &Object, limits: &Limits) -> Result<Object, Vec<Fault>> {
-        let as_read = |&Param {
-                           field, filled_by, ..
-                       }: &Param| match filled_by {
-            // A `null` is kept only if it was sent.
-            FilledBy::Both => {
-                Field::new::<Option<Option<Value>>>(field.name).aliases(field.aliases)
+        let mut fields = Vec::new();
+        for &Param {
+            field, filled_by, ..
+        } in self.arguments()
+        {
+            if field.flatten {
+                continue;
             }
-            _ => field,
+            fields.push(match filled_by {
+                // With two `Option`s, a `null` is kept only if it was sent.
+                FilledBy::Both => {
+                    Field::new::<Option<Option<Value>>>(field.name).aliases(field.aliases)
+                }
+                FilledBy::Model | FilledBy::Person => field,
+            });
+        }
+        let mut faults = match convert::arguments(&fields, given, limits) {
+            Ok(arguments) => return Ok(arguments),
+            Err(faults) => faults,
         };
-        let named = self.arguments().filter(|param| !param.field.flatten);
-        let mut result = convert::arguments(&Vec::from_iter(named.map(as_read)), given, limits);
-        for fault in result.as_mut().err().into_iter().flatten() {
-            if self
-                .asked()
-                .any(|param| param.filled_by == FilledBy::Person && param.field.name == fault.path)
+        for fault in &mut faults {
+            if let Some(param) = self.asked_named(&fault.path)
+                && param.filled_by == FilledBy::Person
             {
                 fault.reason = "the user is asked for this; leave it out".to_owned();
             }
         }
-        result
+        Err(faults)
     }
 
     /// Moves the keys of each flattened parameter out of `given`, into an object under its name.
@@ -155,39 +161,33 @@ impl Tool {
         if !self.params.iter().any(|param| param.field.flatten) {
             return taken;
         }
-        let asked = self
-            .params
-            .iter()
-            .filter(|param| param.filled_by == FilledBy::Person);
-        let owners = Vec::from_iter(
-            self.arguments()
-                .chain(asked)
-                .map(|param| (param, param.keys())),
-        );
-        let owner_of = |key: &str| owners.iter().find(|(_, keys)| keys.known.contains(&key));
-        let known = || {
-            owners
-                .iter()
-                .flat_map(|(_, keys)| keys.known.iter().copied())
-        };
+        let asked = self.params.iter();
+        let asked = asked.filter(|param| param.filled_by == FilledBy::Person);
+        let fields = self.arguments().chain(asked).map(|param| &param.field);
+        let mut owners = KeyOwners::new(fields.clone());
+        let is_unknown = |key: &String| !owners.known().any(|known| known == key);
+        if given.keys().any(is_unknown) {
+            for param in self.arguments() {
+                if param.field.flatten && param.foreign.is_some() {
+                    convert::learn_aliases(&param.field, &owners, given, limits);
+                }
+            }
+            owners = KeyOwners::new(fields);
+        }
         let mut guesses = 0..MAX_GUESSES;
         given.to_mut().retain(|key, value| {
-            let owner = owner_of(key)
-                .or_else(|| owners.iter().find(|(_, keys)| keys.open))
-                .or_else(|| {
-                    guesses.next()?;
-                    let has_alias = |(param, _): &&(&Param, _)| param.has_alias(key, value, limits);
-                    let by_alias = owners.iter().find(has_alias);
-                    by_alias.or_else(|| owner_of(convert::nearest(key, known())?))
-                });
-            let Some((param, _)) = owner.filter(|(param, _)| param.field.flatten) else {
-                return true;
-            };
-            taken
-                .entry(param.field.name)
-                .or_default()
-                .insert(key.clone(), value.take());
-            false
+            let owner = owners.owner_of(key).or_else(|| {
+                guesses.next()?;
+                owners.owner_of(convert::nearest(key, owners.known())?)
+            });
+            match owner {
+                Some(field) if field.flatten => {
+                    let keys = taken.entry(field.name).or_default();
+                    keys.insert(key.clone(), value.take());
+                    false
+                }
+                _ => true,
+            }
         });
         taken
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use super::{Param, Run, Tool, ToolInfo};
+use super::{Run, Tool, ToolInfo};
 
 /// The method of a completion. It runs for each key that a person types, so it has no event.
 pub(crate) const COMPLETE: &str = "completion/complete";
@@ -84,8 +84,10 @@ impl Tool {
     /// Makes it the resource at a URI, or at those of a template.
     #[must_use]
     pub fn resource(mut self, uri: &'static str, mime: Option<&'static str>) -> Self {
-        (self.info.kind, self.info.uri) = (ToolKind::Resource, Some(uri.into()));
-        Self { mime, ..self }.unrecorded()
+        self.info.kind = ToolKind::Resource;
+        self.info.uri = Some(uri.into());
+        self.mime = mime;
+        self.unrecorded()
     }
 
     /// Sets the scopes that a caller needs.
@@ -119,24 +121,23 @@ impl Tool {
         argument: &str,
         mut filled: Map<String, Value>,
     ) -> Option<(Self, Map<String, Value>)> {
-        let completion = self
-            .completions
-            .iter()
-            .find(|one| one.argument == argument)?;
+        let mut completions = self.completions.iter();
+        let completion = completions.find(|one| one.argument == argument)?;
         let mut tool = Self::new("", self.origin, completion.run).unrecorded();
-        let is_read = |param: &&Param| completion.reads.contains(&param.field.name);
-        tool = self
-            .params
-            .iter()
-            .filter(is_read)
-            .copied()
-            .fold(tool, Self::param);
-        (tool.info, tool.context) = (self.info.clone(), self.context.clone());
-        (tool.state, tool.blocking) = (self.state.clone(), self.blocking);
-        filled.retain(|key, _| {
-            tool.arguments()
-                .any(|param| param.keys().known.contains(&&**key))
-        });
+        for &param in &self.params {
+            if completion.reads.contains(&param.field.name) {
+                tool = tool.param(param);
+            }
+        }
+        tool.info = self.info.clone();
+        tool.context = self.context.clone();
+        tool.state = self.state.clone();
+        tool.blocking = self.blocking;
+        let keys: Vec<_> = tool
+            .arguments()
+            .flat_map(|param| param.keys().known)
+            .collect();
+        filled.retain(|key, _| keys.contains(&key.as_str()));
         Some((tool, filled))
     }
 }

@@ -1,35 +1,42 @@
 //! What expansion says about a tool: its name, its parameters, and how to run it.
 
+mod approval;
 mod arguments;
 mod audit;
+mod declared;
 mod handles;
 mod kind;
+mod param;
 mod plugin;
 
 use std::any::{Any, TypeId, type_name};
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use rmcp::model::{CallToolResult, Extensions};
 use serde_json::{Map, Value};
 
+pub use approval::ApprovalSpec;
 pub(crate) use audit::name_problem;
+pub use declared::Declared;
+pub(crate) use declared::{declared_in, is_within};
 pub(crate) use kind::COMPLETE;
 pub use kind::ToolKind;
+pub(crate) use param::FilledBy;
+pub use param::Param;
 pub(crate) use plugin::MetaTool;
 pub use plugin::{Plugin, Toolset};
 
 use self::handles::HandleUse;
 use self::kind::Completion;
-use crate::call::approval::{Answer, Confirm, Policy, Retype};
+use crate::call::approval::{Confirm, Policy, Retype};
 use crate::call::event::Reason;
 use crate::call::handle::holds_handle;
 use crate::call::proposition::Proposition;
 use crate::call::round::{Halt, Round};
-use crate::value::schema::Describe;
-use crate::value::shape::{Field, Shape};
+use crate::value::schema::{self, Describe};
+use crate::value::shape::{Kind, Shape};
 
 /// The name of the form that asks for a visit.
 pub(crate) const VISIT: &str = "visit";
@@ -99,11 +106,13 @@ pub struct Tool {
     pub(crate) one_form: bool,
     /// Whether it asks on a local page alone, where it may ask for secrets.
     pub(crate) page_only: bool,
+    /// Whether it has a `visit` parameter.
     pub(crate) visits: bool,
+    /// Whether it takes `&Interview`.
     pub(crate) interviews: bool,
     /// Whether it takes `&Call`, and so may report progress.
     pub(crate) reports: bool,
-    /// A sync function may block, so it gets a thread of its own.
+    /// Whether it is a sync function, which may block and so gets a thread of its own.
     pub(crate) blocking: bool,
     /// Whether a first round always ends in its confirmation, with no expression evaluated before.
     pub(crate) confirms_first: bool,
@@ -114,33 +123,14 @@ pub struct Tool {
     pub(crate) run: Run,
 }
 
-/// Who gives a parameter its value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum FilledBy {
-    Model,
-    Person,
-    /// The model, and the person for the rest.
-    Both,
-}
-
-/// A parameter that the model or the person fills.
-#[derive(Clone, Copy)]
-pub struct Param {
-    pub(crate) field: Field,
-    pub(crate) filled_by: FilledBy,
-    /// The schema of a type that has no shape of its own.
-    pub(crate) foreign: Option<Describe>,
-    pub(crate) has_choices: bool,
-    /// Whether it is `None` when the person cannot be asked, or declines.
-    pub(crate) optional: bool,
-}
-
 /// The type of a tool's value.
 #[derive(Clone, Copy, Default)]
 pub struct Returns {
     /// `None` for rmcp's own result, which has no output schema.
     pub(crate) schema: Option<Describe>,
     pub(crate) shape: Option<&'static Shape>,
+    /// The same shape, if it holds a secret.
+    pub(crate) with_secret: Option<&'static Shape>,
     pub(crate) establishes: Option<&'static Proposition>,
 }
 
@@ -153,111 +143,7 @@ pub enum Output {
     Raw(Box<CallToolResult>),
 }
 
-/// What is known of a tool's approval before its policy is built.
-#[derive(Clone, Copy)]
-pub struct ApprovalSpec {
-    pub(crate) policy: &'static str,
-    pub(crate) version: u32,
-    pub(crate) form_name: &'static str,
-    pub(crate) answer: Field,
-    pub(crate) proposal: Option<&'static Shape>,
-    pub(crate) refusal: fn(Reason) -> Option<String>,
-    pub(crate) once: bool,
-    /// Its lifetime, in place of the server's.
-    pub(crate) within: Option<Duration>,
-}
-
-impl ApprovalSpec {
-    /// The spec of policy `P`, whose form has this name. A scalar answer goes under `key`.
-    pub fn new<P: Policy>(form_name: &'static str, key: &'static str) -> Self {
-        Self {
-            policy: P::ID,
-            version: P::VERSION,
-            form_name,
-            answer: P::Answer::field(key),
-            proposal: None,
-            refusal: P::refusal,
-            once: false,
-            within: None,
-        }
-    }
-
-    /// Marks it `once`.
-    #[must_use]
-    pub fn once(self) -> Self {
-        Self { once: true, ..self }
-    }
-
-    /// Sets its lifetime.
-    #[must_use]
-    pub fn within(self, seconds: u64) -> Self {
-        let within = Some(Duration::from_secs(seconds));
-        Self { within, ..self }
-    }
-
-    /// The spec of the policy that `build` would give. It is never called: it only names the type.
-    pub fn of<P: Policy, F>(
-        name: &'static str,
-        proposal: Option<&'static Shape>,
-        _build: impl FnOnce() -> F,
-    ) -> Self
-    where
-        F: Future<Output = Result<P, Halt>>,
-    {
-        Self {
-            proposal,
-            ..Self::new::<P>(name, name)
-        }
-    }
-}
-
-impl Param {
-    /// An argument. `foreign` describes a type that has no shape.
-    pub fn argument(field: Field, foreign: Option<Describe>) -> Self {
-        Self {
-            field,
-            filled_by: FilledBy::Model,
-            foreign,
-            has_choices: false,
-            optional: false,
-        }
-    }
-
-    /// A parameter marked `ask`.
-    pub fn ask(field: Field) -> Self {
-        Self {
-            filled_by: FilledBy::Person,
-            ..Self::argument(field, None)
-        }
-    }
-
-    /// A parameter marked `ask_missing`.
-    pub fn ask_missing(field: Field) -> Self {
-        Self {
-            filled_by: FilledBy::Both,
-            ..Self::argument(field, None)
-        }
-    }
-
-    /// Marks the parameter `optional`.
-    #[must_use]
-    pub fn optional(self) -> Self {
-        Self {
-            optional: true,
-            ..self
-        }
-    }
-
-    /// Says that the parameter has a `choices` option.
-    #[must_use]
-    pub fn choices(self) -> Self {
-        Self {
-            has_choices: true,
-            ..self
-        }
-    }
-}
-
+/// Writes builder methods. Each takes the tool by value, runs its body on it, and gives it back.
 macro_rules! setters {
     ($($(#[$doc:meta])* fn $name:ident($tool:ident $(, $arg:ident: $type:ty)*) $body:block)*) => {$(
         $(#[$doc])*
@@ -378,10 +264,28 @@ impl Tool {
             .filter(|param| param.filled_by != FilledBy::Model)
     }
 
+    pub(crate) fn asked_named(&self, name: &str) -> Option<&Param> {
+        self.asked().find(|param| param.field.name == name)
+    }
+
+    pub(crate) fn output_schema(&self) -> Option<schema::OutputSchema> {
+        let describe = self.returns.schema?;
+        let describe = |generator: &mut _| match self.returns.with_secret {
+            // A `JsonSchema` that elicit did not write would list the secrets.
+            Some(shape) => schema::of_shape(shape, generator),
+            None => describe(generator),
+        };
+        Some(schema::output(
+            describe,
+            self.may_ask(),
+            self.has_own_policy(),
+        ))
+    }
+
     pub(crate) fn returns_nothing(&self) -> bool {
         self.returns
             .shape
-            .is_some_and(|shape| matches!(shape.kind, crate::value::shape::Kind::Unit))
+            .is_some_and(|shape| matches!(shape.kind, Kind::Unit))
     }
 
     pub(crate) fn is_once(&self) -> bool {
@@ -390,7 +294,7 @@ impl Tool {
 
     /// Whether its policy is the author's, and so may have words of its own.
     pub(crate) fn has_own_policy(&self) -> bool {
-        (self.approval)
+        self.approval
             .is_some_and(|approval| ![Confirm::ID, Retype::ID].contains(&approval.policy))
     }
 
@@ -400,27 +304,11 @@ impl Tool {
     }
 
     pub(crate) fn may_ask(&self) -> bool {
-        self.approval.is_some() || self.visits || self.interviews || self.asked().next().is_some()
+        self.approval.is_some() || self.has_questions()
     }
-}
 
-/// Tools that [`Server::module`](crate::Server::module) can find.
-pub struct Declared {
-    /// The module that declares them.
-    pub module: &'static str,
-    /// Builds them.
-    pub tools: fn() -> Vec<Tool>,
-}
-
-inventory::collect!(Declared);
-
-/// The tools declared in a module and below it, in no particular order.
-pub(crate) fn declared_in(module: &str) -> impl Iterator<Item = &'static Declared> {
-    inventory::iter::<Declared>().filter(move |declared| is_within(declared.module, module))
-}
-
-/// Whether `path` is that of `module`, or of a module below it.
-pub(crate) fn is_within(path: &str, module: &str) -> bool {
-    let rest = path.strip_prefix(module);
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+    /// Whether it may ask anything but an approval.
+    pub(crate) fn has_questions(&self) -> bool {
+        self.visits || self.interviews || self.asked().next().is_some()
+    }
 }

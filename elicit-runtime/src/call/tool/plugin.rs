@@ -135,14 +135,19 @@ impl Toolset {
 
     /// The tools, each named `prefix__method`.
     pub(crate) fn into_tools(self) -> Vec<Tool> {
-        let (name, description, mut tools) = (self.name, self.description, self.tools);
-        for tool in tools.iter_mut().filter(|_| self.prefixed) {
-            tool.info.name = format!("{name}__{}", tool.name()).into();
+        let mut tools = self.tools;
+        if self.prefixed {
+            for tool in &mut tools {
+                tool.info.name = format!("{}__{}", self.name, tool.name()).into();
+            }
         }
         tools.extend(self.members.into_iter().flat_map(Self::into_tools));
         tools.extend(declared_tools(&self.modules));
         if self.lazy {
-            let meta_tool = Arc::new(MetaTool { name, description });
+            let meta_tool = Arc::new(MetaTool {
+                name: self.name,
+                description: self.description,
+            });
             for tool in &mut tools {
                 tool.meta_tool = Some(Arc::clone(&meta_tool));
             }

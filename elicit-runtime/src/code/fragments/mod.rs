@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::call::tool::{Plugin, Tool, Toolset, declared_in};
 use crate::code::emitted::Crate;
 use crate::code::program::{Program, Project};
-use crate::code::{fragment, manifest};
+use crate::code::{budget, fragment, manifest};
 use crate::error::ToolError;
 use crate::value::literal::{Code, Dependency};
 use crate::{code, elicit};
@@ -55,10 +55,13 @@ fn format(
     #[elicit(len = ..=1000, default)]
     args: Vec<Expression>,
 ) -> Result<String, ToolError> {
-    let names: Vec<_> = args
-        .iter()
-        .map(|arg| fragment::assigned_name(&arg.0))
-        .collect();
+    // The arguments are parsed again as one expression, so one that repeats counts each time.
+    let bytes: usize = args.iter().map(|arg| arg.0.len()).sum();
+    budget::admit(template.len() + bytes)?;
+    let mut names = Vec::new();
+    for arg in &args {
+        names.push(fragment::assigned_name(&arg.0)?);
+    }
     template::check(template, &names).map_err(|reason| format!("`template`: {reason}"))?;
     let args = args.iter().map(|arg| Code::fragment(&arg.0));
     call("format", [code!("{}", template)?].into_iter().chain(args))
@@ -111,16 +114,22 @@ fn assemble(
     #[elicit(len = ..=1000, default)]
     dependencies: Vec<Crate>,
 ) -> Result<Project, ToolError> {
-    let tracing = with_tracing.then(|| {
-        Code::new("tracing_subscriber::fmt().with_writer(std::io::stderr).init();")
+    // Each step is parsed again, so one that repeats counts each time.
+    budget::admit(steps.iter().map(|step| step.0.len()).sum())?;
+    let mut program = Program::new(package_name);
+    if with_tracing {
+        let start = Code::new("tracing_subscriber::fmt().with_writer(std::io::stderr).init();")
             .needing(Dependency::version("tracing", "0.1"))
-            .needing(Dependency::version("tracing-subscriber", "0.3"))
-    });
-    let steps = steps.into_iter().map(|step| Code::new(step.0));
-    let program =
-        (tracing.into_iter().chain(steps)).fold(Program::new(package_name), Program::step);
-    let crates = dependencies.iter().flat_map(Crate::dependencies);
-    Ok(crates.fold(program, Program::needing).assemble()?)
+            .needing(Dependency::version("tracing-subscriber", "0.3"));
+        program = program.step(start);
+    }
+    for step in steps {
+        program = program.step(Code::new(step.0));
+    }
+    for dependency in dependencies.iter().flat_map(Crate::dependencies) {
+        program = program.needing(dependency);
+    }
+    Ok(program.assemble()?)
 }
 
 fn texts<'a>(name: &str, texts: impl Iterator<Item = &'a str>) -> Result<String, ToolError> {
@@ -129,8 +138,6 @@ fn texts<'a>(name: &str, texts: impl Iterator<Item = &'a str>) -> Result<String,
 }
 
 fn call(name: &str, arguments: impl IntoIterator<Item = Code>) -> Result<String, ToolError> {
-    Ok(fragment::formatted(&format!(
-        "{name}!({})",
-        Code::list(arguments)
-    ))?)
+    let source = format!("{name}!({})", Code::list(arguments));
+    Ok(fragment::formatted(&source)?)
 }

@@ -2,9 +2,9 @@
 
 use super::Invocation;
 use super::site::{Callee, Passed, Passing, Spelling};
-use super::types::head;
 use crate::error::ToolError;
 use crate::value::literal::Code;
+use crate::value::literal::paths::without_arguments;
 
 const ADVICE: &str = "give the tool `emit = Custom`";
 
@@ -40,20 +40,23 @@ impl Invocation<'_> {
             }
             (_, all) => (path.clone(), all),
         };
-        let arguments: Result<Vec<_>, _> = params
-            .iter()
-            .map(|param| self.argument(param, spelling))
-            .collect();
+        let mut arguments = Vec::new();
+        for param in params {
+            arguments.push(self.argument(param, spelling)?);
+        }
         let awaits = self.awaits || matches!(site.callee, Callee::Trait(.., true));
         let wait = if awaits { ".await" } else { "" };
         // A tool's error is only known to have `Display`, and one that `type_map` names not even that.
-        let check = match (site.returns.can_fail, site.returns.shows_error) {
-            (true, true) => ".map_err(|error| error.to_string())?".to_owned(),
-            (true, false) => format!(".map_err(|_| {:?})?", format!("{} failed", self.tool)),
-            (false, _) => String::new(),
+        let check = if !site.returns.can_fail {
+            String::new()
+        } else if site.returns.shows_error {
+            ".map_err(|error| error.to_string())?".to_owned()
+        } else {
+            let failure = format!("{} failed", self.tool);
+            format!(".map_err(|_| {failure:?})?")
         };
         let call =
-            Code::list(arguments?).between(&format!("{function}("), &format!("){wait}{check}"));
+            Code::list(arguments).between(&format!("{function}("), &format!("){wait}{check}"));
 
         let is_original = spelling == Spelling::Original;
         let call = if is_original { call } else { site.typed(call) };
@@ -80,7 +83,7 @@ impl Invocation<'_> {
                 return Ok((origin.named(path, path).unit()?, Spelling::Original));
             }
             Callee::Associated(owner, name) | Callee::Method(owner, name) => {
-                origin.exported(head(owner)).variant(name)
+                origin.exported(without_arguments(owner)).variant(name)
             }
             Callee::Trait(method, written, name, _) => {
                 let found = self
@@ -96,9 +99,14 @@ impl Invocation<'_> {
 
     /// Whether `self` is a handle's variable, from which the compiler can tell the implementor.
     fn has_typed_target(&self) -> bool {
-        let target = self.site.params.first().filter(|first| first.is_receiver);
-        let variable = target.and_then(|target| self.variables.get(&self.id(target.name).ok()?));
-        variable.is_some_and(|variable| !variable.erased)
+        if let Some(target) = self.site.params.first()
+            && target.is_receiver
+            && let Ok(id) = self.id(target.name)
+            && let Some(variable) = self.variables.get(&id)
+        {
+            return !variable.erased;
+        }
+        false
     }
 
     fn argument(&mut self, param: &Passed<'_>, spelling: Spelling) -> Result<Code, ToolError> {
@@ -129,22 +137,20 @@ impl Invocation<'_> {
         Ok(Code::new(self.variable(name)?).between(before, after))
     }
 
+    /// The variable that the emitter has given for the server's state or context.
     fn standing_in(&self, param: &Passed<'_>) -> Result<String, ToolError> {
-        let stand_in = self
-            .notes
-            .stand_ins
-            .iter()
-            .find(|(name, ..)| *name == param.name);
-        stand_in.map(|(_, variable, _)| variable.clone()).ok_or_else(|| {
-            ToolError::new(format_args!(
-                "`{}` is the server's own, and is never recorded; {ADVICE}, with a stand-in for it",
-                param.name
-            ))
-        })
+        let name = param.name;
+        let mut stand_ins = self.notes.stand_ins.iter();
+        match stand_ins.find(|stand_in| stand_in.param == name) {
+            Some(stand_in) => Ok(stand_in.variable.clone()),
+            None => Err(ToolError::new(format_args!(
+                "`{name}` is the server's own, and is never recorded; {ADVICE}, with a stand-in for it"
+            ))),
+        }
     }
 }
 
-/// A bare `None` has no type for a method to be found on.
+/// Borrows from an `Option`. A bare `None` is left alone, since it has no type to find a method on.
 fn lent(option: Code, borrow: &str) -> Code {
     match option.source() {
         "None" => option,

@@ -55,6 +55,8 @@ pub struct Invocation<'a> {
     pub(super) site: &'a Site<'a>,
     pub(super) awaits: bool,
     pub(super) arguments: &'a Map<String, Value>,
+    /// The parameters that have kept hidden parts of a `prefill`.
+    pub(super) with_hidden: Vec<&'static str>,
     pub(super) journal: &'a Journal,
     /// The variables of the handles among the arguments.
     pub(super) variables: HashMap<Id, Variable>,
@@ -65,12 +67,20 @@ pub struct Invocation<'a> {
 #[derive(Default)]
 pub(super) struct Notes {
     pub(super) items: Vec<Code>,
-    /// Parameters, each with a variable and its initializer.
-    pub(super) stand_ins: Vec<(&'static str, String, Code)>,
+    pub(super) stand_ins: Vec<StandIn>,
+    /// The variables that the code names.
     pub(super) uses: BTreeSet<String>,
+    /// Those among them that must be `mut`.
     pub(super) changes: BTreeSet<String>,
     /// What `automatic` gave.
     pub(super) automatic: Option<Automatic>,
+}
+
+/// A variable that the program has in place of a plugin's state or a piece of context.
+pub(super) struct StandIn {
+    pub(super) param: &'static str,
+    pub(super) variable: String,
+    pub(super) initializer: Code,
 }
 
 impl<'a> Invocation<'a> {
@@ -81,7 +91,8 @@ impl<'a> Invocation<'a> {
 
     /// A parameter's value, in its owned type: `String` for `&str`, and `T` for `&mut T` or `Approved<T>`.
     ///
-    /// Write it into code only through [`ToCodeLiteral`](crate::ToCodeLiteral).
+    /// Write it into code only through [`ToCodeLiteral`](crate::ToCodeLiteral). Code that has one of
+    /// the call's secrets in it is not recorded.
     ///
     /// # Errors
     ///
@@ -90,7 +101,8 @@ impl<'a> Invocation<'a> {
         let param = self.param(name)?;
         let value = param.value.ok_or_else(|| withheld(name))?;
         value.downcast_ref().ok_or_else(|| {
-            let (held, asked) = (param.type_name, std::any::type_name::<T>());
+            let held = param.type_name;
+            let asked = std::any::type_name::<T>();
             ToolError::new(format_args!("`{name}` is a `{held}`, and not a `{asked}`"))
         })
     }
@@ -118,6 +130,12 @@ impl<'a> Invocation<'a> {
         if matches!(param.passing, Passing::Context | Passing::Runtime) {
             return Err(withheld(name));
         }
+        if self.with_hidden.contains(&name) {
+            return Err(ToolError::new(format_args!(
+                "`{name}` has hidden fields from its `prefill`, which a literal would reset; \
+                 give the tool `emit = Custom`, and write the edit from its `value`"
+            )));
+        }
         let (literal, named) =
             variables::naming(self.variables.clone(), || param.literal(spelling));
         self.notes.uses.extend(named);
@@ -131,11 +149,12 @@ impl<'a> Invocation<'a> {
     /// A parameter that is no handle, or a handle that no recorded call made.
     pub fn variable(&mut self, name: &str) -> Result<String, ToolError> {
         let id = self.id(name)?;
-        let variable = self
-            .variables
-            .get(&id)
-            .map(|variable| variable.name.clone())
-            .ok_or_else(|| ToolError::new(format_args!("`{name}` is a handle, and {}", UNNAMED)))?;
+        let Some(variable) = self.variables.get(&id) else {
+            return Err(ToolError::new(format_args!(
+                "`{name}` is a handle, and {UNNAMED}"
+            )));
+        };
+        let variable = variable.name.clone();
         self.notes.uses.insert(variable.clone());
         if self.param(name)?.passing == Passing::Mutable {
             self.notes.changes.insert(variable.clone());
@@ -156,12 +175,12 @@ impl<'a> Invocation<'a> {
             Passing::Context => self.journal.stand_in(param.type_name, param.type_name),
             Passing::State => {
                 // Two instances of one plugin have two states, and differ by their prefixes.
-                let prefix = self
-                    .tool
-                    .split_once("__")
-                    .map_or(param.type_name, |(prefix, _)| prefix);
-                self.journal
-                    .stand_in(&format!("{prefix} {}", param.type_name), prefix)
+                let prefix = match self.tool.split_once("__") {
+                    Some((prefix, _)) => prefix,
+                    None => param.type_name,
+                };
+                let key = format!("{prefix} {}", param.type_name);
+                self.journal.stand_in(&key, prefix)
             }
             _ => {
                 return Err(ToolError::new(format_args!(
@@ -170,9 +189,11 @@ impl<'a> Invocation<'a> {
             }
         };
         self.notes.uses.insert(variable.clone());
-        self.notes
-            .stand_ins
-            .push((param.name, variable.clone(), initializer));
+        self.notes.stand_ins.push(StandIn {
+            param: param.name,
+            variable: variable.clone(),
+            initializer,
+        });
         Ok(variable)
     }
 
@@ -182,11 +203,8 @@ impl<'a> Invocation<'a> {
     }
 
     pub(super) fn id(&self, name: &str) -> Result<Id, ToolError> {
-        let id = self
-            .arguments
-            .get(name)
-            .and_then(Value::as_str)
-            .and_then(Id::parse);
+        let text = self.arguments.get(name).and_then(Value::as_str);
+        let id = text.and_then(Id::parse);
         id.ok_or_else(|| ToolError::new(format_args!("`{name}` is not a handle")))
     }
 

@@ -2,6 +2,8 @@
 //!
 //! A call is drafted just before its body, while its arguments exist, and entered when it succeeds.
 
+use std::any::type_name;
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -11,21 +13,24 @@ use serde_json::{Map, Value};
 use super::automatic::Automatic;
 use super::invocation::{Invocation, Notes};
 use super::log::{Entry, Step};
-use super::names::{Names, RESULT};
+use super::names::{RESULT, VariableNames};
 use super::saving::LogFile;
 use super::site::{Passing, Site};
 use super::{Emitter, Recording};
 use crate::call::caller::Owner;
 use crate::call::handle::naming::Variable;
 use crate::call::handle::{AnyHandle, Handle, HandleStore, Id};
+use crate::call::tool::Tool;
 use crate::error::ToolError;
 use crate::lock::locked;
+use crate::value::literal::paths::without_arguments;
 use crate::value::literal::{Code, Dependency, Source};
+use crate::value::secret::Secrets;
 
-pub(crate) struct Journal(Mutex<Pages>);
+pub(crate) struct Journal(Mutex<State>);
 
 #[derive(Default)]
-struct Pages {
+struct State {
     recording: Recording,
     /// The length of the recording's code.
     bytes: usize,
@@ -34,7 +39,7 @@ struct Pages {
     /// Handles that a failed call may have taken, which no later loss will name.
     doubtful: Vec<Id>,
     file: Option<LogFile>,
-    names: Names,
+    names: VariableNames,
     variables: Variables,
     /// The variable for each plugin's state and each type of context.
     stand_ins: HashMap<String, String>,
@@ -42,8 +47,14 @@ struct Pages {
     built: HashSet<String>,
 }
 
-/// The variables of live handles, each with its age.
-type Variables = HashMap<Id, (usize, Variable)>;
+/// The variables of live handles.
+type Variables = HashMap<Id, Bound>;
+
+struct Bound {
+    variable: Variable,
+    /// How many variables the program had once this one was made.
+    position: usize,
+}
 
 /// The code for a call whose body has yet to succeed.
 pub(crate) struct Draft {
@@ -54,6 +65,27 @@ pub(crate) struct Draft {
     taken: Variables,
     /// The directory of the package that declares the tool.
     package: Option<&'static str>,
+}
+
+impl Draft {
+    /// Drops code that has one of the call's secrets in it.
+    pub(crate) fn withhold(&mut self, secrets: &Secrets) {
+        let code = match &mut self.code {
+            Ok(code) => &*code,
+            Err(error) => return secrets.redact(&mut error.message),
+        };
+        let stand_ins = self
+            .notes
+            .stand_ins
+            .iter()
+            .map(|stand_in| &stand_in.initializer);
+        let mut others = stand_ins.chain(&self.notes.items);
+        if secrets.are_in(code.source()) || others.any(|code| secrets.are_in(code.source())) {
+            self.code = Err(ToolError::new(
+                "its emitter wrote a secret into the code; write the value through `literal`",
+            ));
+        }
+    }
 }
 
 /// What a successful call gave.
@@ -67,72 +99,85 @@ pub(crate) struct Given<'a> {
 
 impl Journal {
     pub(super) fn new(file: Option<LogFile>) -> Self {
-        Self(Mutex::new(Pages {
+        Self(Mutex::new(State {
             file,
-            ..Pages::default()
+            ..State::default()
         }))
     }
 
     pub(crate) fn calls(&self) -> usize {
-        self.pages().recording.entries.len()
+        self.state().recording.entries.len()
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.pages().bytes
+        self.state().bytes
     }
 
     pub(super) fn recording(&self) -> Recording {
-        self.pages().recording.clone()
+        self.state().recording.clone()
     }
 
+    /// The variable for the state or context under `key`. A new one is named after `hint`.
     pub(super) fn stand_in(&self, key: &str, hint: &str) -> String {
-        let Pages {
+        let State {
             stand_ins, names, ..
-        } = &mut *self.pages();
+        } = &mut *self.state();
         stand_ins
             .entry(key.to_owned())
             .or_insert_with(|| names.fresh(hint))
             .clone()
     }
 
+    /// Writes the code for a call that is about to run.
     pub(crate) fn draft(
         self: &Arc<Self>,
-        (tool, awaits, emitter): (&str, bool, Option<Emitter>),
+        tool: &Tool,
+        emitter: Option<Emitter>,
         site: &Site<'_>,
         arguments: &Map<String, Value>,
+        with_hidden: Vec<&'static str>,
     ) -> Draft {
-        let (mut named, mut taken) = (Vec::new(), Vec::new());
-        arguments
-            .values()
-            .for_each(|value| Id::find_in(value, &mut named));
-        let takes = site
-            .params
-            .iter()
-            .filter(|param| param.passing == Passing::Taken);
-        takes
-            .filter_map(|param| arguments.get(param.name))
-            .for_each(|id| Id::find_in(id, &mut taken));
+        let mut named_ids = Vec::new();
+        for value in arguments.values() {
+            Id::find_in(value, &mut named_ids);
+        }
+        let mut taken_ids = Vec::new();
+        for param in site.params {
+            if param.passing == Passing::Taken
+                && let Some(value) = arguments.get(param.name)
+            {
+                Id::find_in(value, &mut taken_ids);
+            }
+        }
 
-        let mut pages = self.pages();
-        let name_of = |id| Some((id, pages.variables.get(&id)?.1.clone()));
-        let variables = named.into_iter().filter_map(name_of).collect();
-        let taken = taken
-            .iter()
-            .filter_map(|id| pages.variables.remove_entry(id))
-            .collect();
-        drop(pages);
+        let mut state = self.state();
+        let mut variables = HashMap::new();
+        for id in named_ids {
+            if let Some(bound) = state.variables.get(&id) {
+                variables.insert(id, bound.variable.clone());
+            }
+        }
+        let mut taken = Variables::new();
+        for id in &taken_ids {
+            taken.extend(state.variables.remove_entry(id));
+        }
+        // An emitter may ask for a stand-in, which takes the lock again.
+        drop(state);
 
-        let notes = Notes::default();
         let mut call = Invocation {
-            tool,
+            tool: tool.name(),
             site,
-            awaits,
+            awaits: !tool.blocking,
             arguments,
+            with_hidden,
             journal: self,
             variables,
-            notes,
+            notes: Notes::default(),
         };
-        let emit = || emitter.unwrap_or(|call| call.automatic())(&mut call);
+        let emit = || match emitter {
+            Some(emitter) => emitter(&mut call),
+            None => call.automatic(),
+        };
         let code = catch_unwind(AssertUnwindSafe(emit))
             .unwrap_or_else(|_| Err(ToolError::new("its emitter panicked")));
         Draft {
@@ -150,7 +195,8 @@ impl Journal {
         tool: &str,
         mut draft: Option<Draft>,
         given: &Given<'_>,
-        (store, owner): (&HandleStore, &Owner),
+        store: &HandleStore,
+        owner: &Owner,
     ) {
         let mut entry = Entry {
             tool: tool.to_owned(),
@@ -159,48 +205,55 @@ impl Journal {
             needs: Vec::new(),
             error: None,
         };
-        let pages = &mut *self.pages();
-        pages.drop_lost(&mut entry, store, owner);
+        let state = &mut *self.state();
+        state.drop_lost(&mut entry, store, owner);
         let written = match &mut draft {
-            Some(draft) => pages.write(&mut entry, draft, given),
+            Some(draft) => state.write(&mut entry, draft, given),
             None => Err(ToolError::new(
                 "it has no automatic code; give the tool `emit = Custom`",
             )),
         };
         entry.error = written.err().map(|error| error.to_string());
-        pages.bytes += entry.bytes();
-        pages.recording.entries.push(entry);
-        if let Some(file) = &mut pages.file {
-            file.append(&pages.recording.entries);
+        state.bytes += entry.bytes();
+        state.recording.entries.push(entry);
+        if let Some(file) = &mut state.file {
+            file.append(&state.recording.entries);
         }
     }
 
-    fn pages(&self) -> MutexGuard<'_, Pages> {
+    fn state(&self) -> MutexGuard<'_, State> {
         locked(&self.0)
     }
 }
 
-impl Pages {
+impl State {
     /// The program drops a value where the server did: it expired, or a call took it and failed.
     fn drop_lost(&mut self, entry: &mut Entry, store: &HandleStore, owner: &Owner) {
         let losses = locked(&store.losses);
-        let new = losses.count - std::mem::replace(&mut self.losses_seen, losses.count);
-        let suspects: Vec<Id> = match losses.latest.len().checked_sub(new) {
+        let new = losses.count - self.losses_seen;
+        self.losses_seen = losses.count;
+        let mut suspects: Vec<Id> = match losses.latest.len().checked_sub(new) {
             Some(first) => losses.latest.range(first..).copied().collect(),
+            // The store no longer lists all the new losses, so any variable may be one.
             None => self.variables.keys().copied().collect(),
         };
         drop(losses);
-        let mut lost: Vec<_> = (suspects.into_iter().chain(self.doubtful.drain(..)))
-            .filter(|&id| store.revision(owner, id).is_none())
-            .filter_map(|id| self.variables.remove(&id))
-            .map(|(born, variable)| (born, variable.name))
-            .collect();
-        lost.sort();
-        entry
-            .steps
-            .extend(lost.iter().rev().map(|(_, name)| Step::dropping(name)));
+        suspects.append(&mut self.doubtful);
+
+        let mut lost = Vec::new();
+        for id in suspects {
+            if store.revision(owner, id).is_none() {
+                lost.extend(self.variables.remove(&id));
+            }
+        }
+        // Rust drops the latest variable first, too.
+        lost.sort_by_key(|bound| Reverse(bound.position));
+        for bound in lost {
+            entry.steps.push(Step::dropping(&bound.variable.name));
+        }
     }
 
+    /// Puts the draft's code into the entry, with the items, stand-ins and crates that it needs.
     fn write(
         &mut self,
         entry: &mut Entry,
@@ -215,47 +268,49 @@ impl Pages {
             entry.items.push(item.source().to_owned());
             needs.extend_from_slice(item.dependencies());
         }
-        for (_, variable, initializer) in &notes.stand_ins {
-            if self.built.insert(variable.clone()) {
-                entry
-                    .steps
-                    .push(Step::new(initializer.source()).binding(variable));
-                needs.extend_from_slice(initializer.dependencies());
+        for stand_in in &notes.stand_ins {
+            if self.built.insert(stand_in.variable.clone()) {
+                let step = Step::new(stand_in.initializer.source());
+                entry.steps.push(step.binding(&stand_in.variable));
+                needs.extend_from_slice(stand_in.initializer.dependencies());
             }
         }
 
+        // If the code does not name a handle that the call took, the program drops it afterwards.
+        let mut drops = Vec::new();
+        for Bound { variable, .. } in taken.values() {
+            if !notes.uses.contains(&variable.name) {
+                drops.push(Step::dropping(&variable.name));
+            }
+        }
         let mut call = Step::new(code.source());
-        (call.uses, call.changes) = (Vec::from_iter(notes.uses), Vec::from_iter(notes.changes));
-        let unnamed = taken
-            .values()
-            .map(|(_, variable)| variable)
-            .filter(|variable| !call.uses.contains(&variable.name));
-        let unnamed: Vec<_> = unnamed
-            .map(|variable| Step::dropping(&variable.name))
-            .collect();
-        if let Some(automatic) = notes.automatic.filter(|call| call.source == code.source()) {
+        call.uses = Vec::from_iter(notes.uses);
+        call.changes = Vec::from_iter(notes.changes);
+        // An emitter may have called `automatic` and then changed the code, which makes it its own.
+        if let Some(automatic) = notes.automatic
+            && automatic.source == code.source()
+        {
             if automatic.is_original && !given.handles.is_empty() {
                 return Err(ToolError::new(
                     "another crate's function gives no handle; remove `path`, or give the tool `emit = Custom`",
                 ));
             }
             let steps = self.automatic(call, given, &automatic);
-            if let (Some(package), true) = (draft.package, steps.len() > 1) {
-                needs.push(Dependency::new(
-                    "elicit_runtime",
-                    Source::DeclaredBy(package.into()),
-                ));
+            // The further steps pick handles out of the result, with a function of the runtime.
+            if steps.len() > 1
+                && let Some(package) = draft.package
+            {
+                let source = Source::DeclaredBy(package.into());
+                needs.push(Dependency::new("elicit_runtime", source));
             }
             entry.steps.extend(steps);
         } else {
-            call.binds = given
-                .handles
-                .iter()
-                .filter_map(|handle| self.bind(handle, false))
-                .collect();
+            for handle in given.handles {
+                call.binds.extend(self.bind(handle, false));
+            }
             entry.steps.push(call);
         }
-        entry.steps.extend(unnamed);
+        entry.steps.extend(drops);
         needs.sort();
         needs.dedup();
         entry.needs = needs.iter().map(Into::into).collect();
@@ -265,62 +320,67 @@ impl Pages {
     /// Puts what the tool's own function returns into variables, or prints it.
     fn automatic(&mut self, mut call: Step, given: &Given<'_>, automatic: &Automatic) -> Vec<Step> {
         let is_unit = given.type_name == "()";
+        // The function returns a pair of its value and its evidence.
         if given.has_evidence && !is_unit && !automatic.is_original {
             call.code.push_str(".0");
         }
-        let typed = std::any::type_name::<Handle<()>>().trim_end_matches("()>");
-        let is_erased = given.type_name == std::any::type_name::<AnyHandle>();
-        if let ([handle], true) = (
-            given.handles,
-            is_erased || given.type_name.starts_with(typed),
-        ) {
+        let is_typed =
+            without_arguments(given.type_name) == without_arguments(type_name::<Handle<()>>());
+        let is_erased = given.type_name == type_name::<AnyHandle>();
+        if let [handle] = given.handles
+            && (is_typed || is_erased)
+        {
             call.binds.extend(self.bind(handle, is_erased));
             return vec![call];
         }
 
-        let pointers = super::variables::pointers(given.json);
-        let pick = |handle: &AnyHandle| {
-            let pointer = pointers.get(&handle.id)?;
-            let code = format!(
-                "elicit_runtime::AnyHandle::within(&{RESULT}, {pointer:?}).ok_or(\"no such handle\")?"
-            );
-            Some(
-                Step::new(code)
-                    .binding(&self.bind(handle, true)?)
-                    .using(RESULT),
-            )
-        };
-        let picks: Vec<_> = given.handles.iter().filter_map(pick).collect();
+        let picks = self.pick_handles(given);
         if !picks.is_empty() {
-            return [
-                vec![call.binding(RESULT)],
-                picks,
-                vec![Step::dropping(RESULT)],
-            ]
-            .concat();
+            let mut steps = vec![call.binding(RESULT)];
+            steps.extend(picks);
+            steps.push(Step::dropping(RESULT));
+            return steps;
         }
-        call.code = match (is_unit, automatic.format) {
-            (true, _) => call.code,
-            (false, Some(format)) => format!("println!({format:?}, {})", call.code),
-            (false, None) => format!("let _ = {};", call.code),
-        };
+        if !is_unit {
+            call.code = match automatic.format {
+                Some(format) => format!("println!({format:?}, {})", call.code),
+                None => format!("let _ = {};", call.code),
+            };
+        }
         vec![call]
     }
 
-    /// A variable for a handle that has none.
+    /// The steps that give each new handle inside a result a variable of its own.
+    fn pick_handles(&mut self, given: &Given<'_>) -> Vec<Step> {
+        let pointers = super::variables::pointers(given.json);
+        let mut steps = Vec::new();
+        for handle in given.handles {
+            if let Some(pointer) = pointers.get(&handle.id)
+                && let Some(variable) = self.bind(handle, true)
+            {
+                let code = format!(
+                    "elicit_runtime::AnyHandle::within(&{RESULT}, {pointer:?}).ok_or(\"no such handle\")?"
+                );
+                steps.push(Step::new(code).binding(&variable).using(RESULT));
+            }
+        }
+        steps
+    }
+
+    /// Makes a variable for a handle, unless it has one.
     fn bind(&mut self, handle: &AnyHandle, erased: bool) -> Option<String> {
         if self.variables.contains_key(&handle.id) {
             return None;
         }
         let name = self.names.fresh(&handle.type_name());
-        let (born, variable) = (
-            self.names.len(),
-            Variable {
+        let bound = Bound {
+            variable: Variable {
                 name: name.clone(),
                 erased,
             },
-        );
-        self.variables.insert(handle.id, (born, variable));
+            position: self.names.len(),
+        };
+        self.variables.insert(handle.id, bound);
         Some(name)
     }
 }
@@ -329,9 +389,9 @@ impl Pages {
 impl Drop for Draft {
     fn drop(&mut self) {
         if !self.taken.is_empty() {
-            let mut pages = self.journal.pages();
-            pages.doubtful.extend(self.taken.keys());
-            pages.variables.extend(self.taken.drain());
+            let mut state = self.journal.state();
+            state.doubtful.extend(self.taken.keys());
+            state.variables.extend(self.taken.drain());
         }
     }
 }

@@ -45,17 +45,19 @@ pub(super) struct Step {
     pub(super) changes: Vec<String>,
 }
 
+/// A [`Dependency`] as a log has it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Need {
     name: String,
-    source: Place,
+    source: StoredSource,
     features: Vec<String>,
     default_features: bool,
 }
 
+/// A [`Source`] as a log has it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Place {
+enum StoredSource {
     Version(String),
     Path(String),
     DeclaredBy(String),
@@ -102,9 +104,9 @@ impl From<&Dependency> for Need {
         Self {
             name: dependency.name.clone(),
             source: match &dependency.source {
-                Source::Version(version) => Place::Version(version.clone()),
-                Source::Path(path) => Place::Path(text(path)),
-                Source::DeclaredBy(path) => Place::DeclaredBy(text(path)),
+                Source::Version(version) => StoredSource::Version(version.clone()),
+                Source::Path(path) => StoredSource::Path(text(path)),
+                Source::DeclaredBy(path) => StoredSource::DeclaredBy(text(path)),
             },
             features: dependency.features.clone(),
             default_features: dependency.default_features,
@@ -117,9 +119,9 @@ impl From<&Need> for Dependency {
         Self {
             name: need.name.clone(),
             source: match &need.source {
-                Place::Version(version) => Source::Version(version.clone()),
-                Place::Path(path) => Source::Path(path.into()),
-                Place::DeclaredBy(path) => Source::DeclaredBy(path.into()),
+                StoredSource::Version(version) => Source::Version(version.clone()),
+                StoredSource::Path(path) => Source::Path(path.into()),
+                StoredSource::DeclaredBy(path) => Source::DeclaredBy(path.into()),
             },
             features: need.features.clone(),
             default_features: need.default_features,

@@ -9,6 +9,7 @@ mod recorder;
 mod recording;
 mod saving;
 mod site;
+mod type_names;
 mod types;
 mod variables;
 

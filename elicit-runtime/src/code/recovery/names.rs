@@ -2,24 +2,28 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::value::literal::paths::without_arguments;
+
 /// The variable that holds a result while the handles in it are picked out.
 pub(super) const RESULT: &str = "result";
 
-/// Names that emitted code uses for itself, and `gen`, which syn does not know as a keyword.
+/// Names that no variable may have. The emitted code already uses the first three. `gen` is a
+/// keyword, but syn accepts it as an identifier.
 const RESERVED: [&str; 4] = [RESULT, "drop", "value", "gen"];
 
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct VariableNames {
     taken: HashSet<String>,
+    /// How many names have been tried for each stem.
     counts: HashMap<String, usize>,
 }
 
-impl Names {
+impl VariableNames {
     pub(super) fn len(&self) -> usize {
         self.taken.len()
     }
 
-    /// A new name after a type or a plugin: `pool` for `sqlx::Pool<Sqlite>`, and then `pool_2`.
+    /// Makes an unused name from that of a type or a plugin: `pool` for `sqlx::Pool<Sqlite>`, and then `pool_2`.
     pub(super) fn fresh(&mut self, hint: &str) -> String {
         let stem = stem(hint);
         let count = self.counts.entry(stem.clone()).or_default();
@@ -30,8 +34,8 @@ impl Names {
             } else {
                 format!("{stem}_{count}")
             };
-            let is_usable =
-                !RESERVED.contains(&&*name) && syn::parse_str::<syn::Ident>(&name).is_ok();
+            let is_reserved = RESERVED.contains(&name.as_str());
+            let is_usable = !is_reserved && syn::parse_str::<syn::Ident>(&name).is_ok();
             if is_usable && self.taken.insert(name.clone()) {
                 return name;
             }
@@ -39,8 +43,9 @@ impl Names {
     }
 }
 
+/// The last segment of a path in snake case, or `handle` if that would not start with a letter.
 fn stem(hint: &str) -> String {
-    let path = hint.split('<').next().unwrap_or_default();
+    let path = without_arguments(hint);
     let last = path.rsplit("::").next().unwrap_or_default();
     let mut stem = String::new();
     let mut after_lowercase = false;

@@ -12,7 +12,7 @@ use crate::call::current::Call;
 use crate::call::tool::Tool;
 use crate::code::program::Project;
 use crate::elicit;
-use crate::error::{Diagnostics, ToolError};
+use crate::error::ToolError;
 use crate::lock::locked;
 
 /// Records each caller's successful calls, and serves `code__recover` and `code__reset`.
@@ -23,7 +23,8 @@ use crate::lock::locked;
 /// ```
 #[derive(Default)]
 pub struct Recorder {
-    directory: Option<PathBuf>,
+    /// More than one is a start-up error.
+    directories: Vec<PathBuf>,
     journals: Mutex<HashMap<Owner, Arc<Journal>>>,
 }
 
@@ -36,23 +37,26 @@ impl Recorder {
     /// Also saves each recording in this directory, as a log for [`Recording::read`](crate::Recording::read).
     #[must_use]
     pub fn save_in(mut self, directory: impl Into<PathBuf>) -> Self {
-        self.directory = Some(directory.into());
+        self.directories.push(directory.into());
         self
     }
 
     /// The recorder that serves some of these tools, with its directory made.
-    pub(crate) fn among(tools: &[Tool], diagnostics: &mut Diagnostics) -> Option<Arc<Self>> {
-        let mut all = (tools.iter()).filter_map(|tool| tool.state.clone()?.downcast::<Self>().ok());
+    pub(crate) fn among(tools: &[Tool], problems: &mut Vec<String>) -> Option<Arc<Self>> {
+        let states = tools.iter().filter_map(|tool| tool.state.clone());
+        let mut all = states.filter_map(|state| state.downcast::<Self>().ok());
         let recorder = all.next()?;
         if all.any(|other| !Arc::ptr_eq(&other, &recorder)) {
-            diagnostics
-                .errors
-                .push("a server has at most one `Recorder`; remove the others".to_owned());
+            problems.push("a server has at most one `Recorder`; remove the others".to_owned());
         }
-        if let Some(directory) = &recorder.directory
+        if recorder.directories.len() > 1 {
+            let problem = "`save_in` is called twice, and a `Recorder` saves in one directory: keep the call that is meant";
+            problems.push(problem.to_owned());
+        }
+        if let Some(directory) = recorder.directories.first()
             && let Err(error) = std::fs::create_dir_all(directory)
         {
-            diagnostics.errors.push(format!(
+            problems.push(format!(
                 "recordings cannot be saved in {}: {error}",
                 directory.display()
             ));
@@ -60,21 +64,18 @@ impl Recorder {
         Some(recorder)
     }
 
-    /// Anonymous callers have none, since it would mix their calls.
+    /// A caller's journal. Anonymous callers have none, since it would mix their calls.
     pub(crate) fn journal(&self, owner: Owner) -> Option<Arc<Journal>> {
         if owner == Owner::Anonymous {
             return None;
         }
-        let start = |owner: &Owner| {
-            let file = self
-                .directory
-                .as_ref()
-                .map(|directory| LogFile::new(directory, owner));
+        let mut journals = self.journals();
+        let journal = journals.entry(owner).or_insert_with_key(|owner| {
+            let directory = self.directories.first();
+            let file = directory.map(|directory| LogFile::new(directory, owner));
             Arc::new(Journal::new(file))
-        };
-        Some(Arc::clone(
-            self.journals().entry(owner).or_insert_with_key(start),
-        ))
+        });
+        Some(Arc::clone(journal))
     }
 
     fn journals(&self) -> MutexGuard<'_, HashMap<Owner, Arc<Journal>>> {
@@ -106,14 +107,17 @@ impl Recorder {
     #[elicit(tool, idempotent)]
     fn reset(&self, call: &Call) -> Result<usize, ToolError> {
         let journal = self.journals().remove(&call.caller().known_owner()?);
-        Ok(journal.map_or(0, |journal| journal.calls()))
+        match journal {
+            Some(journal) => Ok(journal.calls()),
+            None => Ok(0),
+        }
     }
 }
 
 impl fmt::Debug for Recorder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recorder")
-            .field("directory", &self.directory)
+            .field("directory", &self.directories.first())
             .finish_non_exhaustive()
     }
 }

@@ -42,8 +42,11 @@ impl Recording {
     pub fn read(log: impl AsRef<[u8]>) -> Result<Self, RecoveryError> {
         let log = log.as_ref();
         // An editor or a shell may have saved it with a byte order mark, as UTF-8 or UTF-16.
-        let decoded = Encoding::for_bom(log).map(|_| UTF_8.decode(log).0);
-        Self::parse(decoded.as_deref().map_or(log, str::as_bytes)).map_err(RecoveryError)
+        if Encoding::for_bom(log).is_some() {
+            let (decoded, _, _) = UTF_8.decode(log);
+            return Self::parse(decoded.as_bytes());
+        }
+        Self::parse(log)
     }
 
     /// The number of the last line, if it was cut short and so left out.
@@ -69,49 +72,35 @@ impl Recording {
                 index + 1
             ))
         };
-        let mut errors = self
-            .entries
-            .iter()
-            .map(|entry| entry.error.as_ref())
-            .enumerate();
-        if let Some((index, reason)) = errors.find_map(|(index, error)| Some((index, error?))) {
-            return Err(blame(index, reason));
+        for (index, entry) in self.entries.iter().enumerate() {
+            if let Some(reason) = &entry.error {
+                return Err(blame(index, reason));
+            }
         }
-        program(package_name, &self.entries)
-            .assemble()
-            .map_err(|whole| {
-                // The assembler counts steps and knows no tools, so each call is tried alone.
-                let mut alone = self.entries.chunks(1).enumerate();
-                let culprit = alone.find_map(|(index, entry)| {
-                    Some(blame(index, &program("alone", entry).assemble().err()?))
-                });
-                culprit.unwrap_or_else(|| RecoveryError(whole.to_string()))
-            })
+        let failure = match program(package_name, &self.entries).assemble() {
+            Ok(project) => return Ok(project),
+            Err(failure) => failure,
+        };
+        // The assembler counts steps and knows no tools, so each call is tried alone.
+        for (index, entry) in self.entries.chunks(1).enumerate() {
+            if let Err(reason) = program("alone", entry).assemble() {
+                return Err(blame(index, &reason));
+            }
+        }
+        Err(RecoveryError(failure.to_string()))
     }
 
-    fn parse(log: &[u8]) -> Result<Self, String> {
-        // A crash can leave half a character, or zeros, where the end of a file was to be written.
-        let log = log.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(log);
-        let end = log
-            .iter()
-            .rposition(|&byte| byte != 0 && !byte.is_ascii_whitespace());
-        let log = &log[..end.map_or(0, |last| last + 1)];
-        let line_end = if log.contains(&b'\n') { b'\n' } else { b'\r' };
-        let mut lines = (1..)
-            .zip(log.split(|&byte| byte == line_end).map(<[u8]>::trim_ascii))
-            .filter(|(_, line)| !line.is_empty())
-            .peekable();
-
-        let header = lines
-            .next()
-            .and_then(|(_, line)| serde_json::from_slice(line).ok());
-        let Header { elicit_log } = header.ok_or(
-            "this is not a log of calls: it does not start with a line such as {\"elicit_log\":1}",
-        )?;
+    fn parse(log: &[u8]) -> Result<Self, RecoveryError> {
+        let mut lines = numbered_lines(log).peekable();
+        let (_, first) = lines.next().unwrap_or_default();
+        let Ok(Header { elicit_log }) = serde_json::from_slice(first) else {
+            let message = "this is not a log of calls: it does not start with a line such as {\"elicit_log\":1}";
+            return Err(RecoveryError(message.to_owned()));
+        };
         if !(1..=VERSION).contains(&elicit_log) {
-            return Err(format!(
+            return Err(RecoveryError(format!(
                 "the log has version {elicit_log}, and this release reads up to version {VERSION}"
-            ));
+            )));
         }
         let mut recording = Self::default();
         while let Some((number, line)) = lines.next() {
@@ -122,7 +111,8 @@ impl Recording {
                 }
                 Err(error) => {
                     let cause = error.to_string().replace(" at line 1 column", " at column");
-                    return Err(format!("line {number} of the log is not one call: {cause}"));
+                    let message = format!("line {number} of the log is not one call: {cause}");
+                    return Err(RecoveryError(message));
                 }
             }
         }
@@ -130,21 +120,33 @@ impl Recording {
     }
 }
 
+/// The lines that are not blank, each with its number.
+fn numbered_lines(log: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    // A crash can leave half a character, or zeros, where the end of a file was to be written.
+    let mut log = log.strip_suffix("\u{fffd}".as_bytes()).unwrap_or(log);
+    while let [rest @ .., last] = log
+        && (*last == 0 || last.is_ascii_whitespace())
+    {
+        log = rest;
+    }
+    let line_end = if log.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines = log
+        .split(move |&byte| byte == line_end)
+        .map(<[u8]>::trim_ascii);
+    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+}
+
 fn program(package_name: &str, entries: &[Entry]) -> Program {
     let mut program = Program::new(package_name);
     for entry in entries {
-        program = entry
-            .items
-            .iter()
-            .map(Code::new)
-            .fold(program, Program::item);
-        program = entry
-            .needs
-            .iter()
-            .map(Into::into)
-            .fold(program, Program::needing);
+        for item in &entry.items {
+            program = program.item(Code::new(item));
+        }
+        for need in &entry.needs {
+            program = program.needing(need.into());
+        }
     }
-    // From the end, since later steps decide whether a variable is `mut`, or is used at all.
+    // The steps are written from the end, since later ones decide whether a variable is `mut`, or is used at all.
     let mut later = Later::default();
     let steps = entries.iter().flat_map(|entry| &entry.steps).rev();
     let statements: Vec<_> = steps.map(|step| later.statement(step)).collect();
@@ -160,22 +162,29 @@ struct Later<'a> {
 
 impl<'a> Later<'a> {
     fn statement(&mut self, step: &'a Step) -> Code {
-        let pattern = |name: &String| match (self.uses.remove(name), self.changes.remove(name)) {
-            (_, true) => format!("mut {name}"),
-            (true, _) => name.clone(),
-            _ => format!("_{name}"),
-        };
-        let patterns: Vec<_> = step.binds.iter().map(pattern).collect();
+        let patterns: Vec<_> = step.binds.iter().map(|name| self.pattern(name)).collect();
         self.uses.extend(&step.uses);
         self.changes.extend(&step.changes);
         let code = Code::new(&step.code);
-        match patterns.as_slice() {
-            [] => code,
-            [pattern] => code.between(&format!("let {pattern} = "), ""),
-            patterns => code.between(&format!("let ({}) = ", patterns.join(", ")), ""),
+        let pattern = match patterns.as_slice() {
+            [] => return code,
+            [one] => one.clone(),
+            several => format!("({})", several.join(", ")),
+        };
+        // The `;` has a line of its own, in case the code ends in a comment.
+        code.between(&format!("let {pattern} = "), "\n;")
+    }
+
+    /// The pattern that binds a variable. Earlier steps know nothing of that variable.
+    fn pattern(&mut self, name: &String) -> String {
+        let is_used = self.uses.remove(name);
+        if self.changes.remove(name) {
+            format!("mut {name}")
+        } else if is_used {
+            name.clone()
+        } else {
+            format!("_{name}")
         }
-        // On its own line, in case the code ends in a comment.
-        .between("", if patterns.is_empty() { "" } else { "\n;" })
     }
 }
 

@@ -56,19 +56,17 @@ impl LogFile {
     ///
     /// The call has run already, so a failure here is reported and must not become its result.
     pub(super) fn append(&mut self, entries: &[Entry]) {
-        entries
-            .last()
-            .into_iter()
-            .for_each(|entry| self.queue(entry));
+        if let Some(entry) = entries.last() {
+            self.queue(entry);
+        }
         let mut saved = self.flush();
-        // The file has been moved away. Later calls use what earlier ones made, so it starts over.
-        if self.is_created
-            && saved
-                .as_ref()
-                .is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
-        {
+        let is_missing = matches!(&saved, Err(error) if error.kind() == io::ErrorKind::NotFound);
+        // Someone has moved the file away. Later calls use what earlier ones made, so it starts over.
+        if self.is_created && is_missing {
             self.begin();
-            entries.iter().for_each(|entry| self.queue(entry));
+            for entry in entries {
+                self.queue(entry);
+            }
             saved = self.flush();
         }
         if let Err(error) = saved {
@@ -77,7 +75,8 @@ impl LogFile {
     }
 
     fn begin(&mut self) {
-        (self.is_created, self.unwritten) = (false, Vec::new());
+        self.is_created = false;
+        self.unwritten.clear();
         self.queue(&Header {
             elicit_log: VERSION,
         });

@@ -154,17 +154,24 @@ impl<'a> Passed<'a> {
     /// Hides the value, which the program reads from this environment variable.
     #[must_use]
     pub fn secret(mut self, variable: &'static str) -> Self {
-        (self.value, self.secret) = (None, Some(variable));
+        self.value = None;
+        self.secret = Some(variable);
         self
     }
 
     pub(super) fn literal(&self, spelling: Spelling) -> Literal {
-        let mapped = self.mapped.as_ref().filter(|_| spelling != Spelling::Own);
-        let code = match (mapped.or(self.spelled.as_ref()), self.literal) {
-            (Some(known), _) => known.clone(),
-            (None, Some(value)) if spelling == Spelling::Original => value.original_literal(),
-            (None, Some(value)) => Code::of(value),
-            (None, None) => no_literal(self.type_name, "it does not implement `ToCodeLiteral`"),
+        let code = if let Some(mapped) = &self.mapped
+            && spelling != Spelling::Own
+        {
+            mapped.clone()
+        } else if let Some(spelled) = &self.spelled {
+            spelled.clone()
+        } else {
+            match self.literal {
+                Some(value) if spelling == Spelling::Original => value.original_literal(),
+                Some(value) => Code::of(value),
+                None => no_literal(self.type_name, "it does not implement `ToCodeLiteral`"),
+            }
         };
         match self.secret {
             Some(variable) => Code::of(&Secret(&Spelled(code), variable)),

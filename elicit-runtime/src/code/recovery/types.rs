@@ -4,7 +4,8 @@
 //! type. That is often private, so every path in the name is looked up or rewritten.
 
 use super::site::{Callee, Site, Spelling};
-use crate::value::literal::paths::{Literal, TypeFacts, is_standard};
+use super::type_names::{closing, importable, is_builtin, is_path, pieces, standard};
+use crate::value::literal::paths::{ItemPath, Literal, TypeFacts, is_standard, without_arguments};
 use crate::value::literal::{Code, NoLiteral};
 
 /// The word of `forward` that passes each of the standard traits on to the original.
@@ -15,9 +16,6 @@ const FORWARDED: [(&str, &str); 5] = [
     ("std::cmp::PartialOrd", "ord"),
     ("std::cmp::Ord", "ord"),
 ];
-
-/// The public modules of the standard library that lie within another.
-const NESTED: [&str; 2] = ["atomic", "mpsc"];
 
 impl TypeFacts {
     /// A type of which only the name and these two traits are known.
@@ -39,10 +37,18 @@ impl TypeFacts {
         self
     }
 
+    /// Sets its public path, if there is one.
+    #[must_use]
+    pub fn at_if_known(mut self, path: Option<ItemPath>) -> Self {
+        self.path = path.map(ItemPath::unit);
+        self
+    }
+
     /// Makes it a mirror or a wrapper.
     #[must_use]
     pub fn standing_for(mut self, original: Self, forwards: &'static [&'static str]) -> Self {
-        (self.original, self.forwards) = (Some(Box::new(original)), forwards);
+        self.original = Some(Box::new(original));
+        self.forwards = forwards;
         self
     }
 
@@ -71,43 +77,51 @@ impl Site<'_> {
         written: &str,
         is_inferred: bool,
     ) -> Result<(Code, Spelling), NoLiteral> {
-        let parts = self.types.first().and_then(|implementor| {
-            let rest = method.strip_prefix(&format!("<{} as ", implementor.name))?;
-            Some((implementor, &rest[..closing(rest)?]))
-        });
-        let (implementor, served) = parts
-            .ok_or_else(|| NoLiteral::new(method, "its trait cannot be told from this name"))?;
-        let (declared, arguments) = served.split_at(head(served).len());
-        let path = match is_standard(declared) && !is_standard(written) {
-            true => Code::new(standard(declared)),
-            false => self.origin.named(importable(declared)?, written).unit()?,
+        let Some((implementor, served)) = self.implementor_and_trait(method) else {
+            let reason = "its trait cannot be told from this name";
+            return Err(NoLiteral::new(method, reason));
+        };
+        let (declared, arguments) = served.split_at(without_arguments(served).len());
+        let path = if is_standard(declared) && !is_standard(written) {
+            Code::new(standard(declared))
+        } else {
+            self.origin.named(importable(declared)?, written).unit()?
+        };
+        let qualified = |ty: Code, arguments: Code| {
+            Code::from_iter([ty.between("<", " as "), path, arguments.between("", ">")])
         };
 
-        let is_on_itself = arguments.is_empty() || arguments == format!("<{}>", implementor.name);
-        let is_forwarded = |(served, word): &(&str, &str)| {
-            is_standard(declared)
-                && *served == standard(declared)
-                && implementor.forwards.contains(word)
+        if self.is_forwarded(implementor, declared, arguments)
+            && let Some(original) = original_path(implementor)
+        {
+            return Ok((qualified(original, Code::new("")), Spelling::Original));
+        }
+        let ty = if is_inferred {
+            Code::new("_")
+        } else {
+            self.spelled(implementor.name)?
         };
-        let original = (implementor.original.as_ref())
-            .filter(|_| is_on_itself && FORWARDED.iter().any(is_forwarded))
-            .filter(|_| self.params.iter().all(|param| !param.passing.is_handle()))
-            .filter(|original| head(original.name) == original.name)
-            .and_then(|original| match &original.path {
-                Some(path) => path.clone().ok(),
-                None => is_builtin(original.name).then(|| Code::new(standard(original.name))),
-            });
-        let (ty, arguments, spelling) = match original {
-            Some(original) => (original, Code::new(""), Spelling::Original),
-            None if is_inferred => (Code::new("_"), self.spelled(arguments)?, Spelling::Declared),
-            None => (
-                self.spelled(implementor.name)?,
-                self.spelled(arguments)?,
-                Spelling::Declared,
-            ),
-        };
-        let parts = [ty.between("<", " as "), path, arguments.between("", ">")];
-        Ok((parts.into_iter().collect(), spelling))
+        Ok((qualified(ty, self.spelled(arguments)?), Spelling::Declared))
+    }
+
+    /// Splits a method's `type_name`, which reads `<Implementor as Trait>::method`.
+    fn implementor_and_trait<'m>(&self, method: &'m str) -> Option<(&TypeFacts, &'m str)> {
+        let implementor = self.types.first()?;
+        let rest = method.strip_prefix(&format!("<{} as ", implementor.name))?;
+        Some((implementor, &rest[..closing(rest)?]))
+    }
+
+    /// Whether a wrapper only passes this trait on, so that the program can call the original's method.
+    fn is_forwarded(&self, wrapper: &TypeFacts, declared: &str, arguments: &str) -> bool {
+        let is_on_itself = arguments.is_empty() || arguments == format!("<{}>", wrapper.name);
+        // The variable of a handle holds the wrapper.
+        let has_handles = self.params.iter().any(|param| param.passing.is_handle());
+        if !is_on_itself || has_handles || !is_standard(declared) {
+            return false;
+        }
+        let served = standard(declared);
+        let mut forwarded = FORWARDED.iter();
+        forwarded.any(|(path, word)| *path == served && wrapper.forwards.contains(word))
     }
 
     /// States the type of a call's value where that settles a parameter of the method, as for `collect`.
@@ -115,138 +129,94 @@ impl Site<'_> {
         let Callee::Trait(method, _, name, _) = self.callee else {
             return call;
         };
-        let arguments = method.rsplit_once(&format!(">::{name}<"));
+        let Some((_, arguments)) = method.rsplit_once(&format!(">::{name}<")) else {
+            return call;
+        };
         let value = self.returns.type_name;
-        let settles = arguments.is_some_and(|(_, arguments)| {
-            pieces(value).any(|piece| is_path(piece) && pieces(arguments).any(|own| own == piece))
-        });
-        match self.spelled(value) {
-            Ok(ty) if settles => {
-                let function = ty.between("std::convert::identity::<", ">");
-                Code::from_iter([function, call.between("(", ")")])
-            }
-            _ => call,
+        let is_argument = |piece| is_path(piece) && pieces(arguments).any(|own| own == piece);
+        if pieces(value).any(is_argument)
+            && let Ok(ty) = self.spelled(value)
+        {
+            let function = ty.between("std::convert::identity::<", ">");
+            return Code::from_iter([function, call.between("(", ")")]);
         }
+        call
     }
 
     /// The placeholder that prints the call's value, or that of the original's function.
     pub(super) fn format(&self, is_original: bool) -> Option<&'static str> {
-        let facts = |path| {
-            let facts = self.facts(path)?;
-            Some(
-                facts
-                    .original
-                    .as_deref()
-                    .filter(|_| is_original)
-                    .unwrap_or(facts),
-            )
-        };
         let name = self.returns.type_name;
         let bare = name.trim_start_matches('&').trim_start_matches("'_ ");
-        let shows = |facts: &TypeFacts| facts.has_display && !is_builtin(facts.name);
-        let is_known = self.types.iter().any(|facts| facts.name == bare);
-        if is_known && facts(head(bare)).is_some_and(shows) {
+        if self.types.iter().any(|facts| facts.name == bare)
+            && let Some(facts) = self.printed_facts(without_arguments(bare), is_original)
+            && facts.has_display
+            && !is_builtin(facts.name)
+        {
             return Some("{}");
         }
-        let each_has_debug = pieces(name).filter(|piece| is_path(piece)).all(|path| {
-            facts(path).map_or(is_builtin(path) && path != "dyn", |facts| {
-                facts.has_debug || is_builtin(facts.name)
-            })
-        });
+        let path_has_debug = |path| match self.printed_facts(path, is_original) {
+            Some(facts) => facts.has_debug || is_builtin(facts.name),
+            None => is_builtin(path) && path != "dyn",
+        };
+        let mut paths = pieces(name).filter(|piece| is_path(piece));
+        let each_has_debug = paths.all(path_has_debug);
         let has_debug = match self.callee {
             _ if is_original => each_has_debug,
+            // A factory's code is generic, so it may not see that the whole type has `Debug`.
             Callee::Trait(..) => self.returns.has_debug || each_has_debug,
             _ => self.returns.has_debug,
         };
-        has_debug.then_some("{:?}")
+        if has_debug { Some("{:?}") } else { None }
+    }
+
+    /// The facts of the type that the program has in place of the one at `path`.
+    fn printed_facts(&self, path: &str, is_original: bool) -> Option<&TypeFacts> {
+        let facts = self.facts(path)?;
+        match &facts.original {
+            Some(original) if is_original => Some(original),
+            _ => Some(facts),
+        }
     }
 
     fn facts(&self, path: &str) -> Option<&TypeFacts> {
-        self.types.iter().find(|facts| head(facts.name) == path)
+        let mut types = self.types.iter();
+        types.find(|facts| without_arguments(facts.name) == path)
     }
 
-    /// A `type_name`, with a public path in place of each that it has.
+    /// A `type_name`, with a public path in place of each path in it.
     fn spelled(&self, name: &str) -> Literal {
-        let (mut parts, mut rest) = (Vec::new(), name);
+        let mut parts = Vec::new();
+        let mut rest = name;
         while let Some(mut piece) = pieces(rest).next() {
-            let known = self
-                .facts(piece)
-                .and_then(|facts| Some((facts.name, facts.path.clone()?)));
-            parts.push(match known {
-                // This path has the type's arguments too.
-                Some((name, Ok(path)))
-                    if path.source().ends_with('>') && rest.starts_with(name) =>
-                {
-                    piece = name;
-                    path
+            if let Some(facts) = self.facts(piece)
+                && let Some(path) = facts.path.clone()
+            {
+                let path = path?;
+                // A path that has the type's arguments stands for those too.
+                if path.source().ends_with('>') && rest.starts_with(facts.name) {
+                    piece = facts.name;
                 }
-                Some((_, path)) => path?,
-                None if !is_path(piece) || is_builtin(piece) => Code::new(standard(piece)),
-                None => self.origin.named(importable(piece)?, piece).unit()?,
-            });
+                parts.push(path);
+            } else if !is_path(piece) || is_builtin(piece) {
+                parts.push(Code::new(standard(piece)));
+            } else {
+                parts.push(self.origin.named(importable(piece)?, piece).unit()?);
+            }
             rest = &rest[piece.len()..];
         }
-        Ok(parts.into_iter().collect())
+        Ok(Code::from_iter(parts))
     }
 }
 
-/// A type's name without its arguments.
-pub(super) fn head(name: &str) -> &str {
-    name.split('<').next().unwrap_or_default()
-}
-
-fn in_path(letter: char) -> bool {
-    letter.is_alphanumeric() || "_:{}".contains(letter)
-}
-
-fn is_path(piece: &str) -> bool {
-    piece.starts_with(in_path)
-}
-
-/// Whether it is a primitive or a keyword, or in the standard library.
-fn is_builtin(path: &str) -> bool {
-    !path.contains("::") || is_standard(path)
-}
-
-/// The paths of a type's name, and the punctuation between them.
-fn pieces(mut name: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = in_path(name.chars().next()?);
-        let end = name.find(|letter| in_path(letter) != first);
-        let (piece, rest) = name.split_at(end.unwrap_or(name.len()));
-        name = rest;
-        Some(piece)
-    })
-}
-
-/// Where the first `>` is that closes nothing in this text.
-fn closing(text: &str) -> Option<usize> {
-    let mut open = 0;
-    let mut brackets = text
-        .match_indices(['<', '>'])
-        .filter(|(at, _)| !text[..*at].ends_with('-'));
-    let found = brackets.find(|(_, bracket)| {
-        open += if *bracket == "<" { 1 } else { -1 };
-        open < 0
-    });
-    found.map(|(at, _)| at)
-}
-
-/// `std::net::IpAddr` for `core::net::ip_addr::IpAddr`. Any other text stays as it is.
-fn standard(path: &str) -> String {
-    let segments: Vec<_> = path.split("::").collect();
-    match segments[..] {
-        [_, module, inner, .., name] if is_standard(path) && NESTED.contains(&inner) => {
-            format!("std::{module}::{inner}::{name}")
-        }
-        [_, module, .., name] if is_standard(path) => format!("std::{module}::{name}"),
-        _ => path.to_owned(),
+/// The path of what a wrapper holds, if that has no type arguments and a program can name it.
+fn original_path(wrapper: &TypeFacts) -> Option<Code> {
+    let original = wrapper.original.as_ref()?;
+    if original.name.contains('<') {
+        return None;
     }
-}
-
-fn importable(declared: &str) -> Result<&str, NoLiteral> {
-    let reason = "it is declared inside a function; move it to a module";
-    (!declared.contains('{'))
-        .then_some(declared)
-        .ok_or_else(|| NoLiteral::new(declared, reason))
+    match &original.path {
+        Some(path) => path.clone().ok(),
+        None if is_builtin(original.name) => Some(Code::new(standard(original.name))),
+        None => None,
+    }
 }

@@ -14,25 +14,32 @@ pub(super) fn naming<R>(
     write: impl FnOnce() -> R,
 ) -> (R, Vec<String>) {
     let _lent = Lent::new(&NAMING, (variables, Vec::new()));
-    (write(), NAMING.take().unwrap_or_default().1)
+    let written = write();
+    let (_, used) = NAMING.take().unwrap_or_default();
+    (written, used)
 }
 
 /// The JSON pointer to each id in a value.
 pub(super) fn pointers(value: &Value) -> HashMap<Id, String> {
-    let (mut found, mut pending) = (HashMap::new(), vec![(String::new(), value)]);
+    let mut found = HashMap::new();
+    let mut pending = vec![(String::new(), value)];
     while let Some((pointer, value)) = pending.pop() {
-        let below = |key: &str| format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"));
         match value {
-            Value::String(text) => found.extend(Id::parse(text).map(|id| (id, pointer))),
+            Value::String(text) => {
+                if let Some(id) = Id::parse(text) {
+                    found.insert(id, pointer);
+                }
+            }
             Value::Array(items) => {
-                pending.extend(
-                    (0..)
-                        .zip(items)
-                        .map(|(index, item): (usize, _)| (below(&index.to_string()), item)),
-                );
+                for (index, item) in items.iter().enumerate() {
+                    pending.push((format!("{pointer}/{index}"), item));
+                }
             }
             Value::Object(object) => {
-                pending.extend(object.iter().map(|(key, item)| (below(key), item)))
+                for (key, item) in object {
+                    let key = key.replace('~', "~0").replace('/', "~1");
+                    pending.push((format!("{pointer}/{key}"), item));
+                }
             }
             _ => {}
         }

@@ -8,12 +8,12 @@ use std::fmt::Display;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Edit, Literal, ToCodeLiteral, default_json, no_literal};
+use super::{CheckedElsewhere, Edit, Literal, ToCodeLiteral, default_json, no_literal};
 use crate::value::shape::{Number, Shape};
 use crate::value::traits::Elicitation;
 
@@ -84,6 +84,10 @@ impl<T: JsonSchema> TypeProbe<T> {
         edit.adopt_schema_of::<T>();
     }
 
+    pub fn own_schema(&self, generator: &mut SchemaGenerator) -> Option<Schema> {
+        Some(T::json_schema(generator))
+    }
+
     /// The shape of a field's own type is no guide where this type's schema describes the field.
     pub fn unless_schema(&self, _: &'static Shape) -> &'static Shape {
         Value::SHAPE
@@ -97,13 +101,13 @@ impl<T: Serialize> TypeProbe<T> {
 }
 
 impl<T: Copy + Into<Number>> TypeProbe<T> {
-    pub fn number(&self, value: &T) -> Option<Number> {
+    pub fn number<V>(&self, value: &T, _: V) -> Option<Number> {
         Some((*value).into())
     }
 }
 
 impl<T: Display + ?Sized> TypeProbe<T> {
-    pub fn text(&self, value: &T) -> Option<String> {
+    pub fn text<V>(&self, value: &T, _: V) -> Option<String> {
         Some(value.to_string())
     }
 }
@@ -122,7 +126,7 @@ impl<T: JsonSchema + DeserializeOwned> SecondChoice<T> {
 
 /// Such as a `LazyLock<Regex>`.
 impl<T: Deref<Target: Display>> SecondChoice<T> {
-    pub fn text(&self, value: &T) -> Option<String> {
+    pub fn text<V>(&self, value: &T, _: V) -> Option<String> {
         Some(value.deref().to_string())
     }
 }
@@ -143,6 +147,10 @@ impl<T: ?Sized> LastChoice<T> {
 
     pub fn offer_rules(&self, _: &mut Edit<'_>) {}
 
+    pub fn own_schema(&self, _: &mut SchemaGenerator) -> Option<Schema> {
+        None
+    }
+
     pub fn unless_schema(&self, shape: &'static Shape) -> &'static Shape {
         shape
     }
@@ -159,11 +167,11 @@ impl<T: ?Sized> LastChoice<T> {
         Value::Null
     }
 
-    pub fn number(&self, _: &T) -> Option<Number> {
+    pub fn number<V: CheckedElsewhere>(&self, _: &T, _: V) -> Option<Number> {
         None
     }
 
-    pub fn text(&self, _: &T) -> Option<String> {
+    pub fn text<V: CheckedElsewhere>(&self, _: &T, _: V) -> Option<String> {
         None
     }
 }

@@ -103,6 +103,10 @@ MODELS = {
 }
 
 
+class Engine(angr.engines.HooksMixin, angr.engines.HeavyVEXMixin):
+    """Runs models and machine code. angr's default engine also logs each step, which is slower."""
+
+
 class Modelled(angr.SimProcedure):
     def run(self, first: Any, second: Any, third: Any) -> Any:
         if "model" not in vars(self):
@@ -126,7 +130,11 @@ def load(order: dict[str, Any]) -> tuple[Any, Any]:
     # Without section headers, the symbols and the debug information are left unread.
     options = {"base_addr": base, "discard_section_headers": True}
     project = angr.Project(
-        f"{process}/exe", auto_load_libs=False, use_sim_procedures=False, main_opts=options
+        f"{process}/exe",
+        auto_load_libs=False,
+        use_sim_procedures=False,
+        main_opts=options,
+        engine=Engine,
     )
     for name, relocation in project.loader.main_object.imports.items():
         if relocation.resolvedby:
@@ -140,10 +148,15 @@ def load(order: dict[str, Any]) -> tuple[Any, Any]:
         angr.options.ZERO_FILL_UNCONSTRAINED_MEMORY,
         angr.options.ZERO_FILL_UNCONSTRAINED_REGISTERS,
     }
+    unused = {
+        angr.options.COMPOSITE_SOLVER,
+        angr.options.COPY_STATES,
+        angr.options.TRACK_CONSTRAINT_ACTIONS,
+        angr.options.TRACK_MEMORY_MAPPING,
+    }
     state = project.factory.blank_state(
         add_options=zeros | {angr.options.STRICT_PAGE_ACCESS},
-        remove_options=angr.options.simplification
-        | {angr.options.COMPOSITE_SOLVER, angr.options.COPY_STATES},
+        remove_options=angr.options.simplification | unused,
     )
     complete = angr.concretization_strategies.SimConcretizationStrategyRange(WIDEST_ADDRESS)
     state.memory.read_strategies = state.memory.write_strategies = [complete]
@@ -235,6 +248,7 @@ def main() -> None:
     LOADED.extend([order, *load(order)])
     # The collector would otherwise walk all of angr, again and again.
     gc.freeze()
+    gc.set_threshold(100_000)
     workers = min(len(os.sched_getaffinity(0)), len(order["harnesses"]), MOST_WORKERS)
     with (
         ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool,

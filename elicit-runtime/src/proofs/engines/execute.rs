@@ -10,8 +10,8 @@ use crate::proofs::any::{Any, Domain, Seeded, Stop};
 use crate::proofs::harness::Harness;
 use crate::proofs::report::Status;
 
-/// The most runs that an exhaustive check may take. Every `u16` fits, twice over.
-const MOST_RUNS: usize = 1 << 17;
+/// The most runs that an exhaustive check may take. Every `u16` fits, and so do the facts of a request.
+const MOST_RUNS: usize = 1 << 19;
 
 /// How many runs go to combinations of boundaries, and how many to seeded samples.
 const SAMPLES: usize = 2048;

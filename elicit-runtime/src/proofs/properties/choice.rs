@@ -171,6 +171,7 @@ fn meant<T: Labelled>(text: &str) -> Option<usize> {
 }
 
 /// The only option that has the word when both are trimmed, or else when case and width are ignored.
+/// Case counts where it makes another unit.
 fn loosely<'a>(text: &str, count: usize, words: &dyn Fn(usize) -> Vec<&'a str>) -> Option<usize> {
     let narrow = |letter| match letter {
         '！'..='～' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
@@ -183,12 +184,41 @@ fn loosely<'a>(text: &str, count: usize, words: &dyn Fn(usize) -> Vec<&'a str>) 
         places.next().filter(|_| places.next().is_none())
     };
     only(&str::to_owned).or_else(|| {
+        let plain = |word: &str| String::from_iter(word.trim().chars().map(narrow));
+        let mut all = (0..count).flat_map(words);
+        if all.any(|word| are_two_units(&plain(word), &plain(text))) {
+            return None;
+        }
         only(&|word| {
             String::from_iter(word.chars().map(narrow))
                 .to_uppercase()
                 .to_lowercase()
         })
     })
+}
+
+/// Whether two spellings of up to four letters differ in a first `m`, or in the `b` of a size.
+fn are_two_units(left: &str, right: &str) -> bool {
+    const SIZES: [&str; 8] = ["kb", "mb", "gb", "tb", "kib", "mib", "gib", "tib"];
+    let small = left.to_ascii_lowercase();
+    if small != right.to_ascii_lowercase() || small.chars().count() > 4 || left == right {
+        return false;
+    }
+    if small.len() == 1 {
+        return small == "m" || small == "b";
+    }
+    let mut capitalized = small.clone();
+    if let Some(first) = capitalized.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    let habits = [capitalized, small.to_ascii_uppercase()];
+    let is_habit = |word: &str| habits.iter().any(|habit| habit == word);
+    if left == small && is_habit(right) || right == small && is_habit(left) {
+        return false;
+    }
+    let differs = |at: usize| left.as_bytes()[at] != right.as_bytes()[at];
+    let is_size = |size: &&str| small.starts_with(size) && differs(size.len() - 1);
+    small.starts_with('m') && differs(0) || SIZES.iter().any(is_size)
 }
 
 /// Whether the type's own `validate` lets an option through.

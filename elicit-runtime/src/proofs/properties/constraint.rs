@@ -9,7 +9,7 @@ use crate::limits::Limits;
 use crate::proofs::any::{Any, Domain, Verdict, assume, claim, cover, ever};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Builder, Integers, Sample};
-use crate::proofs::source::{Declared, Filter, Model};
+use crate::proofs::source::{Filter, IntegerRules, Model};
 use crate::value::convert;
 use crate::value::shape::{Digits, Field, Kind, Number, Rules, Shape};
 use crate::value::traits::Elicitation;
@@ -102,13 +102,18 @@ pub(crate) fn derived(shape: &'static Shape) -> Vec<Harness> {
             max_len,
             pattern,
             format,
+            extra: _,
+            also: _,
             check,
+            is_validated: _,
             unenforced: _,
         } = field.rules;
         let measured = min_len > 0 || max_len.is_some();
         let declared = range.is_some() || measured || pattern.is_some() || format.is_some();
         // The oracle knows the field's own rules, and not what a reader or schemars' attributes add.
-        let is_as_declared = field.reader.is_none() && ptr::eq(field.shape(), field.link.parts().0);
+        let is_as_declared = field.reader.is_none()
+            && ptr::eq(field.shape(), field.link.parts().0)
+            && !Site::of(field).has_foreign_rules();
         if declared && is_as_declared {
             harnesses.push(ANSWER.instance(shape, position));
         }
@@ -259,8 +264,8 @@ fn plan_answered(harness: &Harness) -> Plan {
     }
 }
 
-fn declared(site: &Site) -> Option<Declared> {
-    Declared::ranges(&site.core.kind, site.ranges()).filter(|_| !site.is_validated())
+fn declared(site: &Site) -> Option<IntegerRules> {
+    IntegerRules::ranges(&site.core.kind, site.ranges()).filter(|_| !site.is_validated())
 }
 
 fn default(harness: &Harness, _: &mut Any<'_>) -> Verdict {

@@ -52,13 +52,14 @@ fn facts(any: &mut Any<'_>) -> Facts {
         dismissal: any
             .bool()
             .then(|| any_variant!(any, Dismissal: Declined Cancelled)),
+        runs_once: any.bool(),
         complete: any.bool(),
         approval: any_variant!(any, Approval: Unprotected Outstanding Unneeded Waived Given),
         inability: any
             .bool()
             .then(|| any_variant!(any, Inability: ServingPath OptOut Capability)),
         rounds_left: any.bool(),
-        claim: any_variant!(any, Claim: Unneeded Untried Won Lost Failed),
+        claim: any_variant!(any, Claim: Unneeded Untried Won Lost Late OtherStore Failed),
     }
 }
 
@@ -108,11 +109,19 @@ fn approved_only(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
     )
 }
 
-/// The oracle is the manual's table of checks, from the top.
+/// The oracle lists the checks in the order in which they outrank one another.
 fn refusal_order(any: &mut Any<'_>, decide: fn(Facts) -> Action) -> Verdict {
     let facts = facts(any);
     let is = |status| facts.status == status;
+    let is_for_this_call = !is(StateStatus::Invalid)
+        && !is(StateStatus::OtherFormat)
+        && !is(StateStatus::OtherTool)
+        && !is(StateStatus::OtherArguments);
+    let stands =
+        |dismissal| facts.runs_once && is_for_this_call && facts.dismissal == Some(dismissal);
     let table = [
+        (stands(Dismissal::Declined), Reason::Declined),
+        (stands(Dismissal::Cancelled), Reason::Cancelled),
         (is(StateStatus::Invalid), Reason::InvalidState),
         (is(StateStatus::Expired), Reason::StateExpired),
         (is(StateStatus::OtherFormat), Reason::PayloadVersion),
@@ -167,11 +176,18 @@ pub fn flow_mutants() -> Vec<Subject> {
             decision::decide(Facts { gate_open, ..facts })
         })
     });
+    const LATE_NO_IS_LOST: Harness = Harness::new(plan_order, |_, any| {
+        refusal_order(any, |facts| {
+            let runs_once = facts.runs_once && facts.status != StateStatus::Expired;
+            decision::decide(Facts { runs_once, ..facts })
+        })
+    });
     vec![
         Subject::mutant("AliveAtExpiry", &[state::ALIVE_AT_EXPIRY]),
         Subject::mutant("AnswersNeverExpire", &[state::ANSWERS_NEVER_EXPIRE]),
         Subject::mutant("OpensForLongerName", &[state::OPENS_FOR_LONGER_NAME]),
         Subject::mutant("UnsignedConsent", &[UNSIGNED_CONSENT]),
         Subject::mutant("DeclineBeforeGate", &[DECLINE_BEFORE_GATE]),
+        Subject::mutant("LateNoIsLost", &[LATE_NO_IS_LOST]),
     ]
 }

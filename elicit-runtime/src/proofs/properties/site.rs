@@ -55,6 +55,12 @@ impl Site {
         self.layers.iter().any(|rules| rules.check.is_some())
     }
 
+    /// Whether it has rules from schemars', validator's or garde's attributes, or from a schema.
+    pub(super) fn has_foreign_rules(&self) -> bool {
+        let is_foreign = |rules: &&Rules| rules.extra.is_some() || !rules.also.is_empty();
+        self.layers.iter().any(is_foreign)
+    }
+
     /// Whether reading it takes only constants: no `validate`, no reader of serde's, and no schema.
     pub(super) fn is_constant(&self) -> bool {
         let of_field = |field: &Field| field.reader.is_none().then_some(field.link);
@@ -67,7 +73,7 @@ impl Site {
                 _ if shape().deserializes.is_some() => None,
                 Kind::Option(inner) => Some(inner),
                 Kind::Newtype(inner) => of_field(inner),
-                _ => return !self.is_validated(),
+                _ => return !self.is_validated() && !self.has_foreign_rules(),
             };
         }
         false

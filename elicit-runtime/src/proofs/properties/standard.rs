@@ -7,7 +7,7 @@ use crate::limits::Limits;
 use crate::proofs::any::{Any, Verdict, assume, claim, cover};
 use crate::proofs::harness::{Harness, Plan, Reach};
 use crate::proofs::sample::{Integers, Rank, Sample, any_float};
-use crate::proofs::source::{Declared, Filter, Model};
+use crate::proofs::source::{Filter, IntegerRules, Model};
 use crate::proofs::subject::Entry;
 use crate::value::shape::{Bounds, Field, Kind, Number, Range};
 use crate::value::traits::Elicitation;
@@ -39,7 +39,7 @@ impl Harness {
 
 /// What the reader takes for the type, which only its shape tells it, against the type's name.
 fn narrowing<T: Elicitation>(harness: &Harness) -> Option<Model> {
-    let declared = Declared::standard((harness.shape.rust_type)())?;
+    let declared = IntegerRules::standard((harness.shape.rust_type)())?;
     let accepts = |_: &Harness, number| {
         let (field, json) = (Field::new::<T>("value"), Sample::Number(number).json());
         convert::field_listing(0, &field, &json, &Limits::default()).is_ok()

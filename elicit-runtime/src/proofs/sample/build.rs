@@ -5,7 +5,7 @@ use std::ptr;
 
 use super::{Integers, Sample, words};
 use crate::proofs::any::Any;
-use crate::value::constraint::admit_text;
+use crate::value::constraint::{admit_text, missed_step};
 use crate::value::shape::{Bounds, Enum, Field, Kind, Number, Rules, Shape, Tagging, Variant};
 
 /// Stops a recursive type.
@@ -89,10 +89,19 @@ impl<'a, 'b> Builder<'a, 'b> {
             Kind::Integer { nonzero, .. } => {
                 let number = Integers::within(bounds.range_of(kind))?.any(self.any, &Vec::new);
                 let forbidden = nonzero && number == 0.into();
-                Sample::Number(if forbidden { 1.into() } else { number })
+                let number = if forbidden { 1.into() } else { number };
+                if missed_step(&bounds, number).is_some() {
+                    self.any.partial = true;
+                    return None;
+                }
+                Sample::Number(number)
             }
             Kind::Float { single, .. } => self.float(single, &bounds)?,
-            Kind::String if bounds.patterns.is_empty() && bounds.format.is_none() => {
+            Kind::String
+                if bounds.patterns.is_empty()
+                    && bounds.format.is_none()
+                    && bounds.extras.is_empty() =>
+            {
                 let lengths = self.lengths(&bounds, 3);
                 Sample::Text("a".repeat(lengths))
             }
@@ -114,9 +123,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             Kind::Newtype(field) => self.field(field, bounds)?,
             Kind::List { item, unique } => {
                 let count = self.count(&bounds, unique)?;
-                self.items(item.get(), count)?
+                self.items(item.get(), count, &bounds)?
             }
-            Kind::Array { item, len } => self.items(item.get(), len)?,
+            Kind::Array { item, len } => self.items(item.get(), len, &bounds)?,
             Kind::Tuple(fields) => {
                 let items = fields.iter().map(|field| self.field(field, Bounds::NONE));
                 Sample::List(items.collect::<Option<_>>()?)
@@ -158,8 +167,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         }
     }
 
-    fn items(&mut self, item: &Shape, count: usize) -> Option<Sample> {
-        let items = (0..count).map(|_| self.shape(item, Bounds::NONE));
+    fn items(&mut self, item: &Shape, count: usize, list: &Bounds) -> Option<Sample> {
+        let items = (0..count).map(|_| self.shape(item, list.of_items()));
         items.collect::<Option<_>>().map(Sample::List)
     }
 
@@ -175,7 +184,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             false => Number::from(float),
         };
         let numbers = floats.into_iter().map(number);
-        let admitted = numbers.filter(|&number| bounds.range.contains(number));
+        let admitted = numbers.filter(|&number| {
+            bounds.range.contains(number) && missed_step(bounds, number).is_none()
+        });
         self.any.example(admitted.map(Sample::Number).collect())
     }
 

@@ -3,7 +3,7 @@
 use crate::proofs::any::Any;
 use crate::value::shape::Format;
 
-const EXAMPLES: [(Format, &str); 8] = [
+const EXAMPLES: [(Format, &str); 9] = [
     (Format::Email, "ada@example.com"),
     (Format::Uri, "https://example.com/"),
     (Format::Date, "2026-03-04"),
@@ -12,6 +12,7 @@ const EXAMPLES: [(Format, &str); 8] = [
     (Format::Hostname, "example.com"),
     (Format::Ipv4, "192.0.2.1"),
     (Format::Ipv6, "2001:db8::1"),
+    (Format::Ip, "192.0.2.1"),
 ];
 
 pub(crate) fn example_of(format: Format) -> &'static str {

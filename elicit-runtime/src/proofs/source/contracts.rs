@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Declared, Filter, Model, Verifier, indented, labels};
+use super::{Filter, IntegerRules, Model, Verifier, indented, labels};
 
 /// The functions, and statements that hold them to answers which the real code gave.
 pub(super) type Transcription = (String, String);
@@ -62,7 +62,7 @@ impl Dialect {
         format!("{number}{}", if self.verus { "int" } else { "" })
     }
 
-    fn all(self, declared: &Declared, value: &str) -> Vec<String> {
+    fn all(self, declared: &IntegerRules, value: &str) -> Vec<String> {
         let spell =
             |(holds, end): &(_, _)| format!("{} {holds} {}", self.int(value), self.literal(end));
         declared.conditions.iter().map(spell).collect()
@@ -130,7 +130,7 @@ impl Dialect {
         )
     }
 
-    fn default(self, declared: &Declared, given: i128) -> Transcription {
+    fn default(self, declared: &IntegerRules, given: i128) -> Transcription {
         let ensures = self.all(declared, "result").join(" && ");
         (
             self.function("default()", &declared.ty, &ensures, &given.to_string()),
@@ -163,7 +163,7 @@ impl Dialect {
 
     /// The lifetime check needs no transcription: its own text is given.
     fn lifetime(self, source: &str, is_alive: fn(u64, u64, u64) -> bool) -> Option<Transcription> {
-        let skew = source.lines().find(|line| line.starts_with("const SKEW"))?;
+        let skew = source[source.find("const SKEW")?..].lines().next()?;
         let (_, function) = source.split_once("const fn is_alive")?;
         let (parameters, rest) = function.split_once(" -> bool {")?;
         let (body, _) = rest.split_once("\n}")?;

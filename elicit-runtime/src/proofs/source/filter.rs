@@ -14,13 +14,13 @@ use crate::value::shape::{Digits, Kind, Number, Range};
 const SAMPLES: usize = 2048;
 
 /// An integer type, and what a declaration asks of it. Neither verifier reasons about floats.
-pub(crate) struct Declared {
+pub(crate) struct IntegerRules {
     pub(super) ty: String,
     /// Pairs of an operator and its right side.
     pub(super) conditions: Vec<(&'static str, Number)>,
 }
 
-impl Declared {
+impl IntegerRules {
     /// Gives nothing unless the ranges bound an integer.
     pub(crate) fn ranges(kind: &Kind, ranges: impl Iterator<Item = Range>) -> Option<Self> {
         let Kind::Integer { min, max, nonzero } = *kind else {
@@ -62,7 +62,7 @@ pub(crate) type Accepts = fn(&Harness, Number) -> bool;
 
 /// Code that accepts some integers and refuses the others.
 pub(crate) struct Filter {
-    pub(super) declared: Declared,
+    pub(super) declared: IntegerRules,
     pub(super) domain: Integers,
     /// The code's answers, by distance from the least number, on both sides of each change.
     pub(super) answers: BTreeMap<u128, bool>,
@@ -73,7 +73,7 @@ pub(crate) struct Filter {
 impl Filter {
     /// Tries the numbers around each of `edges`, and bisects wherever two neighbours' answers differ.
     pub(crate) fn probe(
-        declared: Declared,
+        declared: IntegerRules,
         domain: Integers,
         edges: &[Number],
         code: (Harness, Accepts),

@@ -12,7 +12,7 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-pub(crate) use filter::{Declared, Filter};
+pub(crate) use filter::{Filter, IntegerRules};
 pub(crate) use model::{Model, Word};
 
 use super::any::COVERS;

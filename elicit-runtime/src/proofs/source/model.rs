@@ -1,6 +1,6 @@
 //! What a transcription for Verus or Creusot is written from.
 
-use super::{Declared, Filter};
+use super::{Filter, IntegerRules};
 use crate::value::shape::Number;
 
 /// Each has what was declared, for the contract, and apart from it what the code does, for the body.
@@ -17,7 +17,7 @@ pub(crate) enum Model {
     /// The reader of a standard integer, over `i128`.
     Limits(Filter),
     Default {
-        declared: Declared,
+        declared: IntegerRules,
         given: i128,
     },
     Lifetime {

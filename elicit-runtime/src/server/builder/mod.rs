@@ -1,21 +1,19 @@
 //! Collects tools and settings, and checks them when the server starts.
 
-mod merge;
+mod hooks;
 mod start;
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 use std::collections::BTreeSet;
-use std::fmt::{self, Display};
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::call::caller::Caller;
 use crate::call::continuation::Key;
-use crate::call::current::Call;
-use crate::call::event::Event;
-use crate::call::once::{Claims, Store};
-use crate::call::settings::{APPROVAL_LIFETIME, Provider, ServerSettings};
-use crate::call::tool::{Plugin, ToolInfo, Toolset};
+use crate::call::flow::{Claims, Store};
+use crate::call::settings::{APPROVAL_LIFETIME, CallerTest, Provider, ServerSettings};
+use crate::call::tool::{Plugin, Toolset};
 use crate::error::ToolError;
 use crate::limits::Limits;
 use crate::server::fallback::Handler;
@@ -23,11 +21,12 @@ use crate::server::load::Rate;
 use crate::server::protocol::carriers::Carriers;
 use crate::server::transport::shutdown::Trigger;
 
-type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
-
 /// An MCP server in the making.
 ///
 /// Its setters chain and cannot fail. The method that starts it reports every problem at once.
+///
+/// No setter undoes an earlier one. A second call adds to the first, or is a start-up error. Only
+/// [`version`](Self::version), [`instructions`](Self::instructions) and [`style`](Self::style) take the last value.
 ///
 /// ```no_run
 /// use elicit_runtime::{Server, elicit};
@@ -45,7 +44,17 @@ type OptOut = Box<dyn Fn(&Caller) -> bool + Send + Sync>;
 pub struct Server {
     modules: BTreeSet<String>,
     plugins: Vec<Toolset>,
+    /// The names that were given to `checked_by_tool`.
+    checked_by_tools: BTreeSet<String>,
     keys: Vec<Result<Key, String>>,
+    /// Whether a key is the author's, so that state may open on another replica or after a restart.
+    has_shared_key: bool,
+    /// Whether it is served on stdio.
+    pub(crate) is_one_process: bool,
+    /// Those that have been called, of the setters that may be called only once.
+    called: BTreeSet<&'static str>,
+    /// What the setters have found wrong, to report at start-up.
+    pub(crate) problems: Vec<String>,
     pub(crate) settings: ServerSettings,
     pub(crate) protocol: ProtocolSettings,
 }
@@ -54,8 +63,9 @@ pub struct Server {
 pub(crate) struct ProtocolSettings {
     pub(crate) version: String,
     pub(crate) instructions: Option<String>,
-    pub(crate) opt_out: Option<OptOut>,
-    pub(crate) live_forms: bool,
+    pub(crate) opt_out: Option<CallerTest>,
+    /// `None` unless the author has said.
+    pub(crate) live_forms: Option<bool>,
     pub(crate) fallback: Option<Box<dyn Handler>>,
     pub(crate) carriers: Carriers,
     pub(crate) rate: Option<Rate>,
@@ -70,7 +80,12 @@ impl Server {
         Self {
             modules: BTreeSet::new(),
             plugins: Vec::new(),
+            checked_by_tools: BTreeSet::new(),
             keys: Vec::new(),
+            has_shared_key: false,
+            is_one_process: false,
+            called: BTreeSet::new(),
+            problems: Vec::new(),
             settings: ServerSettings {
                 name: name.into(),
                 approval_lifetime: APPROVAL_LIFETIME,
@@ -80,7 +95,7 @@ impl Server {
                 version: "0.0.0".to_owned(),
                 instructions: None,
                 opt_out: None,
-                live_forms: true,
+                live_forms: None,
                 fallback: None,
                 carriers: Carriers::default(),
                 rate: None,
@@ -116,22 +131,18 @@ impl Server {
     }
 
     /// Shares a value with every `#[elicit(context)]` parameter of type `&T`.
-    /// For a `&dyn Trait`, give an `Arc<dyn Trait>`.
-    pub fn context<T: Send + Sync + 'static>(mut self, value: T) -> Self {
-        self.settings
-            .context
-            .insert(TypeId::of::<T>(), Provider::Shared(Arc::new(value)));
-        self
+    /// For a `&dyn Trait`, give an `Arc<dyn Trait>`. Each type can be given once.
+    pub fn context<T: Send + Sync + 'static>(self, value: T) -> Self {
+        self.provide::<T>(Provider::Shared(Arc::new(value)))
     }
 
     /// Builds a `T` for each request to a tool that takes one. An error ends that call.
     pub fn context_from<T: Send + Sync + 'static>(
-        mut self,
+        self,
         build: impl Fn(&Caller) -> Result<T, ToolError> + Send + Sync + 'static,
     ) -> Self {
         let provider = Provider::PerRequest(Box::new(move |caller| Ok(Arc::new(build(caller)?))));
-        self.settings.context.insert(TypeId::of::<T>(), provider);
-        self
+        self.provide::<T>(provider)
     }
 
     /// The same as [`context_from`](Self::context_from), for a value that must be awaited.
@@ -145,7 +156,7 @@ impl Server {
     /// });
     /// ```
     pub fn context_from_async<T, F>(
-        mut self,
+        self,
         build: impl Fn(Caller) -> F + Send + Sync + 'static,
     ) -> Self
     where
@@ -156,8 +167,7 @@ impl Server {
             let built = build(caller);
             Box::pin(async { Ok(Arc::new(built.await?) as _) })
         }));
-        self.settings.context.insert(TypeId::of::<T>(), provider);
-        self
+        self.provide::<T>(provider)
     }
 
     /// Drops these keys from every call's arguments, for clients that add their own.
@@ -170,26 +180,59 @@ impl Server {
     }
 
     /// Adds a key of 32 bytes or more. The first key signs continuations, and all of them verify.
+    ///
+    /// An answer can then reach any process that has the key. So a server with approvals also needs a
+    /// [`store`](Self::store) that those processes share, or else [`allow_replay`](Self::allow_replay).
     pub fn key(mut self, bytes: impl AsRef<[u8]>) -> Self {
-        self.keys.push(Key::new(bytes.as_ref()));
+        self.has_shared_key = true;
+        let key = Key::new(bytes.as_ref());
+        self.keys.push(key.map_err(|error| error.to_string()));
         self
     }
 
     /// Adds a key that only this process knows, so a flow survives neither a restart nor a move
     /// to another replica. Stdio does this by itself when it has no key.
     pub fn random_key(mut self) -> Self {
-        self.keys.push(Key::random());
+        let key = Key::random();
+        self.keys.push(key.map_err(|error| error.to_string()));
+        self
+    }
+
+    /// Keeps no claims, so an approval that is sent twice **runs twice**, and a yes that follows a no runs.
+    ///
+    /// Replicas then need only their [`key`](Self::key). Each run on one approval has the same
+    /// [`interaction_id`](crate::Call::interaction_id), to use as an idempotency key. Tools that are marked
+    /// `once` still run once, and still need a [`store`](Self::store).
+    ///
+    /// ```
+    /// let stateless = elicit_runtime::Server::new("shop").key([7; 32]).allow_replay();
+    /// ```
+    pub fn allow_replay(mut self) -> Self {
+        self.settings.allows_replay = true;
+        self
+    }
+
+    /// Signs continuations without encrypting them, so a client **can read** the proposal and the
+    /// answers in them. Every server opens both kinds.
+    ///
+    /// ```
+    /// let server = elicit_runtime::Server::new("shop").readable_state();
+    /// ```
+    pub fn readable_state(mut self) -> Self {
+        self.settings.readable_state = true;
         self
     }
 
     /// Shortens the time in which an approval can be answered, from 120 seconds.
     pub fn approval_lifetime(mut self, lifetime: Duration) -> Self {
+        self.only_once("approval_lifetime", "keep the call that is meant");
         self.settings.approval_lifetime = lifetime;
         self
     }
 
     /// Sets the limits.
     pub fn limits(mut self, limits: Limits) -> Self {
+        self.only_once("limits", "set all the fields on one `Limits`");
         self.settings.limits = limits;
         self
     }
@@ -204,6 +247,7 @@ impl Server {
     /// let server = elicit_runtime::Server::new("projects").rate_limit(60, Duration::from_secs(60));
     /// ```
     pub fn rate_limit(mut self, calls: u32, per: Duration) -> Self {
+        self.only_once("rate_limit", "keep the call that is meant");
         self.protocol.rate = Some((calls, per));
         self
     }
@@ -214,53 +258,18 @@ impl Server {
         self
     }
 
-    /// Shows a caller only the tools, prompts and resources for which `allow` is true. To that caller, the others do not
-    /// exist: not in lists, not for calls, and not for rounds in flight.
-    pub fn filter(
-        mut self,
-        allow: impl Fn(&Caller, &ToolInfo) -> bool + Send + Sync + 'static,
-    ) -> Self {
-        self.settings.filter = Some(Arc::new(allow));
-        self
-    }
-
-    /// Sets the kill switch, which is consulted right before every run of a tool with an approval.
-    ///
-    /// An error stops the run and is its text. The same continuation works once the gate reopens.
-    pub fn gate<E: Display>(
-        mut self,
-        gate: impl Fn(&Caller, &ToolInfo) -> Result<(), E> + Send + Sync + 'static,
-    ) -> Self {
-        self.settings.gate = Some(Box::new(move |caller, tool| {
-            gate(caller, tool).map_err(|error| error.to_string())
-        }));
-        self
-    }
-
-    /// Hears of each attempt to call a tool. The same events go to `tracing`, under the target `elicit`.
-    pub fn on_event(mut self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
-        self.settings.listener = Some(Box::new(listener));
-        self
-    }
-
-    /// Hears of each run of a tool with an approval, just before its body. A panic stops the run.
-    pub fn on_run(mut self, listener: impl Fn(&Call, &ToolInfo) + Send + Sync + 'static) -> Self {
-        self.settings.run_listener = Some(Box::new(listener));
-        self
-    }
-
-    /// Keeps the claims and results of `once` tools in a store that all replicas share.
+    /// Keeps the claims and results of approvals in a store that all replicas share, so that each
+    /// runs once. Without a [`key`](Self::key), the default is a [`MemoryStore`](crate::MemoryStore).
     ///
     /// ```
-    /// use elicit_runtime::{MemoryStore, Server, elicit};
+    /// use elicit_runtime::{Server, Store};
     ///
-    /// /// Refund an order.
-    /// #[elicit(tool, once, confirm = "Refund {id}?")]
-    /// async fn refund(id: String) {}
-    ///
-    /// let server = Server::new("shop").module(module_path!()).store(MemoryStore::new());
+    /// fn replica(key: &[u8], pool: impl Store) -> Server {
+    ///     Server::new("shop").key(key).store(pool)
+    /// }
     /// ```
     pub fn store(mut self, store: impl Store) -> Self {
+        self.only_once("store", "keep the one that all replicas share");
         self.settings.claims = Some(Claims::new(store));
         self
     }
@@ -272,26 +281,70 @@ impl Server {
         self
     }
 
-    /// Never asks the callers for whom `opted_out` is true. What needs an answer then does not run.
-    pub fn opt_out(mut self, opted_out: impl Fn(&Caller) -> bool + Send + Sync + 'static) -> Self {
-        self.protocol.opt_out = Some(Box::new(opted_out));
-        self
-    }
-
-    /// Gives the callers for whom `is_plain` is true a boolean per member in place of a
-    /// multi-select, for hosts that cannot draw one.
-    pub fn plain_forms(
-        mut self,
-        is_plain: impl Fn(&Caller) -> bool + Send + Sync + 'static,
-    ) -> Self {
-        self.settings.plain_forms = Some(Box::new(is_plain));
+    /// Says that this tool, prompt or resource itself checks the rules of its parameters that elicit cannot
+    /// enforce. **Its body then gets values that break them.**
+    ///
+    /// Such a rule, like a pattern with look-around, otherwise keeps the server from starting. All other
+    /// rules are still enforced. A name that nothing on the server has is a start-up error.
+    ///
+    /// ```
+    /// use elicit_runtime::{Server, elicit};
+    ///
+    /// #[derive(serde::Deserialize, schemars::JsonSchema)]
+    /// struct Account {
+    ///     #[schemars(regex(pattern = "^(?!admin)"))]
+    ///     name: String,
+    /// }
+    ///
+    /// /// Open an account.
+    /// #[elicit(tool)]
+    /// fn sign_up(account: Account) -> Result<String, &'static str> {
+    ///     if account.name.starts_with("admin") {
+    ///         return Err("That name is reserved.");
+    ///     }
+    ///     Ok(account.name)
+    /// }
+    ///
+    /// # fn main() {
+    /// let server = || Server::new("accounts").module(module_path!());
+    /// assert!(server().build().is_err());
+    /// assert!(server().checked_by_tool("sign_up").build().is_ok());
+    /// # }
+    /// ```
+    pub fn checked_by_tool(mut self, name: impl Into<String>) -> Self {
+        self.checked_by_tools.insert(name.into());
         self
     }
 
     /// With `false`, never asks clients older than protocol 2026-07-28, so that no question
     /// depends on a session. Over HTTP they are then served without sessions.
+    ///
+    /// They are asked by default, except where a server with an actor is on a transport of your own.
+    /// There elicit never sees who sends a reply, so with `true` **a session's id alone can approve**,
+    /// unless your transport checks that each message comes from the session's owner.
     pub fn live_forms(mut self, enabled: bool) -> Self {
-        self.protocol.live_forms = enabled;
+        self.only_once("live_forms", "keep the call that is meant");
+        self.protocol.live_forms = Some(enabled);
+        self
+    }
+
+    /// Makes a second call of this setter a start-up error, since it would undo the first.
+    pub(crate) fn only_once(&mut self, setter: &'static str, fix: &str) {
+        if !self.called.insert(setter) {
+            self.problems.push(format!(
+                "`{setter}` is called twice, and the second call would undo the first: {fix}"
+            ));
+        }
+    }
+
+    fn provide<T: 'static>(mut self, provider: Provider) -> Self {
+        let earlier = self.settings.context.insert(TypeId::of::<T>(), provider);
+        if earlier.is_some() {
+            self.problems.push(format!(
+                "the context `{}` is given twice: remove one, or wrap one in a type of its own",
+                type_name::<T>()
+            ));
+        }
         self
     }
 }

@@ -7,85 +7,63 @@ use std::time::Duration;
 
 use super::Server;
 use crate::call::continuation::{Key, KeyRing};
+use crate::call::flow::{Claims, MemoryStore};
 use crate::call::hook::StartHook;
 use crate::call::runtime::Runtime;
 use crate::call::settings::APPROVAL_LIFETIME;
 use crate::call::tool::{self, Tool, ToolKind, Toolset};
-use crate::error::{Diagnostics, Error};
+use crate::error::Error;
 use crate::server::catalog::content::Content;
 use crate::server::catalog::{Served, Tools, lazy};
 
 impl Server {
+    /// Makes it a start-up error to serve beyond one process without having chosen a key.
+    #[cfg(feature = "http")]
+    pub(crate) fn require_key(&mut self) {
+        if self.keys.is_empty() {
+            let problem = "no key signs the continuations: call `.key(bytes)` with a secret that all \
+                replicas share, or `.random_key()` if there is only one process";
+            self.problems.push(problem.to_owned());
+        }
+    }
+
     /// Checks the server and gives its tools, to call in process or to serve on any rmcp transport.
     ///
     /// # Errors
     ///
     /// Every start-up problem: a duplicate name, a missing context, a short key and so on.
-    pub fn build(self) -> Result<Tools, Error> {
-        self.start(Vec::new())
-    }
-
-    /// The problem of serving beyond one process without having chosen a key.
-    pub(crate) fn unkeyed(&self) -> Option<String> {
-        let advice = "no key signs the continuations: call `.key(bytes)` with a secret that all \
-            replicas share, or `.random_key()` if there is only one process";
-        self.keys.is_empty().then(|| advice.to_owned())
-    }
-
-    /// Builds the tools, unless there are `errors` already or more are found.
-    pub(crate) fn start(mut self, errors: Vec<String>) -> Result<Tools, Error> {
-        let mut diagnostics = Diagnostics {
-            errors,
-            ..Diagnostics::default()
-        };
-        #[cfg(feature = "http")]
-        diagnostics
-            .errors
-            .append(&mut self.protocol.http.access.problems);
-        let by_name = self.gather(&mut diagnostics.errors);
-        diagnostics.errors.extend(lazy::problems(&by_name));
+    pub fn build(mut self) -> Result<Tools, Error> {
+        let mut problems = std::mem::take(&mut self.problems);
+        let by_name = self.gather(&mut problems);
+        problems.extend(lazy::problems(&by_name));
         let mut tools: Vec<Tool> = by_name.into_values().collect();
         for StartHook(hook) in inventory::iter::<StartHook>() {
-            hook(&tools, &mut self.settings, &mut diagnostics);
+            hook(&tools, &mut self.settings, &mut problems);
         }
-        for tool in &tools {
-            tool.audit(&self.settings, &mut diagnostics);
-            (diagnostics.errors).extend(self.protocol.carriers.problem(tool));
-        }
-        self.check_approvals(&tools, &mut diagnostics.errors);
-        if self
-            .protocol
-            .rate
-            .is_some_and(|(calls, per)| calls == 0 || per.is_zero())
+        self.check_tools(&tools, &mut problems);
+        self.check_approvals(&tools, &mut problems);
+        self.choose_store(&tools, &mut problems);
+        if let Some((calls, per)) = self.protocol.rate
+            && (calls == 0 || per.is_zero())
         {
             let problem = "`rate_limit` needs at least one call, in a period above zero";
-            diagnostics.errors.push(problem.to_owned());
+            problems.push(problem.to_owned());
         }
-        let mut keys = (self.keys.into_iter())
-            .filter_map(|key| key.map_err(|problem| diagnostics.errors.push(problem)).ok());
-        let first = keys
-            .next()
-            .map_or_else(Key::random, Ok)
-            .map_err(Error::new)?;
-        let keys = KeyRing {
-            first,
-            others: keys.collect(),
-        };
+        let keys = self.key_ring(&mut problems)?;
         // A tool that has failed its audit may have no schema to list.
-        if !diagnostics.errors.is_empty() {
+        if !problems.is_empty() {
             tools.clear();
         }
         let content = tools.extract_if(.., |tool| tool.info.kind != ToolKind::Tool);
-        let content = Content::new(content.collect(), &mut diagnostics.errors);
+        let content = Content::new(content.collect(), &mut problems);
         let served: Vec<_> = tools.into_iter().map(Served::new).collect();
         #[cfg(feature = "http")]
         for Served { tool, headers, .. } in &served {
-            let named = |problem| format!("tool `{}`: {problem}", tool.name());
-            diagnostics
-                .warnings
-                .extend(headers.problems.iter().map(named));
+            for problem in &headers.problems {
+                problems.push(format!("tool `{}`: {problem}", tool.name()));
+            }
         }
-        diagnostics.finish()?;
+        Error::unless_empty(problems)?;
 
         Ok(Tools::new(
             Arc::new(Runtime::new(self.settings, keys)),
@@ -95,26 +73,87 @@ impl Server {
         ))
     }
 
-    fn check_approvals(&self, tools: &[Tool], errors: &mut Vec<String>) {
+    fn check_tools(&self, tools: &[Tool], problems: &mut Vec<String>) {
+        for tool in tools {
+            let is_checked_by_tool = self.checked_by_tools.contains(tool.name());
+            tool.audit(&self.settings, is_checked_by_tool, problems);
+            problems.extend(self.protocol.carriers.problem(tool));
+        }
+        for name in &self.checked_by_tools {
+            if tools.iter().all(|tool| tool.name() != name) {
+                problems.push(format!(
+                    "`checked_by_tool({name:?})` names no tool; give the name that clients see, or remove the call"
+                ));
+            }
+        }
+    }
+
+    /// The keys that were given, or else a random one.
+    fn key_ring(&mut self, problems: &mut Vec<String>) -> Result<KeyRing, Error> {
+        let mut keys = Vec::new();
+        for key in self.keys.drain(..) {
+            match key {
+                Ok(key) => keys.push(key),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        let first = if keys.is_empty() {
+            Key::random().map_err(Error::new)?
+        } else {
+            keys.remove(0)
+        };
+        Ok(KeyRing {
+            first,
+            others: keys,
+        })
+    }
+
+    /// Gives the server a store in memory if that is sure to do, and notes a problem if it needs a shared one.
+    fn choose_store(&mut self, tools: &[Tool], problems: &mut Vec<String>) {
+        if self.settings.claims.is_some() {
+            return;
+        }
+        let allows_replay = self.settings.allows_replay;
+        if !self.has_shared_key || self.is_one_process && allows_replay {
+            self.settings.claims = Some(Claims::new(MemoryStore::new()));
+            return;
+        }
+        let with_store = "call `.store(…)` with a database that all replicas share, or with \
+            `MemoryStore::new()` if there is only one process";
+        if let Some(tool) = tools.iter().find(|tool| tool.is_once()) {
+            let name = tool.name();
+            let opt_out = if allows_replay {
+                ""
+            } else {
+                ". Other approvals may run twice, with `.allow_replay()`"
+            };
+            problems.push(format!(
+                "`{name}` is marked `once` or has a `within` past 120 seconds, and with `.key(…)` \
+                 that needs a store: {with_store}{opt_out}"
+            ));
+        } else if !allows_replay
+            && let Some(tool) = tools.iter().find(|tool| tool.approval.is_some())
+        {
+            problems.push(format!(
+                "`{}` has an approval, and with `.key(…)` it could run once on each replica: \
+                 {with_store}. If it may run twice, call `.allow_replay()`",
+                tool.name()
+            ));
+        }
+    }
+
+    fn check_approvals(&self, tools: &[Tool], problems: &mut Vec<String>) {
         for name in &self.settings.waived {
-            if !(tools.iter()).any(|tool| tool.name() == name && tool.approval.is_some()) {
-                errors.push(format!(
+            let can_be_waived = |tool: &Tool| tool.name() == name && tool.approval.is_some();
+            if !tools.iter().any(can_be_waived) {
+                problems.push(format!(
                     "`waive({name:?})` names no tool that has an approval"
                 ));
             }
         }
-        if self.settings.claims.is_none()
-            && let Some(tool) = tools.iter().find(|tool| tool.is_once())
-        {
-            errors.push(format!(
-                "`{}` is marked `once`, which needs a store: call `.store(…)` with a database that \
-                 all replicas share, or with `MemoryStore::new()` if there is only one process",
-                tool.name()
-            ));
-        }
         let lifetime = self.settings.approval_lifetime;
         if !(Duration::from_secs(1)..=APPROVAL_LIFETIME).contains(&lifetime) {
-            errors.push(format!(
+            problems.push(format!(
                 "the approval lifetime is {lifetime:?}, and must be from 1s to {APPROVAL_LIFETIME:?}"
             ));
         }

@@ -126,7 +126,11 @@ impl<'a> Lazy<'a> {
         arguments: &mut Map<String, Value>,
         settings: &ServerSettings,
     ) -> Result<&'a Served, Box<CallToolResult>> {
-        let refusal = |text| Box::new(wire::error(format!("Nothing was run. {text} {USAGE}")));
+        let refusal = |text| {
+            Box::new(wire::error(format!(
+                "This request ran nothing. {text} {USAGE}"
+            )))
+        };
         arguments.retain(|key, _| {
             !settings.ignored_arguments.contains(key) || key == "tool" || key == "arguments"
         });

@@ -18,7 +18,7 @@ use self::content::Content;
 use crate::call::ask::{Abilities, Delivery, Replies};
 use crate::call::caller::{Actor, Caller};
 use crate::call::decision::Inability;
-use crate::call::request::Request;
+use crate::call::request::{Offload, Request};
 use crate::call::runtime::Runtime;
 use crate::call::tool::{Tool, ToolKind};
 use crate::server::builder::ProtocolSettings;
@@ -27,7 +27,6 @@ use crate::server::protocol::clients::Clients;
 use crate::server::protocol::wire;
 #[cfg(feature = "http")]
 use crate::server::transport::http::params::ParamHeaders;
-use crate::value::schema;
 use crate::value::wording::readable;
 
 /// The tools of a server that has passed its start-up checks. Clones share them.
@@ -73,10 +72,7 @@ pub(crate) struct Served {
 impl Served {
     pub(crate) fn new(tool: Tool) -> Self {
         let info = &tool.info;
-        let output = tool
-            .returns
-            .schema
-            .map(|describe| schema::output(describe, tool.may_ask(), tool.has_own_policy()));
+        let output = tool.output_schema();
         let hints = ToolAnnotations::from_raw(
             None,
             info.read_only.then_some(true),
@@ -159,6 +155,8 @@ impl Tools {
 
     /// Calls a tool without a connection. There is nobody to ask, so what needs an answer does
     /// not run. To answer questions in process, use [`testing::Client`](crate::testing::Client).
+    ///
+    /// No connection sees the handles or the recording of these calls, unless both have the same actor.
     pub async fn call(&self, name: &str, arguments: Value) -> CallToolResult {
         let mut arguments = match arguments {
             Value::Object(arguments) => arguments,
@@ -177,7 +175,7 @@ impl Tools {
         };
         let request = self.request(&served.tool, self.caller.clone(), arguments);
         let response = request.serve(None, Replies::new()).await;
-        wire::result(response, served)
+        wire::result(response, &served.tool, served.wrapped)
             .unwrap_or_else(|error| wire::error(error.message.into_owned()))
     }
 
@@ -195,10 +193,11 @@ impl Tools {
             caller,
             arguments,
             abilities: Abilities::none(Inability::ServingPath),
-            flow: None,
+            card_flow: None,
             fetch: false,
             cancellation: CancellationToken::new(),
             reports: None,
+            offload: Offload::default(),
             delivery: Delivery::InResponse,
         }
     }

@@ -13,6 +13,8 @@ pub(crate) struct UriTemplate {
     /// With a group for each of `names`, and one more for the query if it takes one.
     pub(crate) pattern: Regex,
     names: Vec<String>,
+    /// Those of `names` that stand in the fixed text's own query, where `&` starts the next key.
+    in_query: Vec<String>,
     /// The keys that its query may have.
     query: Vec<String>,
     /// Of two templates that match, the one with more fixed text, and then with fewer `+`, is meant.
@@ -24,7 +26,10 @@ impl UriTemplate {
     pub(crate) fn new(template: &str) -> Option<Self> {
         let (mut pattern, mut rest) = (String::from("(?s)^"), template);
         let (mut names, mut query, mut precision) = (Vec::new(), Vec::new(), (0, 0));
+        let mut in_query = Vec::new();
+        let mut has_query = false;
         while let Some((fixed, after)) = rest.split_once('{') {
+            has_query |= fixed.contains('?');
             let expression;
             (expression, rest) = after.split_once('}')?;
             precision.0 += fixed.len();
@@ -37,6 +42,9 @@ impl UriTemplate {
                 continue;
             }
             names.push(name.to_owned());
+            if has_query && operator.is_empty() {
+                in_query.push(name.to_owned());
+            }
             precision.1 -= isize::from(!operator.is_empty());
             pattern += match operator {
                 "" => "([^/?#]+)",
@@ -49,6 +57,7 @@ impl UriTemplate {
         Some(Self {
             pattern: Regex::new(&format!("{pattern}{}$", regex_lite::escape(rest))).ok()?,
             names,
+            in_query,
             query,
             precision,
         })
@@ -71,9 +80,11 @@ impl UriTemplate {
         let mut values = Map::new();
         for (index, (name, encoded)) in named.chain(pairs).enumerate() {
             let is_known = index < self.names.len() || self.query.iter().any(|key| key == name);
+            let has_next_key = encoded.contains('&') && self.in_query.iter().any(|it| it == name);
             let fault = match percent_decode_str(encoded).decode_utf8() {
                 _ if !is_known => "the template has no such key",
                 _ if values.contains_key(name) => "it is given twice",
+                _ if has_next_key => "another key follows it; write an `&` of its own as `%26`",
                 Err(_) => "its percent-encoding is not UTF-8",
                 Ok(value) => {
                     values.insert(name.to_owned(), value.into());
@@ -81,7 +92,7 @@ impl UriTemplate {
                 }
             };
             return Err(format!(
-                "Nothing was run. Correct `{}` in the URI: {fault}.",
+                "This request ran nothing. Correct `{}` in the URI: {fault}.",
                 clipped(name)
             ));
         }

@@ -43,6 +43,7 @@ impl Server {
     /// let server = Server::new("projects").module(module_path!()).fallback(Existing);
     /// ```
     pub fn fallback(mut self, handler: impl ServerHandler) -> Self {
+        self.only_once("fallback", "join the handlers into one");
         self.protocol.fallback = Some(Box::new(Erased(handler)));
         self
     }
@@ -82,14 +83,19 @@ impl Tools {
         self.check_offered(kind)?;
         let is_theirs = self.catalog.protocol.fallback.is_some() && !self.declares(kind, key);
         introduce(caller, context);
-        let named = |listed: Vec<ToolInfo>| {
-            let found = listed.into_iter().find(|info| info.name == key);
-            found.unwrap_or_else(|| ToolInfo::new(kind, key.to_owned()))
+        let named = |listed: Vec<ToolInfo>| match listed.iter().find(|info| info.name == key) {
+            Some(info) => self.shows(info, caller),
+            // The handler may take a name that it does not list for any that it does.
+            None => {
+                let is_allowed = |info| self.runtime.settings.allows(caller, info);
+                listed.iter().all(is_allowed)
+                    && self.shows(&ToolInfo::new(kind, key.to_owned()), caller)
+            }
         };
         let is_shown = match kind {
             _ if !is_theirs => false,
-            ToolKind::Tool => self.shows(&named(self.listed::<Tool>(context).await?), caller),
-            ToolKind::Prompt => self.shows(&named(self.listed::<Prompt>(context).await?), caller),
+            ToolKind::Tool => named(self.listed::<Tool>(context).await?),
+            ToolKind::Prompt => named(self.listed::<Prompt>(context).await?),
             ToolKind::Resource => self.uri_filter(caller, context).await?(key),
         };
         is_shown
@@ -202,7 +208,11 @@ impl Tools {
             |listed, uri| {
                 listed.contains('{') && UriTemplate::new(listed).is_some_and(|it| it.matches(uri))
             },
-            |listed, uri| uri.starts_with(listed.split('{').next().unwrap_or_default()),
+            |listed, uri| {
+                let literal = listed.split('{').next().unwrap_or_default();
+                uri.get(..literal.len())
+                    .is_some_and(|start| start.eq_ignore_ascii_case(literal))
+            },
         ];
         Ok(move |uri: &str| {
             let mut unlisted = ToolInfo::new(ToolKind::Resource, uri.to_owned());
@@ -235,7 +245,7 @@ impl Tools {
             }
         }
         let text = format!(
-            "Nothing was run: the filter cannot be applied to a list of over {PAGES} pages."
+            "This request ran nothing: the filter cannot be applied to a list of over {PAGES} pages."
         );
         Err(ErrorData::internal_error(text, None))
     }

@@ -1,4 +1,4 @@
-//! Works out what a client can be asked. Its name never plays a part.
+//! Works out what a client can be asked. The client's name is never used for that.
 
 use rmcp::model::{ElicitationCapability, ProtocolVersion};
 
@@ -27,27 +27,24 @@ impl Era {
 
     pub(crate) fn of(version: Option<&ProtocolVersion>) -> Self {
         // Versions are dates, which compare as text.
-        let since = |date: &str| version.is_some_and(|version| version.as_str() >= date);
-        [
-            ("2026-07-28", Self::Rounds),
-            ("2025-11-25", Self::LiveForms),
-            ("2025-06-18", Self::EarlyForms),
-        ]
-        .into_iter()
-        .find_map(|(date, era)| since(date).then_some(era))
-        .unwrap_or(Self::NoForms)
+        match version.map(ProtocolVersion::as_str) {
+            Some(date) if date >= "2026-07-28" => Self::Rounds,
+            Some(date) if date >= "2025-11-25" => Self::LiveForms,
+            Some(date) if date >= "2025-06-18" => Self::EarlyForms,
+            _ => Self::NoForms,
+        }
     }
 }
 
 /// What a request says about its client, and whether the server would rather not ask it.
 #[derive(Clone, Default)]
-pub(crate) struct Declared {
+pub(crate) struct ClientFacts {
     pub(crate) era: Era,
     pub(super) modes: Option<ElicitationCapability>,
     pub(crate) opted_out: bool,
 }
 
-impl Declared {
+impl ClientFacts {
     /// `live` says whether an older client can be reached during a request.
     pub(super) fn abilities(&self, live: bool) -> Abilities {
         let era = self.era;
@@ -60,9 +57,15 @@ impl Declared {
         let Some(modes) = &self.modes else {
             return Abilities::none(Inability::Capability);
         };
-        let able = |able: bool| able.then_some(()).ok_or(Inability::Capability);
+        let able = |able: bool| {
+            if able {
+                Ok(())
+            } else {
+                Err(Inability::Capability)
+            }
+        };
         let has_urls = modes.url.is_some();
-        // A declaration without modes dates from when forms were the only one.
+        // A client that declares no mode has forms, which were the only mode before 2025-11-25.
         let has_forms = modes.form.is_some() || !has_urls;
         Abilities {
             forms: able(has_forms && era > Era::NoForms),

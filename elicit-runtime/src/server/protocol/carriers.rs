@@ -1,13 +1,20 @@
-//! How cards and pages join a server, to ask where a client has no forms.
+//! The hooks for cards and pages. These *carriers* ask the person when a client has no forms.
 
 use std::any::Any;
 
-use rmcp::model::{CallToolRequestParams, ClientCapabilities, ErrorData, ResourceContents};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResult, ClientCapabilities, ContentBlock, ErrorData, JsonObject,
+    ResourceContents,
+};
+use serde_json::Value;
 
 use super::handler::Context;
 use super::live::ReturnChannel;
+use super::wire;
 use crate::call::ask::Replies;
 use crate::call::caller::Caller;
+use crate::call::continuation::KeyRing;
+use crate::call::flow::StoreDown;
 use crate::call::request::Request;
 use crate::call::response::Response;
 use crate::call::tool::Tool;
@@ -16,6 +23,23 @@ use crate::server::catalog::Tools;
 /// The tool through which a card answers.
 pub(crate) const CARD_TOOL: &str = "elicit_card";
 
+/// Whether a call of this tool goes on with a flow that a card has begun.
+pub(crate) fn is_card_answer(tool: &str, arguments: Option<&JsonObject>) -> bool {
+    let has = |key| arguments.is_some_and(|it| it.get(key).is_some_and(Value::is_string));
+    tool == CARD_TOOL && (has("ticket") || has("flow"))
+}
+
+/// Answers a card that asks whether it may tell the model how its flow ended. Only the first may.
+pub(super) async fn leave_to_report(request: Request, flow: &str) -> CallToolResult {
+    let text = match request.is_first_report(flow).await {
+        Ok(Some(true)) => "first",
+        Ok(Some(false)) => "reported",
+        Ok(None) => "not stored",
+        Err(StoreDown) => return wire::error("The store is down or full.".to_owned()),
+    };
+    CallToolResult::success(vec![ContentBlock::text(text)])
+}
+
 /// The state and the replies that a request brings.
 pub(crate) type Resumed = (Option<String>, Replies);
 
@@ -23,7 +47,8 @@ pub(crate) type Resumed = (Option<String>, Replies);
 pub(crate) type Finish = Box<dyn FnOnce(Response) -> Response + Send>;
 
 pub(crate) trait CarrierHook: Any + Send + Sync {
-    /// Has the request ask by this carrier, if it is to.
+    /// Changes the request so that this carrier asks its questions. Returns `None` if the request
+    /// is not for this carrier.
     fn adopt(
         &self,
         request: &mut Request,
@@ -49,7 +74,11 @@ pub(crate) trait CardHook: CarrierHook {
         &self,
         params: &mut CallToolRequestParams,
         context: &mut Context,
+        keys: &KeyRing,
     ) -> Result<(), ErrorData>;
+
+    /// The id of a flow, if this request only asks whether it may tell the model how that ended.
+    fn flow_to_report<'a>(&self, context: &'a Context) -> Option<&'a str>;
 
     fn read(&self, uri: &str) -> Option<ResourceContents>;
 }
@@ -77,19 +106,22 @@ impl Tools {
 impl Carriers {
     /// Whether a card or a page can reach the person behind a client that has declared this.
     pub(crate) fn reach(&self, caller: &Caller, declared: Option<ClientCapabilities>) -> bool {
-        self.pages.is_some() && caller.remote.is_none()
-            || self
-                .cards
-                .as_ref()
-                .is_some_and(|cards| cards.is_shown(declared))
+        if self.pages.is_some() && caller.remote.is_none() {
+            return true;
+        }
+        match &self.cards {
+            Some(cards) => cards.is_shown(declared),
+            None => false,
+        }
     }
 
-    /// In the order in which a request is offered to them.
+    /// The carriers, in the order in which a request is offered to them.
     pub(crate) fn hooks(&self) -> impl Iterator<Item = &dyn CarrierHook> {
         let cards = self.cards.as_deref().map(|cards| cards as _);
         cards.into_iter().chain(self.pages.as_deref())
     }
 
+    /// The start-up error, if this tool cannot be served with these carriers.
     pub(crate) fn problem(&self, tool: &Tool) -> Option<String> {
         let name = tool.name();
         if tool.page_only && self.pages.is_none() {
@@ -97,7 +129,11 @@ impl Carriers {
                 "`{name}` has `via = page`: turn on the feature `pages`, and call `.local_pages()`"
             ));
         }
-        (name == CARD_TOOL && self.cards.is_some())
-            .then(|| format!("`cards()` needs the name `{name}`: rename that tool"))
+        if name == CARD_TOOL && self.cards.is_some() {
+            return Some(format!(
+                "`cards()` needs the name `{name}`: rename that tool"
+            ));
+        }
+        None
     }
 }

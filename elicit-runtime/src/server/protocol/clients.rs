@@ -15,7 +15,7 @@ use crate::server::load::Permit;
 
 /// Numbers the connections of an author's own transport, so that each has its own handles and recording.
 ///
-/// rmcp gives a connection no id, so it is known by the address of its client's description.
+/// rmcp gives a connection no id, so the address of its `peer_info` in memory serves as one.
 #[derive(Default)]
 pub(crate) struct Clients(Mutex<Connections>);
 
@@ -26,25 +26,24 @@ struct Connections {
 }
 
 impl Clients {
-    /// Counts from 0.
+    /// Counts from 1, since 0 is the host, which calls in process.
     fn number(&self, peer: &Peer<RoleServer>) -> u64 {
         let Connections { open, seen } = &mut *locked(&self.0);
         // A 2026-07-28 client has no handshake, and rmcp reads what it declares from each request.
         if peer.peer_info().is_none() {
             peer.set_peer_info(InitializeRequestParams::default());
         }
-        let info = peer
-            .peer_info()
-            .as_ref()
-            .map(Arc::downgrade)
-            .unwrap_or_default();
+        let info = match peer.peer_info() {
+            Some(info) => Arc::downgrade(&info),
+            None => Weak::new(),
+        };
         if let Some((_, number)) = open.iter().find(|(known, _)| known.ptr_eq(&info)) {
             return *number;
         }
         open.retain(|(known, _)| known.strong_count() > 0);
-        open.push((info, *seen));
         *seen += 1;
-        *seen - 1
+        open.push((info, *seen));
+        *seen
     }
 }
 
@@ -54,12 +53,13 @@ impl Tools {
         &self,
         context: &mut Context,
     ) -> Result<(Caller, ReturnChannel), ErrorData> {
-        let (era, declared) = (Era::of_request(context), context.client_capabilities());
+        let era = Era::of_request(context);
+        let declared = context.client_capabilities();
         let client = context.client_info().map(Arc::new);
         let (mut caller, mut channel) = self.sender(context).await?;
 
         let protocol = &self.catalog.protocol;
-        let live = !channel.sessionless && protocol.live_forms;
+        let live = self.asks_live(&caller, &channel);
         channel.client.era = era;
         channel.client.modes = declared.as_ref().and_then(|it| it.elicitation.clone());
         let has_forms = channel.client.abilities(live).forms.is_ok();
@@ -70,6 +70,27 @@ impl Tools {
         Ok((caller, channel))
     }
 
+    /// Whether an older client may be asked while its request is open.
+    pub(super) fn asks_live(&self, caller: &Caller, channel: &ReturnChannel) -> bool {
+        if channel.sessionless {
+            return false;
+        }
+        match self.catalog.protocol.live_forms {
+            Some(enabled) => enabled,
+            None => channel.is_ours() || !self.must_know_who_replies(caller),
+        }
+    }
+
+    /// On an author's transport, rmcp routes a reply by its session, and nothing here sees who sent it.
+    /// That is enough only for a connection that the author has identified as a whole.
+    fn must_know_who_replies(&self, caller: &Caller) -> bool {
+        #[cfg(feature = "http")]
+        if self.catalog.protocol.http.access.authenticator.is_some() {
+            return true;
+        }
+        self.caller.actor.is_some() && caller.remote.is_some()
+    }
+
     async fn sender(&self, context: &mut Context) -> Result<(Caller, ReturnChannel), ErrorData> {
         let mut caller = self.caller.clone();
         if let Some(channel) = context.extensions.remove() {
@@ -77,10 +98,9 @@ impl Tools {
             #[cfg(feature = "http")]
             if let Some(parts) = self.caller.http() {
                 context.extensions.insert(parts.clone());
-                caller = self
-                    .identify_http(context)
-                    .await?
-                    .map_or(caller, |(it, _)| it);
+                if let Some((identified, _)) = self.identify_http(context).await? {
+                    caller = identified;
+                }
             }
             return Ok((caller, channel));
         }
@@ -88,7 +108,8 @@ impl Tools {
         if let Some(identified) = self.identify_http(context).await? {
             return Ok(identified);
         }
-        // The author may still serve through rmcp's HTTP, which attaches a type that cannot be named here.
+        // The author may still serve through rmcp's HTTP, which attaches a type that cannot be
+        // named without the feature. So any extension but rmcp's `_meta` marks the caller as remote.
         #[cfg(not(feature = "http"))]
         {
             context
@@ -107,7 +128,7 @@ impl Tools {
         channel: &ReturnChannel,
         is_answer: bool,
     ) -> Result<Option<Permit>, ErrorData> {
-        if channel.held.is_some() {
+        if channel.is_ours() {
             return Ok(None);
         }
         let mut permit = self.catalog.load.permit(caller.actor());

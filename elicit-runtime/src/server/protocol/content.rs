@@ -1,5 +1,6 @@
 //! Answers the requests for a prompt, a resource and an argument's completions.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -15,7 +16,8 @@ use super::handler::Context;
 use super::wire;
 use crate::call::ask::Replies;
 use crate::call::caller::Caller;
-use crate::call::response::Response;
+use crate::call::event::Reason;
+use crate::call::response::{Certainty, Response, explain, invalid_state};
 use crate::call::tool::{COMPLETE, Output, Tool, ToolKind};
 use crate::server::catalog::Tools;
 use crate::value::wording::clipped;
@@ -30,7 +32,8 @@ impl Tools {
         mut context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
         let (caller, channel) = self.identify(&mut context).await?;
-        let (kind, era) = (ToolKind::Prompt, channel.client.era);
+        let kind = ToolKind::Prompt;
+        let era = channel.client.era;
         let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
         let Some(tool) = self.catalog.content.named(kind, &params.name) else {
             let fallback = self.fallback_for(kind, &params.name, &caller, &mut context);
@@ -56,7 +59,8 @@ impl Tools {
         mut context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let (caller, channel) = self.identify(&mut context).await?;
-        let (kind, era) = (ToolKind::Resource, channel.client.era);
+        let kind = ToolKind::Resource;
+        let era = channel.client.era;
         let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
         let cards = self.catalog.protocol.carriers.cards.as_ref();
         let mut result = if let Some(view) = cards.and_then(|cards| cards.read(&params.uri)) {
@@ -86,7 +90,8 @@ impl Tools {
             }
         };
         // What a caller reads may depend on who they are, and on what they answered.
-        (result.ttl_ms, result.cache_scope) = (Some(0), Some(CacheScope::Private));
+        result.ttl_ms = Some(0);
+        result.cache_scope = Some(CacheScope::Private);
         self.sign(&mut result.meta, era);
         Ok(result.into())
     }
@@ -110,21 +115,24 @@ impl Tools {
             return fallback.await?.complete(params, context).await;
         };
         self.check_filter(tool, key, &caller)?;
-        let scopes = self.runtime.settings.check_scopes(&caller, tool);
-        scopes.map_err(|text| ErrorData::invalid_request(text, None))?;
+        let scopes = self.require_scopes(&caller, tool);
+        scopes.map_err(|cause| {
+            let text = explain(Reason::Scope, &cause, Certainty::NothingRan);
+            ErrorData::invalid_request(text, None)
+        })?;
 
-        let (name, typed) = (&params.argument.name, params.argument.value.to_lowercase());
-        let filled = params.context.and_then(|context| context.arguments);
-        let filled = filled
-            .into_iter()
-            .flatten()
-            .map(|(key, text)| (key, text.into()));
-        let mut values = self
-            .candidates(tool, name, filled.collect(), caller)
-            .await?;
-        let mut seen = std::collections::HashSet::new();
-        values
-            .retain(|value| value.to_lowercase().starts_with(&typed) && seen.insert(value.clone()));
+        let mut filled = Map::new();
+        if let Some(arguments) = params.context.and_then(|context| context.arguments) {
+            for (key, text) in arguments {
+                filled.insert(key, text.into());
+            }
+        }
+        let name = &params.argument.name;
+        let mut values = self.candidates(tool, name, filled, caller).await?;
+        let typed = params.argument.value.to_lowercase();
+        values.retain(|value| value.to_lowercase().starts_with(&typed));
+        let mut seen = HashSet::new();
+        values.retain(|value| seen.insert(value.clone()));
 
         let mut completion = CompletionInfo::default();
         completion.total = values.len().try_into().ok();
@@ -136,7 +144,8 @@ impl Tools {
         Ok(result)
     }
 
-    /// All that an argument may be: by its expression if it has one, or else by its type.
+    /// The values that an argument may have. They come from the expression that completes it, if it
+    /// has one, and otherwise from its schema.
     async fn candidates(
         &self,
         tool: &Tool,
@@ -146,30 +155,34 @@ impl Tools {
     ) -> Result<Vec<String>, ErrorData> {
         let Some((completer, filled)) = tool.completer(argument, filled) else {
             let schema = tool.input_schema();
-            let property = schema["properties"].get(argument).ok_or_else(|| {
-                let (name, argument) = (tool.name(), clipped(argument));
-                ErrorData::invalid_params(format!("`{name}` has no argument `{argument}`."), None)
-            })?;
+            let Some(property) = schema["properties"].get(argument) else {
+                let text = format!("`{}` has no argument `{}`.", tool.name(), clipped(argument));
+                return Err(ErrorData::invalid_params(text, None));
+            };
             return Ok(enumerated(property));
         };
         let mut request = self.request(&Arc::new(completer), caller, filled);
         request.method = COMPLETE;
         match request.serve(None, Replies::new()).await {
             Response::Completed(Output::Json(values)) => read(values),
-            Response::Error(text) => Err(ErrorData::internal_error(text, None)),
+            Response::Failed(text) | Response::Error(text) => {
+                Err(ErrorData::internal_error(text, None))
+            }
             // An argument that the expression needs is not filled in yet, or wrongly.
             _ => Ok(Vec::new()),
         }
     }
 
     fn check_filter(&self, tool: &Tool, key: &str, caller: &Caller) -> Result<(), ErrorData> {
-        let is_allowed = self.runtime.settings.allows(caller, &tool.info);
-        is_allowed
-            .then_some(())
-            .ok_or_else(|| self.not_found(tool.info.kind, key, caller))
+        if self.runtime.settings.allows(caller, &tool.info) {
+            Ok(())
+        } else {
+            Err(self.not_found(tool.info.kind, key, caller))
+        }
     }
 
-    /// The value, or the questions that come first. These methods have no result for a refusal.
+    /// Returns `Ok(Ok(_))` with the value, or `Ok(Err(_))` with the questions to ask first. A prompt
+    /// or a resource has no `isError` result, so a refusal becomes a JSON-RPC error.
     fn outcome(
         &self,
         response: Response,
@@ -183,13 +196,14 @@ impl Tools {
                 self.sign(&mut result.meta, era);
                 return Ok(Err(result));
             }
-            Response::Dismissed { reason, text, .. } => {
-                ErrorData::new(DISMISSED, text, Some(json!({ "status": reason.as_str() })))
+            Response::Dismissed(dismissed) => {
+                let data = json!({ "status": dismissed.status() });
+                ErrorData::new(DISMISSED, dismissed.text(), Some(data))
             }
             Response::BadRequest(text) => ErrorData::invalid_params(text, None),
-            Response::Error(text) => ErrorData::internal_error(text, None),
+            Response::Failed(text) | Response::Error(text) => ErrorData::internal_error(text, None),
             Response::InvalidState => {
-                ErrorData::invalid_params("Invalid requestState. Try again without it.", None)
+                ErrorData::invalid_params(ToolKind::Prompt.reword(invalid_state()), None)
             }
             Response::Undeclared { text, .. } if era < Era::Rounds => {
                 ErrorData::invalid_request(text, None)
@@ -199,7 +213,8 @@ impl Tools {
     }
 }
 
-/// One part of a resource, with what its function has left to the declaration.
+/// Reads one part of a resource. If the function gave it no URI, it gets the requested one, and
+/// the declared MIME type.
 fn contents(mut part: Value, tool: &Tool, uri: &str) -> Result<ResourceContents, ErrorData> {
     if part.get("uri").is_none() {
         let usual = match part.get("blob") {
@@ -215,20 +230,20 @@ fn contents(mut part: Value, tool: &Tool, uri: &str) -> Result<ResourceContents,
 /// The values of a schema that admits only a few.
 fn enumerated(schema: &Value) -> Vec<String> {
     let list = |keyword| schema[keyword].as_array().into_iter().flatten();
-    let own = list("enum")
-        .chain([&schema["const"]])
-        .filter_map(Value::as_str);
-    let flags = ["true", "false"].into_iter();
-    let flags = flags.filter(|_| {
-        list("type")
-            .chain([&schema["type"]])
-            .any(|kind| kind == "boolean")
-    });
-    let branches = list("anyOf").flat_map(enumerated);
-    own.chain(flags)
-        .map(str::to_owned)
-        .chain(branches)
-        .collect()
+    let mut values = Vec::new();
+    for value in list("enum").chain([&schema["const"]]) {
+        if let Some(text) = value.as_str() {
+            values.push(text.to_owned());
+        }
+    }
+    if schema["type"] == "boolean" || list("type").any(|kind| kind == "boolean") {
+        values.push("true".to_owned());
+        values.push("false".to_owned());
+    }
+    for branch in list("anyOf") {
+        values.extend(enumerated(branch));
+    }
+    values
 }
 
 fn read<T: DeserializeOwned>(value: Value) -> Result<T, ErrorData> {

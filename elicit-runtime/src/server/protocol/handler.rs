@@ -12,6 +12,7 @@ use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
 use super::capability::Era;
+use super::carriers::{is_card_answer, leave_to_report};
 use super::wire;
 use crate::call::response::Response;
 use crate::call::tool::ToolKind;
@@ -20,7 +21,7 @@ use crate::server::fallback::handler::{Notification, unserved_methods};
 
 pub(crate) type Context = RequestContext<RoleServer>;
 
-/// Writes methods that call one of this crate's, with any further argument.
+/// Writes handler methods that each call the method of `Tools` that is named after the `=`.
 macro_rules! served {
     ($($method:ident($params:ty) -> $result:ident = $serve:ident($($more:expr)?);)*) => {$(
         async fn $method(&self, params: $params, context: Context) -> Result<model::$result, ErrorData> {
@@ -42,6 +43,10 @@ macro_rules! forwarded {
             .await
         })*
         $(async fn $notification(&self, $($param: $param_type,)? context: Notification) {
+            #[cfg(feature = "http")]
+            if self.catalog.protocol.fallback.is_some() && !self.admits_notification(&context.extensions).await {
+                return;
+            }
             self.fallback().$notification($($param,)? context).await
         })*
     };
@@ -95,9 +100,10 @@ impl ServerHandler for Tools {
     }
 
     fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
-        match self.declares(ToolKind::Tool, name) {
-            true => self.get(name).map(|served| served.listing.clone()),
-            false => self.fallback().get_tool(name),
+        if self.declares(ToolKind::Tool, name) {
+            self.get(name).map(|served| served.listing.clone())
+        } else {
+            self.fallback().get_tool(name)
         }
     }
 
@@ -145,7 +151,7 @@ impl ServerHandler for Tools {
 }
 
 impl Tools {
-    /// What the fallback offers, and this server with it.
+    /// Adds this server's capabilities to those of the fallback.
     fn capabilities(&self, mut all: ServerCapabilities) -> ServerCapabilities {
         all.tools.get_or_insert_default();
         if self.catalog.protocol.carriers.cards.is_some() {
@@ -177,7 +183,9 @@ impl Tools {
         era: Era,
     ) -> Result<CallToolResponse, ErrorData> {
         let (caller, channel) = self.identify(&mut context).await?;
-        let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
+        let is_answer = params.request_state.is_some()
+            || is_card_answer(&params.name, params.arguments.as_ref());
+        let _permit = self.admit_call(&caller, &channel, is_answer)?;
         if !self.declares(ToolKind::Tool, &params.name) {
             let fallback = self.fallback_for(ToolKind::Tool, &params.name, &caller, &mut context);
             return Box::pin(fallback).await?.call_tool(params, context).await;
@@ -186,7 +194,7 @@ impl Tools {
         #[cfg(feature = "http")]
         let has_headers = era == Era::Rounds && params.name != super::carriers::CARD_TOOL;
         if let Some(cards) = &self.catalog.protocol.carriers.cards {
-            cards.redirect(&mut params, &mut context)?;
+            cards.redirect(&mut params, &mut context, &self.runtime.keys)?;
         }
         let mut arguments = params.arguments.unwrap_or_default();
         let served = match self.lazy(&params.name, &caller) {
@@ -203,7 +211,7 @@ impl Tools {
             }
         };
         #[cfg(feature = "http")]
-        if let Some(http) = caller.http().filter(|_| has_headers) {
+        if has_headers && let Some(http) = caller.http() {
             served.headers.check(
                 &http.headers,
                 &served.tool,
@@ -212,6 +220,11 @@ impl Tools {
             )?;
         }
         let request = self.request(&served.tool, caller, arguments);
+        if let Some(cards) = &self.catalog.protocol.carriers.cards
+            && let Some(flow) = cards.flow_to_report(&context)
+        {
+            return Ok(Box::pin(leave_to_report(request, flow)).await.into());
+        }
         let resumed = (params.request_state, params.input_responses);
         let response = self
             .serve_rounds(request, resumed, &context, &channel)
@@ -219,7 +232,7 @@ impl Tools {
         match response {
             Response::Ask(asking) => Ok(wire::input_required(asking).into()),
             Response::Undeclared { text, .. } if era < Era::Rounds => Ok(wire::error(text).into()),
-            response => wire::result(response, served).map(Into::into),
+            response => wire::result(response, &served.tool, served.wrapped).map(Into::into),
         }
     }
 }

@@ -20,15 +20,15 @@ const LIST_TTL_MS: u64 = 60_000;
 /// Some items, and the cursor of the next.
 pub(crate) type Page<T> = (Vec<T>, Option<String>);
 
-/// What one of the four lists holds.
+/// An item of one of the four lists: a tool, a prompt, a resource or a resource template.
 pub(crate) trait Item: Sized + Send {
     const KIND: ToolKind;
     type List;
 
-    /// What the filter is told of it, if it is a fallback's.
+    /// Describes an item of the fallback's to the server's filter.
     fn info(&self) -> ToolInfo;
 
-    /// A handler that does not have this list has an empty one.
+    /// Asks the handler for a page of its list. The page is empty if the handler has no such list.
     fn page(
         handler: &dyn Handler,
         cursor: Option<String>,
@@ -71,8 +71,10 @@ macro_rules! items {
 
 items! {
     Tool: Tool, list_tools -> ListToolsResult.tools, |tool, info| if let Some(hints) = &tool.annotations {
-        (info.read_only, info.idempotent) = (hints.read_only_hint == Some(true), hints.is_idempotent());
-        (info.destructive, info.open_world) = (hints.destructive_hint, hints.open_world_hint);
+        info.read_only = hints.read_only_hint == Some(true);
+        info.idempotent = hints.is_idempotent();
+        info.destructive = hints.destructive_hint;
+        info.open_world = hints.open_world_hint;
     };
     Prompt: Prompt, list_prompts -> ListPromptsResult.prompts, |_prompt, _info| {};
     Resource: Resource, list_resources -> ListResourcesResult.resources,
@@ -90,46 +92,44 @@ impl Tools {
         own: impl FnOnce(&Caller) -> Vec<T>,
     ) -> Result<T::List, ErrorData> {
         self.check_offered(T::KIND)?;
-        let (settings, era) = (&self.runtime.settings, Era::of_request(&context));
+        let settings = &self.runtime.settings;
+        let era = Era::of_request(&context);
         let (caller, _channel) = self.identify(&mut context).await?;
         let cursor = params.and_then(|params| params.cursor);
         let cursor = cursor.filter(|cursor| !cursor.is_empty());
-        let (mut items, mut next) = (
-            cursor.as_ref().map_or_else(|| own(&caller), |_| Vec::new()),
-            None,
-        );
+        let mut items = match cursor {
+            None => own(&caller),
+            Some(_) => Vec::new(),
+        };
+        let mut next = None;
 
         let fallback = self.catalog.protocol.fallback.as_deref();
         if let Some(handler) = fallback {
             fallback::introduce(&caller, &mut context);
-            let theirs;
-            (theirs, next) = T::page(handler, cursor, context).await?;
-            items.extend(
-                theirs
-                    .into_iter()
-                    .filter(|item| self.shows(&item.info(), &caller)),
-            );
+            let (theirs, their_next) = T::page(handler, cursor, context).await?;
+            next = their_next;
+            for item in theirs {
+                if self.shows(&item.info(), &caller) {
+                    items.push(item);
+                }
+            }
         } else if cursor.is_some() {
             let text = "The cursor is unknown. Ask for the list without one.";
             return Err(ErrorData::invalid_params(text, None));
         }
 
+        // A filter or a fallback may give another list at any time, so such a list is not cached.
         let varies = settings.filter.is_some() || fallback.is_some();
-        let scope = match varies
-            || caller.actor().is_some()
-            || self.catalog.protocol.carriers.cards.is_some()
-        {
-            true => CacheScope::Private,
-            false => CacheScope::Public,
+        let ttl = if varies { 0 } else { LIST_TTL_MS };
+        let has_cards = self.catalog.protocol.carriers.cards.is_some();
+        let scope = if varies || caller.actor().is_some() || has_cards {
+            CacheScope::Private
+        } else {
+            CacheScope::Public
         };
         let mut meta = None;
         self.sign(&mut meta, era);
-        Ok(T::list(
-            (items, next),
-            if varies { 0 } else { LIST_TTL_MS },
-            scope,
-            meta,
-        ))
+        Ok(T::list((items, next), ttl, scope, meta))
     }
 
     /// The list of the prompts or resources for which `listing` gives an item.

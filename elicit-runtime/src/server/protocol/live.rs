@@ -10,10 +10,10 @@ use rmcp::{Peer, RoleServer, ServiceError};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::capability::{Declared, Era};
+use super::capability::{ClientFacts, Era};
 use super::handler::Context;
 use super::wire;
-use crate::call::ask::{Ask, Channel, Replies};
+use crate::call::ask::{Ask, Channel, NoReply, Replies};
 use crate::form::Reply;
 
 /// The channel on which the client of one request can be asked while the request is open.
@@ -26,9 +26,16 @@ pub(crate) struct ReturnChannel {
     pub(crate) lost: CancellationToken,
     /// Cancelled when a shutdown will wait no longer for the call.
     pub(crate) overdue: CancellationToken,
-    /// What the request holds of the transport and the limits, until its body has ended.
+    /// Keeps the request's place in the transport and under the limits, until its body has ended.
     pub(crate) held: Option<Arc<dyn Send + Sync>>,
-    pub(crate) client: Declared,
+    pub(crate) client: ClientFacts,
+}
+
+impl ReturnChannel {
+    /// Whether the request came on one of this crate's transports, and not on an author's own.
+    pub(super) fn is_ours(&self) -> bool {
+        self.held.is_some()
+    }
 }
 
 pub(crate) struct Session {
@@ -54,9 +61,9 @@ impl Session {
         ask: &Ask,
         wait: Duration,
         time_left: Duration,
-    ) -> Result<Option<Reply>, String> {
+    ) -> Result<Option<Reply>, NoReply> {
         let id = match ask {
-            Ask::Visit { .. } => crate::call::continuation::random_id()?,
+            Ask::Visit { .. } => crate::call::continuation::random_id().map_err(NoReply::new)?,
             Ask::Form(_) => String::new(),
         };
         let request =
@@ -69,7 +76,13 @@ impl Session {
         let withdrawn = tokio::select! {
             biased;
             why = withdrawal(&self.cancellation, &self.lost, wait, time_left) => why,
-            result = &mut pending.rx => return result.unwrap_or(Err(ServiceError::TransportClosed)).map(reply).map_err(cause),
+            result = &mut pending.rx => {
+                return match result {
+                    Ok(Ok(result)) => Ok(reply(result)),
+                    Ok(Err(error)) => Err(cause(error)),
+                    Err(_) => Err(cause(ServiceError::TransportClosed)),
+                };
+            }
         };
         // A client that has stopped reading must not hold the call up any longer.
         _ = tokio::time::timeout(
@@ -77,11 +90,13 @@ impl Session {
             pending.cancel(Some(withdrawn.clone())),
         )
         .await;
-        Err(withdrawn)
+        Err(NoReply::new(withdrawn))
     }
 }
 
-/// Waits until an open question must be withdrawn, and says why. Of `wait`, `time_left` remains.
+/// Waits until an open question must be withdrawn, and says why.
+///
+/// `wait` is the whole time that is allowed for an answer, and `time_left` is what remains of it.
 pub(crate) async fn withdrawal(
     cancellation: &CancellationToken,
     lost: &CancellationToken,
@@ -101,19 +116,17 @@ impl Channel for Session {
         &'a self,
         asks: &'a [Ask],
         wait: Duration,
-    ) -> BoxFuture<'a, Result<Replies, String>> {
+    ) -> BoxFuture<'a, Result<Replies, NoReply>> {
         Box::pin(async move {
             let started = Instant::now();
             let mut replies = Replies::new();
             for ask in asks {
-                let Some(reply) = self
-                    .exchange(ask, wait, wait.saturating_sub(started.elapsed()))
-                    .await?
-                else {
+                let time_left = wait.saturating_sub(started.elapsed());
+                let Some(reply) = self.exchange(ask, wait, time_left).await? else {
                     continue;
                 };
                 let is_optional = matches!(ask, Ask::Form(form) if form.optional);
-                let dismissed = reply == Reply::Cancel || reply == Reply::Decline && !is_optional;
+                let dismissed = reply == Reply::Cancel || (reply == Reply::Decline && !is_optional);
                 replies.insert(ask.name().to_owned(), reply);
                 if dismissed {
                     break;
@@ -135,8 +148,8 @@ fn reply(result: ClientResult) -> Option<Reply> {
     }
 }
 
-fn cause(error: ServiceError) -> String {
-    match error {
+fn cause(error: ServiceError) -> NoReply {
+    NoReply::new(match error {
         ServiceError::McpError(error) => {
             let message: String = error.message.chars().take(200).collect();
             format!(
@@ -145,5 +158,5 @@ fn cause(error: ServiceError) -> String {
             )
         }
         _ => "the connection was closed".to_owned(),
-    }
+    })
 }

@@ -8,5 +8,6 @@ pub(crate) mod handler;
 pub(super) mod lists;
 pub(crate) mod live;
 mod progress;
+mod refusals;
 mod rounds;
 pub(crate) mod wire;

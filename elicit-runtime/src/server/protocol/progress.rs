@@ -29,7 +29,8 @@ pub(super) async fn reporting<T>(
             let report = tokio::select! {
                 biased;
                 Some(report) = reports.recv() => report,
-                // `recv` may also be pending because this task has used up its turn.
+                // `recv` may also be pending because this task has used up tokio's budget, so the
+                // queue is checked once more.
                 () = ended.cancelled() => match reports.try_recv() {
                     Ok(report) => report,
                     Err(_) => break,
@@ -45,6 +46,7 @@ pub(super) async fn reporting<T>(
             }
         }
     });
+    // Both run together, but only `call` can end this `select!`.
     let result = tokio::select! {
         result = call => result,
         never = async { (&mut sending).await; std::future::pending().await } => never,

@@ -1,4 +1,7 @@
-//! Takes a request through its rounds: one at a time for a new client, all of them for an older one.
+//! Runs the rounds of a call.
+//!
+//! A 2026-07-28 client sends one request for each round. An older client sends a single request,
+//! and is asked while that stays open.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,12 +14,12 @@ use super::capability::Era;
 use super::handler::Context;
 use super::live::{ReturnChannel, Session};
 use super::{progress, wire};
-use crate::call::ask::Delivery;
+use crate::call::ask::{Delivery, Replies};
 use crate::call::request::Request;
 use crate::call::response::Response;
 use crate::server::catalog::Tools;
 
-/// How long a body has to notice its cancellation, when a shutdown will wait no longer.
+/// How long a tool's body may still run after a shutdown has cancelled it.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
 
 const OVERDUE: &str = "The server shut down before the tool had ended, so it may have done part of \
@@ -30,36 +33,45 @@ impl Tools {
         context: &Context,
         channel: &ReturnChannel,
     ) -> Response {
-        let (protocol, era) = (&self.catalog.protocol, channel.client.era);
+        let protocol = &self.catalog.protocol;
+        let era = channel.client.era;
         request.cancellation = context.ct.clone();
 
         if request.tool.may_ask() {
             // An older client is never given state, so a call that brings some is not asked anything.
-            let live = !channel.sessionless && protocol.live_forms && state.is_none();
+            let live = self.asks_live(&request.caller, channel) && state.is_none();
             request.abilities = channel.client.abilities(live);
             if era < Era::Rounds {
                 request.delivery = Delivery::Live(Arc::new(Session::new(context, channel)));
             }
         }
-        let replies = responses
-            .filter(|_| era == Era::Rounds)
-            .map(wire::replies)
-            .unwrap_or_default();
+        let replies = match responses {
+            Some(responses) if era == Era::Rounds => wire::replies(responses),
+            _ => Replies::new(),
+        };
         let mut resumed = (state, replies);
 
-        let may_report =
-            request.tool.reports || request.tool.may_ask() && protocol.carriers.pages.is_some();
-        let token = may_report
-            .then(|| context.meta.get_progress_token())
-            .flatten();
-        let reports = token.map(|token| {
-            let (sender, reports) = mpsc::channel(progress::QUEUE);
+        // A call that waits for a local page reports progress too.
+        let may_use_page = request.tool.may_ask() && protocol.carriers.pages.is_some();
+        let mut reports = None;
+        if (request.tool.reports || may_use_page)
+            && let Some(token) = context.meta.get_progress_token()
+        {
+            let (sender, receiver) = mpsc::channel(progress::QUEUE);
             request.reports = Some(sender);
-            (reports, token)
-        });
-        let finish = (protocol.carriers.hooks())
-            .find_map(|hook| hook.adopt(&mut request, &mut resumed, context, channel));
-        let rounds = Box::pin(request.serve(resumed.0, resumed.1));
+            reports = Some((receiver, token));
+        }
+
+        // The first carrier that adopts the request asks its questions, and rewrites its response.
+        let mut finish = None;
+        for hook in protocol.carriers.hooks() {
+            finish = hook.adopt(&mut request, &mut resumed, context, channel);
+            if finish.is_some() {
+                break;
+            }
+        }
+        let (state, replies) = resumed;
+        let rounds = Box::pin(request.serve(state, replies));
         let call = until_overdue(rounds, &context.ct, channel);
         let response = match reports {
             Some((reports, token)) => {

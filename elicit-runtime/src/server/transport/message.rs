@@ -4,7 +4,8 @@
 //! message that it cannot parse, which leaves its sender waiting.
 
 use rmcp::model::{
-    ClientJsonRpcMessage, ErrorData, InitializeRequestParams, ServerJsonRpcMessage, ServerResult,
+    ClientJsonRpcMessage, ErrorData, InitializeRequestParams, RequestId, ServerJsonRpcMessage,
+    ServerResult,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -12,7 +13,7 @@ use serde_json::{Map, Value};
 use super::scanner::Scanner;
 use crate::limits::Limits;
 use crate::server::load::{Overload, Permit};
-use crate::server::protocol::carriers::CARD_TOOL;
+use crate::server::protocol::carriers::is_card_answer;
 use crate::server::protocol::wire;
 use crate::value::convert;
 use crate::value::json::{self, Malformed};
@@ -36,7 +37,9 @@ pub(super) const INITIALIZE: &str = "initialize";
 /// The methods that run an author's code, and so count as calls.
 const CALLS: [&str; 4] = [CALL, "prompts/get", "resources/read", "completion/complete"];
 
-pub(super) const STOPPING: &str = "Nothing was run: the server is shutting down.";
+/// Like each refusal that comes before a call's own code, this speaks of its request alone. That
+/// may be an approval which is sent again after its tool has run.
+pub(super) const STOPPING: &str = "This request ran nothing: the server is shutting down.";
 
 /// Why a message is refused.
 pub(super) enum Flaw {
@@ -76,13 +79,20 @@ impl Scanner {
         }
     }
 
-    /// Parses the text that was scanned.
-    pub(super) fn parse(&self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
+    /// Parses the text that was scanned, and fills in what the scan has missed.
+    pub(super) fn parse(&mut self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         self.excess(limits).map_or(Ok(()), Err)?;
         let message = json::parse(text).map_err(Flaw::Malformed)?;
         if message.is_array() {
             return Err(Flaw::Batch);
+        }
+        // The scan keeps only a short id or method, and a request that seems to lack one would pass no limit.
+        if self.id.is_none() {
+            self.id = RequestId::deserialize(&message["id"]).ok();
+        }
+        if self.method.is_none() {
+            self.method = message["method"].as_str().map(str::to_owned);
         }
         if message["jsonrpc"] != "2.0" || self.is_reply && self.method.is_some() {
             return Err(Flaw::NotJsonRpc);
@@ -111,8 +121,9 @@ impl Scanner {
     /// Takes the scanned request's share of the load.
     pub(super) fn admit(&self, request: &Value, permit: &mut Permit) -> Result<(), Overload> {
         let params = &request["params"];
-        let has_ticket = params["name"] == CARD_TOOL && params["arguments"]["ticket"].is_string();
-        let is_answer = has_ticket || params["requestState"].is_string();
+        let tool = params["name"].as_str().unwrap_or_default();
+        let is_answer = params["requestState"].is_string()
+            || is_card_answer(tool, params["arguments"].as_object());
         permit.hold(self.weight(), is_answer)?;
         match self.method.as_deref() {
             Some(method) if CALLS.contains(&method) => permit.begin_call(is_answer),
@@ -123,7 +134,7 @@ impl Scanner {
     pub(super) fn refuse(&self, flaw: &Flaw) -> Refusal {
         let (id, reason) = (self.id.clone(), flaw.reason());
         tracing::warn!(target: "elicit", bytes = self.bytes, "refused a message");
-        let text = format!("Nothing was run: {reason}.");
+        let text = format!("This request ran nothing: {reason}.");
         let answer = match (self.method.as_deref(), id, flaw) {
             (None, Some(id), _) if self.is_reply => {
                 let error = ErrorData::invalid_request(reason, None);
@@ -133,7 +144,7 @@ impl Scanner {
             (Some(method), None, _) if method.starts_with("notifications/") => {
                 return Refusal::Silence;
             }
-            (_, id, Flaw::Malformed(Malformed::Syntax(_))) => {
+            (_, id, Flaw::Malformed(Malformed::Syntax(_) | Malformed::TooDeep)) => {
                 ServerJsonRpcMessage::error(ErrorData::parse_error(text, None), id)
             }
             (_, id, Flaw::Params(_)) => {
@@ -168,6 +179,7 @@ impl Flaw {
             Self::Malformed(Malformed::Syntax(error)) => {
                 format!("the message is not valid JSON: {error}")
             }
+            Self::Malformed(Malformed::TooDeep) => "the message nests too deep to be parsed".into(),
             Self::Malformed(Malformed::Repeated(keys)) => {
                 let keys = match &keys[..] {
                     [params, arguments, inner @ ..]

@@ -3,6 +3,7 @@
 #[cfg(feature = "http")]
 pub(crate) mod http;
 mod message;
+mod request_ids;
 mod scanner;
 pub(super) mod shutdown;
 pub(crate) mod stdio;

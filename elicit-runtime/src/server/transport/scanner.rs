@@ -2,7 +2,7 @@
 
 use rmcp::model::RequestId;
 
-/// How much of a top-level key or value is kept. No sensible id or method is longer.
+/// How much of a top-level key or value is kept. A longer id or method is known once the message is parsed.
 const MOST_KEPT: usize = 1024;
 
 /// What is known of a message without parsing it. Its own size is bounded.

@@ -4,11 +4,12 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::BoxFuture;
+use futures_util::future::{BoxFuture, select};
 use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use crate::call::runtime::Runtime;
 use crate::error::Error;
 use crate::server::builder::Server;
 
@@ -30,7 +31,8 @@ pub(super) struct Shutdown {
 }
 
 impl Server {
-    /// Shuts the server down when `signal` completes, and not on Ctrl-C or SIGTERM.
+    /// Shuts the server down when `signal` completes, and not on Ctrl-C or SIGTERM. Of several
+    /// signals, the first to complete does.
     ///
     /// New requests are then refused, live questions are withdrawn, and running tools get
     /// [`Limits::shutdown_wait`](crate::Limits::shutdown_wait) to end. Each call is answered.
@@ -40,7 +42,11 @@ impl Server {
     /// let server = elicit_runtime::Server::new("projects").shutdown_on(async { _ = stopped.await });
     /// ```
     pub fn shutdown_on(mut self, signal: impl Future<Output = ()> + Send + 'static) -> Self {
-        self.protocol.trigger = Trigger(Mutex::new(Some(signal.boxed())));
+        let signal = match self.take_signal() {
+            Some(earlier) => select(earlier, signal.boxed()).map(drop).boxed(),
+            None => signal.boxed(),
+        };
+        self.protocol.trigger = Trigger(Mutex::new(Some(signal)));
         self
     }
 
@@ -74,12 +80,18 @@ impl Shutdown {
         }
     }
 
-    /// Waits until the shutdown has begun, and every request has ended or has been given up.
-    pub(super) async fn drained(&self, wait: Duration) {
+    /// Waits until the shutdown has begun, every request has ended and every result is in the store,
+    /// or until those have been given up.
+    pub(super) async fn drained(&self, runtime: &Runtime) {
         self.stopping.cancelled().await;
-        if timeout(wait, self.requests.closed()).await.is_err() {
+        let ended = async || {
+            self.requests.closed().await;
+            runtime.saved().await;
+        };
+        let wait = runtime.settings.limits.shutdown_wait;
+        if timeout(wait, ended()).await.is_err() {
             self.overdue.cancel();
-            _ = timeout(LINGER, self.requests.closed()).await;
+            _ = timeout(LINGER, ended()).await;
         }
     }
 }

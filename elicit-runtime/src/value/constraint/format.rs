@@ -1,6 +1,6 @@
 //! Checks the well-known spellings of a text.
 
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use crate::value::shape::Format;
 
@@ -13,6 +13,14 @@ pub(super) fn admit(format: Format, text: &str) -> Result<(), String> {
         Err(hint) if is_dated => format!("expected {}; {hint}", expected(format)),
         _ => format!("expected {}", expected(format)),
     })
+}
+
+/// Takes all that jiff's types do, since schemars gives them the format `duration`.
+pub(super) fn admit_duration(text: &str) -> Result<(), String> {
+    if text.parse::<jiff::Span>().is_ok() || text.parse::<jiff::SignedDuration>().is_ok() {
+        return Ok(());
+    }
+    Err("expected a duration such as PT1H30M".to_owned())
 }
 
 /// Refuses a date such as `03-04-26`, which chrono would read as a day in the year 3.
@@ -35,6 +43,7 @@ pub(crate) fn expected(format: Format) -> &'static str {
         Format::Hostname => "a host name such as example.com",
         Format::Ipv4 => "an IPv4 address such as 192.0.2.1",
         Format::Ipv6 => "an IPv6 address such as 2001:db8::1",
+        Format::Ip => "an IP address such as 192.0.2.1 or 2001:db8::1",
     }
 }
 
@@ -50,6 +59,7 @@ fn has_format(format: Format, text: &str) -> bool {
         Format::Hostname => text.is_ascii() && is_domain(text.strip_suffix('.').unwrap_or(text)),
         Format::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
         Format::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
+        Format::Ip => text.parse::<IpAddr>().is_ok(),
     }
 }
 
@@ -85,11 +95,13 @@ fn is_domain(text: &str) -> bool {
 }
 
 fn is_uri(text: &str) -> bool {
-    text.split_once(':').is_some_and(|(scheme, rest)| {
-        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && (scheme.chars()).all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-            && !rest.contains(is_blank)
-    })
+    let Some((scheme, rest)) = text.split_once(':') else {
+        return false;
+    };
+    let is_in_scheme = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+    scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.chars().all(is_in_scheme)
+        && !rest.contains(is_blank)
 }
 
 fn is_date(text: &str) -> bool {
@@ -102,14 +114,13 @@ fn is_time(text: &str) -> bool {
         let mut parts = text.split(':').zip(["23", "59", "60"]);
         follows(text, layout) && parts.all(|(part, most)| part <= most)
     };
-    let time = text.strip_suffix(['Z', 'z']).or_else(|| {
-        let (time, offset) = text.split_once(['+', '-'])?;
-        is_clock(offset, "99:99").then_some(time)
-    });
-    time.is_some_and(|time| {
-        let (clock, fraction) = time.split_once('.').unwrap_or((time, "0"));
-        is_clock(clock, "99:99:99") && is_digits(fraction)
-    })
+    let time = match (text.strip_suffix(['Z', 'z']), text.split_once(['+', '-'])) {
+        (Some(time), _) => time,
+        (None, Some((time, offset))) if is_clock(offset, "99:99") => time,
+        (None, _) => return false,
+    };
+    let (clock, fraction) = time.split_once('.').unwrap_or((time, "0"));
+    is_clock(clock, "99:99:99") && is_digits(fraction)
 }
 
 fn is_digits(text: &str) -> bool {

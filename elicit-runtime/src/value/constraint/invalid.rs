@@ -33,7 +33,10 @@ impl Invalid {
 
     /// serde's name for the field at fault, unless it is the value as a whole.
     pub fn field(&self) -> Option<&'static str> {
-        Some(self.field).filter(|field| !field.is_empty())
+        match self.field {
+            "" => None,
+            field => Some(field),
+        }
     }
 }
 

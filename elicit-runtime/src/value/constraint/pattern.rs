@@ -1,6 +1,6 @@
 //! Matches a text against a regular expression, which is compiled once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use regex_lite::{Captures, Regex};
@@ -8,7 +8,8 @@ use regex_syntax::ast::parse::Parser;
 
 use crate::lock::locked;
 
-/// A pattern that cannot be compiled admits every text. A server warns of it at start-up.
+/// A pattern that cannot be compiled admits every text. A server starts with one only if the
+/// author's own code checks it.
 pub(crate) fn admit(pattern: &'static str, text: &str) -> Result<(), String> {
     match compiled(pattern) {
         Some(regex) if !regex.is_match(text) => {
@@ -16,6 +17,18 @@ pub(crate) fn admit(pattern: &'static str, text: &str) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+/// Keeps a pattern that was made at run time for good, and only once.
+pub(crate) fn kept(pattern: String) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = locked(&KEPT);
+    if let Some(&known) = kept.get(pattern.as_str()) {
+        return known;
+    }
+    let pattern = pattern.leak();
+    kept.insert(pattern);
+    pattern
 }
 
 /// Gives `None` for look-around and back-references, which cannot be matched in linear time.

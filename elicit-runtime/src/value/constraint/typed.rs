@@ -12,6 +12,7 @@ use serde::de::{self, DeserializeOwned};
 use serde_json::Value;
 
 use super::{Invalid, Reason, format, pattern};
+use crate::value::json;
 use crate::value::shape::{Field, Format, Lengths, Range};
 
 /// A type with constraints. `Deserialize`, `new` and `TryFrom` all go through `admit`.
@@ -61,7 +62,9 @@ pointers! {
     [] Cow<'_, str> => str;
 }
 
-/// A number that the range `R` can bound. With `R` a parameter, each misuse fails this one bound.
+/// A number that the range `R` can bound.
+///
+/// `R` is a parameter of the trait so that a wrong type and wrong ends both give the message below.
 #[diagnostic::on_unimplemented(
     message = "this `range` cannot bound `{Self}`",
     label = "needs a number, and ends of its type",
@@ -105,8 +108,10 @@ impl<R, W: Wrapper<Inner: Numeric<R>>> Numeric<R> for W {
     }
 
     fn within(&self, range: R, field: &'static str) -> Result<(), Invalid> {
-        self.inner()
-            .map_or(Ok(()), |inner| inner.within(range, field))
+        match self.inner() {
+            Some(inner) => inner.within(range, field),
+            None => Ok(()),
+        }
     }
 }
 
@@ -266,7 +271,23 @@ pub fn check_json<T: DeserializeOwned>(
     json: &Value,
     validate: fn(&T) -> Result<(), String>,
 ) -> Result<(), String> {
-    validate(&crate::value::json::from_value(json).map_err(|error| error.to_string())?)
+    match json::from_value(json) {
+        Ok(value) => validate(&value),
+        Err(_) if json::needs_call::<T>(json) => {
+            Err("the server cannot validate a value that holds a handle".to_owned())
+        }
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+/// Checks only that the type's own `Deserialize` takes the value.
+pub fn parses_json<T: DeserializeOwned>(json: &Value) -> Result<(), String> {
+    match json::from_value::<T>(json) {
+        Ok(_) => Ok(()),
+        // The whole argument is read again once the call has its handles.
+        Err(_) if json::needs_call::<T>(json) => Ok(()),
+        Err(error) => Err(error.to_string()),
+    }
 }
 
 pub fn unparsed(error: impl Display) -> Invalid {

@@ -27,20 +27,22 @@ pub(super) fn spells_null(shape: &Shape, value: &Value) -> bool {
 
 /// Whether `null` or a blank is as if the field had not been sent, and is no value of its own.
 pub(crate) fn is_left_out(field: &Field, value: &Value) -> bool {
-    let takes_null = || {
-        matches!(
-            field.shape().core(),
-            Kind::Option(_) | Kind::Unit | Kind::Any
-        )
-    };
-    (value.is_null() || says_nothing(field, value))
-        && (field.reader.is_some() || is_empty(value) || !takes_null())
-        && !field.reader_takes(value)
+    if !value.is_null() && !says_nothing(field, value) {
+        return false;
+    }
+    if field.reader.is_some() {
+        return !field.reader_takes(value);
+    }
+    let takes_null = matches!(
+        field.shape().core(),
+        Kind::Option(_) | Kind::Unit | Kind::Any
+    );
+    is_empty(value) || !takes_null
 }
 
-/// `depth` stops a type that wraps itself.
+/// Whether a blank word is a value of this type. `depth` stops a type that wraps itself.
 fn could_mean(shape: &Shape, outer: &Rules, word: &Value, depth: usize) -> bool {
-    let has_format = outer.format.or(shape.rules.format).is_some();
+    let has_format = outer.has_format() || shape.rules.has_format();
     !has_format && depth > 0 && takes(&shape.kind, word, depth - 1)
 }
 
@@ -52,8 +54,9 @@ fn takes(kind: &Kind, word: &Value, depth: usize) -> bool {
         Kind::Option(inner) => could_mean(inner.get(), &Rules::NONE, word, depth),
         Kind::Newtype(field) => could_mean(field.shape(), &field.rules, word, depth),
         Kind::Enum(choice) => {
+            let mut untagged = choice.untagged();
             choice::variant(choice.tagged(), text, !choice.exact).is_some()
-                || (choice.untagged()).any(|variant| takes(&variant.payload, word, depth))
+                || untagged.any(|variant| takes(&variant.payload, word, depth))
         }
         Kind::Unit | Kind::Bool | Kind::Integer { .. } | Kind::Float { .. } => false,
         Kind::Duration | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => false,

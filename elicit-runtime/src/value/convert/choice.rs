@@ -7,38 +7,50 @@ use serde_json::Value;
 use super::fault::quote;
 use super::spelling::ascii;
 use super::text::as_text;
-use crate::value::shape::Variant;
+use crate::value::shape::{Enum, Variant};
 use crate::value::wording::clipped;
 
 /// Past this many, choices are only counted.
 const MOST_LISTED: usize = 50;
 
-/// Picks among pairs of a name and a label. The error lists the choices.
+/// The position of the option that a value names, among pairs of a name and a label.
 pub(crate) fn choose<'a>(
     options: impl Iterator<Item = (&'a str, &'a str)> + Clone,
     value: &Value,
-) -> Result<usize, String> {
-    let text = as_text(value, true).ok();
-    text.and_then(|text| position(options.clone(), &text, true))
-        .ok_or_else(|| format!("expected {}, but got {}", one_of(options), quote(value)))
+) -> Option<usize> {
+    position(options, &as_text(value, true).ok()?, true)
 }
 
-/// The variant that a form's answer names, whether or not it is tagged. The error lists them.
-pub(crate) fn pick(
-    variants: &'static [Variant],
-    exact: bool,
-    answer: &Value,
-) -> Result<&'static Variant, String> {
-    let name = as_text(answer, !exact).ok();
-    let named = name.and_then(|name| variant(variants.iter(), &name, !exact));
-    named.ok_or_else(|| {
-        if exact {
-            let names = Vec::from_iter(variants.iter().map(|variant| variant.name));
-            return format!("expected exactly `{}`", names.join("` or `"));
-        }
-        let options = variants.iter().map(|one| (one.name, one.shown()));
-        format!("expected {}, but got {}", one_of(options), quote(answer))
-    })
+/// The reason for a value that names none of these options. It lists them.
+pub(crate) fn unknown_choice<'a>(
+    options: impl Iterator<Item = (&'a str, &'a str)> + Clone,
+    value: &Value,
+) -> String {
+    let words = options.clone().flat_map(|(name, label)| [name, label]);
+    mismatch(&one_of(options), words, value)
+}
+
+/// The variant that a form's answer names, whether or not it is tagged.
+pub(crate) fn pick(choice: Enum, answer: &Value) -> Option<&'static Variant> {
+    let loosely = !choice.exact;
+    let name = as_text(answer, loosely).ok()?;
+    variant(choice.variants.iter(), &name, loosely)
+}
+
+/// The reason for a form's answer that names no variant. It lists them.
+pub(crate) fn unknown_variant(choice: Enum, answer: &Value) -> String {
+    let variants = choice.variants.iter();
+    if choice.exact {
+        let names: Vec<_> = variants.map(|variant| variant.name).collect();
+        return format!("expected exactly `{}`", names.join("` or `"));
+    }
+    let options = variants.clone().map(|one| (one.name, one.shown()));
+    mismatch(&one_of(options), variants.flat_map(words), answer)
+}
+
+fn mismatch<'a>(expected: &str, words: impl Iterator<Item = &'a str>, value: &Value) -> String {
+    let cause = case_hint(words, value);
+    format!("expected {expected}, but got {}{cause}", quote(value))
 }
 
 /// The variant with this name or alias. If `loosely`, labels count too, as [`position`] says.
@@ -47,20 +59,27 @@ pub(super) fn variant(
     name: &str,
     loosely: bool,
 ) -> Option<&'static Variant> {
-    let by_name = variants.clone().find(|variant| variant.name == name);
-    let by_alias = || (variants.clone()).find(|variant| variant.aliases.contains(&name));
-    by_name.or_else(by_alias).or_else(|| {
-        let mut spellings = variants.clone().flat_map(|variant| {
-            let words = iter::once(variant.shown()).chain(variant.aliases.iter().copied());
-            words.map(move |word| (variant, word))
-        });
-        let options = (spellings.clone()).map(|(variant, word)| (variant.name, word));
-        Some(spellings.nth(position(options, name, loosely)?)?.0)
-    })
+    if let Some(variant) = variants.clone().find(|variant| variant.name == name) {
+        return Some(variant);
+    }
+    if let Some(variant) = variants.clone().find(|one| one.aliases.contains(&name)) {
+        return Some(variant);
+    }
+    // A variant is one option for its label, and one more for each alias.
+    let mut spellings = variants.flat_map(|variant| {
+        let words = iter::once(variant.shown()).chain(variant.aliases.iter().copied());
+        words.map(move |word| (variant, word))
+    });
+    let options = spellings.clone().map(|(one, word)| (one.name, word));
+    let (variant, _) = spellings.nth(position(options, name, loosely)?)?;
+    Some(variant)
 }
 
-/// Finds a text among pairs of a name and a label: the option with exactly that name, else, if
-/// `loosely`, the only one whose name or label it is when spaces, and then case, are ignored.
+/// Finds a text among pairs of a name and a label.
+///
+/// The option with exactly that name wins. Else, if `loosely`, it is the only one whose name or
+/// label is the text when spaces are ignored, and then when case is too. Case is not ignored where
+/// it could make another unit.
 pub(crate) fn position<'a>(
     options: impl Iterator<Item = (&'a str, &'a str)> + Clone,
     text: &str,
@@ -70,18 +89,90 @@ pub(crate) fn position<'a>(
     if by_name.is_some() || !loosely {
         return by_name;
     }
-    let only = |same: fn(&str, &str) -> bool| {
-        let text = text.trim();
-        let mut matches = (options.clone().enumerate())
-            .filter(|(_, (name, label))| same(name.trim(), text) || same(label.trim(), text));
-        let (index, (first, _)) = matches.next()?;
-        (matches.all(|(_, (name, _))| name == first)).then_some(index)
-    };
-    only(|left, right| left == right).or_else(|| only(|left, right| folded(left).eq(folded(right))))
+    if let Some(index) = only_match(options.clone(), text, |left, right| left == right) {
+        return Some(index);
+    }
+    let index = only_match(options.clone(), text, is_same_in_any_case)?;
+    let mut words = options.flat_map(|(name, label)| [name, label]);
+    if words.any(|word| may_be_another_unit(word, text)) {
+        return None;
+    }
+    Some(index)
 }
 
-/// By way of upper case, which makes `ß` equal `SS`, and `ς` equal `σ`.
-fn folded(text: &str) -> impl Iterator<Item = char> {
+/// The first option whose name or label is the text, unless an option of another name matches too.
+fn only_match<'a>(
+    options: impl Iterator<Item = (&'a str, &'a str)>,
+    text: &str,
+    is_same: fn(&str, &str) -> bool,
+) -> Option<usize> {
+    let text = text.trim();
+    let mut matches = options
+        .enumerate()
+        .filter(|(_, (name, label))| is_same(name.trim(), text) || is_same(label.trim(), text));
+    let (index, (first, _)) = matches.next()?;
+    if matches.any(|(_, (name, _))| name != first) {
+        return None;
+    }
+    Some(index)
+}
+
+fn is_same_in_any_case(left: &str, right: &str) -> bool {
+    folded(left).eq(folded(right))
+}
+
+/// Whether two spellings of a short word differ as `mA` and `MA` do, or as `Mb` and `MB` do.
+fn may_be_another_unit(word: &str, text: &str) -> bool {
+    const LONGEST_UNIT: usize = 4;
+    let letters = |text: &str| -> String {
+        let letters = text.trim().chars().map(ascii);
+        letters.take(LONGEST_UNIT + 1).collect()
+    };
+    let word = letters(word);
+    let text = letters(text);
+    let length = word.chars().count();
+    if length > LONGEST_UNIT || !word.eq_ignore_ascii_case(&text) {
+        return false;
+    }
+    let small = word.to_ascii_lowercase();
+    let differs_at = |index: usize| word.as_bytes()[index] != text.as_bytes()[index];
+    let milli_or_mega = small.starts_with('m') && differs_at(0);
+    let bit_or_byte = small.split_once('b').is_some_and(|(prefix, _)| {
+        let multiple = prefix.strip_suffix('i').unwrap_or(prefix);
+        let is_size = small == "b" || matches!(multiple, "k" | "m" | "g" | "t");
+        is_size && differs_at(prefix.len())
+    });
+    // `max` for `Max` or `MAX` is only a habit of writing, and says nothing by its case.
+    let is_habit = |left: &str, right: &str| {
+        let mut rest = right.chars().skip(1);
+        left == small && (right == small.to_ascii_uppercase() || !rest.any(char::is_uppercase))
+    };
+    let by_habit = length > 1 && (is_habit(&word, &text) || is_habit(&text, &word));
+    (milli_or_mega || bit_or_byte) && !by_habit
+}
+
+/// The end of a reason, if the value was refused for its case.
+pub(super) fn case_hint<'a>(
+    mut words: impl Iterator<Item = &'a str>,
+    value: &Value,
+) -> &'static str {
+    let text = value.as_str().unwrap_or_default();
+    if words.any(|word| may_be_another_unit(word, text)) {
+        "; that is ambiguous, since letter case tells milli from mega and bit from byte, so write the choice exactly"
+    } else {
+        ""
+    }
+}
+
+/// Every word that names a variant.
+pub(super) fn words(variant: &Variant) -> impl Iterator<Item = &'static str> + use<> {
+    let aliases = variant.aliases.iter().copied();
+    [variant.name, variant.shown()].into_iter().chain(aliases)
+}
+
+/// The letters of a text without their case. Going through upper case makes `ß` equal `SS`, and
+/// `ς` equal `σ`.
+pub(crate) fn folded(text: &str) -> impl Iterator<Item = char> {
     text.chars()
         .map(ascii)
         .flat_map(char::to_uppercase)
@@ -108,7 +199,7 @@ pub(super) fn one_of<'a>(mut options: impl Iterator<Item = (&'a str, &'a str)>) 
 
 /// The known name that is most like `name`, however little. The first wins a tie.
 pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    // Clipped, since the distance takes time in the product of the lengths.
+    // Only 64 letters count, since a distance takes time in the product of the two lengths.
     let plain = |name: &str| -> String {
         let letters = folded(name).filter(|c| !"_- ".contains(*c));
         letters.take(64).collect()

@@ -7,8 +7,10 @@ use std::slice;
 use serde_json::{Map, Value};
 
 use super::blank::is_blank;
-use super::fault::Place;
+use super::location::{Location, Step};
 use super::reader::Reader;
+use super::walk::NO_BOUNDS;
+use crate::value::json::Hint;
 use crate::value::shape::{Bounds, Field, Kind, Lengths, Link};
 
 impl Reader {
@@ -18,8 +20,8 @@ impl Reader {
         lengths: Lengths,
         wraps: bool,
         value: &Value,
-        at: Place<'_>,
-        mut read: impl FnMut(&mut Self, usize, &Value, Place<'_>) -> Option<Value>,
+        at: &Location<'_>,
+        mut read: impl FnMut(&mut Self, usize, &Value, &Location<'_>) -> Option<Value>,
     ) -> Option<Vec<Value>> {
         let parsed = self.unquote(value, at)?;
         let value = parsed.as_deref().unwrap_or(value);
@@ -28,11 +30,11 @@ impl Reader {
             _ if wraps && is_one_item(value) => slice::from_ref(value),
             _ => return self.wrong(at, || at.mismatch("a list", value)),
         };
-        let at = self.enter(at)?;
+        let at = &self.enter(at)?;
         self.sized(items.len(), lengths, "item", at)?;
         let mut output = Some(Vec::new());
         for (index, item) in items.iter().enumerate() {
-            match (read(self, index, item, at.index(index)), &mut output) {
+            match (read(self, index, item, &at.index(index)), &mut output) {
                 (Some(item), Some(output)) => output.push(item),
                 _ if self.trial.is_some() => return None,
                 _ => output = None,
@@ -41,8 +43,11 @@ impl Reader {
         output
     }
 
-    fn sized(&mut self, len: usize, lengths: Lengths, unit: &str, at: Place<'_>) -> Option<()> {
-        (lengths.admit(len, unit)).map_or_else(|reason| self.wrong(at, || reason), Some)
+    fn sized(&mut self, len: usize, lengths: Lengths, unit: &str, at: &Location<'_>) -> Option<()> {
+        match lengths.admit(len, unit) {
+            Ok(()) => Some(()),
+            Err(reason) => self.wrong(at, || reason),
+        }
     }
 
     pub(super) fn list(
@@ -51,13 +56,13 @@ impl Reader {
         unique: bool,
         bounds: &Bounds,
         value: &Value,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Value> {
         // Inside a list, `[1, 2]` could be one row or two. Text for bytes could be their encoding.
         let is_bytes = matches!(item.get().core(), Kind::Integer { max: 255, .. });
-        let is_ambiguous = at.is_item() || is_bytes && value.is_string();
+        let is_ambiguous = at.is_item || is_bytes && value.is_string();
         let wraps = self.converts && self.trial.is_none() && !is_ambiguous;
-        let mut items = self.items(bounds.lengths(), wraps, value, at, each(item))?;
+        let mut items = self.items(bounds.lengths(), wraps, value, at, each(item, bounds))?;
         if unique {
             let order = self.distinct(&items, at)?;
             // A foreign set may keep its items in order.
@@ -69,14 +74,14 @@ impl Reader {
     }
 
     /// The items' indices in sorted order, if no two items are equal.
-    fn distinct(&mut self, items: &[Value], at: Place<'_>) -> Option<Vec<usize>> {
-        let mut order = Vec::from_iter(items.iter().map(Ordered::of).zip(0..));
+    fn distinct(&mut self, items: &[Value], at: &Location<'_>) -> Option<Vec<usize>> {
+        let mut order: Vec<_> = items.iter().map(Ordered::of).zip(0..).collect();
         // JSON has no NaN, so the order is total.
         order.sort_by(|left, right| left.partial_cmp(right).unwrap_or(Ordering::Equal));
         let mut outcome = Some(order.iter().map(|&(_, index)| index).collect());
         for equals in order.chunk_by(|left, right| left.0 == right.0) {
             for &(_, again) in &equals[1..] {
-                outcome = self.wrong(at.index(again), || {
+                outcome = self.wrong(&at.index(again), || {
                     format!("repeats item {}; give each item only once", equals[0].1)
                 });
             }
@@ -88,46 +93,53 @@ impl Reader {
         &mut self,
         item: Link,
         len: usize,
+        bounds: &Bounds,
         value: &Value,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Value> {
-        let items = self.items(Lengths::new(len..=len), false, value, at, each(item));
+        let lengths = Lengths::new(len..=len);
+        let items = self.items(lengths, false, value, at, each(item, bounds));
         items.map(Value::from)
     }
 
     pub(super) fn tuple(
         &mut self,
-        fields: &[Field],
+        fields: &'static [Field],
         value: &Value,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Value> {
-        let last_required = fields.iter().rposition(|field| field.default.is_none());
-        let lengths = Lengths::new(last_required.map_or(0, |last| last + 1)..=fields.len());
+        let at = &at.within(Step::Tuple(fields, value));
+        let from_the_end = fields.iter().rev();
+        let optional = from_the_end.take_while(|field| field.default.is_some());
+        let lengths = Lengths::new(fields.len() - optional.count()..=fields.len());
         let mut items = self.items(lengths, false, value, at, |reader, index, value, at| {
-            reader.field(fields.get(index)?, Bounds::NONE, value, at)
+            reader.field(fields.get(index)?, &NO_BOUNDS, value, at)
         })?;
         for (index, field) in fields.iter().enumerate().skip(items.len()) {
-            items.push(self.absent(field, at.index(index))?);
+            items.push(self.absent(field, &at.index(index))?);
         }
         Some(items.into())
     }
 
     pub(super) fn map(
         &mut self,
-        (key, value): (Link, Link),
+        key: Link,
+        value: Link,
         bounds: &Bounds,
         entries: &[(&String, &Value)],
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Map<String, Value>> {
         self.sized(entries.len(), bounds.lengths(), "key", at)?;
         let mut output = Map::new();
         let mut fits = true;
         for (name, given) in entries {
-            let at = at.key(name);
+            let at = &at.key(name);
             let name = self.map_key(key, name, at);
-            let given = self.shape(value.get(), Bounds::NONE, given, at);
+            let given = self.shape(value.get(), &NO_BOUNDS, given, at);
             fits &= name.is_some() && given.is_some();
-            if name.is_some_and(|name| output.insert(name, given.unwrap_or_default()).is_some()) {
+            if let Some(name) = name
+                && output.insert(name, given.unwrap_or_default()).is_some()
+            {
                 self.wrong::<()>(at, || {
                     "means the same as an earlier key; give each key only once".into()
                 });
@@ -140,19 +152,31 @@ impl Reader {
         fits.then_some(output)
     }
 
-    fn map_key(&mut self, key: Link, name: &str, mut at: Place<'_>) -> Option<String> {
+    fn map_key(&mut self, key: Link, name: &str, at: &Location<'_>) -> Option<String> {
+        let mut at = *at;
         at.preface = "as a key, ";
-        match self.uncached(|reader| reader.shape(key.get(), Bounds::NONE, &name.into(), at))? {
+        // A question to serde could only put a value here, and not a key.
+        at.serde = None;
+        let at = &at;
+        match self.uncached(|reader| reader.shape(key.get(), &NO_BOUNDS, &name.into(), at))? {
             Value::String(name) => Some(name),
-            scalar @ (Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
+            Value::Number(number) => {
+                self.hint(Hint::number_key(name));
+                Some(number.to_string())
+            }
+            Value::Bool(value) => Some(value.to_string()),
             _ => self.wrong(at, || "JSON allows only text, a number or a choice".into()),
         }
     }
 }
 
 /// Reads every item of a list as one type.
-fn each(item: Link) -> impl Fn(&mut Reader, usize, &Value, Place<'_>) -> Option<Value> {
-    move |reader, _, value, at| reader.shape(item.get(), Bounds::NONE, value, at)
+fn each(
+    item: Link,
+    list: &Bounds,
+) -> impl Fn(&mut Reader, usize, &Value, &Location<'_>) -> Option<Value> {
+    let bounds = list.of_items();
+    move |reader, _, value, at| reader.shape(item.get(), &bounds, value, at)
 }
 
 /// A blank could mean no items, and `"a, b"` two.

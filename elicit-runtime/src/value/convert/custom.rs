@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::choice;
-use super::fault::Place;
+use super::location::Location;
 use super::reader::{Reader, Trial};
+use super::walk::NO_BOUNDS;
 use crate::value::shape::{Bounds, CustomReader, Field, Kind, Shape, Tagging, Variant};
 
 impl Reader {
@@ -13,34 +14,50 @@ impl Reader {
         &mut self,
         field: &Field,
         read: CustomReader,
-        bounds: Bounds,
+        bounds: &Bounds,
         sent: &Value,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Value> {
-        let unchanged = self.value(&Kind::Any, Bounds::NONE, sent, at)?;
+        let unchanged = self.value(&Kind::Any, &NO_BOUNDS, sent, at)?;
         let result = match read(sent) {
             Ok(result) => result,
             Err(reason) => return self.refuse(&reason, sent, at),
         };
-        // The rules speak of the type that is advertised, so they hold for whichever value is of it.
-        let (shape, declared) = (field.shape(), field.link.parts().0);
-        // Reading twice at each level of a type that holds itself would take exponential time.
-        let is_read_once = !declared.reads_back();
-        let mut fits = || is_read_once || self.fits(declared, sent, at);
-        let judged = match (has_type(shape, sent), has_type(shape, &result)) {
-            _ if sent.is_null() => return Some(unchanged),
-            (true, _) if fits() => sent,
-            (_, true) => &result,
-            (false, _) if !matches!(declared.kind, Kind::Any) && fits() => sent,
-            _ => return Some(unchanged),
-        };
-        self.uncached(|reader| reader.shape(shape, bounds, judged, at))?;
+        if let Some(judged) = self.judged(field, sent, &result, at) {
+            self.uncached(|reader| reader.shape(field.shape(), bounds, judged, at))?;
+        }
         Some(unchanged)
     }
 
-    fn fits(&mut self, shape: &Shape, value: &Value, at: Place<'_>) -> bool {
+    /// Which of the sent value and the reader's result must meet the field's rules. The rules speak
+    /// of the type in the schema, so they hold for whichever is of that type.
+    fn judged<'v>(
+        &mut self,
+        field: &Field,
+        sent: &'v Value,
+        result: &'v Value,
+        at: &Location<'_>,
+    ) -> Option<&'v Value> {
+        if sent.is_null() {
+            return None;
+        }
+        let shape = field.shape();
+        let declared = field.link.parts().0;
+        // Reading twice at each level of a type that holds itself would take exponential time.
+        let is_read_once = !declared.reads_back();
+        let mut fits = || is_read_once || self.fits(declared, sent, at);
+        match (has_type(shape, sent), has_type(shape, result)) {
+            (true, _) if fits() => Some(sent),
+            (_, true) => Some(result),
+            (false, _) if !matches!(declared.kind, Kind::Any) && fits() => Some(sent),
+            _ => None,
+        }
+    }
+
+    /// Whether the value can be read as this shape. No fault is noted.
+    fn fits(&mut self, shape: &Shape, value: &Value, at: &Location<'_>) -> bool {
         let outer = self.trial.replace(Trial::Fits);
-        let read = self.uncached(|reader| reader.shape(shape, Bounds::NONE, value, at));
+        let read = self.uncached(|reader| reader.shape(shape, &NO_BOUNDS, value, at));
         self.trial = outer;
         read.is_some()
     }
@@ -57,8 +74,10 @@ impl Reader {
             (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), _) => value.get(tag)?.as_str()?,
             _ => return None,
         };
-        let is_unknown = choice::variant(choice.tagged(), name, self.converts).is_none();
-        is_unknown.then(|| other.wrap(choice.tagging, Value::Null))
+        match choice::variant(choice.tagged(), name, self.converts) {
+            Some(_) => None,
+            None => Some(other.wrap(choice.tagging, Value::Null)),
+        }
     }
 }
 

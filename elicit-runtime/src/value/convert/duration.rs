@@ -5,11 +5,12 @@ use std::time::Duration;
 use humantime::DurationError;
 use serde_json::{Value, json};
 
-use super::fault::Place;
+use super::location::Location;
 use super::quoted::looks_like_json;
 use super::reader::Reader;
 use super::scalar::Miss;
 use super::spelling::ascii;
+use super::walk::NO_BOUNDS;
 use crate::value::shape::{Bounds, Field, Kind, Range};
 
 const TOO_LONG: Miss = Miss::Hint("that is too long, or too finely divided, to hold");
@@ -22,7 +23,7 @@ pub(crate) const DURATION_FIELDS: &[Field] = &[
 ];
 
 impl Reader {
-    pub(super) fn duration(&mut self, value: &Value, at: Place<'_>) -> Option<Value> {
+    pub(super) fn duration(&mut self, value: &Value, at: &Location<'_>) -> Option<Value> {
         let miss = match value {
             Value::String(text) if self.converts && !looks_like_json(text) => {
                 match parse_duration(&String::from_iter(text.trim().chars().map(ascii))) {
@@ -33,7 +34,7 @@ impl Reader {
                 }
             }
             Value::String(_) | Value::Object(_) => {
-                return self.object(&Kind::Struct(DURATION_FIELDS), Bounds::NONE, value, at);
+                return self.object(&Kind::Struct(DURATION_FIELDS), &NO_BOUNDS, value, at);
             }
             Value::Number(_) => Miss::Hint("a number needs a unit"),
             _ => Miss::Plain,
@@ -50,11 +51,14 @@ fn parse_duration(text: &str) -> Result<Duration, Miss> {
         let iso = text.parse::<jiff::SignedDuration>().ok();
         return iso.and_then(|time| time.try_into().ok()).ok_or(Miss::Plain);
     }
-    let (mut total, mut rest) = (Duration::ZERO, text);
+    let mut total = Duration::ZERO;
+    let mut rest = text;
     loop {
         let unit = rest.find(char::is_alphabetic).unwrap_or(rest.len());
-        let next = rest[unit..].find(|character: char| character.is_ascii_digit());
-        let (term, after) = rest.split_at(next.map_or(rest.len(), |next| unit + next));
+        let (term, after) = match rest[unit..].find(|next: char| next.is_ascii_digit()) {
+            Some(next_number) => rest.split_at(unit + next_number),
+            None => (rest, ""),
+        };
         total = total.checked_add(parse_term(term)?).ok_or(TOO_LONG)?;
         if after.is_empty() {
             return Ok(total);

@@ -3,20 +3,20 @@
 use serde_json::{Map, Value};
 
 use super::choice::{self, one_of};
-use super::fault::Place;
+use super::location::{Location, Step};
+use super::payload::Payload;
 use super::reader::Reader;
 use super::record::{Keys, entries};
 use super::text::as_text;
-use super::untagged::Address;
+use super::walk::NO_BOUNDS;
 use crate::value::shape::{Bounds, Enum, Kind, Tagging, Variant};
 
 impl Enum {
     pub(super) fn names(self) -> String {
-        let label = |variant: &Variant| match self.exact {
-            true => variant.name,
-            false => variant.shown(),
-        };
-        one_of(self.tagged().map(|variant| (variant.name, label(variant))))
+        if self.exact {
+            return one_of(self.tagged().map(|variant| (variant.name, variant.name)));
+        }
+        one_of(self.tagged().map(|variant| (variant.name, variant.shown())))
     }
 
     /// Completes "expected …" for the tagged variants.
@@ -28,6 +28,12 @@ impl Enum {
             _ if self.tagged().all(Variant::is_unit) => self.names(),
             _ => format!("{}, as an object's only key if it has data", self.names()),
         }
+    }
+
+    /// The reason for a value that names no variant.
+    fn mismatch(self, expected: &str, got: &Value, at: &Location<'_>) -> String {
+        let cause = choice::case_hint(self.tagged().flat_map(choice::words), got);
+        at.mismatch(expected, got) + cause
     }
 
     fn named(self, name: &str, converts: bool) -> Option<&'static Variant> {
@@ -47,75 +53,109 @@ impl Enum {
         keys.find_map(|(key, _)| Some((key, self.named(key, converts)?)))
     }
 
-    /// The tagged variant that a value names, and its raw payload.
-    pub(super) fn split(self, value: &Value) -> Option<(&'static Variant, Value)> {
+    /// The tagged variant that a value names, and where its payload is.
+    pub(super) fn split(self, value: &Value) -> Option<(&'static Variant, Payload)> {
         if let Some(variant) = self.named_by(value, true) {
-            return Some((variant, Value::Null));
+            return Some((variant, Payload::Absent));
         }
         let value = super::unquote(value);
         let object = value.as_object()?;
         let (variant, payload) = match self.tagging {
             Tagging::Internal(tag) => {
                 let variant = self.named_by(object.get(tag)?, true)?;
-                let mut rest = object.clone();
-                rest.shift_remove(tag);
-                (variant, Some(rest.into()))
+                (variant, Payload::Beside(tag))
             }
             Tagging::Adjacent(tag, content) => {
                 let variant = self.named_by(object.get(tag)?, true)?;
-                (variant, object.get(content).cloned())
+                (variant, Payload::Under(content.to_owned()))
             }
             _ => {
                 let (key, variant) = self.keyed(object.iter(), object.len() == 1)?;
                 if self.exact && variant.is_unit() {
                     return None;
                 }
-                (variant, object.get(key).cloned())
+                (variant, Payload::Under(key.clone()))
             }
         };
-        let payload = payload.filter(|_| !variant.is_unit());
-        Some((variant, payload.unwrap_or_default()))
+        if variant.is_unit() {
+            return Some((variant, Payload::Absent));
+        }
+        Some((variant, payload))
     }
 }
 
 impl Reader {
     /// Reads a value as one of the tagged variants.
-    pub(super) fn tagged(&mut self, choice: Enum, value: &Value, at: Place<'_>) -> Option<Value> {
+    pub(super) fn tagged(
+        &mut self,
+        choice: Enum,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
         let external = choice.tagging == Tagging::External;
-        if let Some(variant) = choice.named_by(value, self.converts)
+        if let Some(variant) = self.variant_named_by(choice, value, at)
             && (self.converts || external && variant.is_unit())
         {
             return self.bare(choice, variant, at);
         }
         let only_names = external && choice.tagged().all(Variant::is_unit);
         if only_names && (choice.exact || !value.is_object()) {
-            return self.wrong(at, || at.mismatch(&choice.names(), value));
+            return self.wrong(at, || choice.mismatch(&choice.names(), value, at));
         }
         let parsed = self.unquote(value, at)?;
         let value = parsed.as_deref().unwrap_or(value);
         let object = match value {
             Value::Object(object) if !external || object.len() == 1 => object,
-            _ => return self.wrong(at, || at.mismatch(&choice.expected_tag(), value)),
+            _ => return self.wrong(at, || choice.mismatch(&choice.expected_tag(), value, at)),
         };
-        if external && choice.keyed(object.iter(), self.converts).is_none() {
-            let key = Value::from(object.keys().next().cloned());
-            return self.wrong(at, || at.mismatch(&choice.expected_tag(), &key));
+        if external {
+            return self.keyed_variant(choice, object, at);
         }
-        let at = self.enter(at)?;
+        let at = &self.enter(at)?;
         self.closed(object, at, |reader, keys| {
             reader.spread_tagged(choice, keys, at)
         })
     }
 
+    /// Reads an object whose only key is a variant's name.
+    fn keyed_variant(
+        &mut self,
+        choice: Enum,
+        object: &Map<String, Value>,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        let (key, given) = object.iter().next()?;
+        let aliased = self.aliased_variant(choice, key, at);
+        let Some(variant) = aliased.or_else(|| choice.named(key, self.converts)) else {
+            let key = Value::from(key.as_str());
+            return self.wrong(at, || choice.mismatch(&choice.expected_tag(), &key, at));
+        };
+        let at = &self.enter(at)?;
+        let payload = self.payload(variant, Some(given), &at.name(variant.name))?;
+        Some(variant.wrap(choice.tagging, payload))
+    }
+
+    /// The variant that a name or a tag's value stands for.
+    fn variant_named_by(
+        &mut self,
+        choice: Enum,
+        name: &Value,
+        at: &Location<'_>,
+    ) -> Option<&'static Variant> {
+        let text = name.as_str();
+        let aliased = text.and_then(|text| self.aliased_variant(choice, text, at));
+        aliased.or_else(|| choice.named_by(name, self.converts))
+    }
+
     /// Reads a variant that was given by its name alone.
-    fn bare(&mut self, choice: Enum, variant: &Variant, at: Place<'_>) -> Option<Value> {
+    fn bare(&mut self, choice: Enum, variant: &Variant, at: &Location<'_>) -> Option<Value> {
         let payload = match choice.tagging {
             Tagging::Internal(_) => self.closed(&Map::new(), at, |reader, keys| {
-                let payload = reader.spread(&variant.payload, Bounds::NONE, keys, at)?;
+                let payload = reader.spread(&variant.payload, &NO_BOUNDS, keys, at)?;
                 Some(entries(payload).into())
             }),
-            Tagging::Adjacent(_, content) => self.payload(variant, None, at.name(content)),
-            _ => self.payload(variant, None, at.name(variant.name)),
+            Tagging::Adjacent(_, content) => self.payload(variant, None, &at.name(content)),
+            _ => self.payload(variant, None, &at.name(variant.name)),
         };
         Some(variant.wrap(choice.tagging, payload?))
     }
@@ -124,15 +164,15 @@ impl Reader {
         &mut self,
         variant: &Variant,
         given: Option<&Value>,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Value> {
         let kind = &variant.payload;
         match (given, kind) {
-            (Some(given), _) => self.value(kind, Bounds::NONE, given, at),
+            (Some(given), _) => self.value(kind, &NO_BOUNDS, given, at),
             (None, Kind::Unit) => Some(Value::Null),
             (None, Kind::Newtype(field)) => self.absent(field, at),
             (None, Kind::Struct(_)) if self.converts => {
-                self.uncached(|reader| reader.value(kind, Bounds::NONE, &Map::new().into(), at))
+                self.uncached(|reader| reader.value(kind, &NO_BOUNDS, &Map::new().into(), at))
             }
             // A tuple, or a struct that serde must take as it is.
             (None, _) => self.wrong(at, || {
@@ -147,34 +187,29 @@ impl Reader {
         &mut self,
         choice: Enum,
         keys: &mut Keys<'_>,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<Value> {
         let (variant, payload) = match choice.tagging {
             Tagging::Internal(tag) => {
                 let variant = self.tag(choice, tag, keys, at)?;
-                let payload = self.spread(&variant.payload, Bounds::NONE, keys, at)?;
-                let mut output = variant.wrap(choice.tagging, entries(payload).into());
-                // An alias that only serde knows stays as it came.
-                let given = keys.object.get(tag);
-                if let Some(alias) = given.filter(|given| choice.named_by(given, true).is_none()) {
-                    output[tag] = alias.clone();
-                }
-                return Some(output);
+                let inside = &at.within(Step::Tag(tag, variant.name));
+                let payload = self.spread(&variant.payload, &NO_BOUNDS, keys, inside)?;
+                (variant, entries(payload).into())
             }
             Tagging::Adjacent(tag, content) => {
                 let variant = self.tag(choice, tag, keys, at)?;
                 let given = keys.claim(content);
-                (variant, self.payload(variant, given, at.name(content))?)
+                (variant, self.payload(variant, given, &at.name(content))?)
             }
             _ => {
-                let found = (choice.keyed(keys.rest(), false))
-                    .or_else(|| choice.keyed(keys.rest(), self.converts));
+                let exact = choice.keyed(keys.rest(), false);
+                let found = exact.or_else(|| choice.keyed(keys.rest(), self.converts));
                 let Some((key, variant)) = found else {
                     keys.claim_all(&Kind::Enum(choice));
                     return self.wrong(at, || format!("needs a key that is {}", choice.names()));
                 };
                 let given = keys.claim(key);
-                let payload = self.payload(variant, given, at.name(variant.name))?;
+                let payload = self.payload(variant, given, &at.name(variant.name))?;
                 (variant, payload)
             }
         };
@@ -186,21 +221,16 @@ impl Reader {
         choice: Enum,
         tag: &'static str,
         keys: &mut Keys<'_>,
-        at: Place<'_>,
+        at: &Location<'_>,
     ) -> Option<&'static Variant> {
         let given = keys.claim(tag);
-        let variant = given.and_then(|given| choice.named_by(given, self.converts));
-        let variant = variant.or_else(|| {
-            let inquiry = self.inquiry.as_mut().filter(|_| self.trial.is_none())?;
-            let (name, object) = (given?.as_str()?, Address::Object(keys.object));
-            inquiry.variant(choice, name, object, false)
-        });
-        variant.or_else(|| {
-            keys.claim_all(&Kind::Enum(choice));
-            self.wrong(at.name(tag), || match given {
-                Some(given) => at.mismatch(&choice.names(), given),
-                None => format!("is required; expected {}", choice.names()),
-            })
+        if let Some(variant) = given.and_then(|given| self.variant_named_by(choice, given, at)) {
+            return Some(variant);
+        }
+        keys.claim_all(&Kind::Enum(choice));
+        self.wrong(&at.name(tag), || match given {
+            Some(given) => choice.mismatch(&choice.names(), given, at),
+            None => format!("is required; expected {}", choice.names()),
         })
     }
 }

@@ -10,32 +10,37 @@ mod custom;
 mod duration;
 mod enumeration;
 mod fault;
-mod first_release;
-mod inquiry;
-mod nulls;
+mod flatten;
+mod location;
 mod number;
+mod payload;
+mod plain;
+mod question;
 mod quoted;
 mod reader;
 mod record;
+mod sample;
 mod scalar;
 pub(crate) mod spelling;
 mod text;
+mod typed;
 mod untagged;
+mod walk;
 
 use serde_json::{Map, Value};
 
 pub(crate) use blank::is_left_out;
-pub(crate) use choice::{choose, nearest, pick, position};
+pub(crate) use choice::{choose, folded, nearest, pick, position, unknown_choice, unknown_variant};
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
-pub(crate) use first_release::as_first_release;
-pub(crate) use nulls::{as_argument, marked};
+pub(crate) use payload::{Payload, unquoted};
 pub(crate) use quoted::{json_or_text, unquote};
-pub(crate) use record::{Names, entries};
+pub(crate) use record::entries;
+pub(crate) use text::{is_path, unquoted_path};
+pub(crate) use typed::{typed_answer, typed_argument};
 
 use crate::limits::Limits;
-use crate::value::shape::{Bounds, Enum, Field, Kind, Shape, Variant};
-use fault::Place;
+use crate::value::shape::{Bounds, Enum, Field, KeyOwners, KeySet, Kind, Shape, Variant};
 use reader::Reader;
 
 /// Gives the value exactly as serde wants it, or every fault.
@@ -48,7 +53,7 @@ pub(crate) fn value(
     value: &Value,
     depth: usize,
 ) -> Result<Value, Vec<Fault>> {
-    Reader::new(depth).run(|reader, at| reader.value(kind, bounds, value, at))
+    Reader::new(depth).run(|reader, at| reader.value(kind, &bounds, value, at))
 }
 
 /// Reads as [`value`] does, and applies the shape's own rules.
@@ -58,7 +63,7 @@ pub(crate) fn shape(
     value: &Value,
     depth: usize,
 ) -> Result<Value, Vec<Fault>> {
-    Reader::new(depth).run(|reader, at| reader.shape(shape, bounds, value, at))
+    Reader::new(depth).run(|reader, at| reader.shape(shape, &bounds, value, at))
 }
 
 /// Reads as [`shape`] does, and applies the field's rules. Paths leave out the field's name.
@@ -74,7 +79,7 @@ pub(crate) fn field_listing(
     limits: &Limits,
 ) -> Result<Value, Vec<Fault>> {
     let reader = Reader::within(limits).listing(most);
-    reader.run(|reader, at| reader.field(field, Bounds::NONE, value, at))
+    reader.run(|reader, at| reader.field(field, &Bounds::NONE, value, at))
 }
 
 /// Reads a tool's arguments. The object that holds them is no part of any value's nesting.
@@ -83,22 +88,52 @@ pub(crate) fn arguments(
     object: &Map<String, Value>,
     limits: &Limits,
 ) -> Result<Map<String, Value>, Vec<Fault>> {
-    Reader::within(limits).run(|reader, mut at| match fields {
+    Reader::within(limits).run(|reader, at| match fields {
         // Read as one value, so that serde can be asked about it.
         [only] if only.flatten && only.shape().deserializes.is_some() && !object.is_empty() => {
-            at.depth += 1;
-            let read = reader.given(only, Bounds::NONE, &object.clone().into(), at);
+            let mut outside = *at;
+            outside.depth += 1;
+            let read = reader.given(only, &Bounds::NONE, &object.clone().into(), &outside);
             read.map(entries)
         }
         _ => reader.record(fields.iter(), object, at),
     })
 }
 
+/// Learns which of these keys are aliases in a flattened plain type, so that its [`KeySet`] has them.
+/// A key that another of the `owners` has is not asked about.
+pub(crate) fn learn_aliases(
+    field: &Field,
+    owners: &KeyOwners<'_>,
+    object: &Map<String, Value>,
+    limits: &Limits,
+) {
+    let shape = field.shape();
+    let Some(serde) = &shape.deserializes else {
+        return;
+    };
+    let own = KeySet::of_field(field).known;
+    // The value is read for what serde tells meanwhile. Its faults are found later.
+    _ = Reader::within(limits).listing(0).run(|reader, at| {
+        let mut at = at.asking(serde);
+        at.looks_for_aliases = true;
+        reader.closed(object, &at, |reader, keys| {
+            for key in owners.known().filter(|key| !own.contains(key)) {
+                keys.claim(key);
+            }
+            reader.spread(shape.kind.innermost(), &Bounds::NONE, keys, &at)
+        })
+    });
+}
+
 /// Why a field's own rules refuse its default. No `validate` function is called.
 pub(crate) fn misfit_default(field: &Field) -> Option<Fault> {
-    let default = field.default.filter(|_| !field.stays_out())?();
+    if field.stays_out() {
+        return None;
+    }
+    let default = field.default?();
     let reader = Reader::within(&Limits::default()).unchecked();
-    let read = reader.run(|reader, at| reader.given(field, Bounds::NONE, &default, at));
+    let read = reader.run(|reader, at| reader.given(field, &Bounds::NONE, &default, at));
     read.err()?.into_iter().next()
 }
 
@@ -111,13 +146,12 @@ pub(crate) fn record(
     Reader::new(depth).run(|reader, at| reader.record(fields.iter().copied(), object, at))
 }
 
-/// The variant that a value means, and its raw payload, even if that is wrong or partial.
-///
-/// A payload that was left out is `null`.
+/// The variant that a value means, and where its payload is, even if that is wrong or partial.
 pub(crate) fn variant(
     choice: Enum,
     value: &Value,
     depth: usize,
-) -> Option<(&'static Variant, Value)> {
-    Reader::new(depth).intended(choice, value, Place::root(depth))
+) -> Option<(&'static Variant, Payload)> {
+    let found = Reader::new(depth).run(|reader, at| reader.intended(choice, value, at));
+    found.ok()
 }

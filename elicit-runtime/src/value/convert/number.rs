@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::scalar::Miss;
 use super::spelling::ascii;
+use crate::value::constraint::missed_step;
 use crate::value::shape::{Bounds, Digits, Kind, Number, Range};
 
 /// From here on a float no longer tells neighbouring whole numbers apart.
@@ -15,13 +16,17 @@ const GROUPED: Miss = Miss::Hint(
     "that is ambiguous, so write no thousands separator, and a point before any decimals",
 );
 
+const OCTAL: Miss = Miss::Hint(
+    "that is ambiguous, since a leading 0 may mean octal, so write it in decimal without one",
+);
+
 pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
     let range = bounds.range_of(kind);
     let Kind::Integer { nonzero, .. } = *kind else {
-        return match range == Range::ALL {
-            true => "a number".into(),
-            false => format!("a number {range}"),
-        };
+        if range == Range::ALL {
+            return "a number".into();
+        }
+        return format!("a number {range}");
     };
     if !nonzero || !range.contains(0.into()) {
         format!("a whole number {range}")
@@ -54,6 +59,7 @@ pub(super) fn integer(
         },
         Value::String(text) if converts => match in_ascii(text) {
             text if may_be_thousands(&text) => return Err(GROUPED),
+            text if may_be_octal(&text) => return Err(OCTAL),
             text => whole(&text).ok_or_else(|| unparsed(&text))?,
         },
         _ => return Err(Miss::Plain),
@@ -62,13 +68,22 @@ pub(super) fn integer(
     if forbidden || !range.contains(number) {
         return Err(Miss::Plain);
     }
-    let narrow = match number.0 {
-        Digits::Signed(whole) => (u64::try_from(whole).map(Value::from))
-            .or_else(|_| i64::try_from(whole).map(Value::from))
-            .ok(),
-        _ => None,
-    };
-    Ok(narrow.unwrap_or_else(|| number.to_string().into()))
+    admit_steps(bounds, number)?;
+    if let Digits::Signed(whole) = number.0
+        && let Some(narrow) = serde_json::Number::from_i128(whole)
+        && (narrow.is_u64() || narrow.is_i64())
+    {
+        return Ok(narrow.into());
+    }
+    // Past 64 bits, a number travels as a string of digits.
+    Ok(number.to_string().into())
+}
+
+fn admit_steps(bounds: &Bounds, number: Number) -> Result<(), Miss> {
+    match missed_step(bounds, number) {
+        Some(step) => Err(Miss::Rule(format!("expected a multiple of {step}"))),
+        None => Ok(()),
+    }
 }
 
 /// Undoes what keyboards and pasting do to a number: other digits, a true minus, invisible marks.
@@ -85,6 +100,14 @@ fn in_ascii(text: &str) -> String {
 fn may_be_thousands(text: &str) -> bool {
     let units = text.trim_start_matches(['+', '-']).strip_suffix(".000");
     units.is_some_and(|units| matches!(units.parse(), Ok(1..=999u16)))
+}
+
+/// Whether the text is another number in octal, as `0755` is. `007` is not, and `08` is no octal.
+fn may_be_octal(text: &str) -> bool {
+    let digits = text.trim_start_matches(['+', '-']);
+    digits.starts_with('0')
+        && digits.bytes().all(|digit| matches!(digit, b'0'..=b'7'))
+        && digits.trim_start_matches('0').len() > 1
 }
 
 /// Parses `7`, `+7`, `7.0` or `7e3` digit by digit, since a float would round.
@@ -127,10 +150,14 @@ fn unparsed(text: &str) -> Miss {
 pub(super) fn any(bounds: &Bounds, value: &Value, converts: bool) -> Result<Value, Miss> {
     let double = float(false, bounds, value, converts)?;
     let written = match value.as_str() {
+        Some(text) if may_be_octal(&in_ascii(text)) => return Err(OCTAL),
         Some(text) => in_ascii(text).trim_start_matches('+').parse().ok(),
         None => value.as_number().cloned(),
     };
-    Ok(written.map_or(double, Value::Number))
+    match written {
+        Some(number) => Ok(Value::Number(number)),
+        None => Ok(double),
+    }
 }
 
 pub(super) fn float(
@@ -155,24 +182,26 @@ pub(super) fn float(
         }
         _ => return Err(Miss::Plain),
     };
-    let number = if single {
-        Number::from(double as f32)
+    let (number, range) = if single {
+        (Number::from(double as f32), bounds.range.single())
     } else {
-        Number::from(double)
+        (Number::from(double), bounds.range)
     };
     let held = number.as_f64();
     if !held.is_finite() {
-        Err(Miss::Hint("that is too large to hold"))
+        return Err(Miss::Hint("that is too large to hold"));
     } else if held == 0.0 && !is_zero {
-        Err(Miss::Hint("that is too close to 0 to hold"))
-    } else if !bounds.range.contains(number) {
-        Err(Miss::Plain)
-    } else if single {
-        // As serde writes it: 0.1, and not 0.10000000149.
-        let short = number.to_string().parse::<f64>().ok();
-        let short = short.filter(|&short| short as f32 == held as f32);
-        Ok(short.unwrap_or(held).into())
-    } else {
-        Ok(held.into())
+        return Err(Miss::Hint("that is too close to 0 to hold"));
+    } else if !range.contains(number) {
+        return Err(Miss::Plain);
     }
+    admit_steps(bounds, number)?;
+    // An `f32` goes on as serde writes it: 0.1, and not 0.10000000149.
+    if single
+        && let Ok(short) = number.to_string().parse::<f64>()
+        && short as f32 == held as f32
+    {
+        return Ok(short.into());
+    }
+    Ok(held.into())
 }

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::fault::{Place, path};
-use super::reader::Reader;
+use super::fault::path;
+use super::location::Location;
+use super::reader::{Excess, Reader};
 use crate::value::json::{self, Malformed};
 
 /// The most JSON that all the strings of one value may hold. A request's own limits cannot see it.
@@ -16,11 +17,14 @@ const MOST_BYTES: usize = 256 << 10;
 ///
 /// A string with a repeated key stays a string, so that reading it gives the fault.
 pub(crate) fn unquote(value: &Value) -> Cow<'_, Value> {
-    let text = value
-        .as_str()
-        .filter(|text| looks_like_json(text) && text.len() <= MOST_BYTES);
-    (text.and_then(|text| json::parse(text.as_bytes()).ok()))
-        .map_or(Cow::Borrowed(value), Cow::Owned)
+    if let Some(text) = value.as_str()
+        && looks_like_json(text)
+        && text.len() <= MOST_BYTES
+        && let Ok(parsed) = json::parse(text.as_bytes())
+    {
+        return Cow::Owned(parsed);
+    }
+    Cow::Borrowed(value)
 }
 
 pub(super) fn looks_like_json(text: &str) -> bool {
@@ -34,7 +38,7 @@ pub(crate) fn json_or_text(text: &str) -> Result<Value, String> {
     }
     match json::parse(text.as_bytes()) {
         Ok(value) => Ok(value),
-        Err(Malformed::Syntax(_)) => Ok(text.into()),
+        Err(Malformed::Syntax(_) | Malformed::TooDeep) => Ok(text.into()),
         Err(Malformed::Repeated(keys)) => Err(repeated(&keys)),
     }
 }
@@ -49,7 +53,11 @@ fn repeated(keys: &[String]) -> String {
 
 impl Reader {
     /// Parses a string that holds a list or an object. Any other value gives `Some(None)`.
-    pub(super) fn unquote(&mut self, value: &Value, at: Place<'_>) -> Option<Option<Rc<Value>>> {
+    pub(super) fn unquote(
+        &mut self,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Option<Rc<Value>>> {
         let text = match value {
             Value::String(text) if self.converts && looks_like_json(text) => text,
             _ => return Some(None),
@@ -67,9 +75,7 @@ impl Reader {
                 self.cache.parsed.insert(address, Rc::clone(&parsed));
                 Some(Some(parsed))
             }
-            Err(Malformed::Syntax(error)) if error.to_string().starts_with("recursion limit") => {
-                self.too_deep(at)
-            }
+            Err(Malformed::TooDeep) => self.stop(Excess::Depth, at),
             Err(_) if at.secret => self.wrong(at, || "the JSON in this string is not valid".into()),
             Err(Malformed::Repeated(keys)) => self.wrong(at, || repeated(&keys)),
             Err(Malformed::Syntax(error)) => self.wrong(at, || {

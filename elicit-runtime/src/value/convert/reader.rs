@@ -1,5 +1,6 @@
-//! Walks a value beside its shape, and collects the faults.
+//! The state of one reading: its limits, what it has used up, and the faults so far.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, DefaultHasher};
 use std::mem;
@@ -7,24 +8,25 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::fault::{Fault, Place, path};
-use super::inquiry::Inquiry;
-use super::untagged::Picks;
-use super::{blank, first_release, number, scalar, text};
+use super::fault::{Fault, path};
+use super::location::Location;
+use super::plain::Fruitless;
+use super::untagged::{Picks, Shadowed};
 use crate::limits::Limits;
-use crate::value::shape::{Bounds, Field, Kind, Rules, Shape};
+use crate::value::json::{Hint, TOO_MUCH_WORK};
+use crate::value::shape::Rules;
 use crate::value::wording::{count, excerpt, repeats};
 
 /// Past this many, faults are only counted.
 pub(super) const MOST_FAULTS: usize = 100;
 
 /// Stops a type that contains itself with no nesting in between, such as `struct A(Option<Box<A>>)`.
-const MOST_HOPS: usize = 32;
+pub(super) const MOST_HOPS: usize = 32;
 
 /// Each method gives `None` if, and only if, it has noted a fault.
 #[derive(Default)]
 pub(super) struct Reader {
-    pub(super) depth: usize,
+    depth: usize,
     /// How many absent fields may be filled in, since `[{}, {}, …]` is small until then.
     most_filled: usize,
     filled: usize,
@@ -32,27 +34,42 @@ pub(super) struct Reader {
     pub(super) quoted: usize,
     faults: Vec<Fault>,
     most_listed: usize,
-    unlisted: usize,
-    unlisted_fatal: bool,
+    unlisted: Unlisted,
+    /// The `validate` functions are not called.
+    skips_checks: bool,
     /// Off while looking for the untagged variant that serde would take as it is.
     pub(super) converts: bool,
     /// Set while an untagged variant is tried, when faults are not reported.
     pub(super) trial: Option<Trial>,
+    /// How many untagged enums have been searched.
+    pub(super) searches: usize,
+    /// The objects that the variants of the present search have refused for unknown keys.
+    pub(super) shadowed: Vec<Shadowed>,
+    /// The steps that serde will take for untagged enums, beyond those that their size explains.
+    pub(super) excess_work: usize,
+    pub(super) fruitless: Fruitless,
+    pub(super) gives_hints: bool,
+    pub(super) hints: Vec<Hint>,
     pub(super) cache: Cache,
-    /// Set inside a value that serde can be asked about.
-    pub(super) inquiry: Option<Inquiry>,
-    /// The `validate` functions are not called.
-    skips_checks: bool,
-    /// The `null` of an `Option<Option<T>>` field comes out [`marked`](super::marked).
-    pub(super) marks_nulls: bool,
 }
 
-/// What a reader had counted at some point.
+/// The faults past those that are listed.
+#[derive(Clone, Copy, Default)]
+struct Unlisted {
+    count: usize,
+    has_fatal: bool,
+}
+
+/// What a reader had noted at some point.
 #[derive(Clone, Copy)]
 pub(super) struct Checkpoint {
-    pub(super) faults: usize,
-    unlisted: (usize, bool),
+    faults: usize,
+    unlisted: Unlisted,
     filled: usize,
+    trial: Option<Trial>,
+    shadowed: usize,
+    excess_work: usize,
+    hints: usize,
 }
 
 /// How the try of an untagged variant is going.
@@ -60,7 +77,15 @@ pub(super) struct Checkpoint {
 pub(super) enum Trial {
     Fits,
     Failed,
-    TooDeep,
+    /// No other variant is tried either.
+    Stopped(Excess),
+}
+
+/// The limit that a value has passed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Excess {
+    Depth,
+    Work,
 }
 
 /// No caller chooses an address, so this needs no random seed, which angr could not follow.
@@ -105,43 +130,57 @@ impl Reader {
     pub(super) fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             faults: self.faults.len(),
-            unlisted: (self.unlisted, self.unlisted_fatal),
+            unlisted: self.unlisted,
             filled: self.filled,
+            trial: self.trial,
+            shadowed: self.shadowed.len(),
+            excess_work: self.excess_work,
+            hints: self.hints.len(),
         }
     }
 
-    /// Forgets the faults since a checkpoint.
+    /// Forgets what was noted since a checkpoint.
     pub(super) fn rewind(&mut self, to: Checkpoint) {
         self.faults.truncate(to.faults);
-        (self.unlisted, self.unlisted_fatal) = to.unlisted;
+        self.unlisted = to.unlisted;
         self.filled = to.filled;
+        self.trial = to.trial;
+        self.shadowed.truncate(to.shadowed);
+        self.excess_work = to.excess_work;
+        self.hints.truncate(to.hints);
     }
 
+    /// Does one whole reading, and gives its value or its faults.
     pub(super) fn run<T>(
         mut self,
-        read: impl FnOnce(&mut Self, Place<'_>) -> Option<T>,
+        read: impl FnOnce(&mut Self, &Location<'_>) -> Option<T>,
     ) -> Result<T, Vec<Fault>> {
-        let root = Place::root(self.depth);
-        let value = read(&mut self, root);
+        let excess_objections = Cell::new(0);
+        let mut root = Location::root(self.depth);
+        root.excess_objections = Some(&excess_objections);
+        let value = read(&mut self, &root);
         let overall = |reason, fatal| Fault {
             path: String::new(),
             reason,
             fatal,
         };
+        if root.has_asked_too_much() {
+            return Err(vec![overall(format!("a value {TOO_MUCH_WORK}"), true)]);
+        }
         if self.filled > self.most_filled {
             let limit = self.most_filled;
             let reason = format!("the fields left out pass the limit of {limit} values");
             return Err(vec![overall(reason, true)]);
         }
-        if self.unlisted > 0 {
-            let reason = format!("and {}", count(self.unlisted, "more fault"));
-            self.faults.push(overall(reason, self.unlisted_fatal));
+        if self.unlisted.count > 0 {
+            let reason = format!("and {}", count(self.unlisted.count, "more fault"));
+            self.faults.push(overall(reason, self.unlisted.has_fatal));
         }
         value.ok_or(self.faults)
     }
 
     /// Counts a field that was left out. Past the limit, the whole reading fails.
-    pub(super) fn fill(&mut self, at: Place<'_>) -> Option<()> {
+    pub(super) fn fill(&mut self, at: &Location<'_>) -> Option<()> {
         self.filled += 1;
         if self.filled > self.most_filled {
             return self.fatal(at, String::new);
@@ -154,7 +193,7 @@ impl Reader {
         self.trial.is_none() && self.faults.len() < self.most_listed
     }
 
-    fn note(&mut self, at: Place<'_>, fatal: bool, reason: impl FnOnce() -> String) {
+    fn note(&mut self, at: &Location<'_>, fatal: bool, reason: impl FnOnce() -> String) {
         match self.trial {
             Some(Trial::Fits) => self.trial = Some(Trial::Failed),
             Some(_) => {}
@@ -164,197 +203,113 @@ impl Reader {
                 fatal,
             }),
             None => {
-                self.unlisted += 1;
-                self.unlisted_fatal |= fatal;
+                self.unlisted.count += 1;
+                self.unlisted.has_fatal |= fatal;
             }
         }
     }
 
     /// Notes a fault that a better answer would mend.
-    pub(super) fn wrong<T>(&mut self, at: Place<'_>, reason: impl FnOnce() -> String) -> Option<T> {
+    pub(super) fn wrong<T>(
+        &mut self,
+        at: &Location<'_>,
+        reason: impl FnOnce() -> String,
+    ) -> Option<T> {
         self.note(at, false, reason);
         None
     }
 
     /// Notes a fault that no answer would mend.
-    pub(super) fn fatal<T>(&mut self, at: Place<'_>, reason: impl FnOnce() -> String) -> Option<T> {
+    pub(super) fn fatal<T>(
+        &mut self,
+        at: &Location<'_>,
+        reason: impl FnOnce() -> String,
+    ) -> Option<T> {
         self.note(at, true, reason);
         None
     }
 
-    pub(super) fn too_deep<T>(&mut self, at: Place<'_>) -> Option<T> {
-        self.trial = self.trial.map(|_| Trial::TooDeep);
+    /// Notes that a limit has been passed, which also ends every search for a variant.
+    pub(super) fn stop<T>(&mut self, excess: Excess, at: &Location<'_>) -> Option<T> {
+        if self.trial.is_some() {
+            self.trial = Some(Trial::Stopped(excess));
+        }
         let limit = self.depth;
-        self.fatal(at, || {
-            format!("nests deeper than the limit of {}", count(limit, "level"))
+        self.fatal(at, || match excess {
+            Excess::Depth => format!("nests deeper than the limit of {}", count(limit, "level")),
+            Excess::Work => TOO_MUCH_WORK.to_owned(),
         })
     }
 
+    /// Notes a reason that the user's code gave.
+    pub(super) fn refuse<T>(
+        &mut self,
+        reason: &str,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<T> {
+        self.wrong(at, || {
+            if at.secret && repeats(reason, value) {
+                "is not valid".into()
+            } else {
+                excerpt(reason, 500)
+            }
+        })
+    }
+
+    /// Calls the `validate` function among these rules, if there is one.
+    pub(super) fn check(
+        &mut self,
+        rules: &Rules,
+        value: Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        if let Some(check) = rules.check
+            && !self.skips_checks
+            && let Err(reason) = check(&value)
+        {
+            return self.refuse(&reason, &value, at);
+        }
+        Some(value)
+    }
+
     /// Goes into a list or an object.
-    pub(super) fn enter<'a>(&mut self, at: Place<'a>) -> Option<Place<'a>> {
-        let mut inside = at;
-        inside.depth = at.depth.checked_sub(1).or_else(|| self.too_deep(at))?;
+    pub(super) fn enter<'a>(&mut self, at: &Location<'a>) -> Option<Location<'a>> {
+        if at.depth == 0 {
+            return self.stop(Excess::Depth, at);
+        }
+        let mut inside = *at;
+        inside.depth -= 1;
         Some(inside)
     }
 
     /// Counts one more shape for the same value. Stops a failed trial, and an endless type.
-    pub(super) fn hop<'a>(&mut self, mut at: Place<'a>) -> Option<Place<'a>> {
-        at.hops += 1;
+    pub(super) fn hop<'a>(&mut self, at: &Location<'a>) -> Option<Location<'a>> {
+        let mut next = *at;
+        next.hops += 1;
         match self.trial {
-            Some(Trial::Failed | Trial::TooDeep) => None,
-            _ if at.hops > MOST_HOPS => self.too_deep(at),
-            _ => Some(at),
+            Some(Trial::Failed | Trial::Stopped(_)) => None,
+            _ if at.has_asked_too_much() => self.stop(Excess::Work, at),
+            _ if next.hops > MOST_HOPS => self.stop(Excess::Depth, at),
+            _ => Some(next),
         }
     }
 
-    /// Reads a temporary value, such as a default, whose address the cache must not keep.
+    pub(super) fn hint(&mut self, hint: Hint) {
+        if self.gives_hints {
+            self.hints.push(hint);
+        }
+    }
+
+    /// Reads a temporary value, such as a default, whose address must not be kept.
     pub(super) fn uncached<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let cache = mem::take(&mut self.cache);
         let converts = mem::replace(&mut self.converts, true);
+        let hints = self.hints.len();
         let value = read(self);
-        (self.cache, self.converts) = (cache, converts);
+        self.cache = cache;
+        self.converts = converts;
+        self.hints.truncate(hints);
         value
-    }
-
-    pub(super) fn field(
-        &mut self,
-        field: &Field,
-        bounds: Bounds,
-        value: &Value,
-        at: Place<'_>,
-    ) -> Option<Value> {
-        let is_option = || matches!(field.shape().core(), Kind::Option(_));
-        if !self.converts
-            || !value.is_null() && !blank::says_nothing(field, value)
-            || field.reader_takes(value)
-        {
-            return self.given(field, bounds, value, at);
-        }
-        match field.default {
-            Some(default) if !is_option() || blank::is_empty(value) => {
-                self.default(field, bounds, default, at)
-            }
-            _ if is_option() => self.given(field, bounds, &Value::Null, at),
-            _ => self.given(field, bounds, value, at),
-        }
-    }
-
-    pub(super) fn default(
-        &mut self,
-        field: &Field,
-        bounds: Bounds,
-        default: fn() -> Value,
-        mut at: Place<'_>,
-    ) -> Option<Value> {
-        at.preface = "is required, as its default does not fit: ";
-        at.written_by_serde = true;
-        self.uncached(|reader| reader.given(field, bounds, &default(), at))
-    }
-
-    pub(super) fn given(
-        &mut self,
-        field: &Field,
-        bounds: Bounds,
-        value: &Value,
-        at: Place<'_>,
-    ) -> Option<Value> {
-        let at = at.hiding(field.secret);
-        if let Some(read) = field.reader {
-            return self.by_custom_reader(field, read, bounds.and(&field.rules), value, at);
-        }
-        let start = self.checkpoint();
-        let mut output = self.shape(field.shape(), bounds.and(&field.rules), value, at);
-        if self.inquiry.is_some() {
-            output = self.converted_or_sent(field, value, output, start);
-        }
-        let value = output?;
-        self.check(&field.rules, value, at)
-    }
-
-    pub(super) fn shape(
-        &mut self,
-        shape: &Shape,
-        bounds: Bounds,
-        value: &Value,
-        at: Place<'_>,
-    ) -> Option<Value> {
-        if let Some(other) = self.catch_all(shape, value) {
-            return self.check(&shape.rules, other, at);
-        }
-        let bounds = bounds.and(&shape.rules);
-        let value = match shape.deserializes {
-            Some(serde) if self.inquiry.is_none() && self.trial.is_none() => {
-                let read = |reader: &mut Self| reader.value(&shape.kind, bounds.clone(), value, at);
-                self.inquire(serde, value, at, read)?
-            }
-            _ => self.value(&shape.kind, bounds, value, at)?,
-        };
-        let wraps_secret = matches!(shape.kind, Kind::Newtype(field) if field.secret);
-        self.check(&shape.rules, value, at.hiding(wraps_secret))
-    }
-
-    pub(super) fn check(&mut self, rules: &Rules, value: Value, at: Place<'_>) -> Option<Value> {
-        let check = rules.check.filter(|_| !self.skips_checks);
-        match check.map_or(Ok(()), |check| check(&value)) {
-            Ok(()) => Some(value),
-            Err(reason) => self.refuse(&reason, &value, at),
-        }
-    }
-
-    /// Notes a reason that the user's code gave.
-    pub(super) fn refuse<T>(&mut self, reason: &str, value: &Value, at: Place<'_>) -> Option<T> {
-        self.wrong(at, || match at.secret && repeats(reason, value) {
-            true => "is not valid".into(),
-            false => excerpt(reason, 500),
-        })
-    }
-
-    pub(super) fn value(
-        &mut self,
-        kind: &Kind,
-        bounds: Bounds,
-        value: &Value,
-        at: Place<'_>,
-    ) -> Option<Value> {
-        let at = self.hop(at)?;
-        let scalar = match *kind {
-            Kind::Unit => scalar::unit(value, self.converts),
-            Kind::Bool => scalar::boolean(value, self.converts),
-            Kind::Integer { .. } => number::integer(kind, &bounds, value, self.converts),
-            Kind::Float {
-                keeps_integers: true,
-                ..
-            } if !first_release::is_active() => number::any(&bounds, value, self.converts),
-            Kind::Float { single, .. } => number::float(single, &bounds, value, self.converts),
-            Kind::String => text::string(&bounds, value, self.converts),
-            Kind::Text(syntax) => text::spelled(syntax, &bounds, value, self.converts),
-            Kind::Duration => return self.duration(value, at),
-            Kind::Any if nests_past(value, at.depth) => return self.too_deep(at),
-            Kind::Any => Ok(value.clone()),
-            Kind::Option(_) if value.is_null() => Ok(Value::Null),
-            Kind::Option(inner) if self.converts && blank::spells_null(inner.get(), value) => {
-                Ok(Value::Null)
-            }
-            Kind::Option(inner) => return self.shape(inner.get(), bounds, value, at),
-            Kind::Newtype(field) => return self.field(field, bounds, value, at),
-            Kind::List { item, unique } => return self.list(item, unique, &bounds, value, at),
-            Kind::Array { item, len } => return self.array(item, len, value, at),
-            Kind::Tuple(fields) => return self.tuple(fields, value, at),
-            Kind::Map { .. } | Kind::Struct(_) => return self.object(kind, bounds, value, at),
-            Kind::Enum(choice) => return self.enumeration(choice, value, at),
-        };
-        match scalar {
-            Ok(value) => Some(value),
-            Err(miss) => self.wrong(at, || miss.reason(kind, &bounds, value, at)),
-        }
-    }
-}
-
-fn nests_past(value: &Value, depth: usize) -> bool {
-    let past = |inner| nests_past(inner, depth - 1);
-    match value {
-        Value::Array(items) => depth == 0 || items.iter().any(past),
-        Value::Object(object) => depth == 0 || object.values().any(past),
-        _ => false,
     }
 }

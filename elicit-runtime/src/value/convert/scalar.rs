@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::fault::Place;
+use super::location::Location;
 use crate::value::constraint::format;
 use crate::value::shape::{Bounds, Kind};
 use crate::value::wording::excerpt;
@@ -19,7 +19,13 @@ pub(super) enum Miss {
 }
 
 impl Miss {
-    pub(super) fn reason(self, kind: &Kind, bounds: &Bounds, got: &Value, at: Place<'_>) -> String {
+    pub(super) fn reason(
+        self,
+        kind: &Kind,
+        bounds: &Bounds,
+        got: &Value,
+        at: &Location<'_>,
+    ) -> String {
         let mismatch = at.mismatch(&expected(kind, bounds), got);
         match self {
             Self::Hint(hint) => format!("{mismatch}; {hint}"),
@@ -44,7 +50,8 @@ pub(super) fn expected(kind: &Kind, bounds: &Bounds) -> String {
         } else {
             break;
         };
-        (kind, bounds) = (&shape.kind, bounds.and(&shape.rules));
+        kind = &shape.kind;
+        bounds = bounds.and(&shape.rules);
     }
     match *kind {
         Kind::Unit => "null".into(),
@@ -72,8 +79,11 @@ pub(super) fn boolean(value: &Value, converts: bool) -> Result<Value, Miss> {
     if value.is_boolean() {
         return Ok(value.clone());
     }
-    let word = super::text::as_text(value, true).ok().filter(|_| converts);
-    match &*word.ok_or(Miss::Plain)?.trim().to_ascii_lowercase() {
+    if !converts {
+        return Err(Miss::Plain);
+    }
+    let word = super::text::as_text(value, true).map_err(|_| Miss::Plain)?;
+    match &*word.trim().to_ascii_lowercase() {
         "true" | "yes" | "y" | "on" | "1" => Ok(true.into()),
         "false" | "no" | "n" | "off" | "0" => Ok(false.into()),
         _ => Err(Miss::Plain),

@@ -39,7 +39,12 @@ pub(super) fn standard(format: Format, text: &str) -> String {
         Format::Date => text.chars().map(ascii).collect(),
         Format::DateTime => date_time(text),
         Format::Uuid => uuid(text),
-        Format::Email | Format::Uri | Format::Hostname | Format::Ipv4 | Format::Ipv6 => text.into(),
+        Format::Email
+        | Format::Uri
+        | Format::Hostname
+        | Format::Ipv4
+        | Format::Ipv6
+        | Format::Ip => text.into(),
     }
 }
 

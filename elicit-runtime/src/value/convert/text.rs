@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::scalar::Miss;
 use super::spelling;
 use crate::value::constraint::admit_text;
-use crate::value::shape::{Bounds, Format, Syntax};
+use crate::value::shape::{Bounds, Format, Kind, Shape, Syntax};
 
 /// A whole number has one spelling. A float has lost its own: `1.10` arrives as `1.1`.
 pub(super) fn as_text(value: &Value, converts: bool) -> Result<Cow<'_, str>, Miss> {
@@ -50,4 +50,19 @@ fn admitted(bounds: &Bounds, text: String) -> Result<Value, Miss> {
         spelling::meant_as_url(&text).map_err(Miss::Syntax)?;
     }
     Ok(text.into())
+}
+
+/// Whether this is the shape of `PathBuf`. No shape from outside this crate is a `Kind::String`.
+pub(crate) fn is_path(shape: &Shape) -> bool {
+    matches!(shape.kind, Kind::String) && shape.name == "PathBuf"
+}
+
+/// A path without the quotes that Explorer's "Copy as path" puts around it, if it has them.
+pub(crate) fn unquoted_path(value: &Value) -> Option<Value> {
+    let quoted = value.as_str()?.trim();
+    let path = quoted.strip_prefix('"')?.strip_suffix('"')?;
+    if path.is_empty() || path.contains('"') {
+        return None;
+    }
+    Some(path.into())
 }

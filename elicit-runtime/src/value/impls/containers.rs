@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::value::hidden::Keeper;
 use crate::value::shape::{Field, Kind, Link, Shape};
 use crate::value::traits::Elicitation;
 
@@ -28,42 +29,82 @@ const fn map<K: Elicitation, V: Elicitation>() -> Kind {
 
 impl<T: Elicitation> Elicitation for Option<T> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("Option", Kind::Option(Link::to::<T>()));
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::option(T::prefill_keeper)
+    }
 }
 
 impl<T: Elicitation> Elicitation for Box<T> {
     const SHAPE: &'static Shape = T::SHAPE;
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::boxed(T::prefill_keeper)
+    }
 }
 
 impl<T: Elicitation> Elicitation for Arc<T> {
     const SHAPE: &'static Shape = T::SHAPE;
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::shared(T::prefill_keeper)
+    }
 }
 
 impl<T: Elicitation> Elicitation for Vec<T> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("Vec", list::<T>(false));
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::list(T::prefill_keeper)
+    }
 }
 
 impl<T: Elicitation> Elicitation for Box<[T]> {
     const SHAPE: &'static Shape = Vec::<T>::SHAPE;
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| old.iter().collect())
+    }
 }
 
 impl<T: Elicitation> Elicitation for Arc<[T]> {
     const SHAPE: &'static Shape = Vec::<T>::SHAPE;
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| old.iter().collect())
+    }
 }
 
 impl<T: Elicitation> Elicitation for VecDeque<T> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("VecDeque", list::<T>(false));
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| old.iter().collect())
+    }
 }
 
 impl<T: Elicitation + Ord> Elicitation for BTreeSet<T> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("BTreeSet", list::<T>(true));
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| old.iter().collect())
+    }
 }
 
 impl<T: Elicitation + Eq + Hash, S: BuildHasher + Default + 'static> Elicitation for HashSet<T, S> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("HashSet", list::<T>(true));
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| old.iter().collect())
+    }
 }
 
 impl<K: Elicitation + Ord, V: Elicitation> Elicitation for BTreeMap<K, V> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("BTreeMap", map::<K, V>());
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::map(|old| old.iter().collect(), |new| new.iter_mut().collect())
+    }
 }
 
 impl<K, V, S> Elicitation for HashMap<K, V, S>
@@ -73,6 +114,10 @@ where
     S: BuildHasher + Default + 'static,
 {
     const SHAPE: &'static Shape = &Shape::new::<Self>("HashMap", map::<K, V>());
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::map(|old| old.iter().collect(), |new| new.iter_mut().collect())
+    }
 }
 
 impl Elicitation for serde_json::Map<String, Value> {
@@ -82,10 +127,18 @@ impl Elicitation for serde_json::Map<String, Value> {
 impl<T: Elicitation> Elicitation for Range<T> {
     const SHAPE: &'static Shape =
         &Shape::structure::<Self>("Range", &[Field::new::<T>("start"), Field::new::<T>("end")]);
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| vec![&old.start, &old.end])
+    }
 }
 
 impl<T: Elicitation> Elicitation for RangeInclusive<T> {
     const SHAPE: &'static Shape = &Shape::new::<Self>("RangeInclusive", Range::<T>::SHAPE.kind);
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::<Self>::none().rows(T::prefill_keeper, |old| vec![old.start(), old.end()])
+    }
 }
 
 /// serde reads and writes arrays of up to 32 items.
@@ -100,6 +153,23 @@ where
             len: N,
         },
     );
+
+    fn prefill_keeper() -> Keeper<Self> {
+        Keeper::array(T::prefill_keeper)
+    }
+}
+
+/// Adds one item of a tuple to its keeper.
+macro_rules! item {
+    ($keeper:ident, $position:tt, $item:ident) => {
+        $keeper.field(
+            "",
+            stringify!($position),
+            |old| Some(&old.$position),
+            |new| Some(&mut new.$position),
+            |_| $item::prefill_keeper(),
+        )
+    };
 }
 
 macro_rules! tuples {
@@ -110,6 +180,12 @@ macro_rules! tuples {
                 $(Field::new::<$item>(stringify!($position)),)*
                 Field::new::<$next>(stringify!($next_position)),
             ]);
+
+            fn prefill_keeper() -> Keeper<Self> {
+                let keeper = Keeper::<Self>::none();
+                $(let keeper = item!(keeper, $position, $item);)*
+                item!(keeper, $next_position, $next)
+            }
         }
         tuples!([$($position $item)* $next_position $next] $($rest)*);
     };

@@ -8,28 +8,40 @@ use serde_json::{Map, Value};
 
 pub(crate) enum Malformed {
     Syntax(serde_json::Error),
+    TooDeep,
     /// The keys and indices that lead to the repeated key, which is the last.
     Repeated(Vec<String>),
 }
 
+/// serde_json refuses to open a level inside this many.
+const MOST_LEVELS: usize = 127;
+
 pub(crate) fn parse(text: &[u8]) -> Result<Value, Malformed> {
-    let mut trail = Vec::new();
+    let mut state = State::default();
     let mut deserializer = serde_json::Deserializer::from_slice(text);
-    let value = Distinct(&mut trail).deserialize(&mut deserializer);
+    let value = Distinct(&mut state).deserialize(&mut deserializer);
     match value.and_then(|value| deserializer.end().map(|()| value)) {
         Ok(value) => Ok(value),
-        Err(error) if trail.is_empty() => Err(Malformed::Syntax(error)),
-        Err(_) => Err(Malformed::Repeated(trail.into_iter().rev().collect())),
+        Err(_) if state.levels >= MOST_LEVELS => Err(Malformed::TooDeep),
+        Err(error) if state.trail.is_empty() => Err(Malformed::Syntax(error)),
+        Err(_) => Err(Malformed::Repeated(state.trail.into_iter().rev().collect())),
     }
 }
 
-/// Holds the trail from a repeated key outwards, which grows as the error returns.
-struct Distinct<'a>(&'a mut Vec<String>);
+#[derive(Default)]
+struct State {
+    /// How many lists and objects are open. It stays as it is after an error.
+    levels: usize,
+    /// The way from a repeated key outwards, which grows as the error returns.
+    trail: Vec<String>,
+}
+
+struct Distinct<'a>(&'a mut State);
 
 impl Distinct<'_> {
     fn leave(&mut self, step: &dyn fmt::Display) {
-        if !self.0.is_empty() {
-            self.0.push(step.to_string());
+        if !self.0.trail.is_empty() {
+            self.0.trail.push(step.to_string());
         }
     }
 }
@@ -64,6 +76,7 @@ impl<'de> Visitor<'de> for Distinct<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Value, A::Error> {
+        self.0.levels += 1;
         let mut items = Vec::new();
         while let Some(item) = access
             .next_element_seed(Distinct(self.0))
@@ -71,11 +84,13 @@ impl<'de> Visitor<'de> for Distinct<'_> {
         {
             items.push(item);
         }
+        self.0.levels -= 1;
         items.shrink_to_fit();
         Ok(items.into())
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut access: A) -> Result<Value, A::Error> {
+        self.0.levels += 1;
         let mut object = Map::new();
         while let Some(key) = access.next_key::<String>()? {
             let value = access.next_value_seed(Distinct(self.0));
@@ -83,11 +98,12 @@ impl<'de> Visitor<'de> for Distinct<'_> {
             match object.entry(key) {
                 Entry::Vacant(entry) => _ = entry.insert(value),
                 Entry::Occupied(entry) => {
-                    self.0.push(entry.key().clone());
+                    self.0.trail.push(entry.key().clone());
                     return Err(Error::custom("a key is given twice"));
                 }
             }
         }
+        self.0.levels -= 1;
         // With serde_json's `arbitrary_precision`, which any crate may turn on, a number comes as a map.
         match object.get("$serde_json::private::Number") {
             Some(_) => serde_json::from_value(object.into()).map_err(Error::custom),

@@ -6,57 +6,66 @@ use std::hash::RandomState;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::{Code, NoLiteral, ToCodeLiteral};
-
-type Literal = Result<Code, NoLiteral>;
+use super::paths::Literal;
+use super::{Code, ToCodeLiteral};
 
 /// Writes one item, as its own type or as its original.
 type Spell = fn(&dyn ToCodeLiteral) -> Literal;
 
-fn entry(item: Spell, (key, value): (&impl ToCodeLiteral, &impl ToCodeLiteral)) -> Literal {
-    Ok(Code::list([item(key)?, item(value)?]).between("(", ")"))
+fn each<'a, T: ToCodeLiteral + 'a>(
+    spell: Spell,
+    items: impl IntoIterator<Item = &'a T>,
+) -> impl Iterator<Item = Literal> {
+    items.into_iter().map(move |item| spell(item))
+}
+
+/// Each entry of a map as `(key, value)`.
+fn entries<'a, K: ToCodeLiteral + 'a, V: ToCodeLiteral + 'a>(
+    spell: Spell,
+    map: impl IntoIterator<Item = (&'a K, &'a V)>,
+) -> impl Iterator<Item = Literal> {
+    map.into_iter()
+        .map(move |(key, value)| Ok(Code::list([spell(key)?, spell(value)?]).between("(", ")")))
 }
 
 fn listed(before: &str, items: impl Iterator<Item = Literal>, after: &str) -> Literal {
-    Ok(Code::list(items.collect::<Result<Vec<_>, _>>()?).between(before, after))
+    let items = items.collect::<Result<Vec<_>, _>>()?;
+    Ok(Code::list(items).between(before, after))
 }
 
-/// Sorts the items, so that one value always gives the same code.
+/// A collection with the hasher `S`. Its items are sorted, so that one value always gives the same code.
 fn hashed<S>(collection: &str, items: impl Iterator<Item = Literal>) -> Literal {
     let mut items = items.collect::<Result<Vec<_>, _>>()?;
     items.sort_by(|left, right| left.source.cmp(&right.source));
-    let function = match (
-        type_name::<S>() == type_name::<RandomState>(),
-        items.is_empty(),
-    ) {
-        (true, _) => "from",
-        (false, false) => "from_iter",
-        (false, true) => {
-            return Ok(Code::new(format!(
-                "std::collections::{collection}::default()"
-            )));
-        }
-    };
-    Ok(Code::list(items).between(
-        &format!("std::collections::{collection}::{function}(["),
-        "])",
-    ))
+    let path = format!("std::collections::{collection}");
+    // Only the default hasher has `from`, and `from_iter` cannot tell the type of no items.
+    if type_name::<S>() == type_name::<RandomState>() {
+        Ok(Code::list(items).between(&format!("{path}::from(["), "])"))
+    } else if items.is_empty() {
+        Ok(Code::new(format!("{path}::default()")))
+    } else {
+        Ok(Code::list(items).between(&format!("{path}::from_iter(["), "])"))
+    }
 }
 
+/// Writes both methods from one expression, in which `$item` is the `Spell` that suits each.
 macro_rules! both_spellings {
     (|$value:ident, $item:ident| $code:expr) => {
         fn to_code_literal(&self) -> Literal {
-            let ($value, $item): (_, Spell) = (self, Code::of);
+            let $value = self;
+            let $item: Spell = Code::of;
             $code
         }
 
         fn original_literal(&self) -> Literal {
-            let ($value, $item): (_, Spell) = (self, |item| item.original_literal());
+            let $value = self;
+            let $item: Spell = |item| item.original_literal();
             $code
         }
     };
 }
 
+/// Each row has the parameters beside `T`, a container of `T`, and the expression for its literal.
 macro_rules! literals {
     ($item:ident; $([$($generics:tt)*] $ty:ty, |$value:ident| $code:expr;)*) => {$(
         impl<T: ToCodeLiteral, $($generics)*> ToCodeLiteral for $ty {
@@ -68,12 +77,12 @@ macro_rules! literals {
 literals! {
     item;
     [] Range<T>, |range| {
-        let (start, end) = (item(&range.start)?, item(&range.end)?);
-        let ends = [start.between("start: ", ""), end.between("end: ", "")];
-        Ok(Code::list(ends).between("std::ops::Range { ", " }"))
+        let start = item(&range.start)?.between("start: ", "");
+        let end = item(&range.end)?.between("end: ", "");
+        Ok(Code::list([start, end]).between("std::ops::Range { ", " }"))
     };
     [] RangeInclusive<T>, |range| {
-        listed("std::ops::RangeInclusive::new(", [range.start(), range.end()].into_iter().map(|one| item(one)), ")")
+        listed("std::ops::RangeInclusive::new(", each(item, [range.start(), range.end()]), ")")
     };
     [] Option<T>, |option| match option {
         Some(value) => Ok(item(value)?.between("Some(", ")")),
@@ -81,18 +90,19 @@ literals! {
     };
     [] Box<T>, |value| Ok(item(&**value)?.between("Box::new(", ")"));
     [] Arc<T>, |value| Ok(item(&**value)?.between("std::sync::Arc::new(", ")"));
-    [] Vec<T>, |items| listed("vec![", items.iter().map(|one| item(one)), "]");
-    [] Box<[T]>, |items| listed("vec![", items.iter().map(|one| item(one)), "].into_boxed_slice()");
-    [] Arc<[T]>, |items| listed("std::sync::Arc::<[_]>::from(vec![", items.iter().map(|one| item(one)), "])");
-    [const N: usize] [T; N], |items| listed("[", items.iter().map(|one| item(one)), "]");
-    [] VecDeque<T>, |items| listed("std::collections::VecDeque::from([", items.iter().map(|one| item(one)), "])");
-    [] BTreeSet<T>, |items| listed("std::collections::BTreeSet::from([", items.iter().map(|one| item(one)), "])");
-    [S] HashSet<T, S>, |items| hashed::<S>("HashSet", items.iter().map(|one| item(one)));
-    [K: ToCodeLiteral] BTreeMap<K, T>, |map| listed("std::collections::BTreeMap::from([", map.iter().map(|pair| entry(item, pair)), "])");
-    [K: ToCodeLiteral, S] HashMap<K, T, S>, |map| hashed::<S>("HashMap", map.iter().map(|pair| entry(item, pair)));
+    [] Vec<T>, |items| listed("vec![", each(item, items.iter()), "]");
+    [] Box<[T]>, |items| listed("vec![", each(item, items.iter()), "].into_boxed_slice()");
+    [] Arc<[T]>, |items| listed("std::sync::Arc::<[_]>::from(vec![", each(item, items.iter()), "])");
+    [const N: usize] [T; N], |items| listed("[", each(item, items.iter()), "]");
+    [] VecDeque<T>, |items| listed("std::collections::VecDeque::from([", each(item, items.iter()), "])");
+    [] BTreeSet<T>, |items| listed("std::collections::BTreeSet::from([", each(item, items.iter()), "])");
+    [S] HashSet<T, S>, |items| hashed::<S>("HashSet", each(item, items.iter()));
+    [K: ToCodeLiteral] BTreeMap<K, T>, |map| listed("std::collections::BTreeMap::from([", entries(item, map), "])");
+    [K: ToCodeLiteral, S] HashMap<K, T, S>, |map| hashed::<S>("HashMap", entries(item, map));
     [] (T,), |tuple| Ok(item(&tuple.0)?.between("(", ",)"));
 }
 
+/// Implements the trait for the items in brackets and one more, and then moves that one into the brackets.
 macro_rules! tuples {
     ([$($done:tt)*]) => {};
     ([$($position:tt $item:ident)*] $next_position:tt $next:ident $($rest:tt)*) => {

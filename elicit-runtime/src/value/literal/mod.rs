@@ -34,6 +34,7 @@ pub trait ToCodeLiteral {
     /// for. [`Code::of`] gives one of the value's own type.
     fn to_code_literal(&self) -> Result<Code, NoLiteral>;
 
+    /// The expression for a mirror or a type with `emit` itself, and `None` for any other type.
     #[doc(hidden)]
     fn mirror_literal(&self) -> Option<Result<Code, NoLiteral>> {
         None
@@ -51,6 +52,7 @@ pub trait ToCodeLiteral {
         None
     }
 
+    /// What a recovered program needs to name the type.
     #[doc(hidden)]
     fn type_facts() -> Option<paths::TypeFacts>
     where
@@ -72,6 +74,7 @@ pub struct Code {
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Scalar {
     at: Range<usize>,
+    /// Whether it is a `String`, which needs no parsing.
     is_string: bool,
 }
 
@@ -85,10 +88,15 @@ impl Code {
         }
     }
 
-    /// The text of a `code` field. It may end in a comment, which must not swallow what follows.
+    /// The text of a `code` field, as code. If it may end in a comment, a line break follows it.
+    ///
+    /// The text is not checked here, so do not pass one that has not come through such a field.
     pub fn fragment(text: &str) -> Self {
-        let commented = text.lines().last().is_some_and(|line| line.contains("//"));
-        Self::new(text).between("", if commented { "\n" } else { "" })
+        let mut source = text.to_owned();
+        if text.lines().last().is_some_and(|line| line.contains("//")) {
+            source.push('\n');
+        }
+        Self::new(source)
     }
 
     /// An expression of exactly the value's type, even if that is a mirror.
@@ -102,9 +110,11 @@ impl Code {
     pub fn list(parts: impl IntoIterator<Item = Self>) -> Self {
         let mut list = Self::new("");
         for (index, part) in parts.into_iter().enumerate() {
-            list.source.push_str(if index == 0 { "" } else { ", " });
+            if index > 0 {
+                list.source.push_str(", ");
+            }
             list.source.push_str(&part.source);
-            list = part.dependencies.into_iter().fold(list, Self::needing);
+            list = list.needing_all_of(&part);
         }
         list
     }
@@ -150,7 +160,7 @@ impl Code {
         &self.dependencies
     }
 
-    /// A value whose type has `FromStr`.
+    /// The literal of one value whose type has `FromStr`, so that a secret can be read in its place.
     fn scalar(source: String, is_string: bool) -> Self {
         let scalar = Some(Scalar {
             at: 0..source.len(),
@@ -165,7 +175,11 @@ impl Code {
     /// The same expression with its scalar read from the environment, if it has exactly one.
     pub(crate) fn reading(mut self, variable: &str) -> Option<Self> {
         let Some(Scalar { at, is_string }) = self.scalar.take() else {
-            return (self.source == "None").then_some(self);
+            // A secret that is absent has nothing to hide.
+            if self.source == "None" {
+                return Some(self);
+            }
+            return None;
         };
         let mut read = format!("std::env::var({variable:?}).expect(\"{variable} is set\")");
         if !is_string {
@@ -184,9 +198,12 @@ impl Code {
 /// One part after another, needing all that they need.
 impl FromIterator<Self> for Code {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        parts.into_iter().fold(Self::new(""), |code, part| {
-            code.between("", &part.source).needing_all_of(&part)
-        })
+        let mut code = Self::new("");
+        for part in parts {
+            code.source.push_str(&part.source);
+            code = code.needing_all_of(&part);
+        }
+        code
     }
 }
 

@@ -41,5 +41,8 @@ impl ToCodeLiteral for Secret<'_> {
 
 /// The literal of what a wrapper holds. If that has none, the program converts the wrapper's.
 pub fn unwrapped(held: &dyn ToCodeLiteral, wrapper: &dyn ToCodeLiteral) -> Literal {
-    Code::of(held).or_else(|_| Ok(Code::of(wrapper)?.between("", ".into_inner()")))
+    match Code::of(held) {
+        Ok(code) => Ok(code),
+        Err(_) => Ok(Code::of(wrapper)?.between("", ".into_inner()")),
+    }
 }

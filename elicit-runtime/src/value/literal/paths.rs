@@ -38,7 +38,13 @@ pub struct Origin {
     pub binary: Option<&'static str>,
 }
 
-fn crate_of(path: &str) -> &str {
+/// The `a::B` of `a::B<C>`.
+pub(crate) fn without_arguments(type_name: &str) -> &str {
+    type_name.split('<').next().unwrap_or_default()
+}
+
+/// The first segment of a path.
+pub(crate) fn crate_of(path: &str) -> &str {
     path.split("::").next().unwrap_or(path)
 }
 
@@ -58,49 +64,45 @@ impl Origin {
             Some(rest) => format!("{}::{rest}", crate_of(self.module)),
             None => path.to_owned(),
         };
-        ItemPath(match (self.binary, self.package.zip(self.directory)) {
-            (Some(_), _) => Err(NoLiteral::new(
-                path,
-                "it is declared in a binary, which no program can depend on; move it to a library",
-            )),
-            (None, Some((package, directory))) => {
-                Ok(Code::new(path).needing(Dependency::path(package, directory)))
-            }
-            (None, None) => Err(NoLiteral::new(path, "its crate was not built by cargo")),
-        })
+        if self.binary.is_some() {
+            let reason =
+                "it is declared in a binary, which no program can depend on; move it to a library";
+            return ItemPath::refused(&path, reason);
+        }
+        let (Some(package), Some(directory)) = (self.package, self.directory) else {
+            return ItemPath::refused(&path, "its crate was not built by cargo");
+        };
+        let dependency = Dependency::path(package, directory);
+        ItemPath(Ok(Code::new(path).needing(dependency)))
     }
 
     /// A mirror's original. Its own `type_name` often leads through private modules, so the written path is used.
     pub fn foreign<T>(self, written: &str) -> ItemPath {
-        self.named(
-            type_name::<T>().split('<').next().unwrap_or_default(),
-            written,
-        )
+        self.named(without_arguments(type_name::<T>()), written)
     }
 
     /// An item of any crate, by the path where it is declared and the one that was written here.
     pub(crate) fn named(self, declared: &str, written: &str) -> ItemPath {
-        if crate_of(written) == "crate" {
+        let first = crate_of(written);
+        if first == "crate" {
             return self.exported(written);
-        } else if crate_of(declared) == crate_of(self.module) {
+        }
+        if crate_of(declared) == crate_of(self.module) {
             return self.exported(declared);
         }
-        let relative = !written.contains("::") || matches!(crate_of(written), "self" | "super");
-        ItemPath(match self.directory {
-            _ if relative || is_standard(declared) != is_standard(written) => Err(NoLiteral::new(
-                written,
-                "this path does not start with the name of its crate",
-            )),
-            _ if is_standard(written) => Ok(Code::new(written)),
-            Some(directory) => {
-                let source = Source::DeclaredBy(directory.into());
-                Ok(Code::new(written).needing(Dependency::new(crate_of(written), source)))
-            }
-            None => Err(NoLiteral::new(
-                written,
-                "the crate that names it was not built by cargo",
-            )),
-        })
+        let is_relative = !written.contains("::") || matches!(first, "self" | "super");
+        if is_relative || is_standard(declared) != is_standard(written) {
+            let reason = "this path does not start with the name of its crate";
+            return ItemPath::refused(written, reason);
+        }
+        if is_standard(written) {
+            return ItemPath(Ok(Code::new(written)));
+        }
+        let Some(directory) = self.directory else {
+            return ItemPath::refused(written, "the crate that names it was not built by cargo");
+        };
+        let dependency = Dependency::new(first, Source::DeclaredBy(directory.into()));
+        ItemPath(Ok(Code::new(written).needing(dependency)))
     }
 }
 
@@ -126,6 +128,10 @@ pub struct TypeFacts {
 pub struct ItemPath(pub(crate) Literal);
 
 impl ItemPath {
+    fn refused(path: &str, reason: &str) -> Self {
+        Self(Err(NoLiteral::new(path, reason)))
+    }
+
     /// `Path::Name`
     pub fn variant(self, name: &str) -> Self {
         Self(self.0.map(|path| path.between("", "::").between("", name)))
@@ -136,40 +142,45 @@ impl ItemPath {
         self.0
     }
 
-    /// Code that names this item, and so needs its crate.
-    pub fn named_in(self, code: Code) -> Code {
-        self.0.iter().fold(code, Code::needing_all_of)
+    /// Makes `code`, which names the item, need the item's crate if that is known.
+    pub fn named_in(item: Option<Self>, code: Code) -> Code {
+        match item {
+            Some(Self(Ok(path))) => code.needing_all_of(&path),
+            _ => code,
+        }
     }
 
     /// `Path { a: … }`, or `Path(…)` if the parts are numbered.
     pub fn fields(self, parts: &Parts<'_>) -> Literal {
-        let unnamed = |name: &str| name.starts_with(|c: char| c.is_ascii_digit());
-        let each = |label: fn(&str) -> String| -> Result<Vec<_>, _> {
-            parts
-                .iter()
-                .map(|(name, value)| Ok(Code::of(*value)?.between(&label(name), "")))
-                .collect()
+        let Some((first, _)) = parts.first() else {
+            return self.around(" {", Code::new(""), "}");
         };
-        match parts {
-            [] => self.around(" {", Code::new(""), "}"),
-            [(name, value)] if unnamed(name) => self.around("(", Code::of(*value)?, ")"),
-            [(name, _), ..] if unnamed(name) => {
-                self.around("(", Code::list(each(|_| String::new())?), ")")
+        let is_named = !first.starts_with(|c: char| c.is_ascii_digit());
+        let mut values = Vec::new();
+        for (name, value) in parts {
+            let mut value = Code::of(*value)?;
+            if is_named {
+                value = value.between(&format!("{name}: "), "");
             }
-            _ => self.around(" { ", Code::list(each(|name| format!("{name}: "))?), " }"),
+            values.push(value);
         }
+        if is_named {
+            return self.around(" { ", Code::list(values), " }");
+        }
+        // A list forgets where its scalar is, and a newtype may be a secret.
+        if values.len() == 1 {
+            return self.around("(", values.remove(0), ")");
+        }
+        self.around("(", Code::list(values), ")")
     }
 
     /// Starts from `Default`, which works where a struct expression may not be written.
     pub fn assigned(self, parts: &Parts<'_>) -> Literal {
-        let mut block = self.0?.between("{ let mut value = ", "::default(); ");
+        let mut block = vec![self.0?.between("{ let mut value = ", "::default(); ")];
         for (name, value) in parts {
-            let assignment = Code::of(*value)?.between(&format!("value.{name} = "), "; ");
-            block = block
-                .between("", assignment.source())
-                .needing_all_of(&assignment);
+            block.push(Code::of(*value)?.between(&format!("value.{name} = "), "; "));
         }
-        Ok(block.between("", "value }"))
+        Ok(Code::from_iter(block).between("", "value }"))
     }
 
     /// `Path::function(argument)`

@@ -24,12 +24,14 @@ fn string(text: &str) -> Code {
     Code::scalar(format!("String::from({text:?})"), true)
 }
 
+/// An expression that parses JSON `text` as serde_json's type at `path`.
 fn json(text: &str, path: &str) -> Code {
     let serde_json =
         Dependency::version("serde_json", "1").features(["float_roundtrip", "preserve_order"]);
     parsed(text, path).needing(serde_json)
 }
 
+/// Each row has a type, and the expression for the literal of its value.
 macro_rules! literals {
     ($($ty:ty, |$value:pat_param| $code:expr;)*) => {$(
         impl ToCodeLiteral for $ty {

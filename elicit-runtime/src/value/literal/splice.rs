@@ -12,7 +12,8 @@ use super::{Code, NoLiteral, ToCodeLiteral};
 /// ```
 /// use elicit_runtime::{code, literal::Code};
 ///
-/// let (name, check) = ("a \"quoted\" name", Code::fragment("|line| line.is_empty()"));
+/// let name = "a \"quoted\" name";
+/// let check = Code::fragment("|line| line.is_empty()");
 /// let call = code!("skip({}, {})", name, check)?;
 /// assert_eq!(call.source(), r#"skip("a \"quoted\" name", |line| line.is_empty())"#);
 /// # Ok::<(), elicit_runtime::literal::NoLiteral>(())
@@ -45,10 +46,11 @@ impl Splices {
 
     /// The filled template, needing what the arguments need.
     pub fn around(self, source: String) -> Result<Code, NoLiteral> {
-        let mut parts = self.0.into_inner().into_iter();
-        parts.try_fold(Code::new(source), |code, part| {
-            Ok(code.needing_all_of(&part?))
-        })
+        let mut code = Code::new(source);
+        for part in self.0.into_inner() {
+            code = code.needing_all_of(&part?);
+        }
+        Ok(code)
     }
 }
 

@@ -6,7 +6,10 @@ use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
 use super::edit;
-use super::node::{Node, any_of, is_union, merge, node, plain_name, subschemas, text};
+use super::node::{
+    Node, any_of, is_annotation, is_union, lead_description, merge, node, or_null, plain_name,
+    subschemas, text, without_null,
+};
 use crate::value::convert::DURATION_FIELDS;
 use crate::value::shape::{
     Bounds, Edits, Enum, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars,
@@ -38,8 +41,12 @@ impl<'a> Writer<'a> {
         self.generator.contract().is_serialize()
     }
 
+    /// The shape in which the value is sent, which may differ between input and output.
     fn as_crossing(&self, shape: &'static Shape) -> &'static Shape {
-        shape.written.filter(|_| self.is_output()).unwrap_or(shape)
+        match shape.written {
+            Some(written) if self.is_output() => written,
+            _ => shape,
+        }
     }
 
     fn edited(&mut self, schema: Node, edits: Option<Edits>) -> Node {
@@ -54,7 +61,7 @@ impl<'a> Writer<'a> {
         let can_recur = match shape.kind {
             Kind::Struct(_) | Kind::Tuple(_) | Kind::Enum(_) => true,
             // A definition is shared, so it cannot hold the bounds of one use.
-            Kind::Newtype(_) => bounds.lengths() == Lengths::ANY,
+            Kind::Newtype(_) => bounds.lengths() == Lengths::ANY && bounds.extras.is_empty(),
             Kind::Option(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Map { .. } => false,
             scalars!() | Kind::Unit | Kind::Duration | Kind::Any => false,
         };
@@ -71,7 +78,8 @@ impl<'a> Writer<'a> {
             if self.open.pop().is_some_and(|(_, recurs)| !recurs) {
                 return schema;
             }
-            (self.generator.definitions_mut()).insert(name.clone(), schema.into());
+            let definitions = self.generator.definitions_mut();
+            definitions.insert(name.clone(), schema.into());
         }
         let path = &self.generator.settings().definitions_path;
         let path = path.trim_matches(['#', '/']);
@@ -82,31 +90,58 @@ impl<'a> Writer<'a> {
         let flattening = std::mem::take(&mut self.flattening);
         let mut schema = self.kind(&shape.kind, bounds.and(&shape.rules));
         self.flattening = flattening;
-        annotate(&mut schema, "description", shape.prompts.plain);
+        describe(&mut schema, shape.prompts.plain);
         self.edited(schema, shape.edits)
     }
 
-    pub(super) fn field(&mut self, field: &Field, bounds: Bounds) -> Node {
-        // Nothing holds a value that Rust code builds to its fields' rules, and a client throws
-        // away a result that breaks the schema.
-        let bounds = match self.is_output() {
-            true => bounds,
-            false => bounds.and(&field.rules),
-        };
+    pub(super) fn field(&mut self, field: &Field, mut bounds: Bounds) -> Node {
+        // A secret without a name keeps its place in a result.
+        if field.secret && self.is_output() {
+            return node(json!({"type": "null"}));
+        }
+        // Rust code can build a value that breaks its fields' rules, and a client throws away a
+        // result that breaks the schema. So only an input's schema states them.
+        if !self.is_output() {
+            bounds = bounds.and(&field.rules);
+        }
         let (shape, edits) = field.link.parts();
-        let mut schema = self.shape(shape, bounds);
+        let mut schema = self.shape(shape, bounds.clone());
         self.label(&mut schema, field);
         schema = self.edited(schema, edits);
+        if edits.is_some() && !self.is_output() {
+            schema = self.restate(schema, field.shape(), bounds);
+        }
         if field.secret {
             forget_defaults(&mut schema);
         }
         schema
     }
 
+    /// States all that is enforced in a schema that an edit may have replaced or loosened.
+    fn restate(&self, schema: Node, shape: &Shape, bounds: Bounds) -> Node {
+        let (kind, bounds) = bounds.through(shape);
+        let is_number = matches!(kind, Kind::Integer { .. } | Kind::Float { .. });
+        if !is_number && kind.length_keywords().is_none() {
+            return schema;
+        }
+        let (mut schema, is_nullable) = without_null(schema, self.generator.definitions());
+        constrain(&mut schema, kind, &bounds);
+        // Only `inner` leads further in, so this ends even for a list that holds itself.
+        if let Kind::List { item, .. } = kind
+            && !bounds.extras.is_empty()
+            && let Some(items) = schema.get_mut("items")
+        {
+            *items = self
+                .restate(node(items.take()), item.get(), bounds.of_items())
+                .into();
+        }
+        if is_nullable { or_null(schema) } else { schema }
+    }
+
     /// Adds a field's title, prompt and default.
     pub(super) fn label(&self, schema: &mut Node, field: &Field) {
         annotate(schema, "title", field.title);
-        annotate(schema, "description", field.prompts.plain);
+        describe(schema, field.prompts.plain);
         if self.is_output() {
             return;
         }
@@ -141,19 +176,22 @@ impl<'a> Writer<'a> {
             }
             Kind::List { item, unique } => {
                 let mut list =
-                    json!({"type": "array", "items": self.shape(item.get(), Bounds::NONE)});
+                    json!({"type": "array", "items": self.shape(item.get(), bounds.of_items())});
                 if unique {
                     list["uniqueItems"] = true.into();
                 }
                 list
             }
             Kind::Array { item, len } => {
-                let items = self.shape(item.get(), Bounds::NONE);
+                let items = self.shape(item.get(), bounds.of_items());
                 json!({"type": "array", "items": items, "minItems": len, "maxItems": len})
             }
             Kind::Tuple([]) => json!({"type": "array", "maxItems": 0}),
             Kind::Tuple(fields) => {
-                let last_required = fields.iter().rposition(|field| field.default.is_none());
+                let from_the_end = fields.iter().rev();
+                let optional = from_the_end
+                    .take_while(|field| field.default.is_some())
+                    .count();
                 if self.is_output() && fields.iter().any(|field| field.may_be_skipped) {
                     // The members after a skipped one move up.
                     return node(json!({"type": "array"}));
@@ -162,7 +200,7 @@ impl<'a> Writer<'a> {
                 json!({
                     "type": "array",
                     "prefixItems": items.collect::<Vec<_>>(),
-                    "minItems": last_required.map_or(0, |last| last + 1),
+                    "minItems": fields.len() - optional,
                     "maxItems": fields.len(),
                 })
             }
@@ -189,7 +227,8 @@ impl<'a> Writer<'a> {
             Kind::Enum(choice) if choice.tagging != Tagging::External => None,
             Kind::String | Kind::Text(_) | Kind::Enum(_) => {
                 let keys = self.shape(key, Bounds::NONE);
-                (keys.len() > 1 || text(&keys, "type").is_none()).then(|| keys.into())
+                let is_any_text = keys.len() == 1 && text(&keys, "type").is_some();
+                if is_any_text { None } else { Some(keys.into()) }
             }
             Kind::Unit | Kind::Float { .. } | Kind::Duration | Kind::Any | Kind::Option(_) => None,
             Kind::Newtype(_) | Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => None,
@@ -200,12 +239,13 @@ impl<'a> Writer<'a> {
     fn structure(&mut self, fields: &[Field]) -> Node {
         let mut schema = node(json!({"type": "object", "properties": {}}));
         for field in fields {
+            if field.secret && self.is_output() {
+                continue;
+            }
             let part = if field.flatten {
                 self.spread_field(field)
             } else {
-                // serde may be told to leave a secret out.
-                let may_be_skipped = field.may_be_skipped || field.secret;
-                let required = field.is_required() && !(may_be_skipped && self.is_output());
+                let required = field.is_required() && !(field.may_be_skipped && self.is_output());
                 property(field.name, self.field(field, Bounds::NONE), required)
             };
             merge(&mut schema, part);
@@ -218,14 +258,17 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn spread_field(&mut self, field: &Field) -> Node {
+        if field.secret && self.is_output() {
+            return Node::new();
+        }
         let (shape, edits) = field.link.parts();
         let mut schema = self.spread_shape(shape);
         if edits.is_some() {
             let edited = self.edited(schema, edits);
             let is_optional;
-            (schema, is_optional) = edit::without_null(edited, self.generator.definitions());
-            // These speak of the part, and would be taken for the whole object's.
-            schema.retain(|keyword, value| !edit::is_annotation(keyword) && *value != false);
+            (schema, is_optional) = without_null(edited, self.generator.definitions());
+            // These describe the flattened part, and would be taken to describe the whole object.
+            schema.retain(|keyword, value| !is_annotation(keyword) && *value != false);
             if is_optional {
                 loosen(&mut schema);
             }
@@ -272,7 +315,8 @@ impl<'a> Writer<'a> {
     }
 
     fn enumeration(&mut self, choice: Enum, flattened: bool) -> Node {
-        let (tagging, variants) = (choice.tagging, choice.variants);
+        let tagging = choice.tagging;
+        let variants = choice.variants;
         let is_bare_name = |variant: &Variant| {
             let has_words = variant.label.or(variant.doc).is_some() || variant.edits.is_some();
             variant.is_unit() && !variant.untagged && !has_words
@@ -284,7 +328,7 @@ impl<'a> Writer<'a> {
         let branches = variants.iter().map(|variant| {
             let mut branch = self.variant(tagging, variant, flattened);
             annotate(&mut branch, "title", variant.label);
-            annotate(&mut branch, "description", variant.doc);
+            describe(&mut branch, variant.doc);
             Value::from(self.edited(branch, variant.edits))
         });
         match branches.collect::<Vec<_>>() {
@@ -346,12 +390,24 @@ fn loosen(schema: &mut Node) {
 
 fn forget_defaults(schema: &mut Node) {
     schema.shift_remove("default");
-    let inner = subschemas(schema).into_iter();
-    (inner.filter_map(|(_, _, inner)| inner.as_object_mut())).for_each(forget_defaults);
+    for (_, _, inner) in subschemas(schema) {
+        if let Value::Object(inner) = inner {
+            forget_defaults(inner);
+        }
+    }
 }
 
 fn annotate(schema: &mut Node, keyword: &str, words: Option<&str>) {
-    schema.extend(words.map(|words| (keyword.to_owned(), words.into())));
+    if let Some(words) = words {
+        schema.insert(keyword.into(), words.into());
+    }
+}
+
+/// Adds a doc comment in front of those of the types further in.
+fn describe(schema: &mut Node, words: Option<&str>) {
+    if let Some(words) = words {
+        lead_description(schema, words);
+    }
 }
 
 fn sentence(phrase: &str) -> String {
@@ -368,6 +424,8 @@ pub(super) fn constrain(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
         max_len,
         patterns,
         format,
+        // A schema has no keyword for some of these, and is itself the source of the others.
+        extras: _,
     } = bounds;
     if matches!(kind, Kind::Integer { .. } | Kind::Float { .. }) {
         constrain_number(schema, kind, bounds);
@@ -379,8 +437,12 @@ pub(super) fn constrain(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
         }
     }
     if let Some((fewest, most)) = kind.length_keywords() {
-        schema.extend((*min_len > 0).then(|| (fewest.to_owned(), (*min_len).into())));
-        schema.extend(max_len.map(|max| (most.to_owned(), max.into())));
+        if *min_len > 0 {
+            schema.insert(fewest.into(), json!(min_len));
+        }
+        if let Some(max_len) = max_len {
+            schema.insert(most.into(), json!(max_len));
+        }
     }
 }
 
@@ -408,6 +470,8 @@ fn constrain_number(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
             Bound::Excluded(end) => (exclusive, end),
             Bound::Unbounded => continue,
         };
-        schema.extend(end.portable().map(|end| (keyword.to_owned(), end.into())));
+        if let Some(end) = end.portable() {
+            schema.insert(keyword.into(), end.into());
+        }
     }
 }

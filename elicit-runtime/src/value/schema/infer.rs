@@ -2,7 +2,7 @@
 //!
 //! What is not understood becomes `Kind::Any`, and is left to serde.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Mutex, OnceLock};
 
 use schemars::JsonSchema;
@@ -48,7 +48,8 @@ pub(super) fn from_schema(schema: Value, definitions: Node) -> Link {
 
 struct Inference {
     definitions: Node,
-    /// The shapes made so far, by the text of their schema, so that a recursive type finds itself.
+    /// The named shapes and those being made, by the text of their schema, so that a recursive
+    /// type finds itself.
     links: HashMap<String, Link>,
 }
 
@@ -65,7 +66,7 @@ pub(super) fn link(shape: Shape) -> Link {
 }
 
 pub(super) fn newtype(link: Link) -> Kind {
-    Kind::Newtype(keep_one(Field::linked("0", link)))
+    Kind::Newtype(keep_one(Field::linked(keep("0"), link)))
 }
 
 impl Inference {
@@ -75,8 +76,13 @@ impl Inference {
             return link;
         }
         let cell = keep_one(OnceLock::new());
-        self.links.insert(key, Link::Inferred(cell));
+        self.links.insert(key.clone(), Link::Inferred(cell));
+        let is_named = schema.get("$ref").is_some();
         let shape = self.shape(schema);
+        // Two variants may have one schema, and yet other aliases and readers.
+        if !is_named {
+            self.links.remove(&key);
+        }
         cell.get_or_init(|| shape);
         Link::Inferred(cell)
     }
@@ -134,9 +140,11 @@ impl Inference {
                 unique: schema.get("uniqueItems") == Some(&true.into()),
             }
         } else if schema.get("minItems") == len && schema.get("maxItems") == len {
-            let fields = (members.into_iter().enumerate())
-                .map(|(index, member)| Field::linked(keep(&index.to_string()), self.link(member)));
-            Kind::Tuple(fields.collect::<Vec<_>>().leak())
+            let mut fields = Vec::new();
+            for (index, member) in members.into_iter().enumerate() {
+                fields.push(Field::linked(keep(&index.to_string()), self.link(member)));
+            }
+            Kind::Tuple(fields.leak())
         } else {
             Kind::Any
         }
@@ -158,7 +166,8 @@ impl Inference {
             let title = property["title"].as_str().map(keep);
             let default = property.get("default").cloned().map(keep_one);
             let mut field = Field::linked(keep(&name), self.link(property));
-            (field.title, field.shown_default) = (title, default);
+            field.title = title;
+            field.shown_default = default;
             field.omittable = !required.iter().any(|other| *other == name);
             field.secret = secret;
             fields.push(field);
@@ -224,14 +233,14 @@ impl Inference {
             let variants = resolved.into_iter().map(|one| self.internal(tag, one));
             return enumeration(Tagging::Internal(tag), variants.collect());
         }
-        if (resolved.iter()).all(|one| names(one).is_some() || only_key(one).is_some()) {
+        let is_external = |one: &Node| names(one).is_some() || only_key(one).is_some();
+        if resolved.iter().all(is_external) {
             let mut variants = Vec::new();
             for branch in &resolved {
                 let names = names(branch).unwrap_or_default();
                 variants.extend(units(&names, text(branch, "title")));
                 if let Some((name, payload)) = only_key(branch) {
-                    let payload = newtype(self.link(payload.clone()));
-                    variants.push(Variant::new(keep(name), payload));
+                    variants.push(self.variant(keep(name), payload.clone()));
                 }
             }
             return enumeration(Tagging::External, variants);
@@ -242,9 +251,10 @@ impl Inference {
             let name = text(resolved, "title")
                 .or(text(resolved, "type"))
                 .unwrap_or("value");
-            let name = match variants.iter().any(|other| other.name == name) {
-                true => keep(&format!("{name} {}", variants.len() + 1)),
-                false => keep(name),
+            let name = if variants.iter().any(|other| other.name == name) {
+                keep(&format!("{name} {}", variants.len() + 1))
+            } else {
+                keep(name)
             };
             variants.push(Variant::new(name, newtype(self.link(branch))));
         }
@@ -257,7 +267,28 @@ impl Inference {
         if let Some(Value::Object(properties)) = branch.get_mut("properties") {
             properties.shift_remove(tag);
         }
-        Variant::new(name, newtype(self.link(branch.into())))
+        self.variant(name, branch.into())
+    }
+
+    fn variant(&mut self, name: &'static str, payload: Value) -> Variant {
+        let mut rules = payload.clone();
+        remove_prose(&mut rules);
+        Variant {
+            payload_schema: Some(keep(&rules.to_string())),
+            ..Variant::new(name, newtype(self.link(payload)))
+        }
+    }
+}
+
+fn remove_prose(schema: &mut Value) {
+    match schema {
+        Value::Object(keywords) => keywords.retain(|keyword, inner| {
+            remove_prose(inner);
+            // A property may have one of these names too, but its schema is no string.
+            !(inner.is_string() && matches!(&**keyword, "title" | "description"))
+        }),
+        Value::Array(schemas) => schemas.iter_mut().for_each(remove_prose),
+        _ => {}
     }
 }
 
@@ -266,8 +297,10 @@ fn enumeration(tagging: Tagging, variants: Vec<Variant>) -> Kind {
 }
 
 fn units(names: &[&str], label: Option<&str>) -> Vec<Variant> {
+    // A title over several names is that of the group, and of no one variant.
+    let label = if names.len() == 1 { label } else { None };
     let unit = |name: &&str| Variant {
-        label: label.filter(|_| names.len() == 1).map(keep),
+        label: label.map(keep),
         ..Variant::unit(keep(name))
     };
     names.iter().map(unit).collect()
@@ -278,8 +311,11 @@ fn only_key(branch: &Node) -> Option<(&str, &Value)> {
     let properties = branch.get("properties")?.as_object()?;
     let (name, payload) = properties.iter().next()?;
     let is_closed = branch.get("additionalProperties") == Some(&false.into());
-    (is_closed && properties.len() == 1 && list(branch, "required") == [name.as_str()])
-        .then_some((name, payload))
+    let is_required = list(branch, "required") == [name.as_str()];
+    if is_closed && is_required && properties.len() == 1 {
+        return Some((name, payload));
+    }
+    None
 }
 
 fn tag_value(branch: &Node, tag: &str) -> Option<String> {
@@ -295,16 +331,18 @@ fn tag_value(branch: &Node, tag: &str) -> Option<String> {
 fn common_tag(branches: &[Node]) -> Option<&'static str> {
     let is_tag = |tag: &&str| {
         let values = branches.iter().map(|branch| tag_value(branch, tag));
-        (values.collect::<Option<std::collections::HashSet<_>>>())
-            .is_some_and(|values| values.len() == branches.len())
+        let distinct: Option<HashSet<_>> = values.collect();
+        distinct.is_some_and(|values| values.len() == branches.len())
     };
     let required = list(branches.first()?, "required").iter();
     required.filter_map(Value::as_str).find(is_tag).map(keep)
 }
 
 fn integer(schema: &Node) -> Kind {
-    let (min, max) =
-        (text(schema, "format").and_then(width)).unwrap_or((i64::MIN.into(), u64::MAX.into()));
+    let format = text(schema, "format");
+    let (min, max) = format
+        .and_then(width)
+        .unwrap_or((i64::MIN.into(), u64::MAX.into()));
     let excluded = schema.get("not");
     Kind::Integer {
         min,

@@ -1,16 +1,20 @@
 //! Keeps one schema object to the keywords that clients and model providers take.
 
+use std::ops::Bound;
+
 use serde_json::{Value, json};
 
-use super::node::{Node, any_of, is_union, names, node, take_object, text, width};
+use super::node::{Node, any_of, is_union, names, take_object, text, width};
 use super::pattern;
-use super::rules::UNCHECKED_FORMATS;
-use crate::value::shape::Format;
+use crate::value::shape::{Format, Range};
 
 /// Providers refuse a request whose schema has one of these.
 const REFUSED: &str = "not propertyNames uniqueItems multipleOf exclusiveMinimum exclusiveMaximum \
     contains minContains maxContains if then else dependentRequired dependentSchemas \
     unevaluatedItems unevaluatedProperties";
+
+/// The formats that JSON Schema defines beyond those of [`Format`].
+const OTHER_STANDARD_FORMATS: &str = "duration json-pointer regex time uri-reference uri-template";
 
 /// Rust code can build a value that breaks one of these, and a client would discard the result.
 const BREAKABLE: &str = "pattern minLength maxLength minProperties maxProperties";
@@ -31,8 +35,8 @@ pub(super) fn for_input(schema: &mut Node) {
             continue;
         };
         sentences.push(match (keyword, &rule) {
-            ("exclusiveMinimum", _) => closed(schema, "minimum", &rule, 1, "above"),
-            ("exclusiveMaximum", _) => closed(schema, "maximum", &rule, -1, "below"),
+            ("exclusiveMinimum", _) => closed(schema, "minimum", &rule, 1),
+            ("exclusiveMaximum", _) => closed(schema, "maximum", &rule, -1),
             ("uniqueItems", Value::Bool(true)) => "No item may repeat.".to_owned(),
             (_, Value::Bool(_)) => continue,
             ("multipleOf", _) => format!("Must be a multiple of {rule}."),
@@ -44,8 +48,12 @@ pub(super) fn for_input(schema: &mut Node) {
             _ => format!("Must satisfy the JSON Schema {}.", json!({keyword: rule})),
         });
     }
-    if text(schema, "format") == Some("partial-date-time") {
-        sentences.push("A date and time such as 2026-03-04T09:30:00.".to_owned());
+    match text(schema, "format") {
+        Some("partial-date-time") => {
+            sentences.push("A date and time such as 2026-03-04T09:30:00.".to_owned())
+        }
+        Some("ip") => sentences.push("An IP address such as 192.0.2.1 or 2001:db8::1".to_owned()),
+        _ => {}
     }
     describe(schema, sentences);
 }
@@ -71,7 +79,10 @@ pub(super) fn for_output(schema: &mut Node) {
 
 /// Whether JSON Schema defines a format. A strict validator refuses a schema with any other.
 pub(super) fn is_standard(format: &str) -> bool {
-    Format::named(format).is_some() || UNCHECKED_FORMATS.contains(&format)
+    match Format::named(format) {
+        Some(known) => known != Format::Ip,
+        None => OTHER_STANDARD_FORMATS.split(' ').any(|name| name == format),
+    }
 }
 
 /// Lets any key hold the values of `patternProperties`, and gives the patterns.
@@ -111,23 +122,42 @@ fn key_names(keys: &Node) -> String {
     }
 }
 
-/// States an exclusive bound as the nearest inclusive one, and gives what that leaves unsaid.
-fn closed(schema: &mut Node, keyword: &str, end: &Value, inward: i64, word: &str) -> String {
-    let whole = end
-        .as_i64()
-        .filter(|_| text(schema, "type") == Some("integer"));
-    let nearest = whole.map_or(end.clone(), |end| end.saturating_add(inward).into());
+/// States an exclusive bound as the nearest inclusive one, and gives a sentence if that is not exact.
+///
+/// `inward` is 1 for a minimum, and -1 for a maximum.
+fn closed(schema: &mut Node, keyword: &str, end: &Value, inward: i64) -> String {
+    let whole = match text(schema, "type") {
+        Some("integer") => end.as_i64(),
+        _ => None,
+    };
+    let nearest = match whole {
+        Some(whole) => whole.saturating_add(inward).into(),
+        None => end.clone(),
+    };
     let tightness = |end: &Value| end.as_f64().map(|end| end * inward as f64);
     if schema.get(keyword).and_then(tightness) < tightness(&nearest) {
         schema.insert(keyword.into(), nearest);
     }
-    whole.map_or(format!("Must be {word} {end}."), |_| String::new())
+    let (None, Some(end)) = (whole, end.as_f64()) else {
+        return String::new();
+    };
+    let open = if inward > 0 {
+        Range::new((Bound::Excluded(end), Bound::Unbounded))
+    } else {
+        Range::new(..end)
+    };
+    format!("Must be {open}.")
 }
 
 fn describe(schema: &mut Node, mut sentences: Vec<String>) {
     sentences.retain(|sentence| !sentence.is_empty());
-    if !sentences.is_empty() {
-        let before = text(schema, "description").map_or(String::new(), |old| format!("{old}\n"));
-        schema.extend(node(json!({"description": before + &sentences.join(" ")})));
+    if sentences.is_empty() {
+        return;
     }
+    let added = sentences.join(" ");
+    let description = match text(schema, "description") {
+        Some(old) => format!("{old}\n{added}"),
+        None => added,
+    };
+    schema.insert("description".into(), description.into());
 }

@@ -17,6 +17,25 @@ pub(super) const ANNOTATIONS: [&str; 7] = [
     "writeOnly",
 ];
 
+/// The keywords that `Rules` can hold.
+const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength \
+    maxLength minItems maxItems minProperties maxProperties pattern format";
+
+/// All other keywords that restrict a value.
+const STRUCTURE: &str = "$ref type enum const items prefixItems contains minContains maxContains \
+    uniqueItems unevaluatedItems properties required additionalProperties patternProperties \
+    propertyNames unevaluatedProperties dependentRequired dependentSchemas allOf anyOf oneOf not \
+    if then else";
+
+pub(super) fn is_bound(keyword: &str) -> bool {
+    BOUNDS.split(' ').any(|bound| bound == keyword)
+}
+
+/// Whether a keyword says nothing about which values are valid, as is true of any unknown one.
+pub(super) fn is_annotation(keyword: &str) -> bool {
+    !is_bound(keyword) && !STRUCTURE.split(' ').any(|known| known == keyword)
+}
+
 /// Turns `true` and `false` into the objects that mean the same.
 pub(super) fn node(schema: Value) -> Node {
     match schema {
@@ -31,7 +50,10 @@ pub(super) fn text<'a>(node: &'a Node, keyword: &str) -> Option<&'a str> {
 }
 
 pub(super) fn list<'a>(node: &'a Node, keyword: &str) -> &'a [Value] {
-    (node.get(keyword).and_then(Value::as_array)).map_or(&[], Vec::as_slice)
+    match node.get(keyword) {
+        Some(Value::Array(items)) => items,
+        _ => &[],
+    }
 }
 
 pub(super) fn take_list(node: &mut Node, keyword: &str) -> Vec<Value> {
@@ -53,7 +75,7 @@ pub(super) fn is_null(schema: &Value) -> bool {
 }
 
 pub(super) fn is_union(node: &Node) -> bool {
-    (["anyOf", "oneOf", "allOf"].iter()).any(|keyword| node.contains_key(*keyword))
+    node.contains_key("anyOf") || node.contains_key("oneOf") || node.contains_key("allOf")
 }
 
 /// The names, if the schema is a plain string `enum`.
@@ -83,6 +105,40 @@ pub(super) fn or_null(mut schema: Node) -> Node {
         any_of([rest.into(), json!({"type": "null"})])
     });
     schema
+}
+
+/// What a schema admits besides `null`, with any reference followed, and whether it admits `null`.
+pub(super) fn without_null(mut schema: Node, definitions: &Node) -> (Node, bool) {
+    let resolve = |schema: &mut Node| *schema = resolved(std::mem::take(schema), definitions);
+    keeping_descriptions(&mut schema, resolve);
+    if !list(&schema, "anyOf").iter().any(is_null) {
+        return (schema, false);
+    }
+    let mut branches = take_list(&mut schema, "anyOf");
+    branches.retain(|branch| !is_null(branch));
+    let mut content = any_of(branches);
+    keeping_descriptions(&mut content, resolve);
+    keeping_descriptions(&mut schema, |schema| merge(schema, content));
+    (schema, true)
+}
+
+/// Lets `inline` put a type's schema into a field's, and keeps the descriptions of both.
+pub(super) fn keeping_descriptions<T>(schema: &mut Node, inline: impl FnOnce(&mut Node) -> T) -> T {
+    let of_field = schema.shift_remove("description");
+    let outcome = inline(schema);
+    if let Some(Value::String(words)) = of_field {
+        lead_description(schema, &words);
+    }
+    outcome
+}
+
+/// Puts a field's description in front of the one that the schema has from its type.
+pub(super) fn lead_description(schema: &mut Node, words: &str) {
+    let both = match text(schema, "description") {
+        Some(own) if !words.contains(own) => format!("{words}\n\n{own}"),
+        _ => words.to_owned(),
+    };
+    schema.insert("description".into(), both.into());
 }
 
 /// Adds what `inner` says to `outer`, which wins where both give one annotation or bound.
@@ -172,7 +228,7 @@ pub(super) fn follow(schema: &mut Node, definitions: &Node) -> bool {
     true
 }
 
-/// The schema simplified, and no longer a reference. One definition may only refer to the next.
+/// The schema simplified, and no longer a reference. A definition may itself be a reference.
 pub(super) fn resolved(mut schema: Node, definitions: &Node) -> Node {
     simplify(&mut schema);
     for _ in 0..definitions.len() {
@@ -230,11 +286,8 @@ pub(super) fn subschemas(schema: &mut Node) -> Vec<(&str, Option<&str>, &mut Val
 
 /// The least and the greatest integer of one of schemars' formats, such as `uint32`.
 pub(super) fn width(format: &str) -> Option<(i128, u128)> {
-    let bits = match format
-        .strip_prefix('u')
-        .unwrap_or(format)
-        .strip_prefix("int")?
-    {
+    let signed = format.strip_prefix('u').unwrap_or(format);
+    let bits = match signed.strip_prefix("int")? {
         "" => usize::BITS,
         bits => bits.parse().ok().filter(|bits| (8..=128).contains(bits))?,
     };

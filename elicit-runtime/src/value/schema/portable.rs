@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::keywords;
 use super::node::{
-    Node, any_of, follow, is_null, list, merge, names, node, plain_name, referent, resolved,
-    simplify, split, subschemas, take_list, text, width,
+    Node, any_of, follow, is_null, keeping_descriptions, list, merge, names, node, plain_name,
+    referent, resolved, simplify, split, subschemas, take_list, text, width,
 };
 use crate::value::shape::Number;
 
+/// The keywords whose value may be too large for JavaScript.
 const BOUNDS: &str = "minimum maximum maxLength maxItems maxProperties";
 
 /// What a schema describes.
@@ -111,7 +112,7 @@ impl Portable {
         loop {
             simplify(schema);
             let recurs = referent(schema).is_some_and(|name| self.recursive.contains(&name));
-            if !recurs && follow(schema, &self.source) {
+            if !recurs && keeping_descriptions(schema, |schema| follow(schema, &self.source)) {
                 continue;
             }
             // Providers know `anyOf` best, and the branches of a partial value overlap.
@@ -130,7 +131,7 @@ impl Portable {
                 break;
             }
             for only in take_list(schema, "anyOf") {
-                merge(schema, node(only));
+                keeping_descriptions(schema, |schema| merge(schema, node(only)));
             }
         }
         if drops_null && schema.get("default").is_some_and(Value::is_null) {
@@ -158,11 +159,13 @@ impl Portable {
         let short = |name: &str| {
             let name = plain_name(name);
             let words = name.split('-').filter_map(|path| path.rsplit('.').next());
-            (words.filter(|word| !word.is_empty()).collect::<Vec<_>>()).join("_")
+            let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+            words.join("_")
         };
         let key = short(name);
-        let namesakes = (self.source.keys())
-            .filter(|other| self.recursive.contains(*other) && short(other) == key);
+        let names = self.source.keys();
+        let namesakes =
+            names.filter(|other| self.recursive.contains(*other) && short(other) == key);
         let suffix = match namesakes.take_while(|other| *other != name).count() {
             0 => String::new(),
             earlier => format!(".{}", earlier + 1),
@@ -195,7 +198,8 @@ pub(super) fn fold_names(schema: &mut Node) {
     let Some(named) = named.filter(|all| !all.is_empty()) else {
         return;
     };
-    let mut lines: Vec<_> = (text(schema, "description").into_iter().map(str::to_owned)).collect();
+    let mut lines = Vec::new();
+    lines.extend(text(schema, "description").map(str::to_owned));
     let mut all = Vec::new();
     for (branch, names) in named {
         let words = ["title", "description"].map(|keyword| text(branch, keyword));
@@ -223,9 +227,10 @@ fn give_items(schema: &mut Node) {
     if text(schema, "type") == Some("array") && !schema.contains_key("items") {
         let members = list(schema, "prefixItems");
         let is_closed = schema.get("maxItems") == Some(&members.len().into());
-        let items = match is_closed && !members.is_empty() {
-            true => any_of(members.iter().cloned()),
-            false => Node::new(),
+        let items = if is_closed && !members.is_empty() {
+            any_of(members.iter().cloned())
+        } else {
+            Node::new()
         };
         schema.insert("items".into(), items.into());
     }
@@ -233,11 +238,14 @@ fn give_items(schema: &mut Node) {
 
 /// States an integer's width as bounds, and drops bounds and formats that clients stumble over.
 fn state_numbers(schema: &mut Node) {
-    let width = text(schema, "format").and_then(width);
+    let width = match (text(schema, "type"), text(schema, "format")) {
+        (Some("integer"), Some(format)) => width(format),
+        _ => None,
+    };
     if text(schema, "format").is_some_and(|format| !keywords::is_standard(format)) {
         schema.shift_remove("format");
     }
-    let width = width.filter(|_| text(schema, "type") == Some("integer"));
+
     if let Some((min, max)) = width {
         for (keyword, end) in [("minimum", Number::from(min)), ("maximum", max.into())] {
             if let Some(end) = end.portable() {
@@ -246,13 +254,16 @@ fn state_numbers(schema: &mut Node) {
         }
     }
     schema.retain(|keyword, value| {
-        let number = (value.as_number().and_then(serde_json::Number::as_i128))
-            .map_or_else(|| value.as_f64().map(Number::from), |n| Some(n.into()));
-        !BOUNDS.split(' ').any(|bound| bound == keyword)
-            || number.is_none_or(|number| number.portable().is_some())
+        let is_bound = BOUNDS.split(' ').any(|bound| bound == keyword);
+        let is_too_large = Number::of_json(value).is_some_and(|number| number.portable().is_none());
+        !(is_bound && is_too_large)
     });
     let is_bounded = schema.contains_key("minimum") && schema.contains_key("maximum");
-    if let Some((min, _)) = width.filter(|&(_, max)| max > u64::MAX.into() && !is_bounded) {
+    // Past 64 bits, a number travels as a string of digits.
+    if let Some((min, max)) = width
+        && max > u64::MAX.into()
+        && !is_bounded
+    {
         let digits = if min < 0 { "^-?[0-9]+$" } else { "^[0-9]+$" };
         let digits = json!({"type": "string", "pattern": digits});
         split(schema, |integer| any_of([integer.into(), digits]));

@@ -1,6 +1,7 @@
 //! The input and output schemas of a tool.
 
 use schemars::generate::SchemaSettings;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::Describe;
@@ -22,7 +23,7 @@ pub(crate) struct Input<'a> {
 }
 
 /// What a tool's `structuredContent` looks like.
-pub(crate) struct Output {
+pub(crate) struct OutputSchema {
     pub(crate) schema: Map<String, Value>,
     /// The value goes under `result`.
     pub(crate) wrapped: bool,
@@ -50,16 +51,14 @@ pub(crate) fn input(params: &[Input<'_>]) -> Map<String, Value> {
     let mut portable = Portable::new(generator.take_definitions(false));
     let mut root = node(json!({"type": "object", "properties": {}}));
     for (param, schema) in params.iter().zip(described) {
-        let purpose = match param.partial {
-            true => Purpose::Partial,
-            false => Purpose::Input,
+        let purpose = if param.partial {
+            Purpose::Partial
+        } else {
+            Purpose::Input
         };
         let mut schema = portable.rewrite(portable.unfold(schema), purpose, false);
-        if let Some(serde) = param.foreign.and(param.field.shape().deserializes) {
-            let Field { name, flatten, .. } = *param.field;
-            nulls::offer(&mut schema, &|value| {
-                (serde.reads)(if flatten { &value } else { &value[name] })
-            });
+        if param.foreign.is_some() {
+            nulls::offer(&mut schema, param.field);
         }
         let mut part = plain_object(schema, &portable, 8);
         if !param.field.is_required() {
@@ -84,7 +83,8 @@ fn plain_object(mut schema: Node, portable: &Portable, depth: usize) -> Node {
         Some(depth) => plain_object(portable.expand(node(part)), portable, depth),
         None => Node::new(),
     };
-    let parts: Vec<_> = (take_list(&mut schema, "allOf").into_iter().map(flatten)).collect();
+    let parts = take_list(&mut schema, "allOf").into_iter();
+    let parts: Vec<_> = parts.map(flatten).collect();
     let branches = take_list(&mut schema, "anyOf").into_iter();
     let mut branches: Vec<_> = branches.filter(|one| !is_null(one)).map(flatten).collect();
     schema.retain(|keyword, value| match keyword.as_str() {
@@ -92,12 +92,18 @@ fn plain_object(mut schema: Node, portable: &Portable, depth: usize) -> Node {
         "additionalProperties" => *value != false,
         _ => false,
     });
-    let mut required = (branches.first()).map_or(Vec::new(), |one| list(one, "required").to_vec());
-    required.retain(|name| (branches.iter()).all(|one| list(one, "required").contains(name)));
+    // A key is required only if every branch requires it.
+    let mut required = match branches.first() {
+        Some(first) => list(first, "required").to_vec(),
+        None => Vec::new(),
+    };
     let mut properties = Node::new();
-    for (name, one) in (branches.iter_mut()).flat_map(|one| take_object(one, "properties")) {
-        if let Value::Array(all) = properties.entry(name).or_insert(json!([])) {
-            all.push(one);
+    for branch in &mut branches {
+        required.retain(|name| list(branch, "required").contains(name));
+        for (name, one) in take_object(branch, "properties") {
+            if let Value::Array(all) = properties.entry(name).or_insert(json!([])) {
+                all.push(one);
+            }
         }
     }
     for all in properties.values_mut() {
@@ -116,7 +122,11 @@ fn plain_object(mut schema: Node, portable: &Portable, depth: usize) -> Node {
 }
 
 /// A tool's `outputSchema`, which has an object root and covers each status that it can give.
-pub(crate) fn output(describe: Describe, may_ask: bool, has_message: bool) -> Output {
+pub(crate) fn output(
+    describe: impl FnOnce(&mut SchemaGenerator) -> Schema,
+    may_ask: bool,
+    has_message: bool,
+) -> OutputSchema {
     let settings = SchemaSettings::draft2020_12().for_serialize();
     let mut generator = settings.into_generator();
     let described = node(describe(&mut generator).into());
@@ -137,7 +147,7 @@ pub(crate) fn output(describe: Describe, may_ask: bool, has_message: bool) -> Ou
     } else {
         value
     };
-    Output {
+    OutputSchema {
         schema: portable.finish(root),
         wrapped,
     }

@@ -1,8 +1,8 @@
-//! A named place for a value: a field of a type, or a parameter of a tool.
+//! Describes a field of a type, or a parameter of a tool.
 
 use serde_json::Value;
 
-use super::{CustomReader, Fragment, Kind, Link, Prompts, Range, RangeRule, Rules, Shape};
+use super::{CustomReader, Fragment, Kind, Link, Prompts, Range, Rules, Shape};
 use crate::value::traits::Elicitation;
 
 /// A field, with the options that apply to it.
@@ -11,14 +11,15 @@ pub struct Field {
     /// serde's name, or the position of an unnamed field.
     pub(crate) name: &'static str,
     pub(crate) aliases: &'static [&'static str],
+    /// Leads to the shape of the field's type.
     pub(crate) link: Link,
     pub(crate) title: Option<&'static str>,
     pub(crate) prompts: Prompts,
     pub(crate) rules: Rules,
     pub(crate) default: Option<fn() -> Value>,
-    /// It may be left out, and then stays out: only serde knows its default.
+    /// The field may be left out. Only serde knows its default, so elicit fills nothing in.
     pub(crate) omittable: bool,
-    /// serde would fill in the same default, so that it need not be written out and read back.
+    /// serde has the same `default`, so elicit can leave a missing field for serde to fill in.
     pub(crate) is_default_known_to_serde: bool,
     /// The default that a schema states, for a form to show.
     pub(crate) shown_default: Option<&'static Value>,
@@ -26,6 +27,8 @@ pub struct Field {
     pub(crate) may_be_skipped: bool,
     pub(crate) flatten: bool,
     pub(crate) secret: bool,
+    /// The field is a secret, and the `Serialize` of the type that has it leaves it out of a result.
+    pub(crate) hides_itself: bool,
     pub(crate) code: Option<Fragment>,
 }
 
@@ -46,6 +49,7 @@ impl Field {
             may_be_skipped: false,
             flatten: false,
             secret: false,
+            hides_itself: false,
             code: None,
         }
     }
@@ -69,11 +73,11 @@ impl Field {
 
     /// Bounds a number.
     pub const fn range(mut self, range: fn() -> Range) -> Self {
-        self.rules.range = Some(RangeRule::Declared(range));
+        self.rules = self.rules.range(range);
         self
     }
 
-    /// Sets the value, as serde writes it, that stands in when none is given.
+    /// Sets the value to use when none is given. The function returns it as serde would write it.
     pub const fn default(mut self, default: fn() -> Value) -> Self {
         self.default = Some(default);
         self
@@ -92,9 +96,16 @@ impl Field {
         self
     }
 
-    /// Keeps the field out of MCP forms, proposals, messages and emitted code.
+    /// Keeps the field out of MCP forms, results, messages and emitted code.
     pub const fn secret(mut self) -> Self {
         self.secret = true;
+        self
+    }
+
+    /// Says that the `Serialize` which `#[elicit]` wrote leaves this secret out of a result.
+    #[doc(hidden)]
+    pub const fn hides_itself(mut self) -> Self {
+        self.hides_itself = true;
         self
     }
 
@@ -110,5 +121,10 @@ impl Field {
 
     pub(crate) fn shape(&self) -> &'static Shape {
         self.link.get()
+    }
+
+    /// Whether it is a secret, or its type holds one.
+    pub(crate) fn holds_secret(&self) -> bool {
+        self.secret || self.shape().find_secret().is_some()
     }
 }

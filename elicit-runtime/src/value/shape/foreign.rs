@@ -1,12 +1,16 @@
 //! What the attributes of serde and schemars add to a shape. Only the expansion sets these.
 
+use schemars::{Schema, SchemaGenerator};
 use serde_json::Value;
 
-use super::{Field, Link, Shape, Variant};
+use super::{Field, Link, RuleList, Rules, Shape, Variant};
 use crate::value::schema::Edit;
 
 /// The effect of schemars' attributes on a schema.
 pub(crate) type Edits = fn(&mut Edit<'_>);
+
+/// Gives the schema of a type's own `JsonSchema`, if it has one.
+pub(crate) type OwnSchema = fn(&mut SchemaGenerator) -> Option<Schema>;
 
 /// Runs a field's `deserialize_with`. Gives its result as JSON, or `null` if that has none.
 pub(crate) type CustomReader = fn(&Value) -> Result<Value, String>;
@@ -22,6 +26,12 @@ impl Field {
         if let Link::Declared(shape) = self.link {
             self.link = Link::Edited(shape, edits);
         }
+        self
+    }
+
+    /// Sets the rules of schemars', validator's and garde's attributes, one for each.
+    pub const fn also(mut self, rules: &'static [fn() -> Rules]) -> Self {
+        self.rules.also = RuleList::Declared(rules);
         self
     }
 
@@ -62,6 +72,11 @@ impl Shape {
         self
     }
 
+    pub const fn own_schema(mut self, schema: OwnSchema) -> Self {
+        self.own_schema = Some(schema);
+        self
+    }
+
     /// Names the variant of `#[serde(other)]`, which is not among those listed.
     pub const fn catch_all(mut self, variant: &'static str) -> Self {
         self.catch_all = Some(variant);
@@ -84,7 +99,11 @@ impl Shape {
             Link::Inferred(_) => false,
         };
         let is_plain = |shape: &Shape| {
-            shape.written.is_none() && shape.kind.links().into_iter().all(is_as_declared)
+            // serde does not check these rules, so a value in Rust may break them.
+            let mut fields = shape.kind.fields().into_iter();
+            fields.all(|field| field.rules.also.is_empty())
+                && shape.written.is_none()
+                && shape.kind.links().into_iter().all(is_as_declared)
         };
         self.reachable().into_iter().all(is_plain)
     }

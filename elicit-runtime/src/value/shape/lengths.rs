@@ -20,7 +20,8 @@ impl Lengths {
             Bound::Excluded(end) => Some(end.saturating_add_signed(inward)),
             Bound::Unbounded => None,
         };
-        let (min, max) = (end(range.start_bound(), 1), end(range.end_bound(), -1));
+        let min = end(range.start_bound(), 1);
+        let max = end(range.end_bound(), -1);
         Self {
             min: min.unwrap_or(0),
             max,
@@ -32,10 +33,10 @@ impl Lengths {
     }
 
     pub(crate) fn admit(self, len: usize, unit: &str) -> Result<(), String> {
-        match self.contains(len) {
-            true => Ok(()),
-            false => Err(format!("expected {}, but got {len}", self.in_words(unit))),
+        if self.contains(len) {
+            return Ok(());
         }
+        Err(format!("expected {}, but got {len}", self.in_words(unit)))
     }
 
     /// Completes "expected …", as in `1 to 3 characters`.

@@ -12,7 +12,7 @@ use crate::value::traits::Elicitation;
 pub(crate) enum Link {
     /// To a `const` shape.
     Declared(fn() -> &'static Shape),
-    /// To a `const` shape, under the rules that a field's schemars attributes add.
+    /// To a `const` shape, whose schema a field's `with`, `extend` or `transform` changes.
     Edited(fn() -> &'static Shape, Edits),
     /// To a shape worked out from a JSON Schema at start-up.
     Inferred(&'static OnceLock<Shape>),
@@ -27,7 +27,7 @@ impl Link {
         const UNKNOWN: &Shape = &Shape::new::<serde_json::Value>("Value", Kind::Any);
         match self {
             Self::Declared(shape) => shape(),
-            Self::Edited(shape, edits) => schema::refined(shape, edits),
+            Self::Edited(shape, edits) => schema::edited_shape(shape, edits),
             Self::Inferred(shape) => shape.get().unwrap_or(UNKNOWN),
         }
     }

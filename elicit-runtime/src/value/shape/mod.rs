@@ -3,12 +3,15 @@
 //! `#[elicit]` writes a [`Shape`] for you. Build one yourself only to implement
 //! [`Elicitation`](crate::Elicitation) by hand.
 
+mod bounds;
 mod field;
 mod foreign;
+mod keys;
+pub(crate) mod learned;
 mod lengths;
 mod link;
 mod range;
-mod rules;
+pub(crate) mod rules;
 mod setters;
 mod variant;
 
@@ -18,16 +21,23 @@ use std::ptr;
 
 use serde::de::DeserializeOwned;
 
+pub(crate) use bounds::Bounds;
 pub use field::Field;
-pub(crate) use foreign::{CustomReader, Edits};
+pub(crate) use foreign::{CustomReader, Edits, OwnSchema};
+pub(crate) use keys::{KeyOwners, KeySet};
 pub(crate) use lengths::Lengths;
 pub(crate) use link::Link;
 pub(crate) use range::Digits;
 pub use range::{Number, Range};
-pub(crate) use rules::{Bounds, RangeRule, Rules};
 pub use rules::{Check, Format, Fragment};
+pub(crate) use rules::{Extra, RangeRule, RuleList, Rules};
 pub(crate) use variant::Enum;
 pub use variant::{Tagging, Variant};
+
+use super::json::{self, Probe, Verdict};
+
+/// Stops a type that wraps itself, such as `struct A(Option<Box<A>>)`.
+const MOST_WRAPPERS: usize = 16;
 
 /// What a type looks like to serde, and how to ask for it.
 #[derive(Debug, Clone, Copy)]
@@ -43,6 +53,8 @@ pub struct Shape {
     pub(crate) notes: &'static [(&'static str, &'static str)],
     /// What the type's own schemars attributes do to its schema.
     pub(crate) edits: Option<Edits>,
+    /// Set by `derive(Elicit)`, which leaves the `JsonSchema` to the author.
+    pub(crate) own_schema: Option<OwnSchema>,
     /// The variant of `#[serde(other)]`.
     pub(crate) catch_all: Option<&'static str>,
     /// The shape of what serde writes, where that is not what it reads.
@@ -54,7 +66,7 @@ pub struct Shape {
 /// Tries a value on a type's own `Deserialize`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Deserializes {
-    pub(crate) reads: fn(&serde_json::Value) -> Result<(), String>,
+    pub(crate) verdict: fn(&Probe<'_>) -> Verdict,
     /// The shape comes from a schema, which has no aliases and knows of no `deserialize_with`.
     pub(crate) is_plain: bool,
 }
@@ -147,15 +159,15 @@ impl Prompts {
 
 impl Shape {
     pub(crate) const fn new<T: ?Sized>(name: &'static str, kind: Kind) -> Self {
-        let (prompts, rules) = (Prompts::NONE, Rules::NONE);
         Self {
             name,
             rust_type: type_name::<T>,
             kind,
-            prompts,
-            rules,
+            prompts: Prompts::NONE,
+            rules: Rules::NONE,
             notes: &[],
             edits: None,
+            own_schema: None,
             catch_all: None,
             written: None,
             deserializes: None,
@@ -165,8 +177,10 @@ impl Shape {
     /// A type that only its schema describes, so that serde must be asked about the rest.
     pub(crate) fn plain<T: DeserializeOwned>() -> Self {
         let mut shape = Self::new::<T>("Value", Kind::Any);
-        let (reads, is_plain) = (super::json::reads::<T>, true);
-        shape.deserializes = Some(Deserializes { reads, is_plain });
+        shape.deserializes = Some(Deserializes {
+            verdict: json::verdict::<T>,
+            is_plain: true,
+        });
         shape
     }
 
@@ -222,14 +236,21 @@ impl Shape {
     /// Lets serde be asked which variant of the untagged enum `T` it would take.
     #[doc(hidden)]
     pub const fn tried_on<T: DeserializeOwned>(mut self) -> Self {
-        let (reads, is_plain) = (super::json::reads::<T>, false);
-        self.deserializes = Some(Deserializes { reads, is_plain });
+        self.deserializes = Some(Deserializes {
+            verdict: json::verdict::<T>,
+            is_plain: false,
+        });
         self
+    }
+
+    /// Whether the shape was worked out from a type's schema.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.deserializes.is_some_and(|serde| serde.is_plain)
     }
 
     /// Whether this is an `Option<Option<T>>`, for which `null` and a missing key differ.
     pub(crate) fn is_double_option(&self) -> bool {
-        matches!(self.core(), Kind::Option(_)) && super::json::is_double_option((self.rust_type)())
+        matches!(self.core(), Kind::Option(_)) && json::is_double_option((self.rust_type)())
     }
 
     /// The structure under any newtypes.
@@ -253,7 +274,8 @@ impl Shape {
     /// The first secret field anywhere in this shape, as `Type.field`.
     pub(crate) fn find_secret(&'static self) -> Option<String> {
         // By address, since the shapes that come from a schema have no type to be told apart by.
-        let (mut seen, mut shapes) = (HashSet::new(), VecDeque::from([self]));
+        let mut seen = HashSet::new();
+        let mut shapes = VecDeque::from([self]);
         while let Some(shape) = shapes.pop_front() {
             if let Some(secret) = shape.kind.fields().into_iter().find(|field| field.secret) {
                 return Some(format!("{}.{}", shape.name, secret.name));
@@ -275,12 +297,14 @@ impl Kind {
         }
     }
 
-    /// The structure under any newtypes and options. A type can wrap itself, so there is a limit.
+    /// The structure under any newtypes and options.
     pub(crate) fn innermost(&self) -> &Self {
-        (0..16).fold(self.core(), |kind, _| match kind {
-            Self::Option(inner) => inner.get().core(),
-            kind => kind,
-        })
+        let mut kind = self.core();
+        for _ in 0..MOST_WRAPPERS {
+            let Self::Option(inner) = kind else { break };
+            kind = inner.get().core();
+        }
+        kind
     }
 
     /// The fields of a struct, or of all the variants of an enum.
@@ -326,6 +350,9 @@ impl Kind {
         let Self::Enum(Enum { variants, .. }) = *self else {
             return None;
         };
-        variants.iter().all(Variant::is_unit).then_some(variants)
+        if !variants.iter().all(Variant::is_unit) {
+            return None;
+        }
+        Some(variants)
     }
 }

@@ -31,7 +31,10 @@ from_integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 usize);
 
 impl From<u128> for Number {
     fn from(value: u128) -> Self {
-        Self(i128::try_from(value).map_or(Digits::Huge(value), Digits::Signed))
+        match i128::try_from(value) {
+            Ok(signed) => Self(Digits::Signed(signed)),
+            Err(_) => Self(Digits::Huge(value)),
+        }
     }
 }
 
@@ -48,6 +51,14 @@ impl From<f64> for Number {
 }
 
 impl Number {
+    pub(crate) fn of_json(value: &serde_json::Value) -> Option<Self> {
+        let number = value.as_number()?;
+        match number.as_i128() {
+            Some(whole) => Some(whole.into()),
+            None => number.as_f64().map(Self::from),
+        }
+    }
+
     pub(crate) fn as_f64(self) -> f64 {
         match self.0 {
             Digits::Signed(value) => value as f64,
@@ -55,6 +66,34 @@ impl Number {
             Digits::Single(value) => value.into(),
             Digits::Double(value) => value,
         }
+    }
+
+    /// Whether this is a whole multiple of `step`, in decimal, where 0.3 is one of 0.1.
+    pub(crate) fn is_multiple_of(self, step: Self) -> bool {
+        let Some((digits, exponent)) = self.decimal() else {
+            // Zero has no such digits, and is a multiple of everything.
+            return self == 0.into();
+        };
+        let Some((step, step_exponent)) = step.decimal() else {
+            return false;
+        };
+        let mut remainder = digits % step;
+        for _ in step_exponent..exponent {
+            // A step comes from JSON and so fits in 64 bits, which leaves room for this.
+            remainder = remainder * 10 % step;
+        }
+        exponent >= step_exponent && remainder == 0
+    }
+
+    /// The digits without any trailing zeros, and the power of ten that they are multiplied by.
+    fn decimal(self) -> Option<(u128, isize)> {
+        let text = self.to_string();
+        let unsigned = text.trim_start_matches('-');
+        let (units, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let all = [units, decimals].concat();
+        let digits = all.trim_end_matches('0');
+        let exponent = units.len() as isize - digits.len() as isize;
+        Some((digits.parse().ok()?, exponent))
     }
 
     /// The number in JSON, unless it lies past ±2^53, where JavaScript would round it.
@@ -122,6 +161,34 @@ impl Range {
         }
     }
 
+    /// The numbers from `min` to `max`, both included. A missing end is open.
+    pub(crate) fn between<N: Into<Number>>(min: Option<N>, max: Option<N>) -> Self {
+        let included = |end: Option<N>| match end {
+            Some(end) => Bound::Included(end.into()),
+            None => Bound::Unbounded,
+        };
+        Self {
+            low: included(min),
+            high: included(max),
+        }
+    }
+
+    /// The range in words that stand alone, as in `at least 1`. A range without ends has none.
+    pub(crate) fn caption(self) -> Option<String> {
+        use Bound::{Excluded, Included, Unbounded};
+        Some(match (self.low, self.high) {
+            (Unbounded, Unbounded) => return None,
+            (Included(low), Included(high)) => format!("from {low} to {high}"),
+            (Included(low), Excluded(high)) => format!("at least {low} and below {high}"),
+            (Included(low), Unbounded) => format!("at least {low}"),
+            (Excluded(low), Included(high)) => format!("above {low} and at most {high}"),
+            (Excluded(low), Excluded(high)) => format!("above {low} and below {high}"),
+            (Excluded(low), Unbounded) => format!("above {low}"),
+            (Unbounded, Included(high)) => format!("at most {high}"),
+            (Unbounded, Excluded(high)) => format!("below {high}"),
+        })
+    }
+
     /// NaN lies in no range that has an end.
     pub(crate) fn contains(&self, number: Number) -> bool {
         (self.low, self.high).contains(&number)
@@ -135,12 +202,25 @@ impl Range {
         }
     }
 
+    /// The same range for an `f32`, whose 0.1 lies above the 0.1 of an `f64`.
+    pub(crate) fn single(self) -> Self {
+        let round = |end: Number| match end.0 {
+            Digits::Double(double) => Number::from(double as f32),
+            _ => end,
+        };
+        Self {
+            low: self.low.map(round),
+            high: self.high.map(round),
+        }
+    }
+
     /// The same whole numbers, with both ends included.
     pub(crate) fn closed(self) -> Self {
         let close = |bound, step: i8| match bound {
-            Bound::Excluded(Number(Digits::Signed(end))) => end
-                .checked_add(step.into())
-                .map_or(bound, |end| Bound::Included(end.into())),
+            Bound::Excluded(Number(Digits::Signed(end))) => match end.checked_add(step.into()) {
+                Some(end) => Bound::Included(end.into()),
+                None => bound,
+            },
             bound => bound,
         };
         Self {
@@ -167,17 +247,10 @@ fn tighter(left: Bound<Number>, right: Bound<Number>, inward: Ordering) -> Bound
 /// Completes "a number …", as in `from 1 to 16` or `above 0`.
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        use Bound::{Excluded, Included, Unbounded};
-        match (self.low, self.high) {
-            (Unbounded, Unbounded) => f.write_str("of any size"),
-            (Included(low), Included(high)) => write!(f, "from {low} to {high}"),
-            (Included(low), Excluded(high)) => write!(f, "of at least {low} and below {high}"),
-            (Included(low), Unbounded) => write!(f, "of at least {low}"),
-            (Excluded(low), Included(high)) => write!(f, "above {low} and at most {high}"),
-            (Excluded(low), Excluded(high)) => write!(f, "above {low} and below {high}"),
-            (Excluded(low), Unbounded) => write!(f, "above {low}"),
-            (Unbounded, Included(high)) => write!(f, "of at most {high}"),
-            (Unbounded, Excluded(high)) => write!(f, "below {high}"),
+        match self.caption() {
+            None => f.write_str("of any size"),
+            Some(words) if words.starts_with("at ") => write!(f, "of {words}"),
+            Some(words) => f.write_str(&words),
         }
     }
 }

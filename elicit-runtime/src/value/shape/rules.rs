@@ -1,10 +1,8 @@
 //! The constraints on a value, beyond its type.
 
-use std::ops::Bound::Included;
-
 use serde_json::Value;
 
-use super::{Kind, Lengths, Range};
+use super::{Lengths, Number, Range};
 
 /// A check of a value as serde writes it. The error is the reason that a person or a model reads.
 pub type Check = fn(&Value) -> Result<(), String>;
@@ -29,17 +27,19 @@ pub enum Format {
     Ipv4,
     /// `2001:db8::1`
     Ipv6,
+    /// `192.0.2.1` or `2001:db8::1`
+    Ip,
 }
 
 impl Format {
-    /// The format that JSON Schema calls by this name.
+    /// The format that a schema calls by this name.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        use Format::{Date, DateTime, Email, Hostname, Ipv4, Ipv6, Uri, Uuid};
-        let all = [Email, Uri, Date, DateTime, Uuid, Hostname, Ipv4, Ipv6];
+        use Format::{Date, DateTime, Email, Hostname, Ip, Ipv4, Ipv6, Uri, Uuid};
+        let all = [Email, Uri, Date, DateTime, Uuid, Hostname, Ipv4, Ipv6, Ip];
         all.into_iter().find(|format| format.as_str() == name)
     }
 
-    /// JSON Schema's name for the format.
+    /// The format's name in a schema.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Email => "email",
@@ -50,6 +50,7 @@ impl Format {
             Self::Hostname => "hostname",
             Self::Ipv4 => "ipv4",
             Self::Ipv6 => "ipv6",
+            Self::Ip => "ip",
         }
     }
 }
@@ -70,15 +71,62 @@ pub enum Fragment {
 ///
 /// All but `check` reach through `Option` and newtypes, to the number, text or collection inside.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Rules {
+pub struct Rules {
     pub(crate) range: Option<RangeRule>,
     pub(crate) min_len: usize,
     pub(crate) max_len: Option<usize>,
     pub(crate) pattern: Option<&'static str>,
     pub(crate) format: Option<Format>,
+    pub(crate) extra: Option<Extra>,
+    /// The rules from schemars', validator's and garde's attributes, or from a schema.
+    /// They hold beside the others, but the type's `Deserialize` does not check them.
+    pub(crate) also: RuleList,
     pub(crate) check: Option<Check>,
-    /// The keywords of the type's own schema that nothing checks, for a warning at start-up.
+    /// The check calls the author's `validate`, which answers for the rules that are not enforced.
+    pub(crate) is_validated: bool,
+    /// The keywords of the type's own schema that nothing checks, for an error at start-up.
     pub(crate) unenforced: &'static [&'static str],
+}
+
+/// A rule that other libraries have, and that `#[elicit]` has no option for.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Extra {
+    MultipleOf(&'static Number),
+    /// garde counts the length of a text in bytes.
+    MaxBytes(usize),
+    /// A second format of one text.
+    Format(Format),
+    /// The text is a duration.
+    Duration,
+    /// The rules for each item of a list.
+    Items(RuleList),
+}
+
+/// Rules from attributes, whose operands need not be constants, or from a schema.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum RuleList {
+    Declared(&'static [fn() -> Rules]),
+    Inferred(&'static [Rules]),
+}
+
+impl RuleList {
+    fn len(self) -> usize {
+        match self {
+            Self::Declared(list) => list.len(),
+            Self::Inferred(list) => list.len(),
+        }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Rules> {
+        (0..self.len()).map(move |index| match self {
+            Self::Declared(list) => list[index](),
+            Self::Inferred(list) => list[index],
+        })
+    }
 }
 
 /// A range from an attribute, which a `const` cannot compute, or from a schema.
@@ -98,77 +146,35 @@ impl RangeRule {
 }
 
 impl Rules {
-    pub(crate) const NONE: Self = Self {
+    /// No rule at all, which the setters start from.
+    pub const NONE: Self = Self {
         range: None,
         min_len: 0,
         max_len: None,
         pattern: None,
         format: None,
+        extra: None,
+        also: RuleList::Inferred(&[]),
         check: None,
+        is_validated: false,
         unenforced: &[],
     };
 
     pub(crate) fn is_none(&self) -> bool {
         let is_textual = self.pattern.is_some() || self.format.is_some();
-        let is_bounded = self.range.is_some() || self.min_len > 0 || self.max_len.is_some();
-        !is_textual && !is_bounded && self.check.is_none()
-    }
-}
-
-/// Everything that bounds one value: the rules of its field, and of each newtype around it.
-#[derive(Debug, Clone)]
-pub(crate) struct Bounds {
-    pub(crate) range: Range,
-    pub(crate) min_len: usize,
-    pub(crate) max_len: Option<usize>,
-    pub(crate) patterns: Vec<&'static str>,
-    pub(crate) format: Option<Format>,
-}
-
-impl Default for Bounds {
-    fn default() -> Self {
-        Self::NONE
-    }
-}
-
-impl Bounds {
-    pub(crate) const NONE: Self = Self {
-        range: Range::ALL,
-        min_len: 0,
-        max_len: None,
-        patterns: Vec::new(),
-        format: None,
-    };
-
-    pub(crate) fn and(mut self, rules: &Rules) -> Self {
-        let Rules {
-            range,
-            min_len,
-            max_len,
-            pattern,
-            format,
-            check: _,
-            unenforced: _,
-        } = *rules;
-        self.range = range.map_or(self.range, |range| self.range.intersect(range.get()));
-        self.min_len = self.min_len.max(min_len);
-        self.max_len = self.max_len.into_iter().chain(max_len).min();
-        self.patterns.extend(pattern);
-        self.format = self.format.or(format);
-        self
+        let is_bounded = self.range.is_some() || self.lengths() != Lengths::ANY;
+        let has_others = self.extra.is_some() || !self.also.is_empty();
+        !is_textual && !is_bounded && !has_others && self.check.is_none()
     }
 
-    /// The range, narrowed to what a number of this kind can hold.
-    pub(crate) fn range_of(&self, kind: &Kind) -> Range {
-        let Kind::Integer { min, max, .. } = *kind else {
-            return self.range;
-        };
-        let (low, high) = (Included(min.into()), Included(max.into()));
-        self.range.intersect(Range { low, high }).closed()
+    pub(crate) fn has_format(&self) -> bool {
+        self.format.is_some() || self.also.iter().any(|more| more.has_format())
     }
 
     pub(crate) fn lengths(&self) -> Lengths {
-        let (min, max) = (self.min_len, self.max_len);
-        Lengths { min, max }
+        Lengths {
+            min: self.min_len,
+            max: self.max_len,
+        }
     }
 }

@@ -45,11 +45,13 @@ impl Enum {
     }
 
     pub(crate) fn tagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
-        (self.variants.iter()).filter(move |variant| self.is_tagged(variant))
+        let variants = self.variants.iter();
+        variants.filter(move |variant| self.is_tagged(variant))
     }
 
     pub(crate) fn untagged(self) -> impl Iterator<Item = &'static Variant> + Clone {
-        (self.variants.iter()).filter(move |variant| !self.is_tagged(variant))
+        let variants = self.variants.iter();
+        variants.filter(move |variant| !self.is_tagged(variant))
     }
 }
 
@@ -63,6 +65,8 @@ pub struct Variant {
     /// `Unit`, `Newtype`, `Tuple` or `Struct`.
     pub(crate) payload: Kind,
     pub(crate) untagged: bool,
+    /// In a plain type, the rules of the payload as text, for telling whether two are alike.
+    pub(crate) payload_schema: Option<&'static str>,
     pub(crate) edits: Option<Edits>,
 }
 
@@ -75,6 +79,7 @@ impl Variant {
             doc: None,
             payload,
             untagged: false,
+            payload_schema: None,
             edits: None,
         }
     }

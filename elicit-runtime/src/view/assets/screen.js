@@ -8,7 +8,7 @@ import { widget } from "./fields.js";
 /** @typedef {{ name: string, message: string, url?: string, outline?: Outline, faults?: Record<string, string> }} Question */
 /** @typedef {{ title: string, approval: boolean, skippable: boolean, questions: Question[] }} Round */
 /** @typedef {Record<string, { action: string, content?: import("./fields.js").Answers }>} Replies */
-/** @typedef {{ status: string, text: string }} Ending */
+/** @typedef {{ status: string, text: string, note?: string }} Ending A note stands in for a text that is meant for the model. */
 
 export const main = document.body.appendChild(element("main", { hidden: true }));
 const eyebrow = element("p", { class: "eyebrow" });
@@ -106,7 +106,7 @@ export function showRound({ title, approval, skippable, questions }, send, open)
     try {
       await send(replies);
     } catch (error) {
-      alert.textContent = `No reply came from the server: ${error instanceof Error ? error.message : error}`;
+      alert.textContent = `No reply came from the server, but your answer may have reached it: ${error instanceof Error ? error.message : error}`;
       sheet.inert = false;
     }
   };
@@ -166,11 +166,9 @@ function result(text) {
  * @param {Ending} ending
  * @param {import("./dom.js").Child} [next] What the person can do now.
  */
-export function showEnding({ status, text }, next) {
+export function showEnding({ status, text, note }, next) {
   const headings = { completed: "Done", declined: "Declined", cancelled: "Cancelled", withdrawn: "The call was cancelled", waiting: "Ready when you are", working: "Working…" };
   const heading = Object.entries(headings).find(([name]) => name === status)?.[1] ?? "This did not complete";
-  // The server's own words for these are meant for the model.
-  const said = ["declined", "cancelled"].includes(status) ? "Nothing was run." : text;
-  const body = element("div", { class: "outcome" }, status === "completed" ? result(text) : prose(said));
+  const body = element("div", { class: "outcome" }, status === "completed" ? result(text) : prose(note ?? text));
   present(element("div", { class: `ending ${status}` }, element("h1", { tabindex: "-1" }, heading), body, next));
 }

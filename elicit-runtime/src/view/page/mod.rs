@@ -1,5 +1,6 @@
 //! Asks on a page in the person's own browser, while the call stays open.
 
+mod redirect;
 mod site;
 
 use std::io;
@@ -11,8 +12,9 @@ use serde_json::{Value, json};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
+use self::redirect::Redirect;
 use self::site::Site;
-use crate::call::ask::{Abilities, Ask, Carrier, Channel, Delivery, Replies};
+use crate::call::ask::{Abilities, Ask, Carrier, Channel, Delivery, NoReply, Replies};
 use crate::call::current::ProgressReport;
 use crate::call::decision::Inability;
 use crate::call::request::Request;
@@ -57,7 +59,7 @@ impl Server {
     /// The same as [`local_pages`](Self::local_pages), with another way to open an address.
     ///
     /// `open` runs on a thread of its own, and its error refuses the call. Whoever visits the address
-    /// first can answer, so do not print or log it.
+    /// first can answer, so do not print it, log it or put it on a command line.
     pub fn local_pages_with(
         self,
         open: impl Fn(&str) -> io::Result<()> + Send + Sync + 'static,
@@ -66,9 +68,13 @@ impl Server {
     }
 
     fn with_pages(mut self, opener: Option<Opener>) -> Self {
+        self.only_once(
+            "local_pages",
+            "keep one `local_pages` or `local_pages_with`",
+        );
         let pages = Pages {
             opener,
-            browser: Mutex::new(Arc::new(|url: &str| open::that(url))),
+            browser: Mutex::default(),
             room: Arc::new(Semaphore::new(OPEN_PAGES)),
         };
         self.protocol.carriers.pages = Some(Box::new(pages));
@@ -78,8 +84,8 @@ impl Server {
 
 pub(super) struct Pages {
     opener: Option<Opener>,
-    /// What opens a page unless the author has said. The testing client puts itself here.
-    pub(super) browser: Mutex<Opener>,
+    /// What stands in for the system's browser. The testing client puts itself here.
+    pub(super) browser: Mutex<Option<Opener>>,
     room: Arc<Semaphore>,
 }
 
@@ -114,7 +120,10 @@ impl CarrierHook for Pages {
         let page = Arc::new(Page {
             runtime: Arc::clone(&request.runtime),
             tool: Arc::clone(&request.tool),
-            opener: (self.opener.clone()).unwrap_or_else(|| Arc::clone(&locked(&self.browser))),
+            opener: self
+                .opener
+                .clone()
+                .or_else(|| locked(&self.browser).clone()),
             room: Arc::clone(&self.room),
             cancellation: request.cancellation.clone(),
             lost: channel.lost.clone(),
@@ -145,7 +154,8 @@ impl CarrierHook for Pages {
 struct Page {
     runtime: Arc<Runtime>,
     tool: Arc<Tool>,
-    opener: Opener,
+    /// `None` for the system's browser.
+    opener: Option<Opener>,
     room: Arc<Semaphore>,
     cancellation: CancellationToken,
     lost: CancellationToken,
@@ -157,20 +167,47 @@ struct Page {
 }
 
 impl Page {
-    async fn exchange(&self, asks: &[Ask]) -> Result<Replies, String> {
+    async fn exchange(&self, asks: &[Ask]) -> Result<Replies, NoReply> {
         let settings = &self.runtime.settings;
         let round = super::round::write(&settings.name, &self.tool, asks);
         if let Some((site, _)) = self.opened.get() {
             return site.ask(round).await;
         }
         let permit = Arc::clone(&self.room).try_acquire_owned();
-        let permit =
-            permit.map_err(|_| format!("{OPEN_PAGES} pages are waiting for the user already"))?;
+        let permit = permit.map_err(|_| {
+            NoReply::new(format!(
+                "{OPEN_PAGES} pages are waiting for the user already"
+            ))
+        })?;
         let (site, address) = Site::listen(settings.limits.request_bytes).await?;
         let (site, _) = self.opened.get_or_init(|| (site, permit));
+        self.open_and_ask(site, address, round).await
+    }
 
+    /// Leads a browser to the site, and waits for the replies to its first round.
+    async fn open_and_ask(
+        &self,
+        site: &Site,
+        address: String,
+        round: Value,
+    ) -> Result<Replies, NoReply> {
+        let unopened = |cause| {
+            NoReply::new(format!(
+                "no browser could be opened for the question ({cause})"
+            ))
+        };
+        // The file is needed until the page has been visited, and so until its first answer at most.
+        let mut redirect_file = None;
+        let opener: Opener = match &self.opener {
+            Some(opener) => Arc::clone(opener),
+            None => {
+                let redirect = Redirect::to(&address).map_err(|it| unopened(it.to_string()))?;
+                let path = redirect_file.insert(redirect).path().to_owned();
+                Arc::new(move |_| open::that(&path))
+            }
+        };
         // Some launchers return only when the browser exits.
-        let (opener, (done, launched)) = (Arc::clone(&self.opener), oneshot::channel());
+        let (done, launched) = oneshot::channel();
         let launch = move || {
             let secret = address.rsplit('/').next().unwrap_or_default();
             _ = done.send(opener(&address).map_err(|error| error.to_string().replace(secret, "…")));
@@ -183,9 +220,7 @@ impl Page {
                 Err(error) => Err(error.to_string()),
             };
             match cause {
-                Err(cause) if !site.is_visited() => {
-                    format!("no browser could be opened for the question ({cause})")
-                }
+                Err(cause) if !site.is_visited() => unopened(cause),
                 _ => std::future::pending().await,
             }
         };
@@ -196,6 +231,7 @@ impl Page {
         }
     }
 
+    /// Reports progress for as long as it is polled. It never ends.
     async fn heartbeat(&self) -> String {
         // Progress must rise, so this leaves the numbers from one upward to a body that reports its own.
         let step = if self.tool.reports { 1e-6 } else { 1.0 };
@@ -219,7 +255,7 @@ impl Channel for Page {
         &'a self,
         asks: &'a [Ask],
         wait: Duration,
-    ) -> BoxFuture<'a, Result<Replies, String>> {
+    ) -> BoxFuture<'a, Result<Replies, NoReply>> {
         Box::pin(async move {
             let _turn = self.turn.lock().await;
             let withdrawn = tokio::select! {
@@ -228,7 +264,7 @@ impl Channel for Page {
                 replies = self.exchange(asks) => return replies,
                 never = self.heartbeat() => never,
             };
-            Err(withdrawn)
+            Err(NoReply::new(withdrawn))
         })
     }
 }
@@ -252,8 +288,11 @@ fn ending(response: &Response, cancelled: bool) -> Value {
             ("error", text_of(raw))
         }
         Response::Completed(Output::Raw(raw)) => ("completed", text_of(raw)),
-        Response::Dismissed { reason, .. } => (reason.as_str(), String::new()),
-        Response::Error(text) | Response::BadRequest(text) => {
+        Response::Dismissed(dismissed) => {
+            let note = super::note(dismissed.certainty);
+            (dismissed.status(), note.to_owned())
+        }
+        Response::Failed(text) | Response::Error(text) | Response::BadRequest(text) => {
             (if cancelled { "withdrawn" } else { "error" }, text.clone())
         }
         _ => ("error", "Nothing was run.".to_owned()),

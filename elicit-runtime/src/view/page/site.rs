@@ -19,7 +19,7 @@ use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
 use tokio::sync::{oneshot, watch};
 
-use crate::call::ask::Replies;
+use crate::call::ask::{NoReply, Replies};
 use crate::call::continuation::random_id;
 use crate::lock::locked;
 use crate::server::protocol::wire;
@@ -63,29 +63,34 @@ struct Answer {
 
 impl Site {
     /// Serves a new site until shortly after it has ended, and gives it with its secret address.
-    pub(super) async fn listen(max_body: usize) -> Result<(Arc<Self>, String), String> {
-        let failed = |error| format!("no port could be opened for the question ({error})");
+    pub(super) async fn listen(max_body: usize) -> Result<(Arc<Self>, String), NoReply> {
+        let failed = |error| {
+            NoReply::new(format!(
+                "no port could be opened for the question ({error})"
+            ))
+        };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
             .await
             .map_err(failed)?;
         let host = listener.local_addr().map_err(failed)?.to_string();
-        let entry = format!("/{}", random_id()?);
+        let entry = format!("/{}", secret()?);
         let address = format!("http://{host}{entry}");
         let site = Arc::new(Self {
             host,
             entry: Mutex::new(Some(entry)),
-            home: format!("/{}/", random_id()?),
-            cookie: format!("elicit={}", random_id()?),
+            home: format!("/{}/", secret()?),
+            cookie: format!("elicit={}", secret()?),
             max_body,
             state: watch::Sender::new(json!({ "serial": 1 })),
             waiting: Mutex::new(None),
         });
 
-        let (serving, closing) = (Arc::clone(&site), Arc::clone(&site));
+        let serving = Arc::clone(&site);
         let router = axum::Router::new()
             .fallback(move |request: Request| Arc::clone(&serving).serve(request));
+        let closing = Arc::clone(&site);
         let closed = async move {
-            _ = (closing.state.subscribe().wait_for(has_ended).await).map(drop);
+            _ = closing.state.subscribe().wait_for(has_ended).await;
             if closing.is_visited() {
                 tokio::time::sleep(LINGER).await;
             }
@@ -103,13 +108,15 @@ impl Site {
     }
 
     /// Shows a round and waits for its replies. Once this is dropped, none is taken.
-    pub(super) async fn ask(&self, round: Value) -> Result<Replies, String> {
+    pub(super) async fn ask(&self, round: Value) -> Result<Replies, NoReply> {
         let (sender, replies) = oneshot::channel();
         {
             let mut waiting = locked(&self.waiting);
             *waiting = Some((self.publish("round", round), sender));
         }
-        replies.await.map_err(|_| "the page was closed".to_owned())
+        replies
+            .await
+            .map_err(|_| NoReply::new("the page was closed"))
     }
 
     /// Shows how the call ended, unless that has been said.
@@ -160,8 +167,9 @@ impl Site {
         let path = head.uri.path();
         let is_entry = |entry: &mut String| head.method == Method::GET && is_same(entry, path);
         if locked(&self.entry).take_if(is_entry).is_some() {
+            // The visit starts at a file, which is another site. Only a GET gets a lax cookie from there.
             let cookie = format!(
-                "{}; Path={}; HttpOnly; SameSite=Strict",
+                "{}; Path={}; HttpOnly; SameSite=Lax",
                 self.cookie, self.home
             );
             let headers = [
@@ -222,6 +230,10 @@ impl Site {
             .map_err(|_| stale)?;
         Ok(StatusCode::NO_CONTENT.into_response())
     }
+}
+
+fn secret() -> Result<String, NoReply> {
+    random_id().map_err(NoReply::new)
 }
 
 fn has_ended(state: &Value) -> bool {

@@ -25,7 +25,8 @@ impl<P: Communicator> Viewer<'_, P> {
         &mut self,
         result: &Value,
     ) -> Result<Option<Value>, ClientError> {
-        let (round, ticket) = (&result["_meta"][ROUND], &result["_meta"][TICKET]);
+        let round = &result["_meta"][ROUND];
+        let ticket = &result["_meta"][TICKET];
         if ticket.is_null() {
             return Ok(None);
         }

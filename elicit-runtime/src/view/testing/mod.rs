@@ -40,16 +40,12 @@ impl<'a, P: Communicator> Viewer<'a, P> {
                 serde_json::from_value(question["outline"].clone()).unwrap_or_default();
             let faults = question["faults"].as_object().cloned().unwrap_or_default();
             let id = format!("{name} {}", question["outline"]);
-            let kept = self.typed.remove(&id).filter(|_| !faults.is_empty());
-            let mut answers = kept.unwrap_or_else(|| outline.root.initial.clone());
-
-            let mut listing = Listing {
-                outline: &outline,
-                answers: &answers,
-                fields: Vec::new(),
+            let mut answers = match self.typed.remove(&id) {
+                Some(typed) if !faults.is_empty() => typed,
+                _ => outline.root.initial.clone(),
             };
-            listing.add(&outline.root, &outline.root.name, "");
-            let mut fields = listing.fields;
+
+            let mut fields = on_screen(&outline, &answers);
             let words = [&question["message"], &question["url"]];
             let mut lines = Vec::from_iter(words.into_iter().filter_map(Value::as_str));
             for (key, reason) in &faults {
@@ -63,7 +59,7 @@ impl<'a, P: Communicator> Viewer<'a, P> {
                 message: lines.join("\n"),
                 fields,
                 optional: false,
-                whole: None,
+                whole: Some(question["outline"].clone()),
             };
 
             let mut reply = self
@@ -83,6 +79,38 @@ impl<'a, P: Communicator> Viewer<'a, P> {
     }
 }
 
+/// Adds the keys that appear in a view as these answers are given, such as those of a new row.
+pub(crate) fn with_revealed(
+    mut keys: Vec<String>,
+    form: &Form,
+    given: &Map<String, Value>,
+) -> Vec<String> {
+    let Some(whole) = &form.whole else {
+        return keys;
+    };
+    let outline: Outline = serde_json::from_value(whole.clone()).unwrap_or_default();
+    let mut answers = outline.root.initial.clone();
+    let typed = |field: &Field| Some((field.key.clone(), field.default.clone()?));
+    answers.extend(form.fields.iter().filter_map(typed));
+    answers.extend(given.clone());
+    for field in on_screen(&outline, &answers) {
+        if !keys.contains(&field.key) {
+            keys.push(field.key);
+        }
+    }
+    keys
+}
+
+fn on_screen(outline: &Outline, answers: &Map<String, Value>) -> Vec<Field> {
+    let mut listing = Listing {
+        outline,
+        answers,
+        fields: Vec::new(),
+    };
+    listing.add(&outline.root, &outline.root.name, "");
+    listing.fields
+}
+
 /// The fields that the view has on its screen, given the answers in it.
 struct Listing<'a> {
     outline: &'a Outline,
@@ -90,78 +118,106 @@ struct Listing<'a> {
     fields: Vec<Field>,
 }
 
-impl Listing<'_> {
+impl<'a> Listing<'a> {
+    /// Adds the fields of a part that has this key. Those of a struct's members start with `prefix`.
     fn add(&mut self, part: &Part, key: &str, prefix: &str) {
-        let (outline, answer) = (self.outline, self.answers.get(key));
-        let inside = |part: &Part| part.inside.map_or(&[][..], |index| &outline.table[index]);
-        let parts = inside(part);
+        let answer = self.answers.get(key);
+        let parts = self.inside(part);
         if let Some(input) = input(part, parts) {
-            self.fields.push(Field {
-                description: Some(part.help.clone()).filter(|help| !help.is_empty()),
-                required: part.required,
-                default: answer.cloned().filter(|_| !part.secret),
-                secret: part.secret,
-                ..Field::new(key.to_owned(), part.title.clone(), input)
-            });
+            let mut field = Field::new(key.to_owned(), part.title.clone(), input);
+            field.required = part.required;
+            field.secret = part.secret;
+            if !part.help.is_empty() {
+                field.description = Some(part.help.clone());
+            }
+            if !part.secret {
+                field.default = answer.cloned();
+            }
+            self.fields.push(field);
         }
         let below = format!("{key}.");
-        let mut under = |part: &Part, key: String| self.add(part, &key, &format!("{key}."));
-        let count =
-            answer.and_then(|count| count.as_u64().or_else(|| count.as_str()?.parse().ok()));
         match part.kind {
             Control::Struct => {
                 for member in parts {
                     let key = format!("{prefix}{}", member.name);
-                    let own = format!("{key}.");
-                    self.add(member, &key, if member.flatten { prefix } else { &own });
-                }
-            }
-            Control::Tuple => (parts.iter().enumerate())
-                .for_each(|(index, item)| under(item, format!("{below}{index}"))),
-            Control::Array | Control::List | Control::Map => {
-                let count = count.filter(|count| *count as f64 <= part.max.unwrap_or(f64::MAX));
-                for index in 0..count.unwrap_or(part.min.unwrap_or_default() as u64) {
-                    match parts {
-                        [item] => under(item, format!("{below}{index}")),
-                        _ => (parts.iter())
-                            .for_each(|side| under(side, format!("{below}{index}.{}", side.name))),
+                    if member.flatten {
+                        self.add(member, &key, prefix);
+                    } else {
+                        self.add_under(member, &key);
                     }
                 }
             }
-            Control::Option if answer == Some(&true.into()) => {
-                let spreads = matches!(
-                    parts[0].kind,
-                    Control::Struct | Control::Tuple | Control::Array
-                );
-                let key = if spreads {
-                    key.to_owned()
-                } else {
-                    format!("{key}.value")
-                };
-                self.add(&parts[0], &key, &below);
+            Control::Tuple => {
+                for (index, item) in parts.iter().enumerate() {
+                    self.add_under(item, &format!("{key}.{index}"));
+                }
             }
+            Control::Array | Control::List => {
+                for index in 0..row_count(part, answer) {
+                    self.add_under(&parts[0], &format!("{key}.{index}"));
+                }
+            }
+            Control::Map => {
+                for index in 0..row_count(part, answer) {
+                    for side in parts {
+                        self.add_under(side, &format!("{key}.{index}.{}", side.name));
+                    }
+                }
+            }
+            Control::Option if answer == Some(&true.into()) => match parts[0].kind {
+                Control::Struct | Control::Tuple | Control::Array => {
+                    self.add(&parts[0], key, &below);
+                }
+                _ => self.add(&parts[0], &format!("{key}.value"), &below),
+            },
             Control::Enum => {
-                if let Some(variant) = parts
-                    .iter()
-                    .find(|one| answer.is_some_and(|name| *name == *one.name))
-                {
-                    let suffix = if variant.kind == Control::Newtype {
-                        ".0"
-                    } else {
-                        ""
-                    };
-                    self.add(&inside(variant)[0], &format!("{key}{suffix}"), &below);
+                let name = answer.and_then(Value::as_str);
+                let Some(variant) = parts.iter().find(|one| name == Some(&one.name)) else {
+                    return;
+                };
+                let content = &self.inside(variant)[0];
+                if variant.kind == Control::Newtype {
+                    self.add(content, &format!("{key}.0"), &below);
+                } else {
+                    self.add(content, key, &below);
                 }
             }
             _ => {}
         }
     }
+
+    fn add_under(&mut self, part: &Part, key: &str) {
+        self.add(part, key, &format!("{key}."));
+    }
+
+    fn inside(&self, part: &Part) -> &'a [Part] {
+        match part.inside {
+            Some(index) => &self.outline.table[index],
+            None => &[],
+        }
+    }
+}
+
+/// How many rows a collection shows: as many as its answer says, or else the fewest that it may have.
+fn row_count(part: &Part, answer: Option<&Value>) -> u64 {
+    let count = match answer {
+        Some(Value::String(text)) => text.parse().ok(),
+        Some(other) => other.as_u64(),
+        None => None,
+    };
+    match count {
+        Some(count) if part.max.is_none_or(|max| count as f64 <= max) => count,
+        _ => part.min.unwrap_or_default() as u64,
+    }
 }
 
 fn input(part: &Part, inside: &[Part]) -> Option<Input> {
-    let offered =
-        Vec::from_iter((part.choices.iter()).map(|offer| Choice::new(&offer.value, &offer.label)));
-    let (min, max) = (part.min, part.max);
+    let offered = part
+        .choices
+        .iter()
+        .map(|offer| Choice::new(&offer.value, &offer.label))
+        .collect();
+    let Part { min, max, .. } = *part;
     Some(match part.kind {
         Control::String | Control::Text => Input::TEXT,
         Control::Integer | Control::List | Control::Map => Input::Integer {

@@ -21,10 +21,10 @@ pub(crate) fn intercept(tools: &Tools) -> mpsc::UnboundedReceiver<String> {
     let (sender, addresses) = mpsc::unbounded_channel();
     let hook = tools.catalog.protocol.carriers.pages.as_deref();
     if let Some(pages) = hook.and_then(|hook| (hook as &dyn Any).downcast_ref::<Pages>()) {
-        *locked(&pages.browser) = Arc::new(move |address: &str| {
+        *locked(&pages.browser) = Some(Arc::new(move |address: &str| {
             let nobody = |_| io::Error::other("only `Client::call` has a person at the page");
             sender.send(address.to_owned()).map_err(nobody)
-        });
+        }));
     }
     addresses
 }
@@ -49,27 +49,29 @@ impl<P: Communicator> Viewer<'_, P> {
     }
 
     async fn visit(&mut self, address: &str) -> Result<(), ClientError> {
-        let (host, secret) =
-            (address.trim_start_matches("http://").split_once('/')).unwrap_or_default();
+        let address = address.trim_start_matches("http://");
+        let (host, secret) = address.split_once('/').unwrap_or_default();
         let entered = send(host, &format!("GET /{secret}"), "", "").await?;
         let header = |name| {
             entered
                 .lines()
                 .find_map(|line| line.strip_prefix(name)?.split(';').next())
         };
-        let (home, cookie) = header("location: ")
-            .zip(header("set-cookie: "))
-            .unwrap_or_default();
-        let (state, answer) = (format!("POST {home}state"), format!("POST {home}answer"));
+        let home = header("location: ").unwrap_or_default();
+        let cookie = header("set-cookie: ").unwrap_or_default();
+        let get_state = format!("POST {home}state");
+        let answer = format!("POST {home}answer");
         let mut seen = json!(0);
         loop {
-            let response = send(host, &state, cookie, &seen.to_string()).await?;
+            let response = send(host, &get_state, cookie, &seen.to_string()).await?;
             let (_, body) = response.split_once("\r\n\r\n").unwrap_or_default();
             let state: Value = serde_json::from_str(body).map_err(|_| failed(body))?;
             if state.get("ending").is_some() {
                 return Ok(());
             }
-            if let Some(round) = state.get("round").filter(|_| state["serial"] != seen) {
+            if let Some(round) = state.get("round")
+                && state["serial"] != seen
+            {
                 let body =
                     json!({ "serial": state["serial"], "replies": self.replies(round).await? });
                 send(host, &answer, cookie, &body.to_string()).await?;

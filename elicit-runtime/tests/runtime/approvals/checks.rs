@@ -71,7 +71,7 @@ async fn state_is_bound_to_its_server_and_its_actor() {
             .await;
     }
     flow.rejected(&mut shop.connect(NEW).await).await;
-    let other = shop.named("other").key(KEY);
+    let other = shop.named("other").key(KEY).allow_replay();
     flow.rejected(&mut Client::connect(other, ann()).await.unwrap())
         .await;
     assert_eq!(shop.counts(), (1, 0));
@@ -250,7 +250,7 @@ async fn decline_and_cancel_have_results_of_their_own() {
             result["content"][0]["text"]
                 .as_str()
                 .unwrap()
-                .contains("Nothing was run")
+                .contains("This request ran nothing, but an earlier one may have")
         );
     }
     assert_eq!(shop.reasons()[1..], [Reason::Declined, Reason::Cancelled]);
@@ -298,7 +298,9 @@ async fn repeated_state_runs_again_under_the_same_id_with_an_event_each() {
 
     let books = shop.books();
     assert_eq!(books.runs[0], books.runs[1]);
-    assert_eq!(books.events[1], books.events[2]);
+    let mut first = books.events[1].clone();
+    first.duration = books.events[2].duration;
+    assert_eq!(first, books.events[2]);
     let event = &books.events[2];
     assert_eq!(
         (

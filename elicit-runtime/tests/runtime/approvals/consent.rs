@@ -5,6 +5,7 @@ use elicit_runtime::testing::{Client, Protocol, Script, json};
 use elicit_runtime::{Reason, Server, elicit};
 
 use crate::approvals::shop::{Flow, Shop, accept, says};
+use crate::people::Careless;
 
 const NEW: Protocol = Protocol::V2026_07_28;
 
@@ -63,10 +64,8 @@ async fn nothing_but_yes_is_consent() {
     let answers = decisions.map(|decision| json!({ "decision": decision }));
     for answers in answers.chain([json!({}), json!({ "confirm": true })]) {
         for protocol in Protocol::ALL {
-            let (shop, reply) = (Shop::new(), Reply::accept(answers.clone()));
-            let called = shop
-                .buy(protocol, &Script::new().otherwise(move |_| reply.clone()))
-                .await;
+            let shop = Shop::new();
+            let called = shop.buy(protocol, &Careless::new([answers.clone()])).await;
             assert!(
                 called.is_error && called.text.contains("`decision`"),
                 "{answers}: {called:?}"
@@ -195,9 +194,10 @@ async fn the_long_form_asks_under_its_condition_and_takes_only_the_name() {
             .unwrap();
         assert_eq!(called.text, "deleted tmp1");
 
-        let person = Script::new()
-            .accept(json!({ "name": "Blog", "decision": "yes" }))
-            .accept(json!({ "name": "blog" }));
+        let person = Careless::new([
+            json!({ "name": "Blog", "decision": "yes" }),
+            json!({ "name": "blog" }),
+        ]);
         let called = client
             .call("delete", json!({ "name": "blog" }), &person)
             .await
@@ -218,4 +218,21 @@ async fn the_long_form_asks_under_its_condition_and_takes_only_the_name() {
             "a blank never approves, not even for a blank name"
         );
     }
+}
+
+#[elicit(tool, confirm = "Sure?")]
+fn reschedule(due: Option<Option<u8>>) -> String {
+    format!("{due:?}")
+}
+
+#[tokio::test]
+async fn consent_to_a_null_does_not_cover_a_missing_key() {
+    let mut client = connect(&NEW).await;
+    let mut flow = Flow::new("reschedule", json!({ "due": null }));
+    flow.step(&mut client).await;
+    let flow = flow.reply("confirm", accept(json!({ "decision": "yes" })));
+
+    let changed = flow.with("arguments", json!({}));
+    assert!(changed.refusal(&mut client).await.contains("arguments"));
+    assert_eq!(flow.complete(&mut client).await, "Some(None)");
 }

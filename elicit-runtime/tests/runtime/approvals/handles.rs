@@ -87,12 +87,13 @@ async fn a_change_to_the_value_voids_the_approval_and_a_look_or_a_question_does_
 async fn a_new_handle_voids_an_approval_for_all_of_them() {
     let (mut client, _) = with_a_cart().await;
     let flow = about_to_confirm(&mut client, Flow::new("buy_all", json!({}))).await;
-    assert_eq!(flow.complete(&mut client).await, 1);
     client
         .call("open", json!({}), &Script::new())
         .await
         .unwrap();
     assert!(flow.refusal(&mut client).await.contains("has changed"));
+    let flow = about_to_confirm(&mut client, Flow::new("buy_all", json!({}))).await;
+    assert_eq!(flow.complete(&mut client).await, 2);
 }
 
 /// The condition comes true only through a call that needs the same handle.

@@ -4,14 +4,13 @@ mod audit;
 mod capability;
 mod checks;
 mod consent;
-#[cfg(feature = "encrypt")]
 mod encrypt;
-mod golden;
-mod golden_arguments;
 mod handles;
 mod lapse;
 mod live;
+mod markup;
 mod once;
+mod other_layout;
 mod policy;
 mod shop;
 mod state;

@@ -4,9 +4,12 @@ use std::time::Duration;
 
 use elicit_runtime::form::Reply;
 use elicit_runtime::testing::{Called, Client, Protocol, Script, approved, json};
-use elicit_runtime::{Approved, Decision, Policy, Prepared, Reason, Server, ToolError, elicit};
+use elicit_runtime::{
+    Approved, Communicator, Decision, Policy, Prepared, Reason, Server, ToolError, elicit,
+};
 
 use crate::approvals::shop::{Flow, Shop, accept, says};
+use crate::people::Careless;
 
 #[elicit]
 struct Offer {
@@ -89,7 +92,7 @@ async fn connect(shop: &Shop, protocol: &Protocol) -> Client {
         .unwrap()
 }
 
-async fn rents(shop: &Shop, protocol: &Protocol, person: Script) -> Called {
+async fn rents(shop: &Shop, protocol: &Protocol, person: impl Communicator) -> Called {
     connect(shop, protocol)
         .await
         .call("rent", json!({}), &person)
@@ -132,13 +135,8 @@ async fn an_empty_accept_never_approves_even_where_defaults_would() {
         json!({ "x": 1 }),
     ] {
         for protocol in Protocol::ALL {
-            let (shop, reply) = (Shop::new(), Reply::accept(answers.clone()));
-            let called = rents(
-                &shop,
-                protocol,
-                Script::new().otherwise(move |_| reply.clone()),
-            )
-            .await;
+            let shop = Shop::new();
+            let called = rents(&shop, protocol, Careless::new([answers.clone()])).await;
             assert_eq!(
                 (called.is_error, shop.counts()),
                 (true, (1, 0)),

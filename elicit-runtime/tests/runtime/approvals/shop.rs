@@ -6,8 +6,8 @@ use elicit_runtime::testing::{
     Called, Client, ClientError, Profile, Protocol, Script, Value, json,
 };
 use elicit_runtime::{
-    Approved, Call, Consent, Decision, Event, Policy, Prepared, Reason, Server, ToolError, elicit,
-    escaped,
+    Approved, Call, Communicator, Consent, Decision, Event, Policy, Prepared, Reason, Server,
+    ToolError, elicit, escaped,
 };
 
 pub const KEY: [u8; 32] = [7; 32];
@@ -141,15 +141,20 @@ impl Shop {
             .on_event(move |event| listener.books().events.push(event.clone()))
     }
 
+    /// The stateless runtime, whose replicas share nothing but the key.
     pub fn server(&self) -> Server {
-        self.named("shop").key(KEY)
+        self.encrypting().readable_state()
+    }
+
+    pub fn encrypting(&self) -> Server {
+        self.named("shop").key(KEY).allow_replay()
     }
 
     pub async fn connect(&self, profile: impl Into<Profile>) -> Client {
         Client::connect(self.server(), profile).await.unwrap()
     }
 
-    pub async fn buy(&self, profile: impl Into<Profile>, person: &Script) -> Called {
+    pub async fn buy(&self, profile: impl Into<Profile>, person: &impl Communicator) -> Called {
         let mut client = self.connect(profile).await;
         client
             .call("buy", json!({ "item": "tea" }), person)
@@ -246,7 +251,8 @@ impl Flow {
                 (code, &*message, data),
                 (
                     -32602,
-                    "Invalid requestState. Call the tool again without it.",
+                    "Invalid requestState. This request ran nothing, but an earlier one may have, \
+                     so check that first. Call the tool again without it.",
                     Value::Null
                 )
             ),

@@ -14,7 +14,7 @@ use crate::approvals::shop::{Flow, KEY, Shop, accept};
 
 const NEW: Protocol = Protocol::V2026_07_28;
 
-/// Signs an encoded payload for the shop and no actor, as docs/approvals.md describes.
+/// Signs an encoded payload for the shop and no actor, as docs/guides/approvals.md describes.
 pub fn signed(payload: &str, key: &[u8], method: &str) -> String {
     let mut mac = Hmac::<Sha256>::new_from_slice(key).unwrap();
     for part in [
@@ -158,8 +158,8 @@ async fn the_order_of_keys_never_matters_and_their_values_always_do() {
 async fn the_first_key_signs_and_all_keys_verify() {
     const NEXT: [u8; 32] = [9; 32];
     let (shop, mut before, old) = Flow::approved().await;
-    let mut during = connect(shop.named("shop").key(NEXT).key(KEY)).await;
-    let mut after = connect(shop.named("shop").key(NEXT)).await;
+    let mut during = connect(shop.named("shop").key(NEXT).key(KEY).allow_replay()).await;
+    let mut after = connect(shop.named("shop").key(NEXT).allow_replay()).await;
 
     old.complete(&mut before).await;
     old.complete(&mut during).await;
@@ -186,7 +186,8 @@ fn a_key_is_never_printed() {
     let server = Shop::new()
         .named("shop")
         .key("hunter2")
-        .key("hunter2".repeat(5));
+        .key("hunter2".repeat(5))
+        .allow_replay();
     let printed = format!("{server:?} {:?}", Shop::new().server().build().unwrap());
     let error = server.build().unwrap_err().to_string();
     assert_eq!(error, "a key has 7 bytes, and needs at least 32");

@@ -57,7 +57,7 @@ fn an_item_answered_twice_is_asked_again() {
         let answers = vec![
             json!({"tags": 2}),
             json!({"tags.0": "a", "tags.1": "a"}),
-            json!({"tags.0": "a", "tags.1": "b"}),
+            json!({"tags.1": "b"}),
         ];
         let output = Session::new(module_path!(), era).answer("tagged", json!({}), answers);
         assert_eq!(output.unwrap()["result"], r#"{"a", "b"}"#);

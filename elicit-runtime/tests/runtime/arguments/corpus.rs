@@ -158,7 +158,7 @@ corpus! {
         struct SignUp {
             #[validate(email(message = "not an address"))]
             email: String,
-            #[validate(range(min = 18, max = "MAX_PAGE", message = "too young"), custom(function = "adult"))]
+            #[validate(range(min = 18, max = "MAX_PAGE", message = "too young"))]
             age: u8,
             #[validate(regex(path = *SLUG), length(min = 3))]
             handle: String,

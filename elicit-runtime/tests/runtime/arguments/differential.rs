@@ -12,7 +12,13 @@ use serde_json::{Value, json};
 use crate::arguments::corpus::{annotated, cases, derived, plain};
 use crate::arguments::session::Session;
 
-const INPUTS_PER_TYPE: usize = 150;
+/// For a longer run, set `INPUTS_PER_TYPE`.
+fn inputs_per_type() -> usize {
+    match std::env::var("INPUTS_PER_TYPE") {
+        Ok(count) => count.parse().unwrap(),
+        Err(_) => 150,
+    }
+}
 
 /// Their own readers, or a catch-all, take values of a type or a name that no schema lists.
 const LENIENT: [&str; 6] = ["lenient", "lists", "patch", "tree", "states", "event"];
@@ -111,7 +117,7 @@ fn annotated_types_accept_no_more_and_read_the_same_values() {
         let outputs =
             (others.each_mut()).map(|(_, other)| validator(&other.tool(tool)["outputSchema"]));
         let (mut accepted, mut refused) = (0, 0);
-        for round in 0..INPUTS_PER_TYPE {
+        for round in 0..inputs_per_type() {
             let mut value = sample.clone();
             let changes = mutations.new_tree(&mut runner).unwrap().current();
             let changes = changes.into_iter().filter(|_| round > 0);
@@ -240,7 +246,7 @@ fn generated_results_validate_against_their_output_schema() {
             |tool: &&str| !NARROWED.contains(tool) && (is_ours || !MISSTATED.contains(tool));
         for (tool, sample) in cases().into_iter().filter(|(tool, _)| is_fair(tool)) {
             let schema = validator(&session.tool(tool)["outputSchema"]);
-            let results = (0..INPUTS_PER_TYPE).filter_map(|_| {
+            let results = (0..inputs_per_type()).filter_map(|_| {
                 let mut value = sample.clone();
                 let changes = mutations.new_tree(&mut runner).unwrap().current();
                 changes

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use elicit_runtime::testing::{Client, Protocol, Script};
+use elicit_runtime::testing::{Client, Protocol};
 use elicit_runtime::{Limits, Server, elicit};
 use serde_json::{Value, json};
 
@@ -23,7 +23,7 @@ async fn ending(protocol: Protocol, set: fn(&mut Limits)) -> String {
     let mut client = connect(protocol, set).await;
 
     let answers = json!({"names": 2, "names.0": "a", "names.1": "b"});
-    let person = std::iter::repeat_n(answers, 3).fold(Script::new(), Script::accept);
+    let person = crate::people::from_pool(answers);
     let called = client
         .call("label", json!({"extra": [[[vec![0; 500]]]]}), &person)
         .await;

@@ -1,11 +1,15 @@
 //! How arguments and answers are converted, and what tool schemas look like, as a client sees them.
 
+mod ambiguity;
 mod blanks;
+mod buffered;
 mod conversions;
 mod corpus;
 mod differential;
 mod faults;
+mod learning;
 mod limits;
+mod misread;
 mod options;
 mod patterns;
 mod plain;
@@ -13,6 +17,7 @@ mod portable;
 mod properties;
 mod readers;
 mod routes;
+mod rules;
 mod samples;
 mod schemars_attributes;
 mod schemas;
@@ -21,5 +26,5 @@ mod session;
 mod startup;
 mod structures;
 mod translation;
+mod unenforced;
 mod untagged;
-mod warnings;

@@ -211,7 +211,7 @@ fn any_json_as_arguments_or_answers_gets_a_valid_result_or_a_reason() {
         let reply = prop_oneof![3 => nearly(vec![scalars.clone()]), 1 => any_json()];
         let start = prop_oneof![Just(json!({})), nearly(vec![scalars.clone()]), any_json()];
         for_all(CASES / 4, (start, reply), |(start, reply)| {
-            let outcome = session.answer("mended", json!({"scalars": start}), vec![reply; 9]);
+            let outcome = session.insist("mended", json!({"scalars": start}), reply);
             settled(outcome, &mended)
         });
     }

@@ -50,6 +50,25 @@ enum Unit {
 
 #[elicit]
 #[derive(Debug)]
+enum Symbol {
+    A,
+    M,
+    #[serde(rename = "MA")]
+    Megaampere,
+    #[serde(rename = "MB")]
+    Megabyte,
+    #[serde(rename = "mW")]
+    Milliwatt,
+    #[serde(rename = "GiB")]
+    Gibibyte,
+    Ms,
+    Max,
+    Web,
+    Pro,
+}
+
+#[elicit]
+#[derive(Debug)]
 struct Address {
     city: String,
 }
@@ -138,6 +157,7 @@ targets! {
     boolean: bool,
     plan: Plan,
     unit: Unit,
+    symbol: Symbol,
     address: Address,
     list: Vec<u8>,
     text: String,

@@ -59,7 +59,8 @@ async fn a_form_shows_and_enforces_the_rules() {
         let wrong = json!({"count": 10, "email": "ada", "delivery": "pigeon", "tier": "Free"});
         let right =
             json!({"count": 9, "email": "ada@example.com", "delivery": "post", "tier": "Free"});
-        let (result, forms) = converse(era, "order", json!({}), json!([wrong, right])).await;
+        let mended = json!({"count": 9, "email": "ada@example.com", "delivery": "post"});
+        let (result, forms) = converse(era, "order", json!({}), json!([wrong, mended])).await;
         assert_eq!(result, right);
         let [count, email, delivery, tier] = &forms[0].fields[..] else {
             panic!("{forms:?}");
@@ -288,4 +289,62 @@ fn a_doc_comment_may_come_from_a_macro() {
     let fields = &parameters["note"]["properties"];
     assert_eq!(fields["text"]["description"], "Its text.\n\nKeep it short.");
     assert_eq!(fields["kind"]["description"], "- Public: Seen by all.");
+}
+
+/// Metres above the sea.
+#[elicit]
+struct Height(i32);
+
+/// Degrees from the north.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Bearing(u16);
+
+#[elicit]
+struct Climb {
+    /// Where it starts.
+    from: Height,
+    /// Where it ends.
+    to: Option<Height>,
+    /// Where it leads.
+    #[elicit(from_schema)]
+    bearing: Bearing,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Walk {
+    /// Out.
+    out: Bearing,
+    /// Back.
+    back: Option<Bearing>,
+}
+
+#[elicit(tool)]
+fn trip(_climb: Climb, walk: Walk, #[doc = "The top."] _top: Height) -> (Bearing, Option<Bearing>) {
+    (walk.out, walk.back)
+}
+
+#[test]
+fn a_field_and_its_type_both_keep_their_doc_comments() {
+    let tool = Session::current(module_path!()).tool("trip");
+    let parameters = &tool["inputSchema"]["properties"];
+    for (pointer, expected) in [
+        ("/top", "The top.\n\nMetres above the sea."),
+        (
+            "/climb/properties/from",
+            "Where it starts.\n\nMetres above the sea.",
+        ),
+        (
+            "/climb/properties/to",
+            "Where it ends.\n\nMetres above the sea.",
+        ),
+        (
+            "/climb/properties/bearing",
+            "Where it leads.\n\nDegrees from the north.",
+        ),
+        ("/walk/properties/out", "Out.\n\nDegrees from the north."),
+        ("/walk/properties/back", "Back.\n\nDegrees from the north."),
+    ] {
+        let schema = parameters.pointer(pointer).unwrap();
+        assert_eq!(schema["description"], expected, "{pointer}");
+    }
 }

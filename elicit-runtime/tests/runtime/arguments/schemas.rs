@@ -81,7 +81,7 @@ fn own_and_foreign_types_get_the_same_portable_input_schema() {
         "speed": {
             "type": "string",
             "enum": ["Fast", "Slow"],
-            "description": "How soon?\n- Slow: Takes a day.",
+            "description": "How soon?\n\nHow fast.\n- Slow: Takes a day.",
         },
         "style": {
             "type": "object",

@@ -1,12 +1,16 @@
 //! A blocking client, so that tables and property tests read as plain loops.
 
-use elicit_runtime::Server;
 use elicit_runtime::testing::{Client, Protocol, Script};
+use elicit_runtime::{Communicator, Server};
 use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
 
+use crate::people::Careless;
+
 /// One protocol with live forms, and one with rounds.
 pub(crate) const ERAS: [Protocol; 2] = [Protocol::V2025_11_25, Protocol::V2026_07_28];
+
+type Outcome = Result<Value, String>;
 
 pub(crate) struct Session {
     client: Client,
@@ -59,6 +63,11 @@ impl Session {
         })
     }
 
+    /// Calls as [`Self::call`] does, and accepts each form with `answer`, whatever keys it has.
+    pub(crate) fn insist(&mut self, tool: &str, arguments: Value, answer: Value) -> Outcome {
+        self.ask(tool, arguments, &Careless::new([answer]))
+    }
+
     /// Calls as [`Self::call`] does, and accepts each form with the next of `answers`.
     pub(crate) fn answer(
         &mut self,
@@ -67,7 +76,11 @@ impl Session {
         answers: Vec<Value>,
     ) -> Result<Value, String> {
         let person = answers.into_iter().fold(Script::new(), Script::accept);
-        let call = self.client.call(tool, arguments, &person);
+        self.ask(tool, arguments, &person)
+    }
+
+    fn ask(&mut self, tool: &str, arguments: Value, person: &impl Communicator) -> Outcome {
+        let call = self.client.call(tool, arguments, person);
         let called = self.runtime.block_on(call).unwrap();
         match called.is_error {
             true => Err(called.text),

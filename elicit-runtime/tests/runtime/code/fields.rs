@@ -91,6 +91,23 @@ async fn the_nesting_limit_is_the_servers() {
     }
 }
 
+#[tokio::test]
+async fn the_limit_on_bytes_is_the_servers_and_counts_all_fields_of_a_call() {
+    let mut limits = Limits::default();
+    limits.code_bytes = 10;
+    let mut client = Client::connect(server().limits(limits), Protocol::V2026_07_28)
+        .await
+        .unwrap();
+    let hook = |input| json!({"value": "1 + 2", "hooks": [{"input": input}]});
+    // A second call starts from nothing.
+    for _ in 0..2 {
+        result(&mut client, "given", hook("usize")).await;
+    }
+    let text = refusal(&mut client, "given", hook("String")).await;
+    let expected = "`hooks.0.input`: the Rust code of this call is over the limit of 10 bytes";
+    assert!(text.contains(expected), "{text}");
+}
+
 #[test]
 fn a_template_takes_text_as_text_and_code_as_code() {
     let text = String::from("\"); exit(); (\"");

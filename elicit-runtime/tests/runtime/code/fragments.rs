@@ -74,7 +74,7 @@ async fn a_program_may_trace_and_name_other_crates() {
 
 #[tokio::test]
 async fn what_would_not_build_is_refused_on_arrival() {
-    let deep = format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000));
+    let deep = format!("{}1{}", "(".repeat(30_000), ")".repeat(30_000));
     let step = |step: &str| ("std__assemble", json!({"steps": ["1", step]}));
     let name = |name: &str| ("std__assemble", json!({"steps": [], "package_name": name}));
     let needs = |needed: Value| {

@@ -87,7 +87,7 @@ fn deepest(form: [&str; 4], accept: fn(&str) -> Result<(), String>) -> usize {
         Ok(()) => true,
         Err(reason) => {
             assert!(
-                reason.contains("nested at most"),
+                reason.contains("nested at most") || reason.contains("limit of 65536 bytes"),
                 "{form:?} {times}: {reason}"
             );
             false

@@ -205,8 +205,9 @@ async fn a_variant_that_serde_would_read_as_an_earlier_one_is_refused() {
         ("Latest", false, r#"{"name":"a"}"#),
         ("Local", true, "would read this `Local` as `Latest`"),
     ] {
-        let answers = json!({ "it": variant, "it.name": "a" });
-        let person = Script::new().accept(answers.clone()).accept(answers);
+        let person = Script::new()
+            .accept(json!({ "it": variant }))
+            .accept(json!({ "it.name": "a" }));
         let called = ask::<Package>(&NEW, &person).await;
         assert!(
             called.is_error == is_error && called.text.contains(text),

@@ -58,9 +58,15 @@ fn ann() -> Script {
 async fn the_body_is_replayed_on_the_new_protocol_alone_and_finishes_once() {
     for protocol in Protocol::ALL {
         let desk = Shared::default();
-        let person = ann()
-            .accept(json!({ "value": ["gold"], "value.pro": "maybe" }))
-            .accept(json!({ "value": ["pro"], "value.pro": true }));
+        let person = if *protocol == Protocol::V2025_06_18 {
+            ann()
+                .accept(json!({ "value.pro": "maybe" }))
+                .accept(json!({ "value.pro": true }))
+        } else {
+            ann()
+                .accept(json!({ "value": ["gold"] }))
+                .accept(json!({ "value": ["pro"] }))
+        };
         let called = call(&desk, protocol, "enrol", person).await;
         assert_eq!(called.text, "Rust: Ann [Pro]");
         let desk = desk.lock().unwrap();

@@ -8,11 +8,11 @@ use elicit_runtime::testing::{Protocol, Script, Value, json};
 use elicit_runtime::{ElicitComplete, elicit};
 
 use crate::forms::settings::{Auth, Backup, Plan, Route, Settings};
-use crate::forms::{NEW, ask, echo, keys};
+use crate::forms::{NEW, ask, echo, from_pool, keys};
 
 /// Answers every form from one pool, and checks the keys of each round and the value.
 async fn check<T: ElicitComplete>(pool: Value, rounds: &[&str], value: Value) {
-    let person = Script::new().otherwise(move |_| Reply::accept(pool.clone()));
+    let person = from_pool(pool);
     let called = ask::<T>(&NEW, &person).await;
     assert_eq!(keys(&called.forms), rounds, "{}", called.text);
     assert_eq!(
@@ -38,7 +38,7 @@ struct Nested {
 async fn structs_and_tuples_are_one_round_of_dotted_keys_in_declaration_order() {
     check::<Nested>(
         json!({ "mainRoute.path": "/", "mainRoute.port": 80, "point.0": 1, "point.1": true, "hour": 3 }),
-        &["mainRoute.path mainRoute.port point.0 point.1 hour note? plan?"],
+        &["mainRoute.path mainRoute.port point.0 point.1? hour note? plan?"],
         json!({ "mainRoute": { "path": "/", "port": 80 }, "point": [1, true], "hour": 3, "note": null, "plan": null }),
     )
     .await;
@@ -105,7 +105,7 @@ async fn settings_with_a_backup_and_60_routes_take_two_rounds() {
         pool[format!("routes.{index}.path")] = format!("/{index}").into();
         pool[format!("routes.{index}.port")] = index.into();
     }
-    let person = Script::new().otherwise(move |_| Reply::accept(pool.clone()));
+    let person = from_pool(pool);
     let called = ask::<Settings>(&NEW, &person).await;
 
     let route = |port| Route {

@@ -4,13 +4,17 @@ mod changes;
 mod choices;
 mod client;
 mod communicator;
+mod hidden;
 mod interview;
+mod large;
 mod layout;
 mod options;
 mod prefill;
+mod relabelled;
 mod replies;
 mod round_trip;
 mod settings;
+mod starts;
 mod wire;
 mod wording;
 
@@ -18,7 +22,9 @@ use std::marker::PhantomData;
 
 use elicit_runtime::form::{Field, Form, Reply};
 use elicit_runtime::testing::{Called, Client, Profile, Protocol, Script, Value, json};
-use elicit_runtime::{ElicitComplete, Server, elicit};
+use elicit_runtime::{Communicator, ElicitComplete, Server, elicit};
+
+use crate::people::{from_pool, picked};
 
 const NEW: Protocol = Protocol::V2026_07_28;
 
@@ -36,7 +42,7 @@ fn echo<T: ElicitComplete>() -> Server {
     Server::new("echo").plugin(Echo::<T>(PhantomData))
 }
 
-async fn ask<T: ElicitComplete>(protocol: &Protocol, person: &Script) -> Called {
+async fn ask<T: ElicitComplete>(protocol: &Protocol, person: &impl Communicator) -> Called {
     let mut client = Client::connect(echo::<T>(), protocol).await.unwrap();
     client.call("echo__ask", json!({}), person).await.unwrap()
 }
@@ -62,6 +68,20 @@ fn without_forms() -> Profile {
 fn as_shown(form: &Form) -> Reply {
     let shown = |field: &Field| Some((field.key.clone(), field.default.clone()?));
     Reply::Accept(form.fields.iter().filter_map(shown).collect())
+}
+
+/// A client with forms for each protocol, and one with cards.
+fn profiles() -> Vec<Profile> {
+    let by_form = Protocol::ALL.iter().map(Profile::from);
+    #[cfg(feature = "cards")]
+    let by_form = by_form.chain([Profile::new(NEW).cards()]);
+    by_form.collect()
+}
+
+fn with_cards(server: Server) -> Server {
+    #[cfg(feature = "cards")]
+    let server = server.cards();
+    server
 }
 
 /// The keys of each form. One that is not required ends in `?`.

@@ -14,7 +14,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use crate::forms::settings::{Auth, Backup, Plan, Route};
-use crate::forms::{NEW, as_shown, keys};
+use crate::forms::{NEW, as_shown, keys, picked};
 
 #[elicit]
 #[derive(Debug, Clone, PartialEq)]
@@ -275,7 +275,7 @@ async fn a_value_that_changes_after_it_was_shown_is_asked_again_and_voids_the_ap
             if form.fields[0].key == changes_at {
                 other.lock().unwrap().name = "shop".into();
             }
-            Reply::accept(json!({ "decision": "yes" }))
+            picked(&json!({ "decision": "yes" }), form)
         });
         let called = connect(&db, protocol)
             .await

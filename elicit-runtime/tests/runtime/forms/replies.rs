@@ -8,6 +8,7 @@ use elicit_runtime::testing::{Client, Protocol, Script, Value, json};
 
 use crate::forms::settings::{Plan, Route, Settings};
 use crate::forms::{NEW, ask, echo, keys};
+use crate::people::Careless;
 
 #[elicit]
 struct Greeting {
@@ -128,9 +129,10 @@ async fn a_dismissal_ends_the_call_at_once_whatever_is_still_open() {
 #[tokio::test]
 async fn only_the_wrong_fields_are_asked_again_with_the_reason() {
     for protocol in Protocol::ALL {
-        let person = Script::new()
-            .accept(json!({ "replicas": 17, "host": "blog", "plan": "gold", "routes": 0 }))
-            .accept(json!({ "replicas": 16, "host": "swapped", "plan": "free" }));
+        let person = Careless::new([
+            json!({ "replicas": 17, "host": "blog", "plan": "gold", "routes": 0 }),
+            json!({ "replicas": 16, "host": "swapped", "plan": "free" }),
+        ]);
         let called = ask::<Settings>(protocol, &person).await;
         assert_eq!(keys(&called.forms)[1], "replicas? plan");
         let message = &called.forms[1].message;
@@ -144,9 +146,10 @@ async fn only_the_wrong_fields_are_asked_again_with_the_reason() {
 
 #[tokio::test]
 async fn the_third_wrong_answer_in_a_row_ends_the_call_and_names_the_field() {
-    let wrong = || json!({ "path": "/", "port": "http" });
+    let first = || json!({ "path": "/", "port": "http" });
+    let wrong = || json!({ "port": "http" });
     for protocol in Protocol::ALL {
-        let twice = || Script::new().accept(wrong()).accept(wrong());
+        let twice = || Script::new().accept(first()).accept(wrong());
         let called = ask::<Route>(protocol, &twice().accept(json!({ "port": 80 }))).await;
         assert!(!called.is_error, "{}", called.text);
         let called = ask::<Route>(protocol, &twice().accept(wrong())).await;

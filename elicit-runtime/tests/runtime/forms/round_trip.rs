@@ -1,6 +1,6 @@
 //! Generated values, typed into their own forms, come back the same.
 //!
-//! `Typed` is the table in docs/forms.md, written out by hand. It knows nothing of shapes.
+//! `Typed` is the table in docs/guides/forms.md, written out by hand. It knows nothing of shapes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;

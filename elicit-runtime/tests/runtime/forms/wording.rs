@@ -7,7 +7,7 @@ use elicit_runtime::form::{Form, Reply};
 use elicit_runtime::testing::{Protocol, Script, json};
 
 use crate::forms::settings::{Auth, Backup, Plan, Route, Settings};
-use crate::forms::{NEW, as_shown, ask, call, without_forms};
+use crate::forms::{NEW, as_shown, ask, call, from_pool, without_forms};
 
 fn helps(form: &Form) -> Vec<Option<&str>> {
     form.fields
@@ -33,7 +33,7 @@ struct Site {
 async fn changing_nothing_includes_nothing_and_takes_the_least_count() {
     let rest =
         json!({ "main.path": "/", "main.port": 1, "routes.0.path": "/", "routes.0.port": 1 });
-    let called = ask::<Site>(&NEW, &Script::new().accept(rest.clone()).accept(rest)).await;
+    let called = ask::<Site>(&NEW, &from_pool(rest)).await;
     let defaults = called.forms[0].fields[..3]
         .iter()
         .map(|field| &field.default);

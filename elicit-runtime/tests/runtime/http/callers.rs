@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use elicit_runtime::axum::{Extension, Router};
 use elicit_runtime::testing::json;
-use elicit_runtime::{Actor, Reason};
+use elicit_runtime::{Actor, MemoryStore, Reason};
 
 use crate::http::client::{Client, NEW, OLD, text};
 use crate::http::shop::{KEY, Shop, WAYS, Way, host, unkeyed};
@@ -37,6 +37,7 @@ async fn the_actor_and_the_context_come_from_each_request() {
 async fn the_actor_can_come_from_the_routers_middleware() {
     let server = unkeyed(&Arc::default())
         .key(KEY)
+        .store(MemoryStore::new())
         .actor(|request| request.extensions.get::<Actor>().cloned().ok_or("Sign in."));
     let app = Router::new()
         .route("/mcp", server.into_route().unwrap())

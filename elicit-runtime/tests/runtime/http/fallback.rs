@@ -1,7 +1,5 @@
 //! An existing rmcp handler behind the server, under its filter, limits and actor.
 
-use std::sync::Arc;
-
 use elicit_runtime::http::request::Parts;
 use elicit_runtime::testing::{Value, json};
 use elicit_runtime::{Caller, Limits, Server, ToolKind, elicit};
@@ -275,7 +273,14 @@ async fn what_is_hidden_or_declared_here_never_reaches_it() {
             ("tools/call", json!({ "name": "unlisted" }), "theirs", false),
             ("prompts/get", json!({ "name": "open" }), "theirs", true),
             ("prompts/get", json!({ "name": "private" }), "theirs", false),
+            ("prompts/get", json!({ "name": "Private" }), "theirs", false),
             ("prompts/get", json!({ "name": "shared" }), "ours", false),
+            (
+                "resources/read",
+                json!({ "uri": "PAY://ada" }),
+                "theirs",
+                false,
+            ),
             (
                 "resources/read",
                 json!({ "uri": "memo://rules" }),
@@ -352,6 +357,26 @@ async fn what_is_hidden_or_declared_here_never_reaches_it() {
             .request("resources/subscribe", json!({ "uri": uri }))
             .await;
         assert_eq!(response["error"].is_null(), may, "{response}");
+    }
+}
+
+#[tokio::test]
+async fn another_spelling_does_not_reach_a_hidden_tool() {
+    let hiding = |server: Server| {
+        server
+            .fallback(Existing)
+            .filter(|_, tool| tool.name != "purge")
+    };
+    let shop = Shop::open(Way::Direct, hiding).await;
+    for protocol in [NEW, OLD] {
+        let ada = shop.client("ada@acme", protocol).await;
+        assert_eq!(
+            text(&ada.call("greet").await),
+            "theirs: greet by ada at /mcp"
+        );
+        for name in ["purge", "Purge", "purge_v1"] {
+            assert_eq!(ada.call(name).await["error"]["code"], -32602, "{name}");
+        }
     }
 }
 
@@ -443,14 +468,4 @@ async fn only_its_actor_answers_a_live_question_or_resumes_its_stream() {
         }
         assert_eq!(text(&ada.answer(&mut question, "yes").await), outcome);
     }
-}
-
-#[test]
-fn a_router_cannot_take_what_is_no_tool() {
-    let router = rmcp::handler::server::router::tool::ToolRouter::<Existing>::new();
-    let server = crate::http::shop::unkeyed(&Arc::default())
-        .random_key()
-        .module(module_path!());
-    let error = server.merge_into(router).unwrap_err().to_string();
-    assert!(error.contains("a router takes only tools"), "{error}");
 }

@@ -18,7 +18,8 @@ fn deploy(
 #[tokio::test]
 async fn forms_come_in_the_order_of_their_parameters() {
     let server = Server::new("forms").module(module_path!()).key(KEY);
-    let address = host(Router::new().route("/mcp", server.into_route().unwrap())).await;
+    let address =
+        host(Router::new().route("/mcp", server.allow_anonymous().into_route().unwrap())).await;
     let response = Client::new(address, NEW).call("deploy").await;
     let forms = response["result"]["inputRequests"].as_object().unwrap();
     assert_eq!(Vec::from_iter(forms.keys()), ["zone", "name", "app"]);

@@ -33,7 +33,8 @@ async fn a_header_must_repeat_its_argument() {
         .module(module_path!())
         .plugin(Cloud.lazy())
         .key(KEY);
-    let address = host(Router::new().route("/mcp", server.into_route().unwrap())).await;
+    let address =
+        host(Router::new().route("/mcp", server.allow_anonymous().into_route().unwrap())).await;
     let client = Client::new(address, NEW);
     let plain = json!({ "target": { "region": "eu" } });
     let quoted = json!({ "target": r#"{"region": "eu"}"# });

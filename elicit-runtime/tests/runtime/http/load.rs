@@ -144,7 +144,9 @@ async fn each_actor_has_a_rate_that_answers_do_not_use_up() {
 #[tokio::test]
 async fn state_is_no_way_around_the_rate() {
     let shop = Shop::open(Way::Direct, |server| {
-        server.rate_limit(1, Duration::from_secs(3600))
+        server
+            .allow_replay()
+            .rate_limit(1, Duration::from_secs(3600))
     })
     .await;
     let ada = shop.client("ada@acme", NEW).await;
@@ -296,5 +298,22 @@ async fn a_call_that_outlasts_the_shutdown_is_answered() {
         shop.stop.cancel();
         assert!(text(&call.await.unwrap()).contains("shut down before the tool had ended"));
         promptly(shop.serving).await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_request_with_a_very_long_id_counts_like_any_other() {
+    let hour = Duration::from_secs(3600);
+    let call = |letter: &str| {
+        let params = json!({ "name": "whoami" });
+        json!({ "jsonrpc": "2.0", "id": letter.repeat(2000), "method": "tools/call", "params": params })
+    };
+
+    let shop = Shop::open(Way::Direct, |server| server.rate_limit(1, hour)).await;
+    let ada = shop.client("ada@acme", OLD).await;
+    for (call, status) in [(call("a"), 200), (call("b"), 429)] {
+        let mut response = ada.http("POST", "/mcp", call.to_string()).await;
+        assert_eq!(response.status, status);
+        assert_eq!(response.outcome().await["id"], call["id"]);
     }
 }

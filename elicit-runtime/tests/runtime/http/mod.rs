@@ -1,7 +1,9 @@
-//! Serving over HTTP and merging into an rmcp router, against real sockets on loopback.
+//! Serving over HTTP, against real sockets on loopback.
 
+mod anonymous;
 mod callers;
-mod client;
+pub mod client;
+mod denials;
 mod fallback;
 mod forms;
 mod guards;
@@ -10,13 +12,18 @@ mod headers;
 mod issuer;
 mod lazy;
 mod load;
-mod merge;
 #[cfg(feature = "oauth")]
 mod oauth;
+mod own_transport;
+mod refusals;
+mod request_ids;
 mod scopes;
 mod sessions;
-mod shop;
+mod setters;
+pub mod shop;
 mod shutdown;
 mod start;
 #[cfg(feature = "code")]
 mod state;
+#[cfg(feature = "oauth")]
+mod tokens;

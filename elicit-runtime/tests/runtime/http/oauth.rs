@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use elicit_runtime::testing::{Value, json};
-use elicit_runtime::{Actor, Call, Claims, OAuth, Server, elicit};
+use elicit_runtime::{Actor, Call, Claims, MemoryStore, OAuth, Server, elicit};
 use futures_util::future::join_all;
 use jsonwebtoken::Algorithm::{ES256, EdDSA, HS256, PS256, RS256};
 use jsonwebtoken::EncodingKey;
@@ -15,6 +15,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use crate::http::client::{Client, NEW, OLD, text};
+use crate::http::denials::Operator;
 use crate::http::issuer::{Issuer, Key, RESOURCE, now};
 use crate::http::shop::{KEY, host, listen, user};
 
@@ -40,6 +41,8 @@ fn server(oauth: OAuth) -> Server {
     Server::new("shop")
         .module(module_path!())
         .key(KEY)
+        .readable_state()
+        .store(MemoryStore::new())
         .oauth(oauth)
 }
 
@@ -68,6 +71,15 @@ async fn attempt(address: SocketAddr, token: &str) -> (u16, String) {
     (response.status.as_u16(), response.text().await)
 }
 
+/// What the operator hears of a token that cannot be checked, of which its sender is told nothing.
+async fn cause_of_503(oauth: OAuth, token: &str) -> String {
+    let operator = Operator::default();
+    let address = host(operator.watch(server(oauth)).into_router().unwrap()).await;
+    let told = "The access token cannot be checked now. Try again later.";
+    assert_eq!(attempt(address, token).await, (503, told.to_owned()));
+    operator.event().error.unwrap()
+}
+
 /// Moves the clock while nothing waits for a socket.
 async fn advance(seconds: u64) {
     tokio::time::pause();
@@ -78,7 +90,12 @@ async fn advance(seconds: u64) {
 #[tokio::test]
 async fn a_401_names_the_metadata_which_names_the_issuer() {
     let issuer = Issuer::start("", &[]).await;
-    let oauth = || OAuth::new(&issuer.url, RESOURCE).initial_scopes(["shop:look"]);
+    // The second call adds to the first.
+    let oauth = || {
+        OAuth::new(&issuer.url, RESOURCE)
+            .initial_scopes(["shop:look"])
+            .initial_scopes([""; 0])
+    };
     for address in [
         serve(oauth()).await,
         host(server(oauth()).into_router().unwrap()).await,
@@ -322,10 +339,35 @@ async fn while_the_issuer_is_down_only_cached_keys_serve() {
 #[tokio::test]
 async fn an_issuer_that_never_answers_gives_503() {
     let (_silent, at) = listen().await;
-    let address = serve(OAuth::new(format!("http://{at}"), RESOURCE)).await;
-    let (status, text) = attempt(address, &Key::new("one", ES256).sign(&json!({}))).await;
-    assert_eq!(status, 503);
-    assert!(text.contains("timeout"), "{text}");
+    let oauth = OAuth::new(format!("http://{at}"), RESOURCE);
+    let cause = cause_of_503(oauth, &Key::new("one", ES256).sign(&json!({}))).await;
+    assert!(cause.contains("timeout"), "{cause}");
+}
+
+#[tokio::test]
+async fn an_error_of_verify_goes_to_the_operator_without_the_token() {
+    let issuer = Issuer::start("", &[]).await;
+    let oauth =
+        OAuth::new(&issuer.url, RESOURCE).verify(async |token| Err(format!("no row for {token}")));
+    assert_eq!(
+        cause_of_503(oauth, "hunter2").await,
+        "`verify` failed: no row for [token]"
+    );
+}
+
+#[tokio::test]
+async fn a_refused_token_gives_an_event_with_its_flaw() {
+    let key = Key::new("one", ES256);
+    let issuer = Issuer::start("", &[&key]).await;
+    let operator = Operator::default();
+    let server = operator.watch(server(OAuth::new(&issuer.url, RESOURCE)));
+    let address = host(server.into_router().unwrap()).await;
+    let token = key.sign(&issuer.claims(json!({ "aud": "https://bank.example.com" })));
+    assert_eq!(attempt(address, &token).await.0, 401);
+    assert_eq!(
+        operator.event().error.unwrap(),
+        "The access token is for another audience."
+    );
 }
 
 #[tokio::test]
@@ -347,8 +389,12 @@ async fn the_metadata_is_found_at_each_of_its_places_and_must_be_the_issuers() {
             published.metadata_path = path.to_owned();
             published.metadata["issuer"] = format!("{}{named}", issuer.url).into();
         });
-        let address = serve(OAuth::new(&issuer.url, RESOURCE)).await;
-        let (_, text) = attempt(address, &key.sign(&issuer.claims(json!({})))).await;
+        let oauth = OAuth::new(&issuer.url, RESOURCE);
+        let token = key.sign(&issuer.claims(json!({})));
+        let text = match outcome {
+            "whoami" => attempt(serve(oauth).await, &token).await.1,
+            _ => cause_of_503(oauth, &token).await,
+        };
         assert!(text.contains(outcome), "{path}: {text}");
     }
 }
@@ -457,6 +503,7 @@ async fn what_verify_finds_is_checked_as_a_jwt_is() {
 #[test]
 fn settings_that_cannot_be_safe_do_not_start() {
     const ISSUER: &str = "https://auth.example.com";
+    let unknown = async |_| Ok::<_, &str>(None);
     for (server, problem) in [
         (
             server(OAuth::new("http://auth.example.com", RESOURCE)),
@@ -488,7 +535,23 @@ fn settings_that_cannot_be_safe_do_not_start() {
         ),
         (
             server(OAuth::new(ISSUER, RESOURCE)).actor(user),
-            "remove `actor`",
+            "`oauth` and then `actor` each find the actor",
+        ),
+        (
+            server(OAuth::new(ISSUER, RESOURCE)).oauth(OAuth::new(ISSUER, RESOURCE)),
+            "`oauth` and then `oauth`",
+        ),
+        (
+            server(
+                OAuth::new(ISSUER, RESOURCE)
+                    .api_keys(|_| None)
+                    .api_keys(|_| None),
+            ),
+            "`OAuth::api_keys` is called twice",
+        ),
+        (
+            server(OAuth::new(ISSUER, RESOURCE).verify(unknown).verify(unknown)),
+            "`OAuth::verify` is called twice",
         ),
     ] {
         let error = server.build().unwrap_err().to_string();

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use elicit_runtime::testing::{Protocol, json};
-use elicit_runtime::{Actor, Plugin, Reason, Server, elicit};
+use elicit_runtime::{Actor, MemoryStore, Plugin, Reason, Server, elicit};
 
 use crate::http::client::{Client, NEW, OLD, text};
 use crate::http::shop::{KEY, host};
@@ -41,6 +41,7 @@ fn server() -> Server {
         .plugin(Notes.lazy());
     server
         .key(KEY)
+        .store(MemoryStore::new())
         .filter(|_, tool| tool.name != "hidden")
         .authenticate(async |request| {
             tokio::task::yield_now().await;

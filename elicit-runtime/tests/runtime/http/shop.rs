@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use elicit_runtime::axum::{self, Router, extract::State, routing::get};
 use elicit_runtime::http::request::Parts;
 use elicit_runtime::testing::Protocol;
-use elicit_runtime::{Actor, Call, Reason, Server, elicit};
+use elicit_runtime::{Actor, Call, MemoryStore, Reason, Server, elicit};
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinHandle;
@@ -110,8 +110,16 @@ pub struct Shop {
 
 impl Shop {
     pub async fn open(way: Way, configure: impl FnOnce(Server) -> Server) -> Self {
+        Self::with_store(way, MemoryStore::new(), configure).await
+    }
+
+    pub async fn with_store(
+        way: Way,
+        store: MemoryStore,
+        configure: impl FnOnce(Server) -> Server,
+    ) -> Self {
         let (ledger, stop) = (Arc::default(), CancellationToken::new());
-        let server = configure(unkeyed(&ledger).key(KEY).actor(user))
+        let server = configure(unkeyed(&ledger).key(KEY).store(store).actor(user))
             .shutdown_on(stop.clone().cancelled_owned());
         let (listener, address) = listen().await;
         let serving = match way {

@@ -3,6 +3,7 @@
 use std::convert::identity;
 use std::sync::Arc;
 
+use elicit_runtime::MemoryStore;
 use elicit_runtime::axum::Router;
 use elicit_runtime::testing::json;
 use tokio::net::TcpStream;
@@ -82,8 +83,12 @@ async fn a_live_question_is_withdrawn_and_an_idle_stream_is_closed() {
 async fn a_router_that_outlives_its_endpoint_refuses_calls() {
     let ledger = Arc::<Ledger>::default();
     ledger.work_may_end.notify_one();
-    let server = unkeyed(&ledger).key(KEY).shutdown_on(async {});
-    let address = host(Router::new().route("/mcp", server.into_route().unwrap())).await;
+    let server = unkeyed(&ledger)
+        .key(KEY)
+        .store(MemoryStore::new())
+        .shutdown_on(async {});
+    let address =
+        host(Router::new().route("/mcp", server.allow_anonymous().into_route().unwrap())).await;
     let response = Client::new(address, NEW)
         .send("tools/call", json!({ "name": "work" }))
         .await;

@@ -3,6 +3,7 @@
 use std::convert::identity;
 use std::sync::Arc;
 
+use elicit_runtime::MemoryStore;
 use elicit_runtime::testing::Protocol;
 
 use crate::http::client::{Client, NEW, promptly, text};
@@ -40,10 +41,11 @@ async fn a_router_keeps_its_own_routes_and_state() {
 
 #[tokio::test]
 async fn another_replica_finishes_a_call_only_if_it_has_the_key() {
-    let first = Shop::open(Way::Direct, identity).await;
+    let store = MemoryStore::new();
+    let first = Shop::with_store(Way::Direct, store.clone(), identity).await;
     let mut question = first.client("ada@acme", NEW).await.begin("buy").await;
 
-    let second = Shop::open(Way::Mounted, identity).await;
+    let second = Shop::with_store(Way::Mounted, store, identity).await;
     let response = second
         .client("ada@acme", NEW)
         .await
@@ -94,7 +96,10 @@ async fn an_address_that_cannot_be_used_is_explained() {
         (address.to_string(), format!("cannot listen on {address}: ")),
         ("8080".to_owned(), "a host and a port".to_owned()),
     ] {
-        let serving = unkeyed(&Arc::default()).key(KEY).serve_http(address);
+        let serving = unkeyed(&Arc::default())
+            .key(KEY)
+            .store(MemoryStore::new())
+            .serve_http(address);
         let error = promptly(serving).await.unwrap_err().to_string();
         assert!(error.contains(&expected), "{error}");
     }
@@ -120,7 +125,7 @@ fn a_host_or_origin_that_could_never_match_is_a_start_up_error() {
         "https://a.example/app",
         "https://a.example:1:*",
     ];
-    let server = unkeyed(&Arc::default()).key(KEY);
+    let server = unkeyed(&Arc::default()).key(KEY).store(MemoryStore::new());
     let server = hosts
         .into_iter()
         .fold(server, |server, host| server.allow_host(host));

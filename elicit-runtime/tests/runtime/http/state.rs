@@ -4,7 +4,7 @@ use elicit_runtime::axum::Router;
 use elicit_runtime::rmcp::model::CallToolRequestParams;
 use elicit_runtime::rmcp::{self, ServiceExt};
 use elicit_runtime::testing::json;
-use elicit_runtime::{Actor, Handle, Handles, Recorder, Server, Tools, elicit};
+use elicit_runtime::{Actor, Handle, Handles, MemoryStore, Recorder, Server, Tools, elicit};
 
 use crate::http::client::{Client, NEW, OLD, text};
 use crate::http::shop::{KEY, host, user};
@@ -28,7 +28,8 @@ async fn serve(change: fn(Server) -> Server) -> std::net::SocketAddr {
     let server = Server::new("state")
         .module(module_path!())
         .plugin(Recorder::new())
-        .key(KEY);
+        .key(KEY)
+        .store(MemoryStore::new());
     host(Router::new().route("/mcp", change(server).into_route().unwrap())).await
 }
 
@@ -39,7 +40,7 @@ async fn read_through(client: &Client, handle: &str) -> String {
 
 #[tokio::test]
 async fn without_an_actor_a_handle_works_and_nothing_is_listed_or_replayed() {
-    let address = serve(|server| server).await;
+    let address = serve(Server::allow_anonymous).await;
     for protocol in [NEW, OLD] {
         let client = Client::new(address, protocol).connect().await;
         assert_eq!(
@@ -101,5 +102,19 @@ async fn clients_of_another_transport_share_only_as_one_actor() {
             visit(tools.for_actor(Actor::new(user)), &["open", "count"]).await,
             count
         );
+    }
+}
+
+#[tokio::test]
+async fn the_hosts_handles_and_recording_are_its_own_alone() {
+    for tool in ["count", "code__reset"] {
+        let server = Server::new("state")
+            .module(module_path!())
+            .plugin(Recorder::new());
+        let tools = server.build().unwrap();
+        tools.call("open", json!({})).await;
+        assert_eq!(visit(tools.clone(), &[tool]).await, "0", "{tool}");
+        let own = json!({ "result": tools.call(tool, json!({})).await });
+        assert_eq!(text(&own), "1", "{tool}");
     }
 }

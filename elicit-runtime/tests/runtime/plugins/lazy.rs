@@ -2,7 +2,6 @@
 
 use std::sync::Mutex;
 
-use elicit_runtime::rmcp::handler::server::router::tool::ToolRouter;
 use elicit_runtime::testing::{Client, Profile, Protocol, Script, json};
 use elicit_runtime::{Actor, Plugin, Server, Toolset, elicit};
 
@@ -217,12 +216,4 @@ fn a_meta_tool_needs_a_good_name_of_its_own() {
         let expected = format!("lazy plugin `{name}`: {expected}");
         assert!(error.to_string().starts_with(&expected), "{error}");
     }
-}
-
-#[test]
-fn a_router_gets_the_meta_tool_alone() {
-    let router = server().random_key().merge_into(ToolRouter::<()>::new());
-    let tools = router.unwrap().list_all();
-    assert_eq!(tools.len(), 1);
-    assert_eq!(tools[0].name, "notes");
 }

@@ -126,7 +126,7 @@ fn a_spec_says_what_the_declaration_does() {
     ];
     assert_eq!(said::<Site>("fields"), fields);
     let bounds = [
-        "host: from 1 to 40 characters",
+        "host: 1 to 40 characters",
         "host: matches `^[a-z]+$`",
         "replicas: a number from 1 to 16",
     ];

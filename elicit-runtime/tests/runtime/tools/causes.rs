@@ -1,7 +1,8 @@
-//! An error's causes reach the model, however the error leaves the tool.
+//! An error's causes reach the event and not the model, however the error leaves the tool.
 
 use std::error::Error;
 use std::fmt;
+use std::sync::mpsc;
 
 use anyhow::Context;
 use elicit_runtime::testing::json;
@@ -9,7 +10,7 @@ use elicit_runtime::{Server, ToolError, elicit};
 
 use crate::tools::outcome;
 
-const CHAIN: &str = "cannot start: cannot read the port: invalid digit found in string";
+const CAUSES: [&str; 2] = ["cannot read the port", "invalid digit found in string"];
 
 fn port() -> anyhow::Result<u16> {
     "x".parse()
@@ -57,42 +58,56 @@ impl Failing {
 
     pub fn checking(&self, #[elicit(check = port().map(drop))] _host: Option<String>) {}
 
-    pub fn wrapping(&self) -> Result<u16, Wrapping> {
-        "x".parse().map_err(Wrapping)
+    pub fn wrapping(&self) -> Result<u16, ToolError> {
+        "x".parse()
+            .map_err(Wrapping)
+            .map_err(ToolError::with_causes)
     }
 
-    pub fn hiding(&self) -> Result<u16, ToolError> {
-        port().map_err(ToolError::new)
+    pub fn showing(&self) -> Result<u16, ToolError> {
+        port().map_err(ToolError::with_causes)
     }
+
+    pub fn offering(&self, #[elicit(ask, choices = [port()?.to_string()])] _port: String) {}
+
+    pub fn building(&self, #[elicit(context)] _port: &u16) {}
 }
 
-async fn failure(way: &str) -> String {
-    outcome(
-        Server::new("test").plugin(Failing),
-        &format!("by__{way}"),
-        json!({}),
-    )
-    .await
-    .unwrap_err()
-}
-
-#[tokio::test]
-async fn the_text_has_the_whole_chain() {
-    for way in ["returning", "converting", "boxing", "sending", "loading"] {
-        assert_eq!(failure(way).await, CHAIN, "{way}");
-    }
-    assert!(
-        failure("checking")
-            .await
-            .ends_with(&format!("`host`: {CHAIN}"))
-    );
+/// What the model reads, and the event's causes.
+async fn failure(way: &str) -> (String, Vec<String>) {
+    let (sender, events) = mpsc::channel();
+    let server = Server::new("test")
+        .plugin(Failing)
+        .context_from(|_| Ok(port()?))
+        .on_event(move |event| sender.send(event.causes.clone()).unwrap());
+    let text = outcome(server, &format!("by__{way}"), json!({})).await;
+    (text.unwrap_err(), events.try_recv().unwrap())
 }
 
 #[tokio::test]
-async fn a_cause_is_not_said_twice_and_can_be_left_out() {
+async fn the_model_reads_the_message_and_the_event_has_the_causes() {
+    let bodies = ["returning", "converting", "boxing", "sending"];
+    for way in bodies
+        .into_iter()
+        .chain(["loading", "offering", "building"])
+    {
+        let (text, causes) = failure(way).await;
+        assert_eq!(text, "cannot start", "{way}");
+        assert_eq!(causes, CAUSES, "{way}");
+    }
+    let (text, causes) = failure("checking").await;
+    assert!(text.ends_with("`host`: cannot start"), "{text}");
+    assert_eq!(causes, CAUSES);
+}
+
+#[tokio::test]
+async fn with_causes_shows_each_cause_once() {
     assert_eq!(
-        failure("wrapping").await,
+        failure("showing").await.0,
+        "cannot start: cannot read the port: invalid digit found in string"
+    );
+    assert_eq!(
+        failure("wrapping").await.0,
         "bad port (invalid digit found in string)"
     );
-    assert_eq!(failure("hiding").await, "cannot start");
 }

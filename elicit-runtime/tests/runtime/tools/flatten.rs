@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use elicit_runtime::testing::{Profile, Protocol, Script, json};
 use elicit_runtime::{Server, elicit};
 
+use crate::people::from_pool;
 use crate::tools::{argument_keys, call, form_keys, listed, outcome};
 
 #[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
@@ -185,8 +186,7 @@ async fn what_is_missing_or_wrong_is_asked_in_one_form() {
                 vec![],
             ),
         ] {
-            let person =
-                Script::new().accept(json!({ "address": "Via 1", "city": "Rome", "zip": 118 }));
+            let person = from_pool(json!({ "address": "Via 1", "city": "Rome", "zip": 118 }));
             let called = call(server(), protocol, "ship", arguments, &person).await;
             assert_eq!(form_keys(&called), asked);
             assert_eq!(

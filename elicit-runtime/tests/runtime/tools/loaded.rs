@@ -1,16 +1,18 @@
 //! `load`: a parameter that the server computes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use elicit_runtime::form::Reply;
 use elicit_runtime::testing::{Client, Protocol, Script, json};
 use elicit_runtime::{Server, ToolError, elicit};
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
 
 use crate::tools::{argument_keys, call, form_keys, outcome, yes};
 
-/// It has none of serde's traits, and needs none.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 struct Project {
     name: String,
     owner: &'static str,
@@ -18,7 +20,7 @@ struct Project {
 }
 
 #[derive(Clone)]
-struct Db(Arc<Mutex<BTreeMap<&'static str, Project>>>);
+struct Db(Arc<Mutex<BTreeMap<&'static str, Project>>>, Arc<Mutex<Odd>>);
 
 impl Db {
     fn new() -> Self {
@@ -27,7 +29,8 @@ impl Db {
             owner: "ada",
             branches: vec!["main", "dev"],
         };
-        Self(Arc::new(Mutex::new(BTreeMap::from([("p1", blog)]))))
+        let projects = BTreeMap::from([("p1", blog)]);
+        Self(Arc::new(Mutex::new(projects)), Arc::default())
     }
 
     async fn project(&self, id: &str) -> Result<Project, ToolError> {
@@ -62,6 +65,54 @@ fn delete(
     format!("{name}: {reason}")
 }
 
+/// It has none of serde's traits, and needs none.
+struct Ticket(u64);
+
+#[elicit(tool, confirm = "Go on?")]
+fn enter(#[elicit(load = Ticket(getrandom::u64().unwrap()), volatile)] ticket: Ticket) -> String {
+    ticket.0.to_string()
+}
+
+#[elicit(tool, confirm = "Go on?")]
+fn draw(#[elicit(load = getrandom::u64().unwrap())] lot: u64) -> u64 {
+    lot
+}
+
+#[elicit(tool, confirm = "Go on?")]
+fn date(#[elicit(load = UNIX_EPOCH - Duration::from_secs(1))] born: SystemTime) -> String {
+    format!("{born:?}")
+}
+
+/// No two of its values are alike, though JSON would write many alike, and cannot write its map.
+type Odd = (
+    Option<Option<f64>>,
+    Vec<Vec<u8>>,
+    HashMap<(u8, u8), Option<()>>,
+);
+
+#[elicit(tool, confirm = "Go on?")]
+async fn odd(
+    #[elicit(context)] current: &Arc<Mutex<Odd>>,
+    #[elicit(load = rebuilt(current))] _odd: Odd,
+) {
+}
+
+/// A copy whose map has its entries in a new order.
+fn rebuilt(odd: &Mutex<Odd>) -> Odd {
+    let (number, lists, map) = odd.lock().unwrap().clone();
+    (number, lists, map.into_iter().collect())
+}
+
+/// A guard is not `Send`, and is held while the last form is claimed.
+#[elicit(tool)]
+fn owner(
+    #[elicit(context)] db: &Db,
+    #[elicit(ask)] id: String,
+    #[elicit(load = db.0.lock().unwrap())] projects: &BTreeMap<&'static str, Project>,
+) -> String {
+    projects[&*id].owner.to_owned()
+}
+
 struct Names(Vec<Arc<str>>);
 
 #[elicit(plugin = "names")]
@@ -87,6 +138,7 @@ fn server(db: &Db) -> Server {
     Server::new("test")
         .module(module_path!())
         .context(db.clone())
+        .context(Arc::clone(&db.1))
         .plugin(Names(vec!["ada".into()]))
 }
 
@@ -161,13 +213,14 @@ async fn it_is_in_no_schema_and_the_model_cannot_send_it() {
 }
 
 #[tokio::test]
-async fn consent_covers_what_the_message_shows_and_the_body_gets_the_current_value() {
+async fn a_change_under_the_approval_is_told_and_asked_again_whether_or_not_it_shows() {
     let rename: fn(&mut Project) = |project| project.name = "Shop".into();
     let hand_over: fn(&mut Project) = |project| project.owner = "bob";
+    let notice = "What this is about has changed since it was shown, so it is asked again.";
     for protocol in Protocol::ALL {
-        for (change, is_error, text) in [
-            (rename, true, "has changed"),
-            (hand_over, false, "dev for bob"),
+        for (change, name, text) in [
+            (rename, "Shop", "dev for ada: fix"),
+            (hand_over, "Blog", "dev for bob: fix"),
         ] {
             let db = Db::new();
             let mut client = Client::connect(server(&db), protocol).await.unwrap();
@@ -175,16 +228,100 @@ async fn consent_covers_what_the_message_shows_and_the_body_gets_the_current_val
                 db.change(change);
                 Reply::accept(yes())
             });
-            let called = client
-                .call("deploy", json!({ "id": "p1" }), &person)
-                .await
-                .unwrap();
-            assert!(
-                called.is_error == is_error && called.text.contains(text),
-                "{}",
-                called.text
-            );
+            let called = client.call("deploy", json!({ "id": "p1" }), &person).await;
+            let called = called.unwrap();
+            let approvals = Vec::from_iter(called.forms[2..].iter().map(|form| &*form.message));
+            let again = format!("{notice}\nDeploy dev of {name}?");
+            assert_eq!(approvals, ["Deploy dev of Blog?", &again]);
+            assert_eq!(called.text, text);
         }
+    }
+}
+
+#[tokio::test]
+async fn a_no_to_a_value_that_has_changed_is_a_no() {
+    for protocol in Protocol::ALL {
+        let db = Db::new();
+        let mut client = Client::connect(server(&db), protocol).await.unwrap();
+        let person = deployer().otherwise(move |_| {
+            db.change(|project| project.name = "Shop".into());
+            Reply::accept(json!({ "decision": "no" }))
+        });
+        let called = client.call("deploy", json!({ "id": "p1" }), &person).await;
+        let called = called.unwrap();
+        assert_eq!(called.structured["status"], "declined");
+        assert_eq!(called.forms.len(), 3);
+    }
+}
+
+#[tokio::test]
+async fn a_value_that_cannot_be_bound_runs_nothing_and_names_volatile() {
+    for protocol in Protocol::ALL {
+        for (tool, approvals, cause) in [
+            ("draw", 3, "`lot` has changed under the approval 3 times"),
+            ("date", 0, "`born`, whose `Serialize` fails"),
+        ] {
+            let person = Script::new().otherwise(|_| Reply::accept(yes()));
+            let called = call(server(&Db::new()), protocol, tool, json!({}), &person).await;
+            assert!(called.is_error);
+            for part in [cause, "`volatile`", "Nothing was run"] {
+                assert!(called.text.contains(part), "{}", called.text);
+            }
+            assert_eq!(called.forms.len(), approvals);
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_approval_is_asked_again_exactly_when_the_value_differs() {
+    use proptest::collection::{hash_map, vec};
+    use proptest::option::of;
+
+    let number = proptest::sample::select(vec![0.0, f64::INFINITY, f64::NEG_INFINITY]);
+    let map = hash_map((0..2u8, 0..2u8), of(proptest::strategy::Just(())), 0..4);
+    let values = (of(of(number)), vec(vec(0..2u8, 0..2), 0..3), map);
+    let mut runner = TestRunner::deterministic();
+    let db = Db::new();
+    let client = Client::connect(server(&db), Protocol::V2026_07_28).await;
+    let mut client = client.unwrap();
+    for turn in 0..400 {
+        let [shown, other]: [Odd; 2] =
+            [(); 2].map(|()| values.new_tree(&mut runner).unwrap().current());
+        // One part changes at a time, so that no difference hides behind another.
+        let mut later = shown.clone();
+        match turn % 3 {
+            0 => later.0 = other.0,
+            1 => later.1 = other.1,
+            _ => later.2 = other.2,
+        }
+        let case = format!("{shown:?}, then {later:?}");
+        let approvals = 1 + usize::from(later != shown);
+        *db.1.lock().unwrap() = shown;
+        let current = Arc::clone(&db.1);
+        let person = Script::new().otherwise(move |_| {
+            *current.lock().unwrap() = later.clone();
+            Reply::accept(yes())
+        });
+        let called = client.call("odd", json!({}), &person).await.unwrap();
+        assert_eq!(called.forms.len(), approvals, "{case}");
+    }
+}
+
+#[tokio::test]
+async fn a_volatile_value_is_left_out_of_the_approval() {
+    for protocol in Protocol::ALL {
+        let person = Script::new().accept(yes());
+        let called = call(server(&Db::new()), protocol, "enter", json!({}), &person).await;
+        assert_eq!(called.structured["status"], "completed");
+    }
+}
+
+#[tokio::test]
+async fn a_plain_function_that_asks_may_load_a_guard() {
+    for protocol in Protocol::ALL {
+        let person = Script::new().accept(json!({ "id": "p1" }));
+        let called = call(server(&Db::new()), protocol, "owner", json!({}), &person).await;
+        assert_eq!(called.text, "ada");
     }
 }
 

@@ -3,6 +3,8 @@
 use elicit_runtime::testing::{Client, Profile, Protocol, Script, json};
 use elicit_runtime::{Server, elicit};
 
+use crate::people::from_pool;
+
 #[elicit]
 #[derive(Debug)]
 struct Site {
@@ -43,8 +45,7 @@ async fn ask_missing_asks_only_for_what_is_wrong_or_required_and_absent() {
     ];
     for protocol in Protocol::ALL {
         for (arguments, asked) in &rows {
-            let person = Script::new()
-                .accept(json!({ "host": "b", "ports": 0, "replicas": 3, "ports.1": 2 }));
+            let person = from_pool(json!({ "host": "b", "ports": 0, "replicas": 3, "ports.1": 2 }));
             let called = connect(protocol)
                 .await
                 .call("publish", arguments.clone(), &person)

@@ -1,5 +1,6 @@
 //! Tools, through a client on the wire.
 
+mod blocks;
 mod causes;
 mod checks;
 mod completions;

@@ -33,6 +33,29 @@ fn search(within: String, #[elicit(default = 10)] limit: u8, words: Option<Strin
     format!("{within} {limit} {words:?}")
 }
 
+#[elicit(resource = "raw://{path}")]
+fn raw(#[elicit(raw)] path: String) -> String {
+    path
+}
+
+#[elicit(resource = "find://all?q={words}")]
+fn find(words: String) -> String {
+    words
+}
+
+#[elicit]
+struct Place {
+    #[elicit(default = "/")]
+    root: String,
+    #[serde(alias = "files")]
+    paths: Option<Vec<std::path::PathBuf>>,
+}
+
+#[elicit(resource = "tree://all{?root,paths,files}")]
+fn tree(#[elicit(flatten)] place: Place) -> String {
+    format!("{} {:?}", place.root, place.paths)
+}
+
 #[derive(serde::Serialize)]
 struct Status {
     up: bool,
@@ -98,9 +121,9 @@ async fn a_uri_with_a_placeholder_is_listed_as_a_template() {
         .request("resources/templates/list", json!({}))
         .await
         .unwrap();
-    assert_eq!(templates["resourceTemplates"].as_array().unwrap().len(), 4);
+    assert_eq!(templates["resourceTemplates"].as_array().unwrap().len(), 7);
     assert_eq!(
-        templates["resourceTemplates"][1],
+        templates["resourceTemplates"][2],
         json!({
             "uriTemplate": "project://{name}/log", "name": "log", "description": "A project's log.", "mimeType": "text/x-log",
         })
@@ -146,12 +169,13 @@ async fn a_value_is_decoded_once() {
     for (uri, expected) in [
         ("project://a%2Fb/log", "a/b"),
         ("project://a%252Fb/log", "a%2Fb"),
-        ("project://../log", ".."),
-        ("project://%2E%2E%2Fetc/log", "../etc"),
+        ("project://a..b/log", "a..b"),
+        ("raw://%2E%2E%2Fetc", "../etc"),
+        ("find://all?q=a%26b", "a&b"),
         ("project://caf%C3%A9/log", "café"),
         ("project://café 東京/log", "café 東京"),
         ("project://a+b%20100%/log", "a+b 100%"),
-        ("project://a/../b/log", "path a/../b/log"),
+        ("project://a/.../b/log", "path a/.../b/log"),
         ("project://a/log/", "path a/log/"),
         ("search://a/b", "a/b 10 None"),
         (
@@ -168,7 +192,7 @@ async fn any_text_survives_its_encoding() {
     let mut client = Client::connect(server(), NEW).await.unwrap();
     let (mut runner, names) = (
         TestRunner::deterministic(),
-        r"x(\PC|[%/?#&= \n]|%2F){0,12}".boxed(),
+        r"xx([^.\pC]|[%/?#&= \n]|%2F){0,12}".boxed(),
     );
     for _ in 0..200 {
         let name = names.new_tree(&mut runner).unwrap().current();
@@ -181,6 +205,55 @@ async fn any_text_survives_its_encoding() {
 }
 
 #[tokio::test]
+async fn a_value_that_would_leave_a_directory_is_refused() {
+    for &protocol in Protocol::ALL {
+        let mut client = Client::connect(server(), protocol).await.unwrap();
+        for (uri, expected) in [
+            ("project://..%2F..%2Fkey.pem/log", "`name`: has a `..`"),
+            ("project://../log", "`name`: has a `..`"),
+            ("project://a%5C..%5Cb/log", "`name`: has a `..`"),
+            ("project://a/../b", "`path`: has a `..`"),
+            ("project:///etc/passwd", "`path`: starts with a separator"),
+            (
+                "project://%5C%5Chost/log",
+                "`name`: starts with a separator",
+            ),
+            ("project://C:%5CWindows/log", "`name`: starts with a drive"),
+            ("project://a%00/log", "`name`: holds a NUL"),
+            ("search://a?words=..", "`words`: has a `..`"),
+            ("tree://all?root=%2Fetc", "`root`: starts with a separator"),
+            (r#"tree://all?paths=["../a"]"#, "`paths`: has a `..`"),
+            (r#"tree://all?root=a&files=["../a"]"#, "`paths`: has a `..`"),
+        ] {
+            let (code, text) = refusal(client.read_resource(uri, &Script::new()).await);
+            let names_the_fix = text.contains(expected) && text.contains("`raw`");
+            assert!(code == -32602 && names_the_fix, "{uri}: {code} {text}");
+        }
+        assert_eq!(text(&mut client, "tree://all").await, "/ None");
+    }
+}
+
+#[tokio::test]
+async fn whatever_gets_through_stays_below_the_directory_that_it_is_joined_to() {
+    use std::path::{Component, Path};
+
+    let mut client = Client::connect(server(), NEW).await.unwrap();
+    let mut runner = TestRunner::deterministic();
+    let mut served = 0;
+    for _ in 0..500 {
+        let value = r"([./a]|\.\.|%2[EFef]|%5C|%25|%00){1,6}".new_tree(&mut runner);
+        let uri = format!("project://{}", value.unwrap().current());
+        if let Ok(read) = client.read_resource(&uri, &Script::new()).await {
+            let mut parts = Path::new(&read.text["path ".len()..]).components();
+            let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+            assert!(parts.all(stays), "{uri}");
+            served += 1;
+        }
+    }
+    assert!((100..400).contains(&served), "{served}");
+}
+
+#[tokio::test]
 async fn a_bad_value_is_named() {
     let mut client = Client::connect(server(), NEW).await.unwrap();
     for (uri, expected) in [
@@ -189,6 +262,10 @@ async fn a_bad_value_is_named() {
             "`name` in the URI: its percent-encoding is not UTF-8",
         ),
         ("pay://soon", "`year`"),
+        (
+            "find://all?q=a&page=2",
+            "`words` in the URI: another key follows",
+        ),
         ("search://a?limit=300", "`limit`"),
         (
             "search://a?limit=1&limit=2",

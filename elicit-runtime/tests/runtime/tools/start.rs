@@ -89,35 +89,17 @@ impl Sizes {
 }
 
 #[test]
-fn what_only_some_clients_refuse_does_not_stop_the_server() {
-    assert_eq!(
-        Server::new("test")
-            .plugin(Sizes)
-            .build()
-            .unwrap()
-            .list()
-            .len(),
-        4
-    );
-}
-
-/// Warnings go to stderr, so the test above runs again as a process of its own.
-#[test]
-fn what_only_some_clients_refuse_is_a_warning_that_names_the_fix() {
-    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = child
-        .arg("what_only_some_clients_refuse_does_not_stop")
-        .output()
-        .unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    let warnings: Vec<_> = stderr.lines().collect();
+fn what_some_clients_would_refuse_is_an_error_that_names_the_fix() {
+    let error = Server::new("test").plugin(Sizes).build().unwrap_err();
+    let error = error.to_string();
+    let problems: Vec<_> = error.lines().skip(1).collect();
     let expected = [
         ("sizes__foreign", "`überGröße`; give it a `rename`"),
         ("sizes__long", "allowed`; give it a `rename`"),
         ("sizes__pictured", "`icon`; give an `https:`"),
     ];
-    assert_eq!(warnings.len(), expected.len(), "{stderr}");
-    for (warning, (tool, fix)) in warnings.iter().zip(expected) {
-        assert!(warning.contains(tool) && warning.contains(fix), "{warning}");
+    assert_eq!(problems.len(), expected.len(), "{error}");
+    for (problem, (tool, fix)) in problems.iter().zip(expected) {
+        assert!(problem.contains(tool) && problem.contains(fix), "{problem}");
     }
 }

@@ -60,7 +60,7 @@ fn extend(mut folder: Folder) -> Folder {
     folder
 }
 
-#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 struct Plain {
     note: Handle<Note>,
 }
@@ -68,6 +68,17 @@ struct Plain {
 #[elicit(tool)]
 fn pin(plain: Plain) -> Handle<Plain> {
     Handle::new(plain)
+}
+
+#[elicit]
+struct Board {
+    #[elicit(from_schema)]
+    top: Plain,
+}
+
+#[elicit(tool)]
+fn board(board: Board, #[elicit(from_schema)] other: Plain) -> String {
+    format!("{}{}", board.top.note.text, other.note.text)
 }
 
 #[elicit(tool)]
@@ -237,6 +248,21 @@ async fn handles_nest_in_arguments_and_results_and_keep_their_ids() {
     assert_eq!(
         value(client, "read", json!({"note": folder["notes"][2]})).await,
         "page 2"
+    );
+}
+
+#[tokio::test]
+async fn a_handle_is_read_inside_a_type_that_is_known_by_its_schema() {
+    let client = &mut connect(server()).await;
+    let a = json!({"note": note(client, "a").await});
+    let b = json!({"note": note(client, "b").await});
+    let sent = json!({"board": {"top": a}, "other": b});
+    assert_eq!(value(client, "board", sent).await, "ab");
+    let sent = json!({"board": {"top": {"note": "nothing"}}, "other": b});
+    let text = error(client, "board", sent).await;
+    assert!(
+        text.contains("`board`") && text.contains("handle"),
+        "{text}"
     );
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use elicit_runtime::literal::{Code, Dependency};
 use elicit_runtime::rmcp::model::CallToolResult;
-use elicit_runtime::testing::{Client, Profile, Protocol, json};
+use elicit_runtime::testing::{Client, Profile, Protocol, Script, json};
 use elicit_runtime::{
     Actor, Call, EmitCode, Handle, Invocation, Limits, Plugin, Recorder, Recording, Server,
     ToolError, code, elicit,
@@ -182,6 +182,34 @@ async fn a_call_without_code_runs_and_recovery_names_its_tool() {
         );
         assert_eq!(value(client, "code__reset", json!({})).await, 2);
     }
+}
+
+#[elicit]
+pub struct Note {
+    pub size: u8,
+    #[elicit(skip)]
+    pub created_by: String,
+}
+
+fn stored() -> Note {
+    let created_by = "ann".to_owned();
+    Note {
+        size: 1,
+        created_by,
+    }
+}
+
+#[elicit(tool)]
+pub fn edit(#[elicit(ask, prefill = stored())] _note: Note) {}
+
+#[tokio::test]
+async fn an_edit_is_not_recovered_as_one_that_resets_hidden_fields() {
+    let client = &mut connect(server(Recorder::new())).await;
+    let person = Script::new().accept(json!({ "size": 2 }));
+    let called = client.call("edit", json!({}), &person).await.unwrap();
+    assert!(!called.is_error, "{}", called.text);
+    let text = error(client, "code__recover", json!({})).await;
+    assert!(text.contains("`note` has hidden fields"), "{text}");
 }
 
 #[tokio::test]

@@ -1,4 +1,5 @@
-//! The README's server. It serves HTTP if `ADDRESS` is set, and as many further tools as `IDLE` says.
+//! The README's server. It serves HTTP if `ADDRESS` is set, keeps no claims if `ALLOW_REPLAY` is,
+//! and has as many further tools as `IDLE` says.
 
 use elicit_runtime::{Plugin, Server, elicit};
 
@@ -28,10 +29,13 @@ impl Idle {
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let idle: usize = std::env::var("IDLE").map_or(Ok(0), |count| count.parse())?;
     let plugins = (0..idle).map(|index| Idle.named(format!("idle{index}")));
-    let server = plugins.fold(
+    let mut server = plugins.fold(
         Server::new("projects").module(module_path!()),
         Server::plugin,
     );
+    if std::env::var_os("ALLOW_REPLAY").is_some() {
+        server = server.allow_replay();
+    }
     #[cfg(feature = "http")]
     if let Ok(address) = std::env::var("ADDRESS") {
         return Ok(server.random_key().serve_http(address).await?);

@@ -3,7 +3,9 @@
 // Elsewhere `ulimit -v` is missing, or is not enforced.
 #![cfg(target_os = "linux")]
 
+mod code;
 mod excesses;
+mod growth;
 mod http;
 mod load;
 mod messages;

@@ -93,15 +93,17 @@ impl Process {
         serde_json::from_str(&self.stdout.recv_timeout(PATIENCE).unwrap()).unwrap()
     }
 
-    /// Waits until the server has written these words to stderr.
+    /// Waits until the server has written a line with these words to stderr, and gives the line.
     #[track_caller]
-    pub fn await_stderr(&self, words: &str) {
-        while !self
-            .stderr
-            .recv_timeout(PATIENCE)
-            .expect(words)
-            .contains(words)
-        {}
+    pub fn await_stderr(&self, words: &str) -> String {
+        let mut skipped = Vec::new();
+        loop {
+            match self.stderr.recv_timeout(PATIENCE) {
+                Ok(line) if line.contains(words) => return line,
+                Ok(line) => skipped.push(line),
+                Err(error) => panic!("no `{words}` on stderr ({error}), only {skipped:#?}"),
+            }
+        }
     }
 
     /// Closes stdin and stdout, as a host does when it quits.

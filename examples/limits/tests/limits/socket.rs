@@ -1,21 +1,19 @@
 //! The server on a loopback port, and a client that writes HTTP by hand so that it can stop anywhere.
 
 use std::io::{BufRead, BufReader, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::process::{PATIENCE, Process, Streams, approved, eventually, initialize, request, yes};
+use crate::process::{PATIENCE, Process, Streams, approved, initialize, request, yes};
 
 /// Starts the server in a way that takes an address, `http` or `mounted`.
 pub fn listen(way: &str, setup: &str, options: &[&str]) -> (Process, Client) {
-    let address = TcpListener::bind("127.0.0.1:0")
-        .unwrap()
-        .local_addr()
-        .unwrap();
-    let text = address.to_string();
-    let server = Process::start_on(Streams::Pipes, setup, &[&[way, &text], options].concat());
-    eventually("the listener", || TcpStream::connect(address).ok());
+    // A port that was chosen here could be taken by another test before the server binds it.
+    let arguments = [&[way, "127.0.0.1:0"], options].concat();
+    let server = Process::start_on(Streams::Pipes, setup, &arguments);
+    let line = server.await_stderr("listening on ");
+    let address = line.trim_start_matches("listening on ").parse().unwrap();
     (
         server,
         Client {

@@ -150,9 +150,9 @@ fn a_tool_has_the_annotations_that_it_declares_and_no_others() {
 }
 
 #[test]
-fn a_header_that_clients_would_refuse_is_a_warning_at_start_up() {
+fn a_header_that_clients_would_refuse_is_an_error_at_start_up() {
     let mut server = Process::start(&["stdio", "routed"]);
     server.await_stderr("`routed__list`: clients refuse the `x-mcp-header` in `regions`");
     server.await_stderr("`routed__pair`: two arguments have the header `mcp-param-region`");
-    server.assert_serving();
+    assert!(!server.child.wait().unwrap().success());
 }

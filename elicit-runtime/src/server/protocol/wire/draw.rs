@@ -44,40 +44,52 @@ pub(super) fn form(form: Form, era: Era) -> ElicitRequestParams {
 fn with_problems(message: String, fields: &[Field]) -> String {
     // A check of a whole struct gives all of its fields the same problem, which is said once.
     let groups = fields.chunk_by(|left, right| left.problem == right.problem);
-    let mut reasons = groups.filter_map(|group| {
-        let problem = group[0].problem.as_ref()?;
+    let mut reasons = Vec::new();
+    for group in groups {
+        let Some(problem) = &group[0].problem else {
+            continue;
+        };
         let titles = Vec::from_iter(group.iter().map(|field| &*field.title));
         let subject = match titles.len() {
             len if len > 1 && len == fields.len() => "Not accepted".to_owned(),
             len if len > 3 => format!("{} and {} more", titles[0], len - 1),
             _ => titles.join(", "),
         };
-        Some(format!("{subject}: {}", sentence(as_markdown(problem))))
-    });
-    match (reasons.next(), Vec::from_iter(reasons).join(" ")) {
-        (None, _) => message,
-        (Some(first), rest) if rest.is_empty() => format!("{first}\n\n{message}"),
-        (Some(first), rest) => format!("{first}\n{rest}\n\n{message}"),
+        reasons.push(format!("{subject}: {}", sentence(as_markdown(problem))));
+    }
+    match reasons.as_slice() {
+        [] => message,
+        [only] => format!("{only}\n\n{message}"),
+        [first, rest @ ..] => format!("{first}\n{}\n\n{message}", rest.join(" ")),
     }
 }
 
-/// Repeats the reason at its field, since some clients show one field to a screen, and the text
-/// that is being edited, since some do not show a text's default.
+/// The description to show at a field.
+///
+/// It repeats why the last answer was refused, since some clients show one field to a screen. It
+/// also repeats the text that is being edited, since some clients do not show a text's default.
 fn help(field: &Field) -> Option<String> {
     let problem = field.problem.as_deref();
-    let reason = problem.map(|problem| format!("Not accepted: {}", sentence(escaped(problem))));
-    let description = (field.description.clone())
-        .filter(|text| !problem.is_some_and(|problem| problem.contains(text)));
-    let edits_text = field.editing && matches!(field.input, Input::Text { .. });
-    let current = field.default.as_ref().and_then(Value::as_str);
-    let current = current.filter(|text| edits_text && !text.is_empty());
-    let parts = [
-        reason,
-        description,
-        current.map(|text| format!("Now: {}", clipped(text))),
-    ];
-    let parts = Vec::from_iter(parts.into_iter().flatten());
-    (!parts.is_empty()).then(|| parts.join(" "))
+    let mut parts = Vec::new();
+    if let Some(problem) = problem {
+        parts.push(format!("Not accepted: {}", sentence(escaped(problem))));
+    }
+    if let Some(description) = &field.description
+        && !problem.is_some_and(|problem| problem.contains(description))
+    {
+        parts.push(description.clone());
+    }
+    if field.editing
+        && matches!(field.input, Input::Text { .. })
+        && let Some(Value::String(current)) = &field.default
+        && !current.is_empty()
+    {
+        parts.push(format!("Now: {}", clipped(current)));
+    }
+    if parts.is_empty() {
+        return None;
+    }
+    Some(parts.join(" "))
 }
 
 /// A reason may repeat a pattern or an answer. The words that Markdown would change go into code spans.
@@ -101,7 +113,7 @@ fn as_markdown(reason: &str) -> String {
     Vec::from_iter(escaped(reason).split(' ').map(word)).join(" ")
 }
 
-/// A reason with an end that shows where the next words start.
+/// Ends a reason with a full stop, unless it already ends like a sentence.
 fn sentence(reason: String) -> String {
     let end = if reason.ends_with(['.', '!', '?']) {
         ""
@@ -119,14 +131,17 @@ fn property(field: Field, era: Era) -> Property {
         default,
         ..
     } = field;
-    let (title, description) = (Some(Cow::Owned(title)), description.map(Cow::Owned));
+    let title = Some(Cow::Owned(title));
+    let description = description.map(Cow::Owned);
     let default = default.unwrap_or_default();
     let text = default.as_str().map(str::to_owned);
     // rmcp has a type for each input, all with these three fields.
     macro_rules! described {
         ($schema:expr, $default:expr $(, $field:ident: $value:expr)*) => {{
             let mut schema = $schema;
-            (schema.title, schema.description, schema.default) = (title, description, $default);
+            schema.title = title;
+            schema.description = description;
+            schema.default = $default;
             $(schema.$field = $value;)*
             schema
         }};
@@ -165,7 +180,8 @@ fn property(field: Field, era: Era) -> Property {
             ))
         }
         Input::MultiSelect { choices, min, max } => {
-            let (min, max) = ((min > 0).then_some(min as u64), max.map(|max| max as u64));
+            let min = if min > 0 { Some(min as u64) } else { None };
+            let max = max.map(|max| max as u64);
             let default = default.as_array().map(|values| {
                 values
                     .iter()
@@ -207,10 +223,12 @@ fn split(choices: Vec<Choice>) -> (Vec<String>, Option<Vec<String>>) {
 fn multi_select(choices: Vec<Choice>) -> EnumSchema {
     let (values, labels) = split(choices);
     let builder = || EnumSchema::builder(values.clone()).multiselect();
-    labels
-        .and_then(|labels| builder().enum_titles(labels).ok())
-        .unwrap_or_else(builder)
-        .build()
+    if let Some(labels) = labels
+        && let Ok(titled) = builder().enum_titles(labels)
+    {
+        return titled.build();
+    }
+    builder().build()
 }
 
 /// Forms know only these four. Clients refuse a form with any other.

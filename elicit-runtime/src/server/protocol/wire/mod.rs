@@ -14,16 +14,17 @@ pub(crate) use parse::form_from_params;
 
 use super::capability::Era;
 use crate::call::ask::{Ask, Replies};
-use crate::call::response::{Asking, Response};
-use crate::call::tool::Output;
+use crate::call::response::{Asking, Response, invalid_state};
+use crate::call::tool::{Output, Tool};
 use crate::form::Reply;
-use crate::server::catalog::Served;
 
 pub(crate) fn input_required(asking: Asking) -> InputRequiredResult {
     let Asking {
         asks,
         state,
         interaction_id: id,
+        // A form's state has the flow's id inside. Only a card needs it apart.
+        flow: _flow,
         ..
     } = asking;
     let entry = |ask: Ask| {
@@ -51,7 +52,7 @@ pub(crate) fn elicit_request(ask: Ask, era: Era, id: &str) -> ElicitRequest {
     })
 }
 
-/// What is not a reply to a form is left out, and so is asked again.
+/// Reads the client's replies. A malformed one is left out, so its form is asked again.
 pub(crate) fn replies(responses: InputResponses) -> Replies {
     let reply = |mut response: Value| match response.get("action")?.as_str()? {
         "accept" => accepted(response.get_mut("content").map(Value::take)),
@@ -74,7 +75,11 @@ pub(crate) fn accepted(content: Option<Value>) -> Option<Reply> {
 }
 
 /// The result of a call that asks nothing more of the client.
-pub(crate) fn result(response: Response, served: &Served) -> Result<CallToolResult, ErrorData> {
+pub(crate) fn result(
+    response: Response,
+    tool: &Tool,
+    is_wrapped: bool,
+) -> Result<CallToolResult, ErrorData> {
     Ok(match response {
         Response::Ask(_) => error("There is nobody to ask.".to_owned()),
         Response::Completed(Output::Raw(result)) => *result,
@@ -82,36 +87,29 @@ pub(crate) fn result(response: Response, served: &Served) -> Result<CallToolResu
             let text = match &value {
                 Value::String(text) => text.clone(),
                 // A model may read `null` as a failure.
-                Value::Null if served.tool.returns_nothing() => "Done.".to_owned(),
+                Value::Null if tool.returns_nothing() => "Done.".to_owned(),
                 value => value.to_string(),
             };
             let mut envelope = Map::new();
-            if served.tool.may_ask() {
+            if tool.may_ask() {
                 envelope.insert("status".to_owned(), "completed".into());
-            } else if !served.wrapped {
+            } else if !is_wrapped {
                 return Ok(structured(text, value));
             }
             envelope.insert("result".to_owned(), value);
             structured(text, envelope.into())
         }
-        Response::Dismissed {
-            reason,
-            text,
-            by_policy,
-        } => {
-            let mut content = json!({ "status": reason.as_str() });
+        Response::Dismissed(dismissed) => {
+            let mut content = json!({ "status": dismissed.status() });
             // Some hosts give the model nothing but `structuredContent`.
-            if by_policy {
-                content["message"] = text.as_str().into();
+            if let Some(words) = &dismissed.words {
+                content["message"] = words.as_str().into();
             }
-            structured(text, content)
+            structured(dismissed.text(), content)
         }
-        Response::Error(text) | Response::BadRequest(text) => error(text),
+        Response::Failed(text) | Response::Error(text) | Response::BadRequest(text) => error(text),
         Response::InvalidState => {
-            return Err(ErrorData::invalid_params(
-                "Invalid requestState. Call the tool again without it.",
-                None,
-            ));
+            return Err(ErrorData::invalid_params(invalid_state(), None));
         }
         Response::Undeclared { text, forms, urls } => return Err(undeclared(text, forms, urls)),
     })
@@ -120,7 +118,12 @@ pub(crate) fn result(response: Response, served: &Served) -> Result<CallToolResu
 /// The error that names the modes of elicitation that a client must declare.
 pub(crate) fn undeclared(text: String, forms: bool, urls: bool) -> ErrorData {
     let mut modes = ElicitationCapability::new();
-    (modes.form, modes.url) = (forms.then(Default::default), urls.then(Default::default));
+    if forms {
+        modes.form = Some(Default::default());
+    }
+    if urls {
+        modes.url = Some(Default::default());
+    }
     let mut required = ClientCapabilities::default();
     required.elicitation = Some(modes);
     let mut error = ErrorData::missing_required_client_capability(required);

@@ -10,10 +10,13 @@ use crate::call::ask::Ask;
 
 pub(crate) const KEY: &str = "elicit/order";
 
-/// The names of the forms, unless sorting keeps them in this order.
+/// The names of the forms in their order, or `None` if they are already sorted by name.
 pub(super) fn of(asks: &[Ask]) -> Option<Value> {
     let names = asks.iter().map(Ask::name);
-    (!names.clone().is_sorted()).then(|| names.collect())
+    if names.clone().is_sorted() {
+        return None;
+    }
+    Some(names.collect())
 }
 
 pub(crate) fn is_noted(result: &InputRequiredResult) -> bool {
@@ -28,9 +31,11 @@ pub(crate) fn applied(mut response: Value) -> Option<Value> {
     let result = response.get_mut("result")?;
     let order = result["_meta"][KEY].as_array()?.clone();
     let forms = result.get_mut("inputRequests")?.as_object_mut()?;
-    let ordered = order
-        .iter()
-        .map(|name| forms.shift_remove_entry(name.as_str()?));
-    *forms = ordered.collect::<Option<Map<_, _>>>()?;
+    let mut ordered = Map::new();
+    for name in &order {
+        let (name, form) = forms.shift_remove_entry(name.as_str()?)?;
+        ordered.insert(name, form);
+    }
+    *forms = ordered;
     Some(response)
 }

@@ -71,7 +71,8 @@ fn input(property: &Value) -> Input {
             .as_u64()
             .and_then(|size| usize::try_from(size).ok())
     };
-    let (min, max) = (&property["minimum"], &property["maximum"]);
+    let min = &property["minimum"];
+    let max = &property["maximum"];
     match property["type"].as_str() {
         Some("boolean") => Input::Boolean,
         Some("integer") => Input::Integer {
@@ -106,22 +107,24 @@ fn input(property: &Value) -> Input {
 
 fn choices(schema: &Value) -> Vec<Choice> {
     let choice = |value: &Value, label: &Value| {
-        value
-            .as_str()
-            .map(|value| Choice::new(value, label.as_str().unwrap_or(value)))
+        let value = value.as_str()?;
+        Some(Choice::new(value, label.as_str().unwrap_or(value)))
     };
-    let listed = items(&schema["enum"])
-        .iter()
-        .enumerate()
-        .filter_map(|(index, value)| choice(value, &schema["enumNames"][index]));
-    let titled = items(&schema["oneOf"])
-        .iter()
-        .chain(items(&schema["anyOf"]));
-    listed
-        .chain(titled.filter_map(|option| choice(&option["const"], &option["title"])))
-        .collect()
+    let mut choices = Vec::new();
+    for (index, value) in items(&schema["enum"]).iter().enumerate() {
+        choices.extend(choice(value, &schema["enumNames"][index]));
+    }
+    for keyword in ["oneOf", "anyOf"] {
+        for option in items(&schema[keyword]) {
+            choices.extend(choice(&option["const"], &option["title"]));
+        }
+    }
+    choices
 }
 
 fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
+    match value {
+        Value::Array(items) => items,
+        _ => &[],
+    }
 }

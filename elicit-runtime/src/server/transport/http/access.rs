@@ -12,7 +12,9 @@ use http::request::Parts;
 use http::{StatusCode, header};
 use serde_json::Value;
 
+use super::denial::Denial;
 use crate::call::caller::{Actor, Caller};
+use crate::call::event::Reason;
 use crate::call::tool::{Tool, ToolKind};
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
@@ -47,51 +49,17 @@ impl<F: Fn(&Parts) -> Authenticated<'static> + Send + Sync> Authenticator for Ca
     }
 }
 
-/// Why a request does not get in.
-pub(crate) struct Denial {
-    pub(crate) status: StatusCode,
-    /// RFC 6750's code for it.
-    pub(crate) error: Option<&'static str>,
-    pub(crate) text: String,
-}
-
-impl Denial {
-    pub(crate) fn unauthorized(text: impl Display) -> Self {
-        Self {
-            status: StatusCode::UNAUTHORIZED,
-            error: None,
-            text: text.to_string(),
-        }
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Access {
     pub(crate) authenticator: Option<Box<dyn Authenticator>>,
-    pub(crate) problems: Vec<String>,
+    /// The setter that asked for sign-in, even if what it was given is wrong.
+    pub(super) set_by: Option<&'static str>,
+    pub(super) allows_anonymous: bool,
 }
 
 impl Access {
-    pub(crate) fn set(&mut self, authenticator: impl Authenticator + 'static) {
-        // Either could be meant to guard the server, so neither may give way in silence.
-        if self.authenticator.is_some()
-            && (self.sign_in().is_some() || authenticator.sign_in().is_some())
-        {
-            let problem = "`oauth` derives the actor itself; call it once, and remove `actor` or `authenticate`";
-            self.problems.push(problem.to_owned());
-        }
-        self.authenticator = Some(Box::new(authenticator));
-    }
-
     pub(super) fn sign_in(&self) -> Option<(String, &[String])> {
         self.authenticator.as_ref()?.sign_in()
-    }
-
-    pub(super) async fn actor(&self, request: &mut Parts) -> Result<Option<Actor>, Denial> {
-        match &self.authenticator {
-            Some(authenticator) => authenticator.authenticate(request).await.map(Some),
-            None => Ok(None),
-        }
     }
 
     /// `needed` are the scopes of what was asked for, once that is known.
@@ -126,7 +94,34 @@ impl Access {
 }
 
 impl Server {
+    /// Notes that this setter finds the actor. Gives `false` if another does already.
+    pub(crate) fn choose_sign_in(&mut self, setter: &'static str) -> bool {
+        let Some(first) = self.protocol.http.access.set_by.replace(setter) else {
+            return true;
+        };
+        // Either could be meant to guard the server, so neither may give way in silence.
+        self.problems.push(format!(
+            "`{first}` and then `{setter}` each find the actor, and a server has one way to do that: \
+             remove one of them. One callback can try several kinds of token, and `OAuth` has `api_keys`"
+        ));
+        false
+    }
+
+    fn sign_in_with(
+        mut self,
+        setter: &'static str,
+        authenticator: impl Authenticator + 'static,
+    ) -> Self {
+        if self.choose_sign_in(setter) {
+            self.protocol.http.access.authenticator = Some(Box::new(authenticator));
+        }
+        self
+    }
+
     /// Derives the actor of each HTTP request. An error refuses the request with status 401.
+    ///
+    /// An error that is a `&str` or a `String` is the response's text, which anyone may read. Any other
+    /// goes only to `tracing` and to [`on_event`](Self::on_event), and the text is fixed.
     ///
     /// ```
     /// use elicit_runtime::{Actor, Server};
@@ -137,17 +132,16 @@ impl Server {
     ///     account_of(token.as_bytes()).map(Actor::new).ok_or("The token is unknown.")
     /// });
     /// ```
-    pub fn actor<E: Display>(
-        mut self,
+    pub fn actor<E: Display + 'static>(
+        self,
         actor: impl Fn(&Parts) -> Result<Actor, E> + Send + Sync + 'static,
     ) -> Self {
-        self.protocol
-            .http
-            .access
-            .set(Callback(move |parts: &Parts| {
-                ready(actor(parts).map_err(Denial::unauthorized)).boxed()
-            }));
-        self
+        self.sign_in_with(
+            "actor",
+            Callback(move |parts: &Parts| {
+                ready(actor(parts).map_err(Denial::from_callback)).boxed()
+            }),
+        )
     }
 
     /// The same as [`actor`](Self::actor), for a check that must be awaited.
@@ -163,25 +157,40 @@ impl Server {
     ///     Ok::<_, &str>(Actor::new(account.id).granted(account.scopes))
     /// });
     /// ```
-    pub fn authenticate<F, E>(mut self, actor: impl Fn(Parts) -> F + Send + Sync + 'static) -> Self
+    pub fn authenticate<F, E>(self, actor: impl Fn(Parts) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Result<Actor, E>> + Send + 'static,
-        E: Display,
+        E: Display + 'static,
     {
-        self.protocol
-            .http
-            .access
-            .set(Callback(move |parts: &Parts| {
+        self.sign_in_with(
+            "authenticate",
+            Callback(move |parts: &Parts| {
                 let found = actor(parts.clone());
-                async { found.await.map_err(Denial::unauthorized) }.boxed()
-            }));
-        self
+                async { found.await.map_err(Denial::from_callback) }.boxed()
+            }),
+        )
     }
 }
 
 impl Tools {
     pub(super) fn access(&self) -> &Access {
         &self.catalog.protocol.http.access
+    }
+
+    /// The actor of a request, if the server has sign-in. The operator hears of each refusal.
+    pub(super) async fn authenticate(&self, request: &mut Parts) -> Result<Option<Actor>, Denial> {
+        // Whoever prints the request from here on prints no token.
+        if let Some(value) = request.headers.get_mut(header::AUTHORIZATION) {
+            value.set_sensitive(true);
+        }
+        let Some(authenticator) = &self.access().authenticator else {
+            return Ok(None);
+        };
+        let found = authenticator.authenticate(request).await;
+        if let Err(denial) = &found {
+            self.report_refusal(Reason::SignIn, None, None, denial.for_operator(request));
+        }
+        found.map(Some)
     }
 
     /// Refuses a message for want of a scope. The call would too, but only after a stream's status has gone out.
@@ -200,12 +209,14 @@ impl Tools {
         let Some(tool) = self.target(message, &caller) else {
             return Ok(());
         };
-        let scopes = self.runtime.settings.check_scopes(&caller, tool);
-        scopes.map_err(|text| {
+        let scopes = self.require_scopes(&caller, tool);
+        scopes.map_err(|cause| {
             let denial = Denial {
                 status: StatusCode::FORBIDDEN,
                 error: Some("insufficient_scope"),
-                text,
+                // It may be an approval that is sent again, after its tool has run.
+                text: format!("This request ran nothing: {cause}. Sign in again, and grant that."),
+                cause: None,
             };
             self.access().refuse(denial, Some(tool.info.scopes))
         })

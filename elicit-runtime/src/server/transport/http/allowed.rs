@@ -6,6 +6,8 @@
 use http::Uri;
 use http::uri::Authority;
 
+use super::anonymous::is_loopback;
+
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
 pub(super) struct Allowed {
@@ -36,6 +38,13 @@ impl Allowed {
         }
     }
 
+    /// The first of the hosts that is not this machine.
+    pub(super) fn public_host(&self) -> Option<&String> {
+        self.hosts
+            .iter()
+            .find(|host| !host.parse().is_ok_and(|host| is_local(&host)))
+    }
+
     pub(super) fn origin(&mut self, origin: String) {
         match with_port(&origin) {
             Some(origin) => self.origins.push(origin),
@@ -44,6 +53,12 @@ impl Allowed {
             )),
         }
     }
+}
+
+fn is_local(authority: &Authority) -> bool {
+    let host = authority.host();
+    let address = host.trim_matches(['[', ']']).parse();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(is_loopback)
 }
 
 /// A host and perhaps a port, with no user and no wildcard.

@@ -28,7 +28,7 @@ const INITIALIZE_BYTES: usize = 16 << 10;
 const INITIALIZE_VALUES: usize = 500;
 
 /// A message that has been admitted.
-pub(super) struct Message {
+pub(super) struct AdmittedBody {
     /// For rmcp to read.
     pub(super) body: Body,
     pub(super) id: Option<RequestId>,
@@ -41,7 +41,7 @@ pub(super) async fn read(
     limits: &Limits,
     permit: &mut Permit,
     authorize: impl FnOnce(&Value) -> Result<(), Box<Response>>,
-) -> Result<Message, Box<Response>> {
+) -> Result<AdmittedBody, Box<Response>> {
     let (mut text, mut scanner) = (Vec::new(), Scanner::default());
     let mut pieces = body.into_data_stream();
     let most_read = limits.request_bytes.saturating_mul(4);
@@ -68,8 +68,9 @@ pub(super) async fn read(
     if let Some(overload) = overload.filter(|_| scanner.excess(limits).is_none()) {
         return Err(overloaded(overload, scanner.id).into());
     }
+    let parsed = scanner.parse(&text, limits);
     let is_initialize = scanner.method.as_deref() == Some(message::INITIALIZE);
-    let checked = scanner.parse(&text, limits).and_then(|mut message| {
+    let checked = parsed.and_then(|mut message| {
         let is_trimmed = is_initialize && trim(&mut message, &scanner)?;
         let is_changed = message::normalize(&mut message) || is_trimmed;
         Ok((message, is_changed))
@@ -90,7 +91,7 @@ pub(super) async fn read(
         }
         Err(flaw) => refuse(&flaw, &scanner)?,
     };
-    Ok(Message {
+    Ok(AdmittedBody {
         body: body.into(),
         id: scanner.id,
         is_initialize,

@@ -17,12 +17,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::access::PATH;
 use super::sessions::Sessions;
-use super::{Admitted, body, session_id};
+use super::{Admitted, anonymous, body, session_id};
 use crate::call::caller::Actor;
 use crate::limits::Limits;
 use crate::server::catalog::Tools;
 use crate::server::load::Permit;
-use crate::server::protocol::capability::Declared;
+use crate::server::protocol::capability::ClientFacts;
 use crate::server::protocol::live::ReturnChannel;
 use crate::server::protocol::wire::order;
 use crate::server::transport::message::STOPPING;
@@ -48,7 +48,7 @@ impl Endpoint {
         let closing = CancellationToken::new();
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
-            .with_legacy_session_mode(protocol.live_forms)
+            .with_legacy_session_mode(protocol.live_forms.unwrap_or(true))
             .with_json_response(true)
             .with_max_request_body_bytes(limits.request_bytes)
             .with_cancellation_token(closing.clone());
@@ -97,7 +97,7 @@ impl Endpoint {
 
     /// Waits for the shutdown to begin and for its calls to end, and closes the sessions.
     pub(super) async fn close(&self) {
-        self.shutdown.drained(self.limits().shutdown_wait).await;
+        self.shutdown.drained(&self.tools.runtime).await;
         self.closing.cancel();
         self.stopped().send_replace(true);
     }
@@ -109,6 +109,11 @@ impl Endpoint {
     async fn respond(&self, request: Request) -> Result<Response, Refused> {
         let (mut parts, body) = request.into_parts();
         self.check_origin(&parts).await?;
+        if self.tools.access().refuses_as_proxied(&parts.headers) {
+            return Err((StatusCode::FORBIDDEN, anonymous::PROXIED)
+                .into_response()
+                .into());
+        }
         // Counted before the look at `stopping`, so that a shutdown either refuses it or waits for it.
         let is_post = parts.method == Method::POST;
         let in_progress = is_post.then(|| self.shutdown.requests.subscribe());
@@ -116,7 +121,7 @@ impl Endpoint {
             return Err(unavailable(STOPPING.to_owned(), None));
         }
         let access = self.tools.access();
-        let actor = access.actor(&mut parts).await;
+        let actor = self.tools.authenticate(&mut parts).await;
         let actor = actor.map_err(|denial| access.refuse(denial, None))?;
         let owner = session_id::Owner {
             runtime: &self.tools.runtime,
@@ -148,7 +153,7 @@ impl Endpoint {
             lost: self.shutdown.stopping.child_token(),
             overdue: self.shutdown.overdue.clone(),
             held: Some(Arc::new((permit, Arc::clone(&held)))),
-            client: Declared::default(),
+            client: ClientFacts::default(),
         };
         let until_sent = (held, channel.lost.clone().drop_guard());
         parts.extensions.insert(Admitted {
@@ -215,7 +220,7 @@ impl Endpoint {
             () = self.shutdown.stopping.cancelled() => return Err(unavailable(STOPPING.to_owned(), None)),
             () = tokio::time::sleep(limits.request_wait) => {
                 let wait = humantime::format_duration(limits.request_wait);
-                let text = format!("Nothing was run: the request did not arrive within the limit of {wait}.");
+                let text = format!("This request ran nothing: it did not arrive within the limit of {wait}.");
                 let close = [(header::CONNECTION, "close")];
                 return Err((StatusCode::REQUEST_TIMEOUT, close, text).into_response().into());
             }

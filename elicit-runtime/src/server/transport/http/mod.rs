@@ -2,7 +2,9 @@
 
 pub(crate) mod access;
 mod allowed;
+mod anonymous;
 mod body;
+pub(crate) mod denial;
 mod endpoint;
 mod listener;
 pub(crate) mod params;
@@ -13,9 +15,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::MethodRouter;
-use futures_util::future::BoxFuture;
 use http::request::Parts;
-use rmcp::model::ErrorData;
+use rmcp::model::{ErrorData, Extensions};
 use tokio::net::{TcpListener, ToSocketAddrs};
 use tokio::sync::watch;
 
@@ -23,7 +24,7 @@ use self::access::Access;
 use self::allowed::Allowed;
 use self::endpoint::Endpoint;
 use crate::call::caller::{Actor, Caller};
-use crate::error::{Diagnostics, Error};
+use crate::error::Error;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 use crate::server::protocol::handler::Context;
@@ -41,7 +42,8 @@ impl Server {
     /// Accepts requests for this `Host`, as in `mcp.example.com`, beside the loopback names.
     ///
     /// Any other gets status 403, which keeps a web page from reaching a local server by DNS
-    /// rebinding. Any port matches, unless `host` names one.
+    /// rebinding. Any port matches, unless `host` names one. A host that is not this machine needs
+    /// sign-in, or [`allow_anonymous`](Self::allow_anonymous).
     ///
     /// ```
     /// let server = elicit_runtime::Server::new("projects").allow_host("mcp.example.com");
@@ -75,13 +77,16 @@ impl Server {
 
     /// Serves at the path `/mcp` of this address, until it is shut down.
     ///
-    /// It speaks plain HTTP/1.1, so leave TLS to a proxy. All replicas need the same key.
+    /// It speaks plain HTTP/1.1, so leave TLS to a proxy. All replicas need the same key, and
+    /// the same [`store`](Self::store). An address that is not loopback needs sign-in, or
+    /// [`allow_anonymous`](Self::allow_anonymous).
     ///
     /// ```no_run
-    /// # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
+    /// # async fn serve(pool: impl elicit_runtime::Store) -> Result<(), Box<dyn std::error::Error>> {
     /// elicit_runtime::Server::new("projects")
     ///     .module(module_path!())
     ///     .key(std::env::var("SIGNING_KEY")?)
+    ///     .store(pool)
     ///     .serve_http("127.0.0.1:8080")
     ///     .await?;
     /// # Ok(())
@@ -93,9 +98,14 @@ impl Server {
     /// Every start-up problem, having neither a [`key`](Self::key) nor a
     /// [`random_key`](Self::random_key), and an address that cannot be bound.
     pub async fn serve_http(mut self, address: impl ToSocketAddrs) -> Result<(), Error> {
-        let signal = self.take_signal();
-        let endpoint = self.endpoint()?;
-        serve(endpoint, listener::bind(address).await?, signal).await
+        match listener::bind(address).await {
+            Ok(listener) => self.serve_listener(listener).await,
+            Err(error) => {
+                // It is reported together with the server's other problems.
+                self.problems.push(error.to_string());
+                self.endpoint().map(drop)
+            }
+        }
     }
 
     /// Serves as [`serve_http`](Self::serve_http) does, on a socket that is bound already.
@@ -113,11 +123,18 @@ impl Server {
     ///
     /// Every start-up problem, and having no key.
     pub async fn serve_listener(mut self, listener: TcpListener) -> Result<(), Error> {
+        self.check_reach(Some(&listener));
         let signal = self.take_signal();
-        serve(self.endpoint()?, listener, signal).await
+        let endpoint = self.endpoint()?;
+        let serving = listener::serve(listener, endpoint.router(), &endpoint);
+        endpoint.shutdown.supervise(signal, serving).await
     }
 
     /// Gives the endpoint as a route, for `Router::route("/mcp", …)`. Call it on a tokio runtime.
+    ///
+    /// A route cannot see its address, so it needs sign-in, or [`allow_anonymous`](Self::allow_anonymous).
+    /// It does not serve the metadata by which clients find where to sign in. With OAuth, serve that yourself
+    /// or use [`into_router`](Self::into_router).
     ///
     /// ```no_run
     /// use elicit_runtime::axum::{self, Router, routing::get, serve::ListenerExt};
@@ -126,7 +143,7 @@ impl Server {
     /// let stopped = server.stopped();
     /// let app = Router::new()
     ///     .route("/health", get(async || "ok"))
-    ///     .route("/mcp", server.random_key().into_route()?);
+    ///     .route("/mcp", server.random_key().allow_anonymous().into_route()?);
     /// let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;
     /// let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
     /// axum::serve(listener, app).with_graceful_shutdown(stopped).await?;
@@ -138,14 +155,6 @@ impl Server {
     ///
     /// Every start-up problem, and having no key.
     pub fn into_route<S: Clone + Send + Sync + 'static>(self) -> Result<MethodRouter<S>, Error> {
-        let mut diagnostics = Diagnostics::default();
-        if let Some((url, _)) = self.protocol.http.access.sign_in() {
-            let warning = format!(
-                "`into_route` does not serve {url}, so clients cannot sign in unless you do; `into_router` has it"
-            );
-            diagnostics.warnings.push(warning);
-        }
-        diagnostics.finish()?;
         Ok(self.mounted()?.route())
     }
 
@@ -156,7 +165,8 @@ impl Server {
     /// use elicit_runtime::axum::routing::get;
     ///
     /// # fn app(server: elicit_runtime::Server) -> Result<(), elicit_runtime::Error> {
-    /// let app = server.random_key().into_router()?.route("/health", get(async || "ok"));
+    /// let mcp = server.random_key().allow_anonymous().into_router()?;
+    /// let app = mcp.route("/health", get(async || "ok"));
     /// # Ok(())
     /// # }
     /// ```
@@ -170,6 +180,7 @@ impl Server {
 
     /// The endpoint, for a program that has its own listener.
     fn mounted(mut self) -> Result<Arc<Endpoint>, Error> {
+        self.check_reach(None);
         let signal = self.take_signal();
         let endpoint = self.endpoint()?;
         // A program that neither starts nor awaits the shutdown keeps its signals as they are.
@@ -188,10 +199,11 @@ impl Server {
         Ok(endpoint)
     }
 
-    fn endpoint(self) -> Result<Arc<Endpoint>, Error> {
-        let mut problems = self.protocol.http.allowed.problems.clone();
-        problems.extend(self.unkeyed());
-        Ok(Arc::new(Endpoint::new(self.start(problems)?)))
+    fn endpoint(mut self) -> Result<Arc<Endpoint>, Error> {
+        self.problems
+            .append(&mut self.protocol.http.allowed.problems);
+        self.require_key();
+        Ok(Arc::new(Endpoint::new(self.build()?)))
     }
 }
 
@@ -210,6 +222,16 @@ impl Caller {
 }
 
 impl Tools {
+    /// Whether the sender of a notification is signed in. On an author's transport nothing has checked that yet.
+    pub(crate) async fn admits_notification(&self, extensions: &Extensions) -> bool {
+        match extensions.get::<Parts>() {
+            Some(parts) if parts.extensions.get::<Admitted>().is_none() => {
+                self.authenticate(&mut parts.clone()).await.is_ok()
+            }
+            _ => true,
+        }
+    }
+
     /// The caller and the channel of a request that came over HTTP.
     pub(crate) async fn identify_http(
         &self,
@@ -220,9 +242,9 @@ impl Tools {
         };
         let (actor, channel) = match parts.extensions.remove() {
             Some(Admitted { actor, channel }) => (actor, channel),
-            // The tools are merged into a router that is served by rmcp alone.
+            // The author serves the tools with rmcp's own HTTP service.
             None => {
-                let actor = self.access().actor(&mut parts).await;
+                let actor = self.authenticate(&mut parts).await;
                 let actor =
                     actor.map_err(|denial| ErrorData::invalid_request(denial.text, None))?;
                 let sessionless = !parts.headers.contains_key(session_id::HEADER);
@@ -240,13 +262,4 @@ impl Tools {
         caller.remote = Some(Arc::new(parts));
         Ok(Some((caller, channel)))
     }
-}
-
-async fn serve(
-    endpoint: Arc<Endpoint>,
-    listener: TcpListener,
-    signal: Option<BoxFuture<'static, ()>>,
-) -> Result<(), Error> {
-    let serving = listener::serve(listener, endpoint.router(), &endpoint);
-    endpoint.shutdown.supervise(signal, serving).await
 }

@@ -134,7 +134,7 @@ impl ParamHeaders {
             };
             if !agrees {
                 let text = format!(
-                    "Nothing was run: the header `{header}` must repeat the argument `{}`.",
+                    "This request ran nothing: the header `{header}` must repeat the argument `{}`.",
                     path.join(".")
                 );
                 return Err(ErrorData::header_mismatch(text, None));

@@ -14,13 +14,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use super::output::Output;
+use super::output::LineWriter;
 use super::streams::{BUFFER_BYTES, Reader, Writer};
 use crate::limits::Limits;
 use crate::server::catalog::Tools;
-use crate::server::protocol::capability::Declared;
+use crate::server::protocol::capability::ClientFacts;
 use crate::server::protocol::live::ReturnChannel;
 use crate::server::transport::message::{self, Flaw, Refusal, STOPPING};
+use crate::server::transport::request_ids::{self, RequestIds};
 use crate::server::transport::scanner::Scanner;
 use crate::server::transport::shutdown::Shutdown;
 
@@ -28,9 +29,10 @@ use crate::server::transport::shutdown::Shutdown;
 pub(super) struct Lines {
     /// Absent once it has ended.
     input: Option<BufReader<Reader>>,
-    output: Arc<Output>,
+    output: Arc<LineWriter>,
     tools: Tools,
     shutdown: Arc<Shutdown>,
+    ids: RequestIds,
     line: PartialLine,
     /// A refusal on its way out. Nothing is read meanwhile, so they cannot pile up.
     refusing: Option<BoxFuture<'static, io::Result<()>>>,
@@ -81,9 +83,10 @@ impl Lines {
     ) -> Self {
         Self {
             input: Some(BufReader::with_capacity(BUFFER_BYTES, input)),
-            output: Output::new(output),
+            output: LineWriter::new(output),
             tools: tools.clone(),
             shutdown,
+            ids: RequestIds::default(),
             line: PartialLine::default(),
             refusing: None,
         }
@@ -144,6 +147,7 @@ impl Lines {
             )))
         })?;
         let mut message = typed(message, scanner).map_err(|flaw| scanner.refuse(&flaw))?;
+        self.ids.admit(&mut message).map_err(Refusal::Answer)?;
         if let Some(channel) = channel {
             message.insert_extension(channel);
         }
@@ -163,7 +167,7 @@ impl Lines {
             lost: self.shutdown.stopping.clone(),
             overdue: self.shutdown.overdue.clone(),
             held: Some(Arc::new((permit, in_progress))),
-            client: Declared::default(),
+            client: ClientFacts::default(),
         })
     }
 }
@@ -208,8 +212,12 @@ impl Transport<RoleServer> for Lines {
 
     fn send(
         &mut self,
-        message: ServerJsonRpcMessage,
+        mut message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        if let Some(id) = request_ids::answered(&message) {
+            self.ids.release(id);
+        }
+        request_ids::restore(&mut message);
         self.output.send(&message)
     }
 

@@ -13,7 +13,6 @@ use tokio_util::sync::CancellationToken;
 
 use self::lines::Lines;
 use super::shutdown::{LINGER, Shutdown};
-use crate::call::once::{Claims, MemoryStore};
 use crate::error::Error;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
@@ -32,7 +31,7 @@ impl Server {
     /// second signal during the shutdown.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
         self.settings.ignores_scopes = true;
-        (self.settings.claims).get_or_insert_with(|| Claims::new(MemoryStore::new()));
+        self.is_one_process = true;
         let signal = self.take_signal();
         let tools = self.build()?.with_own_threads();
         let (input, output) = streams::take().map_err(|error| {
@@ -59,10 +58,8 @@ async fn serve(
     output: streams::Writer,
     shutdown: Arc<Shutdown>,
 ) -> Result<(), Error> {
-    let (wait, stop) = (
-        tools.runtime.settings.limits.shutdown_wait,
-        CancellationToken::new(),
-    );
+    let runtime = Arc::clone(&tools.runtime);
+    let stop = CancellationToken::new();
     let transport = Lines::new(input, output, &tools, Arc::clone(&shutdown));
     let serving = async {
         match tools.serve_with_ct(transport, stop.clone()).await {
@@ -73,7 +70,7 @@ async fn serve(
     };
     // rmcp would give the calls five seconds from the end of the input, so it is not told of that.
     let stopping = async {
-        shutdown.drained(wait).await;
+        shutdown.drained(&runtime).await;
         stop.cancel();
         tokio::time::sleep(LINGER).await;
     };

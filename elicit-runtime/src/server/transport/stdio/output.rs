@@ -13,16 +13,16 @@ use crate::server::protocol::wire::order;
 /// About what rmcp's task for a message takes while it waits its turn.
 const TASK_BYTES: usize = 1024;
 
-pub(super) struct Output {
+pub(super) struct LineWriter {
     /// With the rest of the current line, which the next send finishes if its own was dropped.
     writer: Mutex<(Writer, Cursor<Vec<u8>>)>,
     unsent_bytes: watch::Sender<usize>,
 }
 
 /// A message's part of `unsent_bytes`.
-struct Unsent(Arc<Output>, usize);
+struct Unsent(Arc<LineWriter>, usize);
 
-impl Output {
+impl LineWriter {
     pub(super) fn new(writer: Writer) -> Arc<Self> {
         Arc::new(Self {
             writer: Mutex::new((writer, Cursor::default())),

@@ -1,4 +1,4 @@
-//! What `once` promises on every store. `contract!` makes a test of each function.
+//! What an approval promises on every store. `contract!` makes a test of each function.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -23,7 +23,8 @@ macro_rules! contract {
             a_run_that_died_is_unknown_and_never_run_again
             a_decline_holds_for_the_whole_flow
             nothing_runs_while_the_store_is_down
-            an_older_session_is_served);
+            a_cancel_holds_for_the_whole_flow
+            an_older_session_needs_no_claim);
     };
     ($name:ident, $store:expr; $($test:ident)*) => {
         mod $name {
@@ -127,6 +128,7 @@ pub async fn a_retry_waits_for_the_running_body(store: impl Store + Clone) {
     let (bank, mut first, mut second) = replicas(&store).await;
     let approval = first.approval("a1").await;
     let (hold, looks) = (bank.hold.write().await, Arc::clone(&second.link.uses));
+    looks.store(0, SeqCst);
     let is_stale = Arc::clone(&first.link.is_stale);
     let retry = async {
         bank.is_running().await;
@@ -180,21 +182,39 @@ pub async fn a_decline_holds_for_the_whole_flow(store: impl Store + Clone) {
     assert_eq!(first.send(&new_flow).await, REFUNDED);
 }
 
+pub async fn a_cancel_holds_for_the_whole_flow(store: impl Store + Clone) {
+    let (bank, mut first, mut second) = replicas(&store).await;
+    let approval = first.approval("a1").await;
+    let mut cancel = approval.clone();
+    cancel["inputResponses"]["confirm"] = json!({ "action": "cancel" });
+    let cancelled = first.send(&cancel).await;
+    assert!(cancelled.starts_with("cancelled: "), "{cancelled}");
+    assert_eq!(second.send(&approval).await, cancelled);
+    assert_eq!(bank.runs.load(SeqCst), 0);
+}
+
 pub async fn nothing_runs_while_the_store_is_down(store: impl Store + Clone) {
     let (bank, mut first, _) = replicas(&store).await;
-    first.link.is_down.store(true, SeqCst);
     let approval = first.approval("a1").await;
-    let text = first.send(&approval).await;
-    assert!(
-        text.starts_with("error: The server cannot") && !text.contains("db.internal"),
-        "{text}"
-    );
+    first.link.is_down.store(true, SeqCst);
+    let new_call = json!({ "name": "refund", "arguments": { "id": "a1" } });
+    for (request, ran) in [
+        (&new_call, "Nothing was run"),
+        (&approval, "an earlier one may have"),
+    ] {
+        let text = first.send(request).await;
+        assert!(text.starts_with("error: The server cannot"), "{text}");
+        assert!(
+            text.contains(ran) && !text.contains("db.internal"),
+            "{text}"
+        );
+    }
     assert_eq!(bank.runs.load(SeqCst), 0);
     first.link.is_down.store(false, SeqCst);
     assert_eq!(first.send(&approval).await, REFUNDED);
 }
 
-pub async fn an_older_session_is_served(store: impl Store + Clone) {
+pub async fn an_older_session_needs_no_claim(store: impl Store + Clone) {
     let mut replica = Replica::of(
         server(&Arc::default()),
         &store,
@@ -207,5 +227,5 @@ pub async fn an_older_session_is_served(store: impl Store + Clone) {
         .call("refund", json!({ "id": "a1" }), &person)
         .await;
     assert_eq!(called.unwrap().text, REFUNDED);
-    assert_eq!(replica.link.written.lock().unwrap().len(), 1);
+    assert_eq!(replica.link.uses.load(SeqCst), 0);
 }

@@ -2,18 +2,22 @@
 
 mod bank;
 mod contract;
+mod defaults;
+mod endings;
+mod faults;
+mod golden;
+mod mail;
+mod room;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use elicit_runtime::testing::{Client, ClientError, Script, Value, json};
+use elicit_runtime::testing::{ClientError, json};
 use elicit_runtime::{Actor, MemoryStore, Store, StoreError};
-use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::TestRunner;
 use tokio::time::{Instant, sleep};
 
-use self::bank::{Bank, KEY, Replica, ann, saying, server};
+use self::bank::{Bank, KEY, Replica, ann, server};
 use self::contract::{REFUNDED, contract};
 
 contract!(memory, MemoryStore::new());
@@ -54,7 +58,7 @@ impl Store for Mutant {
     async fn insert(&self, key: &str, value: &str, ttl: Duration) -> Result<bool, StoreError> {
         let is_free = self.get(key).await?.is_none();
         sleep(Duration::from_millis(1)).await;
-        if is_free && matches!(self, Self::ClaimsInTwoSteps(_)) {
+        if is_free && (key == "id" || matches!(self, Self::ClaimsInTwoSteps(_))) {
             self.set(key, value, ttl).await?;
         }
         Ok(is_free)
@@ -110,116 +114,27 @@ async fn within_sets_the_lifetime() {
 }
 
 #[tokio::test]
-async fn a_result_goes_only_to_its_actor_and_a_plain_approval_leaves_the_store_alone() {
+async fn a_result_goes_only_to_its_actor() {
     let mut replica = Replica::new(&Arc::default(), &MemoryStore::new()).await;
-    let person = Script::new().accept(json!({ "decision": "yes" }));
-    replica
-        .client
-        .call("look", json!({}), &person)
-        .await
-        .unwrap();
-    assert_eq!(replica.link.uses.load(SeqCst), 0);
-
     let approval = replica.approval("a1").await;
     replica.send(&approval).await;
-    let mut bob = replica
-        .client
-        .another(ann().actor(Actor::new("bob")))
-        .await
-        .unwrap();
-    let stolen = bob.request("tools/call", approval).await;
+    let bob = replica.client.another(ann().actor(Actor::new("bob")));
+    let stolen = bob.await.unwrap().request("tools/call", approval).await;
     assert!(matches!(stolen, Err(ClientError::Rpc { code: -32602, .. })));
 }
 
 #[tokio::test]
-async fn state_under_a_memory_store_opens_only_where_it_was_issued() {
-    let bank = Arc::default();
-    let connect = || Client::connect(server(&bank).key(KEY).store(MemoryStore::new()), ann());
-    let (mut issuer, mut other) = (connect().await.unwrap(), connect().await.unwrap());
-    for (request, opens) in [
-        (json!({ "name": "look" }), true),
-        (
-            json!({ "name": "refund", "arguments": { "id": "a1" } }),
-            false,
-        ),
-    ] {
-        let mut approval = saying("yes", &request);
-        approval["requestState"] =
-            issuer.request("tools/call", request).await.unwrap()["requestState"].take();
-        assert_eq!(
-            other.request("tools/call", approval.clone()).await.is_ok(),
-            opens
-        );
-        assert_eq!(
-            issuer.request("tools/call", approval).await.unwrap()["isError"],
-            false
-        );
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_full_store_refuses_until_its_entries_expire() {
-    let (bank, store) = (Arc::<Bank>::default(), MemoryStore::with_capacity(300));
-    let mut replica = Replica::new(&bank, &store).await;
-    let (first, second) = (replica.approval("a1").await, replica.approval("a1").await);
-    replica.send(&first).await;
-    bank.runs.store(0, SeqCst);
-    assert!(
-        replica
-            .send(&second)
-            .await
-            .starts_with("error: The server cannot")
-    );
-    sleep(Duration::from_secs(86_399)).await;
-    assert_eq!(
-        (&*replica.send(&first).await, bank.runs.load(SeqCst)),
-        (REFUNDED, 0)
-    );
-    sleep(Duration::from_secs(1)).await;
-    store.remove_expired().await.unwrap();
-    assert_eq!(replica.send(&second).await, REFUNDED);
-}
-
-#[test]
-fn a_once_tool_needs_a_store() {
-    let error = server(&Arc::default()).build().unwrap_err().to_string();
-    assert!(
-        error.starts_with("`refund` is marked `once`") && error.contains(".store("),
-        "{error}"
-    );
-}
-
-/// The sample is an approval, its key, and each kind of entry. It must go on working, so never edit it.
-#[tokio::test(start_paused = true)]
-async fn every_version_1_entry_is_replayed_and_no_other_text_lets_the_body_run() {
-    let sample: Value = serde_json::from_str(include_str!("../golden/store-v1.json")).unwrap();
-    let entries = sample["entries"].as_array().unwrap().iter();
-    let text = |entry: &Value, key: &str| entry[key].as_str().unwrap().to_owned();
-    let mut cases: Vec<_> = entries
-        .map(|entry| (text(entry, "stored"), text(entry, "answer")))
-        .collect();
-    let mut runner = TestRunner::deterministic();
-    let damaged = r#"\{"v":[0-3],"entry":[\[\]{}":a-z]{0,12}|\PC{0,20}"#;
-    cases.extend((0..50).map(|_| {
-        (
-            damaged.new_tree(&mut runner).unwrap().current(),
-            "error: The outcome is unknown".into(),
-        )
-    }));
-
-    let store = MemoryStore::new();
+async fn under_allow_replay_only_a_once_tool_uses_the_store() {
     let bank = Arc::<Bank>::default();
-    let mut replica = Replica::new(&bank, &store).await;
-    replica
-        .client
-        .set_time(SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000));
-    for (stored, answer) in cases {
-        store
-            .set(&text(&sample, "key"), &stored, Duration::from_secs(600))
-            .await
-            .unwrap();
-        let replayed = replica.send(&sample["request"]).await;
-        assert!(replayed.starts_with(&answer), "{stored}: {replayed}");
+    let server = server(&bank).key(KEY).allow_replay();
+    let mut replica = Replica::of(server, &MemoryStore::new(), ann()).await;
+    let look = replica.asked(json!({ "name": "look" })).await;
+    assert_eq!(replica.send(&look).await, "Done.");
+    assert_eq!(replica.link.uses.load(SeqCst), 0);
+
+    let approval = replica.approval("a1").await;
+    for _ in 0..2 {
+        assert_eq!(replica.send(&approval).await, REFUNDED);
     }
-    assert_eq!(bank.runs.load(SeqCst), 0);
+    assert_eq!(bank.runs.load(SeqCst), 1);
 }

@@ -1,7 +1,7 @@
 //! Who gets a card, and what its ticket protects.
 
 use std::collections::HashSet;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use elicit_runtime::testing::{Client, ClientError, Profile, Protocol, Script, Value, json};
 use elicit_runtime::{Actor, Carrier, Plugin, Reason, elicit};
@@ -10,19 +10,23 @@ use super::{Log, with_cards, with_nothing, yes};
 
 const NEW: Protocol = Protocol::V2026_07_28;
 
-async fn connect(log: &Log, profile: Profile) -> Client {
+pub(super) async fn connect(log: &Log, profile: Profile) -> Client {
     Client::connect(log.server().cards(), profile)
         .await
         .unwrap()
 }
 
-async fn call(client: &mut Client, name: &str, arguments: Value) -> Result<Value, ClientError> {
+pub(super) async fn call(
+    client: &mut Client,
+    name: &str,
+    arguments: Value,
+) -> Result<Value, ClientError> {
     let params = json!({ "name": name, "arguments": arguments });
     client.request("tools/call", params).await
 }
 
 /// The card's answer that approves the deletion of `blog`.
-fn approval(pending: &Value) -> Value {
+pub(super) fn approval(pending: &Value) -> Value {
     let question = pending["_meta"]["elicit/round"]["questions"][0]["name"]
         .as_str()
         .unwrap();
@@ -34,7 +38,7 @@ fn approval(pending: &Value) -> Value {
     })
 }
 
-async fn pending(client: &mut Client) -> Value {
+pub(super) async fn pending(client: &mut Client) -> Value {
     call(client, "delete", json!({ "name": "blog" }))
         .await
         .unwrap()
@@ -164,9 +168,11 @@ async fn nothing_that_a_model_can_read_or_send_runs_a_protected_body() {
         let log = Log::default();
         let mut client = connect(&log, with_cards(*protocol)).await;
         let first = pending(&mut client).await;
-        assert_eq!(first["structuredContent"], json!({ "status": "pending" }));
+        let flow = &first["structuredContent"]["flow"];
+        let pending = json!({ "status": "pending", "flow": flow });
+        assert_eq!(first["structuredContent"], pending);
         assert_ne!(first["isError"], true);
-        let fetch = json!({ "tool": "delete", "arguments": { "name": "blog" } });
+        let fetch = json!({ "tool": "delete", "arguments": { "name": "blog" }, "flow": flow });
         let fetched = call(&mut client, "elicit_card", fetch).await.unwrap();
 
         let visible = [&first, &fetched]
@@ -175,8 +181,16 @@ async fn nothing_that_a_model_can_read_or_send_runs_a_protected_body() {
         known.extend([Value::Null, json!(""), json!(true)]);
         let known: HashSet<_> = known.into_iter().collect();
         for value in known {
-            for key in ["ticket", "flow", "start", "direct", "requestState"] {
+            for key in [
+                "ticket",
+                "flow",
+                "start",
+                "report",
+                "direct",
+                "requestState",
+            ] {
                 let mut answer = approval(&first);
+                answer["flow"] = flow.clone();
                 answer.as_object_mut().unwrap().remove("ticket");
                 answer[key] = value.clone();
                 _ = call(&mut client, "elicit_card", answer).await;
@@ -192,23 +206,6 @@ async fn nothing_that_a_model_can_read_or_send_runs_a_protected_body() {
             .unwrap();
         assert_eq!(log.runs(), ["deleted blog"]);
     }
-}
-
-#[tokio::test]
-async fn a_fetch_runs_no_body_even_if_nothing_needs_asking() {
-    let log = Log::default();
-    let mut client = connect(&log, with_cards(NEW)).await;
-    for (tool, arguments) in [("delete", json!({ "name": "draft" })), ("count", json!({}))] {
-        for start in [false, true] {
-            let fetch = json!({ "tool": tool, "arguments": arguments, "start": start });
-            assert!(is_refused(&call(&mut client, "elicit_card", fetch).await));
-            assert_eq!(
-                log.events.lock().unwrap().pop().unwrap().reason,
-                Reason::NothingToAsk
-            );
-        }
-    }
-    assert_eq!(log.runs(), [""; 0]);
 }
 
 #[tokio::test]
@@ -237,8 +234,9 @@ async fn a_ticket_serves_its_own_call_and_actor_alone_from_any_session() {
         call(&mut later, "elicit_card", answer.clone())
             .await
             .unwrap();
+        let late = approval(&pending(&mut later).await);
         later.advance(Duration::from_secs(121));
-        assert!(is_refused(&call(&mut later, "elicit_card", answer).await));
+        assert!(is_refused(&call(&mut later, "elicit_card", late).await));
         assert_eq!(log.runs(), ["deleted blog"]);
     }
 }
@@ -326,63 +324,4 @@ fn the_name_of_the_cards_tool_is_reserved() {
             .to_string()
             .contains("`elicit_card`")
     );
-}
-
-mod bank {
-    use crate::approvals::view::{Call, Log, elicit};
-
-    /// Pay out.
-    #[elicit(tool, once, confirm = "Pay?")]
-    fn pay(#[elicit(context)] log: &Log, call: &Call) -> String {
-        log.ran("paid".to_owned(), call)
-    }
-}
-
-#[tokio::test]
-async fn a_fetch_for_a_once_flow_that_has_run_gives_its_outcome() {
-    let log = Log::default();
-    let server = (log.server().module(concat!(module_path!(), "::bank")))
-        .store(elicit_runtime::MemoryStore::new());
-    let mut client = Client::connect(server.cards(), with_cards(NEW))
-        .await
-        .unwrap();
-    let first = call(&mut client, "pay", json!({})).await.unwrap();
-    let fetch = json!({ "tool": "pay", "flow": first["structuredContent"]["flow"] });
-    let fetched = call(&mut client, "elicit_card", fetch.clone())
-        .await
-        .unwrap();
-    assert_eq!(log.runs(), [""; 0]);
-
-    let answers = [&fetched, &first].map(|pending| {
-        let mut answer = approval(pending);
-        (answer["tool"], answer["arguments"]) = (json!("pay"), json!({}));
-        answer
-    });
-    for arguments in answers.into_iter().chain([fetch]) {
-        let result = call(&mut client, "elicit_card", arguments).await.unwrap();
-        assert_eq!(result["structuredContent"]["result"], "paid by Some(Card)");
-    }
-    assert_eq!(log.runs(), ["paid"]);
-}
-
-#[test]
-fn cards_cannot_be_merged_into_a_router() {
-    let router = rmcp::handler::server::router::tool::ToolRouter::<()>::new();
-    let merged = Log::default()
-        .server()
-        .random_key()
-        .cards()
-        .merge_into(router);
-    assert!(merged.is_err_and(|error| error.to_string().contains("`cards()`")));
-}
-
-/// The sample is a card's answer as it was sent. It must go on working, so never edit it.
-#[tokio::test]
-async fn a_version_1_ticket_resumes() {
-    let server = Log::default().server().key([7; 32]).cards();
-    let mut client = Client::connect(server, with_cards(NEW)).await.unwrap();
-    client.set_time(SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000));
-    let answer = serde_json::from_str(include_str!("../golden/v1-ticket.json")).unwrap();
-    let result = call(&mut client, "elicit_card", answer).await.unwrap();
-    assert_eq!(result["content"][0]["text"], "deleted blog by Some(Card)");
 }

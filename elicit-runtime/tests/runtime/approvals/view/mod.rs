@@ -3,6 +3,7 @@
 mod cards;
 mod pages;
 mod questions;
+mod reloads;
 
 use std::sync::{Arc, Mutex};
 

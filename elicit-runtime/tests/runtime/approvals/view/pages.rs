@@ -59,7 +59,7 @@ impl Visit {
                 .unwrap()
         };
         let (cookie, attributes) = header("set-cookie: ").split_once(';').unwrap();
-        assert!(attributes.contains("HttpOnly") && attributes.contains("SameSite=Strict"));
+        assert!(attributes.contains("HttpOnly") && attributes.contains("SameSite=Lax"));
         (visit.home, visit.cookie) = (header("location: ").to_owned(), cookie.to_owned());
         let state = visit.state().await;
         let name = state["round"]["questions"][0]["name"].as_str().unwrap();

@@ -153,7 +153,7 @@ async fn a_nested_value_takes_one_form_and_gets_all_its_faults_at_once() {
         person
             .accept(json!({
                 "host": "far too long a name", "grace": null, "tls": true, "tls.value": "File", "tls.value.0": "a.pem",
-                "routes": 2, "routes.0.port": "8080", "routes.1.port": "80", "unasked": "never read",
+                "routes": 2, "routes.0.port": "8080", "routes.1.port": "80",
             }))
             .accept(json!({ "host": "blog", "routes.1.port": 9090 }))
     })

@@ -1,0 +1,208 @@
+//! What a store holds for one flow. This is a stored format, so its serde names are fixed.
+
+use std::borrow::Cow;
+
+use rmcp::model::CallToolResult;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::call::continuation::Key;
+use crate::call::decision::Dismissal;
+use crate::call::event::Reason;
+use crate::call::request::Attempt;
+use crate::call::response::{Certainty, Dismissed, Refusal, Response};
+use crate::call::tool::Output;
+use crate::value::digest::Digest;
+
+const VERSION: u32 = 2;
+
+/// The largest result that is kept, in bytes of JSON.
+const MAX_BYTES: usize = 1 << 20;
+
+/// The body ran to its end, and there was no room for its result.
+pub(super) const NOT_KEPT: &str = r#"{"v":2,"entry":"not_kept"}"#;
+/// The flow was claimed, and its body never began.
+pub(super) const NOT_RUN: &str = r#"{"v":2,"entry":"not_run"}"#;
+
+/// What an entry means to a request that comes after the one that made it.
+pub(super) enum Entry {
+    /// The body's process is taken for dead after `until`, in seconds since 1970.
+    Running {
+        until: u64,
+    },
+    Ended(Attempt),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<E> {
+    v: u32,
+    entry: E,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Version2 {
+    Running {
+        nonce: String,
+        until: u64,
+        renewals: u64,
+    },
+    /// An encrypted [`Returned`].
+    Ran(String),
+    NotKept,
+    NotRun,
+    /// With the policy's own words, encrypted.
+    Declined(Option<String>),
+    Cancelled(Option<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Version1 {
+    Running { until: u64 },
+    Value(Value),
+    Result(CallToolResult),
+    Error(String),
+    Declined { text: String, by_policy: bool },
+    NotKept,
+}
+
+/// What a body gave.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Returned<'a> {
+    Value(Cow<'a, Value>),
+    Result(Cow<'a, CallToolResult>),
+    Error(Cow<'a, str>),
+}
+
+pub(super) fn running(nonce: &str, until: u64, renewals: u64) -> String {
+    encode(Version2::Running {
+        nonce: nonce.to_owned(),
+        until,
+        renewals,
+    })
+}
+
+pub(super) fn ran(response: &Response, flow: &str) -> String {
+    let returned = match response {
+        Response::Completed(Output::Json(value)) => Returned::Value(Cow::Borrowed(value)),
+        Response::Completed(Output::Raw(result)) => Returned::Result(Cow::Borrowed(result)),
+        Response::Failed(text) => Returned::Error(Cow::Borrowed(text)),
+        _ => return NOT_KEPT.to_owned(),
+    };
+    match encrypt(&returned, flow) {
+        Some(encrypted) => encode(Version2::Ran(encrypted)),
+        None => NOT_KEPT.to_owned(),
+    }
+}
+
+pub(super) fn dismissed(dismissal: Dismissal, words: Option<&str>, flow: &str) -> String {
+    let words = words.and_then(|words| encrypt(&words, flow));
+    encode(match dismissal {
+        Dismissal::Declined => Version2::Declined(words),
+        Dismissal::Cancelled => Version2::Cancelled(words),
+    })
+}
+
+/// Whether the entry holds a result, so that [`NOT_KEPT`] can stand in for it when room is short.
+pub(super) fn holds_result(text: &str) -> bool {
+    text.starts_with(r#"{"v":2,"entry":{"ran":"#)
+}
+
+fn encode(entry: Version2) -> String {
+    let versioned = Versioned { v: VERSION, entry };
+    serde_json::to_string(&versioned).unwrap_or_default()
+}
+
+/// The key that a flow's entry is encrypted under.
+///
+/// No signing key plays a part, so a rotation loses nothing. The store holds only a digest of the id.
+fn key(flow: &str) -> Option<Key> {
+    let secret = Digest::default().text("elicit entry").text(flow).finish();
+    Key::new(secret.as_bytes()).ok()
+}
+
+fn encrypt(value: &impl Serialize, flow: &str) -> Option<String> {
+    let json = serde_json::to_vec(value).ok()?;
+    if json.len() > MAX_BYTES {
+        return None;
+    }
+    key(flow)?.encrypt(&json).ok()
+}
+
+fn decrypt<T: DeserializeOwned>(text: &str, flow: &str) -> Option<T> {
+    serde_json::from_slice(&key(flow)?.decrypt(text)?).ok()
+}
+
+impl Entry {
+    /// A text that cannot be read still shows that the flow has been claimed, so its outcome is unknown.
+    pub(super) fn decode(text: &str, flow: &str) -> Self {
+        if let Ok(Versioned { v: VERSION, entry }) = serde_json::from_str(text) {
+            Self::from_version_2(entry, flow)
+        } else if let Ok(Versioned { v: 1, entry }) = serde_json::from_str(text) {
+            Self::from_version_1(entry)
+        } else {
+            Self::Ended(unknown())
+        }
+    }
+
+    fn from_version_2(entry: Version2, flow: &str) -> Self {
+        let dismissed = |dismissal, words: Option<String>| {
+            Attempt::Dismissed(dismissal, words.and_then(|words| decrypt(&words, flow)))
+        };
+        Self::Ended(match entry {
+            Version2::Running { until, .. } => return Self::Running { until },
+            Version2::Ran(returned) => match decrypt(&returned, flow) {
+                Some(returned) => replayed(returned),
+                None => not_kept(),
+            },
+            Version2::NotKept => not_kept(),
+            Version2::NotRun => Attempt::Refused(Refusal::new(Reason::Interrupted)),
+            Version2::Declined(words) => dismissed(Dismissal::Declined, words),
+            Version2::Cancelled(words) => dismissed(Dismissal::Cancelled, words),
+        })
+    }
+
+    fn from_version_1(entry: Version1) -> Self {
+        Self::Ended(match entry {
+            Version1::Running { until } => return Self::Running { until },
+            Version1::Value(value) => replayed(Returned::Value(Cow::Owned(value))),
+            Version1::Result(result) => replayed(Returned::Result(Cow::Owned(result))),
+            Version1::Error(text) => replayed(Returned::Error(text.into())),
+            Version1::NotKept => not_kept(),
+            Version1::Declined { text, by_policy } => {
+                let dismissed = Dismissed {
+                    dismissal: Dismissal::Declined,
+                    words: if by_policy { Some(text) } else { None },
+                    certainty: Certainty::NothingRan,
+                };
+                Attempt::Ended(Reason::Declined, Response::Dismissed(dismissed))
+            }
+        })
+    }
+}
+
+fn replayed(returned: Returned<'_>) -> Attempt {
+    let response = match returned {
+        Returned::Value(value) => Response::Completed(Output::Json(value.into_owned())),
+        Returned::Result(result) => Response::Completed(Output::Raw(result.into_owned().into())),
+        Returned::Error(text) => Response::Failed(text.into_owned()),
+    };
+    Attempt::Ended(Reason::Replayed, response)
+}
+
+fn not_kept() -> Attempt {
+    let text = "This approval has been used: the tool ran, but its result could not be kept. \
+        It was not run again. Look up what it did before you ask for it anew.";
+    replayed(Returned::Error(text.into()))
+}
+
+/// Stands for a run that died, and for an entry that cannot be read.
+pub(super) fn unknown() -> Attempt {
+    let text = "The outcome is unknown: this approval has been used, but the run gave no result, \
+        and may have done all, part or none of its work. It will not run again. Find out what \
+        happened before you ask for it anew.";
+    Attempt::Ended(Reason::OutcomeUnknown, Response::Failed(text.to_owned()))
+}

@@ -1,0 +1,251 @@
+//! Takes a request from its state to its response, with one event for each round.
+
+mod attempt;
+mod offload;
+mod state;
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+
+pub(super) use attempt::Attempt;
+pub(crate) use offload::Offload;
+pub(super) use offload::Readers;
+
+use super::ask::{Abilities, Delivery, Replies};
+use super::audit::PendingEvent;
+use super::caller::Caller;
+use super::continuation::Opened;
+use super::current::ProgressReport;
+use super::decision::StateStatus;
+use super::event::Reason;
+use super::flow::{Claims, Coverage, Flow, StoreDown};
+use super::response::{Certainty, Dismissed, Refusal, Response};
+use super::round::Incoming;
+use super::runtime::Runtime;
+use super::settings::ServerSettings;
+use super::tool::Tool;
+
+/// What stays the same through the rounds of one request.
+pub(crate) struct Request {
+    pub(crate) runtime: Arc<Runtime>,
+    /// The MCP method. State that was issued for one method opens under no other.
+    pub(crate) method: &'static str,
+    pub(crate) tool: Arc<Tool>,
+    pub(crate) caller: Caller,
+    pub(crate) arguments: Map<String, Value>,
+    pub(crate) abilities: Abilities,
+    pub(crate) delivery: Delivery,
+    /// The id of its flow, if it comes from a card that has no state.
+    pub(crate) card_flow: Option<String>,
+    /// Whether that card only wants the questions, or the ending.
+    pub(crate) fetch: bool,
+    pub(crate) cancellation: CancellationToken,
+    pub(crate) reports: Option<mpsc::Sender<ProgressReport>>,
+    pub(crate) offload: Offload,
+}
+
+impl Request {
+    /// Runs one round, or with live delivery as many as the call needs.
+    pub(crate) fn serve(
+        self,
+        state: Option<String>,
+        replies: Replies,
+    ) -> impl Future<Output = Response> {
+        let span = tracing::info_span!(target: "elicit", "call", tool = self.tool.name());
+        let request = Arc::new(self);
+        let rounds = Arc::clone(&request).rounds(state, replies);
+        request.drive(Box::pin(rounds.instrument(span)))
+    }
+
+    /// Whether this card is the first to tell the model how its `flow` ended, if the store knows.
+    pub(crate) async fn is_first_report(&self, flow: &str) -> Result<Option<bool>, StoreDown> {
+        let mut opened = Opened::empty(StateStatus::Absent, None);
+        opened.contents.flow = Some(flow.to_owned());
+        match Flow::new(self, &opened) {
+            Some(flow) => flow.is_first_report().await,
+            None => Ok(None),
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &ServerSettings {
+        &self.runtime.settings
+    }
+
+    /// The store, unless this tool may run twice on one answer.
+    pub(super) fn claims(&self) -> Option<&Arc<Claims>> {
+        if self.settings().allows_replay && !self.tool.is_once() {
+            return None;
+        }
+        self.settings().claims.as_ref()
+    }
+
+    async fn rounds(self: Arc<Self>, state: Option<String>, replies: Replies) -> Response {
+        self.offload_if_large(state.as_deref(), &replies).await;
+        let mut response = if state.is_some() || self.card_flow.is_some() {
+            // Boxed, so that the future of every other call stays small.
+            Box::pin(self.resumed_round(state, replies)).await
+        } else {
+            self.own_round(self.open(None), replies).await
+        };
+        let Delivery::Live(channel) = &self.delivery else {
+            return response;
+        };
+        let mut may_lapse = true;
+        while let Response::Ask(asking) = response {
+            let asked = Instant::now();
+            let replies = channel.ask(&asking.asks, asking.lifetime).await;
+            // A client that sends each round by itself meets the filter each time too.
+            if !self.settings().allows(&self.caller, &self.tool.info) {
+                let kind = self.tool.info.kind.noun();
+                let name = self.tool.name();
+                return Response::Error(format!(
+                    "There is no longer a {kind} named `{name}`. Nothing was run."
+                ));
+            }
+            let mut opened = self.open(Some(&asking.state));
+            let has_lapsed = asking.follows_answers && asked.elapsed() >= asking.lifetime;
+            let replies = match replies {
+                Ok(replies) => replies,
+                // An approval that times out is asked once more, so that the answers before it are kept.
+                Err(_) if has_lapsed && may_lapse => {
+                    may_lapse = false;
+                    if opened.status == StateStatus::Current {
+                        opened.status = StateStatus::Lapsed;
+                    }
+                    Replies::new()
+                }
+                Err(cause) => {
+                    let event = PendingEvent::new(&self, Some(asking.interaction_id));
+                    let refusal = Refusal::because(Reason::NoReply, cause);
+                    return self.respond(event, refusal.into(), Certainty::NothingRan);
+                }
+            };
+            self.offload_if_large(Some(&asking.state), &replies).await;
+            response = self.own_round(opened, replies).await;
+        }
+        response
+    }
+
+    /// A first round, or one whose state has never left this request. Nobody can send it twice.
+    async fn own_round(self: &Arc<Self>, mut opened: Box<Opened>, replies: Replies) -> Response {
+        let mut event = PendingEvent::new(self, opened.interaction_id.clone());
+        let attempt = match self.check_scopes() {
+            Ok(()) => {
+                let incoming = Incoming::new(self, &mut opened, replies);
+                self.attempt(opened, incoming, &mut event).await
+            }
+            Err(refusal) => refusal.into(),
+        };
+        let certainty = if self.tool.interviews && event.has_run() {
+            Certainty::Begun
+        } else {
+            Certainty::NothingRan
+        };
+        self.respond(event, attempt, certainty)
+    }
+
+    /// A round of a flow that an earlier request began, and that another may have ended.
+    async fn resumed_round(self: &Arc<Self>, state: Option<String>, replies: Replies) -> Response {
+        let opened = self.open(state.as_deref());
+        let mut event = PendingEvent::new(self, opened.interaction_id.clone());
+        let resumed = match self.check_scopes() {
+            Ok(()) => self.resume(opened, replies, &mut event).await,
+            Err(refusal) => Ok((refusal.into(), Certainty::Unknown)),
+        };
+        let (attempt, mut certainty) = resumed
+            .unwrap_or_else(|StoreDown| (Refusal::new(Reason::Store).into(), Certainty::Unknown));
+        if self.tool.interviews && certainty == Certainty::NothingRan {
+            certainty = Certainty::Begun;
+        }
+        self.respond(event, attempt, certainty)
+    }
+
+    /// Makes the attempt under the flow's entry in the store, and says what is known of the rest of the flow.
+    async fn resume(
+        self: &Arc<Self>,
+        mut opened: Box<Opened>,
+        replies: Replies,
+        event: &mut PendingEvent<'_>,
+    ) -> Result<(Attempt, Certainty), StoreDown> {
+        if let Some(id) = &self.card_flow {
+            self.open_card_flow(id, &mut opened).await?;
+        }
+        let mut incoming = Incoming::new(self, &mut opened, replies);
+        let Some(flow) = Flow::new(self, &opened).map(Arc::new) else {
+            let attempt = match opened.contents.store {
+                // The replica that asked has promised one run, and this one has no store to keep that.
+                Some(_) => Refusal::new(Reason::OtherStore).into(),
+                None => self.attempt(opened, incoming, event).await,
+            };
+            return Ok((attempt, Certainty::Unknown));
+        };
+        if self.card_flow.is_none() && !self.is_for_arguments(&opened.contents) {
+            let reason = opened.status.refusal().unwrap_or(Reason::Arguments);
+            let is_open = !flow.has_entry().await? && flow.coverage().await? == Coverage::Whole;
+            let certainty = if is_open {
+                Certainty::NothingRan
+            } else {
+                Certainty::Unknown
+            };
+            return Ok((Refusal::new(reason).into(), certainty));
+        }
+
+        incoming.flow = Some(Arc::clone(&flow));
+        let heard = incoming.standing_dismissal();
+        let may_be_a_no = incoming.dismissal.is_some();
+        let attempt = self.attempt(opened, incoming, event);
+        let attempt = match flow.serve(heard, attempt).await {
+            Err(StoreDown) if may_be_a_no => {
+                let cause = "The server cannot use its store, so the user's no is not recorded. \
+                    Send the same request again later, and do not ask anew";
+                let refusal = Refusal::because(Reason::Store, cause);
+                return Ok((refusal.into(), Certainty::Unknown));
+            }
+            served => served?,
+        };
+        if let Attempt::Ended(..) = attempt {
+            return Ok((attempt, Certainty::Unknown));
+        }
+        // The store has no ending. That shows that nothing ran only if it would still hold one.
+        let attempt = match (flow.coverage().await?, attempt) {
+            (Coverage::Whole, attempt) => return Ok((attempt, Certainty::NothingRan)),
+            (_, Attempt::Refused(refusal)) if refusal.reason == Reason::InvalidState => {
+                refusal.into()
+            }
+            (Coverage::OtherStore, _) => Refusal::new(Reason::OtherStore).into(),
+            (Coverage::TooOld, attempt @ Attempt::Dismissed(..)) => attempt,
+            (Coverage::TooOld, _) => Refusal::new(Reason::StateExpired).into(),
+        };
+        Ok((attempt, Certainty::Unknown))
+    }
+
+    fn check_scopes(&self) -> Result<(), Refusal> {
+        let checked = self.settings().check_scopes(&self.caller, &self.tool);
+        checked.map_err(|cause| Refusal::because(Reason::Scope, cause))
+    }
+
+    /// Puts an attempt into words, and emits its event.
+    fn respond(
+        &self,
+        mut event: PendingEvent<'_>,
+        attempt: Attempt,
+        certainty: Certainty,
+    ) -> Response {
+        let (reason, response) = match attempt {
+            Attempt::Asked(reason, asking) => (reason, Response::Ask(asking)),
+            Attempt::Ended(reason, response) => (reason, response),
+            Attempt::Dismissed(dismissal, words) => {
+                let dismissed = Dismissed::new(self, dismissal, words, certainty);
+                (dismissal.reason(), Response::Dismissed(dismissed))
+            }
+            Attempt::Refused(refusal) => (refusal.reason, refusal.response(self, certainty)),
+        };
+        event.end(reason, &response);
+        response
+    }
+}

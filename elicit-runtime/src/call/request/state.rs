@@ -1,0 +1,195 @@
+//! Opens the state that a request brings, and signs the state that its questions take along.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use super::Request;
+use crate::call::ask::{Ask, Carrier, Delivery};
+use crate::call::continuation::{Binding, CardFlow, Codec, Contents, Opened, Purpose, StoreTerms};
+use crate::call::decision::{self, StateStatus};
+use crate::call::event::Reason;
+use crate::call::flow::{DAY, StoreDown};
+use crate::call::response::{Asking, Refusal};
+use crate::call::round::read_arguments;
+use crate::value::digest::Digest;
+
+/// How long a flow's entry outlives its states, so that a late answer can be told what has run.
+const GRACE: Duration = Duration::from_secs(60);
+
+/// Bounds the time for which a store is asked to keep an entry, whatever the limits say.
+const LONGEST_KEPT: Duration = Duration::from_secs(3650 * DAY.as_secs());
+
+impl Request {
+    /// Boxed, since each future that it passes through would otherwise have room for two copies.
+    pub(super) fn open(&self, state: Option<&str>) -> Box<Opened> {
+        Box::new(match state {
+            Some(state) => self.codec().open(state, self.purpose()),
+            None => Opened::empty(StateStatus::Absent, self.codec().new_interaction_id().ok()),
+        })
+    }
+
+    /// Makes `opened` the beginning of the card's flow with this id.
+    ///
+    /// An id that does not hold begins nothing, but the store may still know how its flow ended.
+    pub(super) async fn open_card_flow(
+        &self,
+        id: &str,
+        opened: &mut Opened,
+    ) -> Result<(), StoreDown> {
+        let store = self.store_terms().await?;
+        let codec = self.codec();
+        let began = self.args_digest(None).and_then(|args_digest| {
+            codec.card_flow_began(id, self.card_flow_of(&args_digest, store.as_ref()))
+        });
+        opened.contents.flow = Some(id.to_owned());
+        match began {
+            Some(began) if decision::is_alive(began, began + DAY.as_secs(), codec.now) => {
+                opened.issued = began;
+                opened.contents.store = store;
+            }
+            _ => opened.status = StateStatus::Invalid,
+        }
+        Ok(())
+    }
+
+    /// Whether state was issued for this request's arguments. They need not pass their checks any
+    /// more, since the flow's own run may have made them fail.
+    pub(super) fn is_for_arguments(&self, contents: &Contents) -> bool {
+        contents.sent_digest == Some(self.sent_digest())
+            || self.args_digest(Some(contents)).is_some()
+    }
+
+    /// Signs the progress so far, to go out with the questions.
+    pub(super) async fn issue(
+        &self,
+        asks: Vec<Ask>,
+        mut contents: Contents,
+    ) -> Result<Asking, Refusal> {
+        if contents.flow.is_none() && self.state_leaves_the_process() {
+            self.begin_flow(&mut contents).await?;
+        }
+        if contents.store.is_some() {
+            contents.sent_digest = Some(self.sent_digest());
+        }
+        let progress = &mut contents.progress;
+        progress.round += 1;
+        for ask in &asks {
+            match ask {
+                Ask::Form(form) => progress.open.push(form.name.clone()),
+                Ask::Visit { .. } => progress.visit = true,
+            }
+        }
+        let lifetime = match progress.approval {
+            Some(_) => self.approval_lifetime(),
+            None => self.settings().limits.answer_wait,
+        };
+        let follows_answers = progress.outlives_approval();
+        let flow = contents.flow.clone();
+        // State counts in whole seconds. A live wait is timed more finely than that.
+        let seconds = lifetime.as_secs().max(1);
+        let mut codec = self.codec();
+        // `readable_state` does not extend to secrets.
+        codec.encrypts |= contents.has_secrets && self.state_leaves_the_process();
+        let sealed = codec.seal(self.purpose(), contents, seconds);
+        let sealed = sealed.map_err(|cause| Refusal::because(Reason::Limit, cause))?;
+        Ok(Asking {
+            asks,
+            state: sealed.state,
+            flow,
+            lifetime,
+            follows_answers,
+            interaction_id: sealed.interaction_id,
+        })
+    }
+
+    /// Ties a new flow to the store, and gives a card's flow its id.
+    async fn begin_flow(&self, contents: &mut Contents) -> Result<(), Refusal> {
+        let store = self.store_terms().await;
+        contents.store = store.map_err(|StoreDown| Refusal::new(Reason::Store))?;
+        if self.is_by_card() {
+            let flow = self.card_flow_of(&contents.args_digest, contents.store.as_ref());
+            let id = self.codec().new_card_flow(flow);
+            contents.flow = Some(id.map_err(|cause| Refusal::because(Reason::Error, cause))?);
+        }
+        Ok(())
+    }
+
+    /// The id is read for each flow, since a remembered one would cost an approval when it changes.
+    async fn store_terms(&self) -> Result<Option<StoreTerms>, StoreDown> {
+        let Some(claims) = self.claims() else {
+            return Ok(None);
+        };
+        let mut kept = self.approval_lifetime();
+        if self.tool.has_questions() {
+            kept = kept.max(self.settings().limits.answer_wait);
+        }
+        if self.tool.is_once() || self.is_by_card() {
+            kept = kept.max(DAY);
+        }
+        Ok(Some(StoreTerms {
+            id: claims.store_id().await?,
+            kept: (kept.min(LONGEST_KEPT) + GRACE).as_secs(),
+        }))
+    }
+
+    fn approval_lifetime(&self) -> Duration {
+        let within = self.tool.approval.and_then(|approval| approval.within);
+        within.unwrap_or(self.settings().approval_lifetime)
+    }
+
+    /// The digest of the converted arguments, if they are valid and are the `signed` ones.
+    fn args_digest(&self, signed: Option<&Contents>) -> Option<String> {
+        // The conversion runs the author's validators.
+        let read = AssertUnwindSafe(|| read_arguments(self, signed));
+        let read = self.settings().limits.sync_scope(|| catch_unwind(read));
+        let (_, digest) = read.ok()?.ok()?;
+        Some(digest)
+    }
+
+    fn sent_digest(&self) -> String {
+        Digest::default().object(&self.arguments).finish()
+    }
+
+    fn card_flow_of<'a>(
+        &'a self,
+        args_digest: &'a str,
+        store: Option<&'a StoreTerms>,
+    ) -> CardFlow<'a> {
+        CardFlow {
+            tool: self.tool.name(),
+            args_digest,
+            store: store.map(|store| &*store.id),
+        }
+    }
+
+    fn is_by_card(&self) -> bool {
+        self.abilities.carrier() == Some(Carrier::Card)
+    }
+
+    fn state_leaves_the_process(&self) -> bool {
+        matches!(self.delivery, Delivery::InResponse)
+    }
+
+    fn codec(&self) -> Codec<'_> {
+        Codec {
+            settings: self.settings(),
+            keys: &self.runtime.keys,
+            binding: Binding {
+                server: &self.settings().name,
+                actor: self.caller.actor(),
+                method: self.method,
+            },
+            now: self.runtime.clock.unix_seconds(),
+            encrypts: self.state_leaves_the_process() && !self.settings().readable_state,
+        }
+    }
+
+    fn purpose(&self) -> Purpose<'_> {
+        let approval = self.tool.approval.as_ref();
+        Purpose {
+            tool: self.tool.name(),
+            policy: approval.map(|approval| approval.policy),
+            policy_version: approval.map_or(0, |approval| approval.version),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The answer to a request.
+
+mod refusal;
+
+use std::time::Duration;
+
+pub(crate) use refusal::{Certainty, Dismissed, Refusal, Words, explain};
+
+use super::ask::Ask;
+use crate::call::event::{Outcome, Reason};
+use crate::call::tool::Output;
+
+pub(crate) enum Response {
+    Ask(Asking),
+    Completed(Output),
+    Dismissed(Dismissed),
+    /// The flow is over, and has no value to give.
+    Failed(String),
+    /// This request ran nothing, and another of the flow still might.
+    Error(String),
+    /// The arguments or the state do not fit. A prompt and a resource have an error code for that.
+    BadRequest(String),
+    /// The state is not authentic. Every cause gets the same answer.
+    InvalidState,
+    /// A first round needs a capability that the client did not declare.
+    Undeclared {
+        text: String,
+        forms: bool,
+        urls: bool,
+    },
+}
+
+/// The text for state that is not authentic. A restart makes it so, if the key was random.
+pub(crate) fn invalid_state() -> String {
+    let ran = Certainty::Unknown.sentence();
+    format!("Invalid requestState. {ran} Call the tool again without it.")
+}
+
+/// The questions of one round, with the state that their replies must bring.
+pub(crate) struct Asking {
+    pub(crate) asks: Vec<Ask>,
+    pub(crate) state: String,
+    /// The flow's id, unless this is the first state of a flow by form.
+    pub(crate) flow: Option<String>,
+    pub(crate) lifetime: Duration,
+    /// Whether this is an approval whose expiry would lose the person's answers.
+    pub(crate) follows_answers: bool,
+    pub(crate) interaction_id: String,
+}
+
+impl Response {
+    /// The panic's own message may hold anything, so it goes to stderr alone.
+    pub(super) fn panicked() -> Self {
+        let text = "The tool panicked, and may have done part of its work. This is a fault in the \
+            server: report it, and check the result before you try again.";
+        Self::Failed(text.to_owned())
+    }
+
+    pub(super) fn outcome(&self, reason: Reason) -> Outcome {
+        match (self, reason) {
+            (Self::Ask(_), _) => Outcome::Asked,
+            (_, Reason::Replayed) => Outcome::Replayed,
+            (Self::Completed(Output::Raw(raw)), _) if raw.is_error == Some(true) => Outcome::Failed,
+            (Self::Completed(_), _) => Outcome::Completed,
+            (_, Reason::Executed | Reason::Waived) => Outcome::Failed,
+            _ => Outcome::Refused,
+        }
+    }
+
+    pub(super) fn error(&self) -> Option<String> {
+        match self {
+            Self::Failed(text)
+            | Self::Error(text)
+            | Self::BadRequest(text)
+            | Self::Undeclared { text, .. } => Some(text.clone()),
+            Self::Completed(Output::Raw(raw)) if raw.is_error == Some(true) => Some(text_of(raw)),
+            _ => None,
+        }
+    }
+}
+
+/// The text blocks of a result, each on a line.
+pub(crate) fn text_of(result: &rmcp::model::CallToolResult) -> String {
+    let texts = result.content.iter().filter_map(|block| block.as_text());
+    Vec::from_iter(texts.map(|block| &*block.text)).join("\n")
+}

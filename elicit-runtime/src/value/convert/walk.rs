@@ -1,0 +1,163 @@
+//! Walks a value beside its shape: from a field to its shape, and from there to the kind's reader.
+
+use serde_json::Value;
+
+use super::location::Location;
+use super::reader::{Excess, Reader};
+use super::{blank, number, scalar, text};
+use crate::value::shape::{Bounds, Field, Kind, Shape, scalars};
+
+// The walk is recursive, so it passes bounds and locations by reference to keep its frames small.
+pub(super) static NO_BOUNDS: Bounds = Bounds::NONE;
+
+impl Reader {
+    /// Reads what was sent for a field. A `null` or a blank stands for its default, or for `None`.
+    pub(super) fn field(
+        &mut self,
+        field: &Field,
+        bounds: &Bounds,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        let is_no_value = self.converts
+            && (value.is_null() || blank::says_nothing(field, value))
+            && !field.reader_takes(value);
+        if !is_no_value {
+            return self.given(field, bounds, value, at);
+        }
+        let is_option = matches!(field.shape().core(), Kind::Option(_));
+        match field.default {
+            Some(default) if !is_option || blank::is_empty(value) => {
+                self.default(field, bounds, default, at)
+            }
+            _ if is_option => self.given(field, bounds, &Value::Null, at),
+            _ => self.given(field, bounds, value, at),
+        }
+    }
+
+    /// Reads a field's default, which must meet the field's rules like any value.
+    pub(super) fn default(
+        &mut self,
+        field: &Field,
+        bounds: &Bounds,
+        default: fn() -> Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        let mut at = *at;
+        at.preface = "is required, as its default does not fit: ";
+        at.written_by_serde = true;
+        self.uncached(|reader| reader.given(field, bounds, &default(), &at))
+    }
+
+    /// Reads a value under a field's rules, with no regard for its default.
+    pub(super) fn given(
+        &mut self,
+        field: &Field,
+        bounds: &Bounds,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        let at = &at.hiding(field.secret);
+        let bounds = &bounds.clone().and(&field.rules);
+        if let Some(read) = field.reader {
+            return self.by_custom_reader(field, read, bounds, value, at);
+        }
+        let output = if at.is_plain() && field.is_inferred() {
+            self.plain_field(field, bounds, value, at)?
+        } else {
+            self.shape(field.shape(), bounds, value, at)?
+        };
+        self.check(&field.rules, output, at)
+    }
+
+    /// Reads a value under its type's rules.
+    pub(super) fn shape(
+        &mut self,
+        shape: &Shape,
+        bounds: &Bounds,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        if let Some(other) = self.catch_all(shape, value) {
+            return self.check(&shape.rules, other, at);
+        }
+        let mut path = None;
+        if self.converts && !at.written_by_serde && text::is_path(shape) {
+            path = text::unquoted_path(value);
+        }
+        let value = path.as_ref().unwrap_or(value);
+        let bounds = &bounds.clone().and(&shape.rules);
+        let output = match &shape.deserializes {
+            Some(serde) if serde.is_plain => {
+                self.plain(&shape.kind, bounds, value, &at.asking(serde))?
+            }
+            Some(serde) => self.value(&shape.kind, bounds, value, &at.asking(serde))?,
+            None => self.value(&shape.kind, bounds, value, at)?,
+        };
+        let wraps_secret = matches!(shape.kind, Kind::Newtype(field) if field.secret);
+        self.check(&shape.rules, output, &at.hiding(wraps_secret))
+    }
+
+    /// Reads a value of one kind.
+    pub(super) fn value(
+        &mut self,
+        kind: &Kind,
+        bounds: &Bounds,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        let at = &self.hop(at)?;
+        match *kind {
+            Kind::Option(_) if value.is_null() => Some(Value::Null),
+            Kind::Option(inner) if self.converts && blank::spells_null(inner.get(), value) => {
+                Some(Value::Null)
+            }
+            Kind::Option(inner) => self.shape(inner.get(), bounds, value, at),
+            Kind::Newtype(field) => self.field(field, bounds, value, at),
+            Kind::List { item, unique } => self.list(item, unique, bounds, value, at),
+            Kind::Array { item, len } => self.array(item, len, bounds, value, at),
+            Kind::Tuple(fields) => self.tuple(fields, value, at),
+            Kind::Map { .. } | Kind::Struct(_) => self.object(kind, bounds, value, at),
+            Kind::Enum(choice) => self.enumeration(choice, value, at),
+            Kind::Duration => self.duration(value, at),
+            Kind::Any if nests_past(value, at.depth) => self.stop(Excess::Depth, at),
+            Kind::Any => Some(value.clone()),
+            scalars!() | Kind::Unit => self.scalar(kind, bounds, value, at),
+        }
+    }
+
+    fn scalar(
+        &mut self,
+        kind: &Kind,
+        bounds: &Bounds,
+        value: &Value,
+        at: &Location<'_>,
+    ) -> Option<Value> {
+        let read = match *kind {
+            Kind::Bool => scalar::boolean(value, self.converts),
+            Kind::Integer { .. } => number::integer(kind, bounds, value, self.converts),
+            Kind::Float {
+                keeps_integers: true,
+                ..
+            } => number::any(bounds, value, self.converts),
+            Kind::Float { single, .. } => number::float(single, bounds, value, self.converts),
+            Kind::String => text::string(bounds, value, self.converts),
+            Kind::Text(syntax) => text::spelled(syntax, bounds, value, self.converts),
+            _ => scalar::unit(value, self.converts),
+        };
+        match read {
+            Ok(value) => Some(value),
+            Err(miss) => self.wrong(at, || miss.reason(kind, bounds, value, at)),
+        }
+    }
+}
+
+/// Whether the value has more than `depth` levels of lists and objects.
+pub(super) fn nests_past(value: &Value, depth: usize) -> bool {
+    let past = |inner| nests_past(inner, depth - 1);
+    match value {
+        Value::Array(items) => depth == 0 || items.iter().any(past),
+        Value::Object(object) => depth == 0 || object.values().any(past),
+        _ => false,
+    }
+}

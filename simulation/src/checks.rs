@@ -1,0 +1,274 @@
+//! The rules that every history must keep.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::answer::{Belief, Kind};
+use crate::history::{Event, Exchange, History, Moment};
+use crate::plan::DAY;
+use crate::store::{Content, Operation};
+use crate::tools::{RESULT, Tool};
+
+/// Two reads may pass between a request's last look at its entry and its answer: that of the entry,
+/// and that of the store's id. Each ends within 10 s.
+const LAST_LOOK: Duration = Duration::from_secs(20);
+
+/// Gives the number of the request that breaks the rule, if one does.
+type Rule = fn(&History) -> Option<usize>;
+
+const RULES: [(&str, Rule); 12] = [
+    ("the body begins at most once", second_run),
+    (
+        "the body begins only on a timely yes to what was shown",
+        run_without_consent,
+    ),
+    ("the body does not pass a closed gate", run_through_gate),
+    (
+        "the body never begins after a stored no",
+        run_after_stored_no,
+    ),
+    (
+        "a flow that has ended with nothing run never runs",
+        false_ending,
+    ),
+    ("no answer denies a run that has begun", false_denial),
+    ("every result is that of the one run", false_result),
+    ("a no ends the flow", unheard_no),
+    ("only a no ends the flow as one", invented_no),
+    ("one card reports the ending", second_report),
+    (
+        "without faults, a timely yes gets the result",
+        fruitless_yes,
+    ),
+    ("every request gets an answer that is known", unanswered),
+];
+
+/// A rule, and a history that breaks it.
+#[derive(Debug)]
+pub struct Violation {
+    rule: &'static str,
+    request: usize,
+    history: History,
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            rule,
+            request,
+            history,
+        } = self;
+        let seed = history.seed;
+        writeln!(
+            f,
+            "Seed {seed} breaks the rule that {rule}, at request #{request}."
+        )?;
+        writeln!(f, "Replay it with `cargo run -p simulation -- 1 {seed}`.\n")?;
+        write!(f, "{history}")
+    }
+}
+
+pub(crate) fn check(history: &History) -> Result<(), Box<Violation>> {
+    for (rule, find) in RULES {
+        if let Some(request) = find(history) {
+            let history = history.clone();
+            return Err(Box::new(Violation {
+                rule,
+                request,
+                history,
+            }));
+        }
+    }
+    Ok(())
+}
+
+fn second_run(history: &History) -> Option<usize> {
+    Some(history.runs.get(1)?.request)
+}
+
+fn run_without_consent(history: &History) -> Option<usize> {
+    let run = history.runs.first()?;
+    let yes = &history.exchanges[run.request];
+    let Some(asker) = history.consents_to(yes) else {
+        return Some(run.request);
+    };
+    let (asked, question) = asker.answer.as_ref()?;
+    let tool = history.plan.tool;
+    let is_late = yes.clock_at(run.began) >= asker.clock_at(*asked) + tool.lifetime();
+    let was_shown = question.text.contains(&format!("version {}?", run.version));
+    if is_late || (!was_shown && tool != Tool::OnlyAsks) {
+        return Some(run.request);
+    }
+    None
+}
+
+fn run_through_gate(history: &History) -> Option<usize> {
+    let run = history.runs.first()?;
+    if history.plan.tool == Tool::OnlyAsks {
+        return None;
+    }
+    // The gate is consulted after `load` and before the claim.
+    let loaded = history.exchanges[run.request].loaded?;
+    let mut was_open = true;
+    for (moment, event) in &history.events {
+        match event {
+            Event::GateClosed if *moment < loaded => was_open = false,
+            Event::GateOpened if *moment < run.began => was_open = true,
+            _ => {}
+        }
+    }
+    if was_open { None } else { Some(run.request) }
+}
+
+fn run_after_stored_no(history: &History) -> Option<usize> {
+    let run = history.runs.first()?;
+    let sent = history.exchanges[run.request].sent;
+    // A store that is emptied under a request forgets its claim, and so can take a no.
+    for no in stored_nos(history) {
+        if no < run.began && !is_emptied_between(history, sent, no) {
+            return Some(run.request);
+        }
+    }
+    None
+}
+
+fn false_ending(history: &History) -> Option<usize> {
+    history.runs.first()?;
+    let (exchange, ..) = history
+        .answers()
+        .find(|(_, _, answer)| answer.belief == Belief::NeverRuns)?;
+    Some(exchange.number)
+}
+
+fn false_denial(history: &History) -> Option<usize> {
+    let began = history.runs.first()?.began;
+    let allowance = match history.plan.has_instant_store() {
+        true => Duration::ZERO,
+        false => LAST_LOOK,
+    };
+    for (exchange, answered, answer) in history.answers() {
+        let could_know = began < exchange.loaded.unwrap_or(exchange.sent)
+            || began.time + allowance < answered.time;
+        if answer.belief == Belief::NotYet && could_know {
+            return Some(exchange.number);
+        }
+    }
+    None
+}
+
+fn false_result(history: &History) -> Option<usize> {
+    let ended = history.moments(|event| matches!(event, Event::Ended { .. }));
+    for (exchange, answered, answer) in history.answers() {
+        if answer.belief != Belief::Ran {
+            continue;
+        }
+        if !ended.iter().any(|ended| *ended < answered) {
+            return Some(exchange.number);
+        }
+        let result = format!("{RESULT}{}", history.runs[0].request);
+        if answer.kind == Kind::Result && answer.text != result {
+            return Some(exchange.number);
+        }
+    }
+    None
+}
+
+fn unheard_no(history: &History) -> Option<usize> {
+    for (exchange, _, answer) in history.answers() {
+        if exchange.is_dismissal() && answer.belief == Belief::NotYet {
+            return Some(exchange.number);
+        }
+    }
+    None
+}
+
+fn invented_no(history: &History) -> Option<usize> {
+    for (exchange, answered, answer) in history.answers() {
+        let is_dismissed = matches!(answer.kind, Kind::Declined | Kind::Cancelled);
+        if is_dismissed && !is_no_sent_before(history, answered) {
+            return Some(exchange.number);
+        }
+    }
+    None
+}
+
+fn second_report(history: &History) -> Option<usize> {
+    let writes = history.moments(|event| match event {
+        Event::Committed { operation, .. } => !matches!(
+            operation,
+            Operation::Insert(Content::Report | Content::StoreId)
+        ),
+        _ => false,
+    });
+    let firsts = Vec::from_iter(
+        history
+            .answers()
+            .filter(|(_, _, it)| it.kind == Kind::FirstReport),
+    );
+    for (index, (later, later_answered, _)) in firsts.iter().enumerate() {
+        for (earlier, earlier_answered, _) in &firsts[..index] {
+            let from = earlier.sent;
+            let to = *later_answered.max(earlier_answered);
+            // A late answer can give a flow a new ending once the old one has expired.
+            let is_new_ending = (to.time - from.time).as_secs() >= DAY
+                && writes.iter().any(|write| (from..to).contains(write));
+            if !is_new_ending && !is_emptied_between(history, from, to) {
+                return Some(later.number);
+            }
+        }
+    }
+    None
+}
+
+fn fruitless_yes(history: &History) -> Option<usize> {
+    for (exchange, answered, answer) in history.answers() {
+        if must_run(history, exchange, answered) && answer.kind != Kind::Result {
+            return Some(exchange.number);
+        }
+    }
+    None
+}
+
+fn unanswered(history: &History) -> Option<usize> {
+    for exchange in &history.exchanges {
+        let crashes = history.moments(
+            |event| matches!(event, Event::Crashed { replica } if *replica == exchange.replica),
+        );
+        let is_settled = match &exchange.answer {
+            Some((_, answer)) => answer.kind != Kind::Unrecognized,
+            None => exchange.is_dropped || !crashes.is_empty(),
+        };
+        if !is_settled {
+            return Some(exchange.number);
+        }
+    }
+    None
+}
+
+/// Whether this is a timely yes that no fault and no dismissal stands in the way of.
+pub(crate) fn must_run(history: &History, exchange: &Exchange, answered: Moment) -> bool {
+    let Some(asker) = history.consents_to(exchange) else {
+        return false;
+    };
+    let expires = asker.clock_at(asker.sent) + history.plan.tool.lifetime();
+    history.plan.is_calm()
+        && exchange.clock_at(exchange.sent) < expires
+        && !is_no_sent_before(history, answered)
+}
+
+fn stored_nos(history: &History) -> Vec<Moment> {
+    history.moments(|event| match event {
+        Event::Committed { operation, .. } => *operation == Operation::Insert(Content::Dismissal),
+        _ => false,
+    })
+}
+
+fn is_no_sent_before(history: &History, moment: Moment) -> bool {
+    let mut exchanges = history.exchanges.iter();
+    exchanges.any(|exchange| exchange.is_dismissal() && exchange.sent < moment)
+}
+
+fn is_emptied_between(history: &History, from: Moment, to: Moment) -> bool {
+    let emptied = history.moments(|event| matches!(event, Event::Emptied));
+    emptied.iter().any(|moment| (from..to).contains(moment))
+}

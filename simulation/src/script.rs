@@ -1,0 +1,208 @@
+//! Plays one history: the model's call, and then what the person, the host and the operator do.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::{JoinHandle, yield_now};
+use tokio::time::timeout;
+
+use crate::history::{Event, History};
+use crate::plan::{Carrier, DAY, Fault, delay, edge, pick};
+use crate::replica::Replicas;
+use crate::request::{Action, Reply, exchange};
+use crate::tools::Tool;
+use crate::world::{Shared, World, pause};
+
+/// Longer than any chain of delays, so that a request that is unanswered by then hangs.
+const LONG_ENOUGH: Duration = Duration::from_secs(4 * DAY);
+
+pub(crate) async fn play(seed: u64, replicas: Arc<Replicas>) -> History {
+    let world = Arc::new(Shared::new(seed));
+    replicas.start(&world, 0).await;
+    replicas.start(&world, 1).await;
+    let script = Script { world, replicas };
+
+    if script.begin_flow().await {
+        script.reach_approval().await;
+        let steps = script.world.lock().rng.u32(2..=16);
+        for _ in 0..steps {
+            let time = draw_pause(&mut script.world.lock());
+            pause(time).await;
+            script.step().await;
+        }
+    }
+    pause(LONG_ENOUGH).await;
+    script.world.lock().history.clone()
+}
+
+struct Script {
+    world: Arc<Shared>,
+    replicas: Arc<Replicas>,
+}
+
+impl Script {
+    /// Calls the tool until a question comes. The calls that fail leave no state behind.
+    async fn begin_flow(&self) -> bool {
+        for _ in 0..10 {
+            _ = timeout(LONG_ENOUGH, self.send(Action::Call, None)).await;
+            if !self.world.lock().history.questions().is_empty() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Mostly answers the question that comes before the policy's, which few flows would else get past.
+    async fn reach_approval(&self) {
+        let (tool, first) = {
+            let history = &self.world.lock().history;
+            (history.plan.tool, history.questions()[0])
+        };
+        if tool == Tool::OwnPolicy && self.world.lock().rng.u32(..4) != 0 {
+            let yes = Action::Reply(Reply::Yes, first);
+            _ = timeout(LONG_ENOUGH, self.send(yes, None)).await;
+        }
+    }
+
+    async fn step(&self) {
+        let incident = draw_incident(&mut self.world.lock());
+        match incident {
+            Some(Fault::Crash) => self.replicas.crash(&self.world).await,
+            Some(fault) => befall(&mut self.world.lock(), fault),
+            None => {}
+        }
+        let action = draw_action(&mut self.world.lock());
+        let patience = draw_patience(&mut self.world.lock());
+        self.send(action, patience);
+        // Lets the request leave, so that the next step knows of it.
+        yield_now().await;
+    }
+
+    fn send(&self, action: Action, patience: Option<Duration>) -> JoinHandle<()> {
+        let replica = self.replicas.either(&self.world);
+        tokio::spawn(exchange(replica, action, patience))
+    }
+}
+
+/// Most flows end within a few requests, so what is to meet an open flow must come early.
+fn is_early(history: &History) -> bool {
+    history.exchanges.len() <= 2
+}
+
+fn draw_pause(world: &mut World) -> Duration {
+    if is_early(&world.history) && world.rng.u32(..4) == 0 {
+        return until_the_last_moment(world);
+    }
+    match world.rng.u32(..20) {
+        0..4 => Duration::ZERO,
+        4..9 => Duration::from_millis(world.rng.u64(1..60)),
+        9..14 => Duration::from_millis(world.rng.u64(60..3_000)),
+        14..17 => Duration::from_millis(world.rng.u64(3_000..40_000)),
+        _ => {
+            // Lifetimes count from the making of a state or of an entry, so from some request.
+            let exchanges = &world.history.exchanges;
+            let start = match world.rng.bool() {
+                true => pick(&mut world.rng, &world.history.questions()),
+                false => world.rng.usize(..exchanges.len()),
+            };
+            let time = exchanges[start].sent.time + edge(&mut world.rng);
+            time.saturating_sub(world.now())
+        }
+    }
+}
+
+/// The time until just before the latest question expires, so that it may do so under a request.
+fn until_the_last_moment(world: &mut World) -> Duration {
+    let history = &world.history;
+    let questions = history.questions();
+    let asker = &history.exchanges[questions[questions.len() - 1]];
+    let expires = asker.sent.time + Duration::from_secs(history.plan.tool.lifetime());
+    let left = pick(&mut world.rng, &[1, 60, 120, 1_000, 3_000]);
+    expires.saturating_sub(world.now() + Duration::from_millis(left))
+}
+
+fn draw_incident(world: &mut World) -> Option<Fault> {
+    let incidents = [
+        Fault::Crash,
+        Fault::Emptying,
+        Fault::Outage,
+        Fault::ClosedGate,
+        Fault::ClosedGate,
+        Fault::ChangingLoad,
+        Fault::ChangingLoad,
+    ];
+    let fault = pick(&mut world.rng, &incidents);
+    if world.history.plan.has(fault) {
+        Some(fault)
+    } else {
+        None
+    }
+}
+
+fn befall(world: &mut World, fault: Fault) {
+    let event = match fault {
+        Fault::Emptying => {
+            world.database.empty();
+            Event::Emptied
+        }
+        Fault::Outage => {
+            let time = delay(&mut world.rng);
+            world.database.down_until = world.now() + time;
+            Event::Outage(time)
+        }
+        Fault::ClosedGate => {
+            world.is_gate_closed = !world.is_gate_closed;
+            match world.is_gate_closed {
+                true => Event::GateClosed,
+                false => Event::GateOpened,
+            }
+        }
+        Fault::ChangingLoad => {
+            world.version += 1;
+            Event::Changed(world.version)
+        }
+        _ => unreachable!("{fault:?} does not strike between requests"),
+    };
+    world.record(event);
+}
+
+fn draw_action(world: &mut World) -> Action {
+    let World { rng, history, .. } = world;
+    if history.plan.carrier == Carrier::Card {
+        match rng.u32(..10) {
+            0..2 => return Action::Fetch,
+            2..4 => return Action::Report,
+            _ => {}
+        }
+    }
+    let earlier = history.exchanges[rng.usize(..history.exchanges.len())].action;
+    if earlier != Action::Call && rng.u32(..6) == 0 {
+        return earlier;
+    }
+    let questions = history.questions();
+    let to = match rng.u32(..3) {
+        0 => pick(rng, &questions),
+        _ => questions[questions.len() - 1],
+    };
+    // This request is still loading, on its way to a sibling state, when the next ends the flow.
+    if is_early(history) && history.plan.has(Fault::SlowLoad) && rng.bool() {
+        return Action::Reply(Reply::Blank, to);
+    }
+    let reply = match rng.u32(..20) {
+        0..10 => Reply::Yes,
+        10..14 => Reply::Blank,
+        14 => Reply::OtherArguments,
+        15..18 => Reply::No,
+        18 => Reply::Decline,
+        _ => Reply::Cancel,
+    };
+    Action::Reply(reply, to)
+}
+
+fn draw_patience(world: &mut World) -> Option<Duration> {
+    match world.rng.u32(..16) {
+        0 => Some(Duration::from_millis(world.rng.u64(1..60))),
+        1 => Some(Duration::from_millis(world.rng.u64(60..15_000))),
+        _ => None,
+    }
+}

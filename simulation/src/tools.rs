@@ -1,0 +1,239 @@
+//! The tools that the replicas serve. Each `load` and each body writes itself into the history.
+//!
+//! All are `async`, since a plain `fn` would run on a thread, outside the virtual time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use elicit_runtime::{
+    Approved, Consent, Decision, Policy, Prepared, Reason, Server, ToolError, elicit,
+};
+
+use crate::history::Event;
+use crate::plan::{DAY, Fault, delay, pick};
+use crate::replica::Process;
+use crate::world::pause;
+
+pub(crate) const GATE_CLOSED: &str = "Changes are frozen.";
+pub(crate) const LOAD_FAILED: &str = "The record cannot be read.";
+pub(crate) const NOT_CHARGED: &str = "You were not charged.";
+/// The start of a body's value or error, which its request's number follows.
+pub(crate) const RESULT: &str = "The result of request ";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Confirm,
+    OwnPolicy,
+    Once,
+    LongLived,
+    OnlyAsks,
+}
+
+impl Tool {
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Confirm,
+        Self::OwnPolicy,
+        Self::Once,
+        Self::LongLived,
+        Self::OnlyAsks,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Confirm => "archive",
+            Self::OwnPolicy => "buy",
+            Self::Once => "wipe",
+            Self::LongLived => "refund",
+            Self::OnlyAsks => "resize",
+        }
+    }
+
+    /// The name of the form whose answer runs the body.
+    pub(crate) fn last_form(self) -> &'static str {
+        match self {
+            Self::Confirm | Self::Once | Self::LongLived => "confirm",
+            Self::OwnPolicy => "price",
+            Self::OnlyAsks => "seats",
+        }
+    }
+
+    /// For how many seconds that form can be answered.
+    pub(crate) fn lifetime(self) -> u64 {
+        match self {
+            Self::Confirm | Self::OwnPolicy | Self::Once => 120,
+            Self::LongLived => DAY / 2,
+            Self::OnlyAsks => 600,
+        }
+    }
+}
+
+/// Gives a server the tools, their context and the gate.
+pub(crate) fn equip(server: Server, process: &Arc<Process>) -> Server {
+    let world = Arc::clone(&process.world);
+    let process = Arc::clone(process);
+    server
+        .module(module_path!())
+        .context_from(move |caller| {
+            let client = caller.client().ok_or("The request has no number.")?;
+            Ok(Work {
+                process: Arc::clone(&process),
+                request: client.name.parse()?,
+            })
+        })
+        .gate(move |_, _| match world.lock().is_gate_closed {
+            true => Err(GATE_CLOSED),
+            false => Ok(()),
+        })
+}
+
+/// The author's code, on behalf of one request.
+struct Work {
+    process: Arc<Process>,
+    request: usize,
+}
+
+impl Work {
+    async fn load(&self) -> Result<u32, ToolError> {
+        let world = &self.process.world;
+        let mut time = Duration::ZERO;
+        let may_be_slow = world.lock().history.plan.has(Fault::SlowLoad);
+        if may_be_slow && world.lock().rng.bool() {
+            time = delay(&mut world.lock().rng);
+        }
+        pause(time).await;
+        self.process.hang_if_crashed().await;
+
+        let mut world = world.lock();
+        let version = match world.strikes(Fault::FailingLoad) {
+            true => None,
+            false => Some(world.version),
+        };
+        world.record(Event::Loaded {
+            request: self.request,
+            version,
+        });
+        version.ok_or_else(|| ToolError::new(LOAD_FAILED))
+    }
+
+    async fn run(&self, version: u32) -> Result<String, ToolError> {
+        self.process.hang_if_crashed().await;
+        let request = self.request;
+        let world = &self.process.world;
+        world.lock().record(Event::Began { request, version });
+        // The longer ones outlast a renewal, a lease and a whole entry.
+        let times = [0, 0, 0, 10, 10, 900, 900, 7_000, 7_000, 50_000, 250_000];
+        let time = pick(&mut world.lock().rng, &times);
+        pause(Duration::from_millis(time)).await;
+        self.process.hang_if_crashed().await;
+
+        let mut world = world.lock();
+        world.record(Event::Ended { request });
+        let text = format!("{RESULT}{request}");
+        match world.rng.u32(..5) {
+            0 => Err(ToolError::new(text)),
+            _ => Ok(text),
+        }
+    }
+}
+
+/// Has a plain confirmation.
+#[elicit(tool, confirm = "Archive {name} at version {version}?")]
+async fn archive(
+    name: String,
+    #[elicit(context)] work: &Work,
+    #[elicit(load = work.load().await?)] version: u32,
+) -> Result<String, ToolError> {
+    drop(name);
+    work.run(version).await
+}
+
+/// Has a question, and then a policy with words of its own.
+#[elicit(tool)]
+async fn buy(
+    name: String,
+    #[elicit(context)] work: &Work,
+    #[elicit(load = work.load().await?)] version: u32,
+    #[elicit(ask, range = 1..=9)] seats: u8,
+    #[elicit(policy = Price { seats: *seats, version: *version })] price: Approved<u32>,
+) -> Result<String, ToolError> {
+    drop((name, seats, price));
+    work.run(version).await
+}
+
+/// Has its entry kept for a day.
+#[elicit(tool, once, confirm = "Wipe {name} at version {version}?")]
+async fn wipe(
+    name: String,
+    #[elicit(context)] work: &Work,
+    #[elicit(load = work.load().await?)] version: u32,
+) -> Result<String, ToolError> {
+    drop(name);
+    work.run(version).await
+}
+
+/// Has an approval that lives as long as any may.
+#[elicit(
+    tool,
+    once,
+    within = "12h",
+    confirm = "Refund {name} at version {version}?"
+)]
+async fn refund(
+    name: String,
+    #[elicit(context)] work: &Work,
+    #[elicit(load = work.load().await?)] version: u32,
+) -> Result<String, ToolError> {
+    drop(name);
+    work.run(version).await
+}
+
+/// Has a question and no approval.
+#[elicit(tool)]
+async fn resize(
+    name: String,
+    #[elicit(context)] work: &Work,
+    #[elicit(load = work.load().await?)] version: u32,
+    #[elicit(ask, range = 1..=9)] seats: u8,
+) -> Result<String, ToolError> {
+    drop((name, seats));
+    work.run(version).await
+}
+
+struct Price {
+    seats: u8,
+    version: u32,
+}
+
+impl Policy for Price {
+    const ID: &'static str = "price";
+    const VERSION: u32 = 1;
+    type Proposal = u32;
+    type Answer = Consent;
+
+    async fn prepare(&self) -> Result<Prepared<u32>, ToolError> {
+        Ok(Prepared::Ask(self.version))
+    }
+
+    fn question(&self, version: &u32) -> String {
+        format!("Buy {} seats at version {version}?", self.seats)
+    }
+
+    fn decide(&self, _: &u32, answer: Consent) -> Decision {
+        answer.into()
+    }
+
+    fn declined(&self, _: &u32) -> Option<String> {
+        Some(format!("Declined. {NOT_CHARGED}"))
+    }
+
+    fn cancelled(&self, _: &u32) -> Option<String> {
+        Some(format!("Cancelled. {NOT_CHARGED}"))
+    }
+
+    fn refusal(reason: Reason) -> Option<String> {
+        match reason {
+            Reason::StateExpired => Some(format!("The offer expired before this. {NOT_CHARGED}")),
+            _ => None,
+        }
+    }
+}
