@@ -1,6 +1,7 @@
 //! Says which parts of a type serde reads, which it writes, and which of them are offered.
 
 use quote::ToTokens;
+use serde_derive_internals::attr::TagType;
 use serde_derive_internals::name::MultiName;
 use syn::{LitStr, Type};
 
@@ -52,6 +53,11 @@ impl<'a> Model<'a> {
     pub(super) fn catch_all(&self) -> Option<&Variant<'a>> {
         let variants = || self.asked_cases().filter_map(|case| case.variant.as_ref());
         variants().find(|variant| variant.serde.other() && variants().count() > 1)
+    }
+
+    pub(super) fn has_untagged_variant(&self) -> bool {
+        matches!(self.serde.tag(), TagType::None)
+            || self.variants().any(|variant| variant.serde.untagged())
     }
 
     /// The cases that the shape lists.

@@ -136,10 +136,8 @@ fn enumeration(model: &Model, direction: Direction) -> TokenStream {
     let variants = model
         .listed_cases(direction)
         .filter_map(|case| Some(variant(model, case, case.variant.as_ref()?, direction)));
-    let is_untagged = matches!(model.serde.tag(), TagType::None)
-        || model.variants().any(|variant| variant.serde.untagged());
     let mut shape = quote!(_elicit::Shape::enumeration::<Self>(#name, _elicit::Tagging::#tagging, &[#(#variants),*]));
-    if is_untagged && direction == Direction::Read {
+    if model.has_untagged_variant() && direction == Direction::Read {
         shape.extend(quote!(.tried_on::<Self>()));
     }
     shape

@@ -192,6 +192,7 @@ fn container(model: &Model, errors: &mut Errors) {
 fn variants(model: &Model, errors: &mut Errors) {
     let mut names = HashMap::new();
     let mut labels = HashMap::new();
+    let has_untagged = model.has_untagged_variant();
     for case in &model.cases {
         let Some(variant) = &case.variant else {
             continue;
@@ -217,6 +218,12 @@ fn variants(model: &Model, errors: &mut Errors) {
         }
         if serde.skip_deserializing() {
             continue;
+        }
+        if has_untagged && let Some(skip) = &variant.schemars.hidden_in_input {
+            errors.at(
+                skip,
+                "serde could build this hidden variant from a value that is meant for an untagged one; write `#[serde(skip_deserializing)]` instead",
+            );
         }
         let name = serde.name().deserialize_name();
         let (shown, tokens) = match variant.options.label.as_deref() {

@@ -1,0 +1,11 @@
+use elicit_runtime::elicit;
+
+#[elicit]
+#[serde(untagged)]
+enum Command {
+    #[schemars(skip)]
+    Shell(String),
+    Name(String),
+}
+
+fn main() {}
