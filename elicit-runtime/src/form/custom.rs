@@ -39,6 +39,21 @@ impl<'a> Planner<'a> {
         })
     }
 
+    /// What the model sent for a field of a plain type, if it is for the field's own reader.
+    pub(super) fn for_plain_reader(&self, field: &Field, at: &Position<'_>) -> Option<Value> {
+        let Argument::Sent(sent) = &at.argument else {
+            return None;
+        };
+        let is_refused = at.is_fault() || at.holds_fault();
+        if !field.is_inferred() || is_refused || self.answers.has_any_at(at) {
+            return None;
+        }
+        if !convert::has_own_reader_for(field, sent) {
+            return None;
+        }
+        convert::field(field, sent, self.settings.limits).ok()
+    }
+
     /// A reader may want `"90s"` or `"7"`, where the field's type has other JSON.
     fn as_reader_wants(&self, field: &Field, key: &str, value: Value) -> Value {
         let is_duration = matches!(field.shape().kind.innermost(), Kind::Duration);

@@ -96,6 +96,9 @@ impl<'a> Planner<'a> {
         if field.reader.is_some() {
             return self.for_custom_reader(field, at);
         }
+        if let Some(sent) = self.for_plain_reader(field, &at) {
+            return Ok(Some(sent));
+        }
         self.checked(&field.rules, at, &|planner, at| {
             planner.shape(field.shape(), at)
         })
@@ -129,7 +132,15 @@ impl<'a> Planner<'a> {
             convert::shape(shape, bounds.clone(), value, limit)?;
             Ok(())
         };
-        self.validated(Some(&reread), at, &plan)
+        let uses_argument = matches!(at.argument, Argument::Sent(_));
+        match self.validated(Some(&reread), at, &plan)? {
+            // Only now can serde tell which of the model's parts a field's own reader takes.
+            Some(value) if uses_argument && shape.is_plain() => {
+                let read = convert::shape(shape, bounds, &value, limit);
+                Ok(Some(read.unwrap_or(value)))
+            }
+            planned => Ok(planned),
+        }
     }
 
     /// Whether the person is asked for a position, whatever the model sent for it.

@@ -229,6 +229,11 @@ impl<'a> Position<'a> {
         self.fault_paths = paths.collect();
     }
 
+    /// Whether the reading of an enclosing value has refused this very position.
+    pub(super) fn is_fault(&self) -> bool {
+        self.fault_paths.contains(&self.path)
+    }
+
     /// Whether a fault is known to lie inside this position, so that reading it whole would fail.
     pub(super) fn holds_fault(&self) -> bool {
         self.faults_inside().next().is_some()

@@ -157,6 +157,7 @@ impl Reader {
         at.preface = "as a key, ";
         // A question to serde could only put a value here, and not a key.
         at.serde = None;
+        at.is_key = true;
         let at = &at;
         match self.uncached(|reader| reader.shape(key.get(), &NO_BOUNDS, &name.into(), at))? {
             Value::String(name) => Some(name),

@@ -9,7 +9,7 @@ use super::reader::Reader;
 use super::record::{Keys, entries};
 use super::text::as_text;
 use super::walk::NO_BOUNDS;
-use crate::value::shape::{Bounds, Enum, Kind, Tagging, Variant};
+use crate::value::shape::{Bounds, Enum, Kind, Tagging, Variant, learned};
 
 impl Enum {
     pub(super) fn names(self) -> String {
@@ -44,6 +44,18 @@ impl Enum {
         self.named(&as_text(tag, converts && !self.exact).ok()?, converts)
     }
 
+    /// The variant of a plain type for which serde is known to take this alias.
+    fn behind_alias(self, alias: &str) -> Option<&'static Variant> {
+        let aliases = learned::variant_aliases(self)?;
+        aliases.iter().find(|variant| variant.name == alias)
+    }
+
+    /// The variant that a name or a tag's value stands for, as far as is known without asking serde.
+    fn meant_by(self, name: &Value) -> Option<&'static Variant> {
+        let aliased = name.as_str().and_then(|name| self.behind_alias(name));
+        aliased.or_else(|| self.named_by(name, true))
+    }
+
     /// The first key that names a variant, with that variant.
     fn keyed<'a>(
         self,
@@ -55,22 +67,25 @@ impl Enum {
 
     /// The tagged variant that a value names, and where its payload is.
     pub(super) fn split(self, value: &Value) -> Option<(&'static Variant, Payload)> {
-        if let Some(variant) = self.named_by(value, true) {
+        if let Some(variant) = self.meant_by(value) {
             return Some((variant, Payload::Absent));
         }
         let value = super::unquote(value);
         let object = value.as_object()?;
         let (variant, payload) = match self.tagging {
             Tagging::Internal(tag) => {
-                let variant = self.named_by(object.get(tag)?, true)?;
+                let variant = self.meant_by(object.get(tag)?)?;
                 (variant, Payload::Beside(tag))
             }
             Tagging::Adjacent(tag, content) => {
-                let variant = self.named_by(object.get(tag)?, true)?;
+                let variant = self.meant_by(object.get(tag)?)?;
                 (variant, Payload::Under(content.to_owned()))
             }
             _ => {
-                let (key, variant) = self.keyed(object.iter(), object.len() == 1)?;
+                let mut keys = object.keys();
+                let aliased = keys.find_map(|key| Some((key, self.behind_alias(key)?)));
+                let (key, variant) =
+                    aliased.or_else(|| self.keyed(object.iter(), object.len() == 1))?;
                 if self.exact && variant.is_unit() {
                     return None;
                 }
@@ -193,6 +208,7 @@ impl Reader {
             Tagging::Internal(tag) => {
                 let variant = self.tag(choice, tag, keys, at)?;
                 let inside = &at.within(Step::Tag(tag, variant.name));
+                self.claim_null_content(variant, keys, inside);
                 let payload = self.spread(&variant.payload, &NO_BOUNDS, keys, inside)?;
                 (variant, entries(payload).into())
             }

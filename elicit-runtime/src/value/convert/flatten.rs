@@ -2,12 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use super::location::Location;
+use super::location::{Location, Step};
 use super::reader::Reader;
 use super::record::Keys;
 use super::scalar::expected;
 use super::walk::NO_BOUNDS;
-use crate::value::shape::{Bounds, Field, KeySet, Kind, Shape, scalars};
+use crate::value::shape::{Bounds, Field, KeySet, Kind, Shape, learned, scalars};
 
 impl Reader {
     pub(super) fn spread_field(
@@ -37,7 +37,7 @@ impl Reader {
 
     fn spread_shape(
         &mut self,
-        shape: &Shape,
+        shape: &'static Shape,
         bounds: &Bounds,
         keys: &mut Keys<'_>,
         at: &Location<'_>,
@@ -50,19 +50,24 @@ impl Reader {
         }
         let mut inside = *at;
         if let Some(serde) = &shape.deserializes {
-            inside = at.asking(serde);
+            inside = at.asking(shape);
             if serde.is_plain {
                 // Its unknown keys are no fault of its own, so no second reading would ask.
                 inside.looks_for_aliases = true;
-                keys.plain_parts.push(*serde);
+                keys.plain_parts.push(shape);
             }
+        } else if shape.union.is_some() {
+            inside = at.within(Step::Union(shape));
         }
-        let value = self.spread(
+        let mut value = self.spread(
             &shape.kind,
             &bounds.clone().and(&shape.rules),
             keys,
             &inside,
         )?;
+        if shape.union.is_some() && at.is_plain() {
+            value = self.check_flattened_union(shape, value, at)?;
+        }
         self.check(&shape.rules, value, at)
     }
 
@@ -80,7 +85,10 @@ impl Reader {
             Kind::Struct(fields) if at.is_plain() => {
                 self.plain_fields(fields, keys, at).map(Value::from)
             }
-            Kind::Struct(fields) => self.fields(fields.iter(), keys, at).map(Value::from),
+            Kind::Struct(fields) => {
+                let fields = learned::with_aliases(fields);
+                self.fields(fields.iter(), keys, at).map(Value::from)
+            }
             Kind::Duration => self.spread(&Kind::Struct(super::DURATION_FIELDS), bounds, keys, at),
             Kind::Map { key, value } => {
                 let map = self.map(key, value, bounds, &keys.drain(), at)?;

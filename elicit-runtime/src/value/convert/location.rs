@@ -5,7 +5,7 @@ use std::cell::Cell;
 use serde_json::{Map, Value};
 
 use super::fault::quote;
-use crate::value::shape::{Deserializes, Field};
+use crate::value::shape::{Deserializes, Field, Shape};
 
 /// A position in the input. It lives on the stack, and becomes a path only for a fault.
 #[derive(Clone, Copy, Default)]
@@ -16,6 +16,8 @@ pub(super) struct Location<'a> {
     /// How many options, newtypes and variants have been opened at this one position.
     pub(super) hops: usize,
     pub(super) is_item: bool,
+    /// The value is a map's key.
+    pub(super) is_key: bool,
     pub(super) secret: bool,
     /// No caller sent the value: it is part of a default.
     pub(super) written_by_serde: bool,
@@ -38,7 +40,9 @@ pub(super) enum Step<'a> {
     SecretKey(&'a str),
     Index(usize),
     /// Into the type whose `Deserialize` can be asked.
-    Root,
+    Root(&'a Shape),
+    /// Into a shape whose schema is a union.
+    Union(&'a Shape),
     /// Into a variant whose name is under this key.
     Tag(&'static str, &'static str),
     /// Into a struct, with what was sent for it.
@@ -91,10 +95,10 @@ impl<'a> Location<'a> {
     }
 
     /// Steps into a type whose `Deserialize` can be asked.
-    pub(super) fn asking(&'a self, serde: &'a Deserializes) -> Self {
+    pub(super) fn asking(&'a self, shape: &'a Shape) -> Self {
         Self {
-            serde: Some(serde),
-            ..self.within(Step::Root)
+            serde: shape.deserializes.as_ref(),
+            ..self.within(Step::Root(shape))
         }
     }
 
@@ -129,15 +133,27 @@ impl<'a> Location<'a> {
     /// The position of the type whose `Deserialize` can be asked.
     pub(super) fn asked_type(&self) -> &Self {
         match self.parent {
-            Some((_, Step::Root)) | None => self,
+            Some((_, Step::Root(_))) | None => self,
             Some((parent, _)) => parent.asked_type(),
         }
     }
 
+    /// Whether a question from here may hold a secret, which serde's answer could then repeat.
+    pub(super) fn may_ask_with_secret(&self) -> bool {
+        let Some((_, Step::Root(shape))) = self.asked_type().parent else {
+            return self.secret;
+        };
+        self.secret || shape.kind.fields().into_iter().any(Field::holds_secret)
+    }
+
+    /// The steps that lead here, the last one first, each with the position that it starts from.
+    pub(super) fn way_back(&self) -> impl Iterator<Item = (&'a Location<'a>, Step<'a>)> {
+        std::iter::successors(self.parent, |(parent, _)| parent.parent)
+    }
+
     /// The steps that lead here, the last one first.
     pub(super) fn steps_back(&self) -> impl Iterator<Item = Step<'a>> {
-        let links = std::iter::successors(self.parent, |(parent, _)| parent.parent);
-        links.map(|(_, step)| step)
+        self.way_back().map(|(_, step)| step)
     }
 
     /// The keys and indices that lead here, as a fault shows them.
@@ -157,7 +173,8 @@ impl<'a> Location<'a> {
                 Step::Key(key) => keys.push(key.to_owned()),
                 Step::SecretKey(key) => keys.push(secret_key(key).to_owned()),
                 Step::Index(index) => keys.push(index.to_string()),
-                Step::Root | Step::Tag(..) | Step::Struct(..) | Step::Tuple(..) => {}
+                Step::Root(_) | Step::Union(_) => {}
+                Step::Tag(..) | Step::Struct(..) | Step::Tuple(..) => {}
             }
         }
         keys.reverse();

@@ -34,6 +34,7 @@ pub(crate) use choice::{choose, folded, nearest, pick, position, unknown_choice,
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
 pub(crate) use payload::{Payload, unquoted};
+pub(crate) use plain::has_own_reader_for;
 pub(crate) use quoted::{json_or_text, unquote};
 pub(crate) use record::entries;
 pub(crate) use text::{is_path, unquoted_path};
@@ -109,13 +110,13 @@ pub(crate) fn learn_aliases(
     limits: &Limits,
 ) {
     let shape = field.shape();
-    let Some(serde) = &shape.deserializes else {
+    if shape.deserializes.is_none() {
         return;
-    };
+    }
     let own = KeySet::of_field(field).known;
     // The value is read for what serde tells meanwhile. Its faults are found later.
     _ = Reader::within(limits).listing(0).run(|reader, at| {
-        let mut at = at.asking(serde);
+        let mut at = at.asking(shape);
         at.looks_for_aliases = true;
         reader.closed(object, &at, |reader, keys| {
             for key in owners.known().filter(|key| !own.contains(key)) {

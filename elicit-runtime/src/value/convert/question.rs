@@ -28,30 +28,42 @@ pub(super) fn ask(at: &Location<'_>, probe: Probe<'_>) -> Verdict {
 }
 
 /// What serde makes of a value, and which field it gives the value to.
-pub(super) struct Reception {
+pub(super) struct Reception<'a> {
     pub(super) verdict: Verdict,
-    /// The position is that of a field, or lies inside one.
-    is_in_field: bool,
+    /// The name of the nearest field that the position is, or lies inside.
+    field: Option<&'a str>,
 }
 
-impl Reception {
+impl Reception<'_> {
     /// Whether serde read the value.
     pub(super) fn is_taken(&self) -> bool {
-        if self.is_in_field {
+        if self.field.is_some() {
             self.verdict.duplicates().next().is_some()
         } else {
             self.verdict.error.is_none()
+        }
+    }
+
+    /// How many of the enclosing untagged variants read the value. Without any, it is 1 or 0.
+    pub(super) fn times_read(&self) -> usize {
+        match self.field {
+            Some(field) => self
+                .verdict
+                .duplicates()
+                .filter(|name| *name == field)
+                .count(),
+            None => usize::from(self.verdict.error.is_none()),
         }
     }
 }
 
 /// Asks as [`ask`] does, but gives the key of the nearest field a second time. If serde has read
 /// the first value, it objects to the second and names the field, whatever else is wrong.
-pub(super) fn offer(at: &Location<'_>, probe: Probe<'_>) -> Reception {
-    let (whole, is_in_field) = wrap(at, probe, true);
+pub(super) fn offer<'a>(at: &Location<'a>, probe: Probe<'a>) -> Reception<'a> {
+    let (whole, field) = wrap(at, probe, true);
     Reception {
         verdict: verdict(at, whole),
-        is_in_field,
+        field,
     }
 }
 
@@ -72,18 +84,29 @@ fn verdict(at: &Location<'_>, whole: Probe<'_>) -> Verdict {
     verdict
 }
 
-/// Builds the whole value around a probe, from the inside out. Also says whether it repeated a key.
-fn wrap<'a>(at: &Location<'a>, mut probe: Probe<'a>, repeats_key: bool) -> (Probe<'a>, bool) {
-    let mut has_repeated = false;
+/// Builds the whole value around a probe, from the inside out. Also gives the key that it repeated.
+fn wrap<'a>(
+    at: &Location<'a>,
+    mut probe: Probe<'a>,
+    repeats_key: bool,
+) -> (Probe<'a>, Option<&'a str>) {
+    let mut repeated = None;
     let mut steps = at.steps_back().peekable();
     while let Some(step) = steps.next() {
         probe = match (step, steps.peek()) {
-            (Step::Root, _) => break,
+            (Step::Root(_), _) => break,
             (Step::Key(key) | Step::SecretKey(key), outer) => {
                 let mut object = vec![(key, probe)];
-                if repeats_key && !has_repeated && matches!(outer, Some(Step::Struct(..))) {
+                // A flattened map or enum would not object to its key's second coming.
+                if repeats_key
+                    && repeated.is_none()
+                    && let Some(Step::Struct(fields, _)) = outer
+                    && fields
+                        .iter()
+                        .any(|field| !field.flatten && field.name == key)
+                {
                     object.push((key, Probe::NULL));
-                    has_repeated = true;
+                    repeated = Some(key);
                 }
                 Probe::Object(object)
             }
@@ -97,10 +120,10 @@ fn wrap<'a>(at: &Location<'a>, mut probe: Probe<'a>, repeats_key: bool) -> (Prob
             (Step::Index(_), _) => Probe::List(vec![probe]),
             (Step::Tag(key, name), _) => with_entry(probe, key, || Value::from(name).into()),
             (Step::Struct(fields, sent), _) => with_required(probe, fields, sent),
-            (Step::Tuple(..), _) => probe,
+            (Step::Tuple(..) | Step::Union(_), _) => probe,
         };
     }
-    (probe, has_repeated)
+    (probe, repeated)
 }
 
 /// Adds an entry to an object, unless it has that key. It comes last, so that serde reads the

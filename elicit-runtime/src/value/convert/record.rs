@@ -13,7 +13,7 @@ use super::scalar::expected;
 use super::untagged::Shadowed;
 use super::walk::NO_BOUNDS;
 use crate::value::json::Hint;
-use crate::value::shape::{Bounds, Deserializes, Field, KeyOwners, KeySet, Kind};
+use crate::value::shape::{Bounds, Field, KeyOwners, KeySet, Kind, Shape};
 
 /// The keys of one object, each of which goes to the first field that claims it.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ pub(super) struct Keys<'a> {
     /// A required field was not given.
     lacks_field: bool,
     /// The flattened plain types that have taken keys. They may have aliases among the others.
-    pub(super) plain_parts: Vec<Deserializes>,
+    pub(super) plain_parts: Vec<&'static Shape>,
 }
 
 impl<'a> Keys<'a> {
@@ -159,7 +159,7 @@ impl Reader {
             fits &= self.named(field, keys, &mut output, at).is_some();
         }
         let earlier_parts = keys.plain_parts.len();
-        let flattened = KeyOwners::new(fields.filter(|field| field.flatten));
+        let flattened = KeyOwners::new(fields.clone().filter(|field| field.flatten));
         for field in flattened.in_order() {
             let Some(part) = self.spread_field(field, &NO_BOUNDS, keys, at) else {
                 fits = false;
@@ -174,8 +174,11 @@ impl Reader {
             return None;
         }
         if keys.drained {
-            for serde in &keys.plain_parts[earlier_parts..] {
-                self.check_map_keys(&output, keys, &at.asking(serde))?;
+            let holds_secret = || fields.clone().any(Field::holds_secret);
+            for part in &keys.plain_parts[earlier_parts..] {
+                let at = at.asking(part);
+                // The question has the values of this struct's own fields too.
+                self.check_map_keys(&output, keys, &at.hiding(holds_secret()))?;
             }
         }
         Some(output)

@@ -62,7 +62,7 @@ impl Reader {
         if let Some(read) = field.reader {
             return self.by_custom_reader(field, read, bounds, value, at);
         }
-        let output = if at.is_plain() && field.is_inferred() {
+        let output = if field.is_inferred() {
             self.plain_field(field, bounds, value, at)?
         } else {
             self.shape(field.shape(), bounds, value, at)?
@@ -87,13 +87,15 @@ impl Reader {
         }
         let value = path.as_ref().unwrap_or(value);
         let bounds = &bounds.clone().and(&shape.rules);
-        let output = match &shape.deserializes {
-            Some(serde) if serde.is_plain => {
-                self.plain(&shape.kind, bounds, value, &at.asking(serde))?
-            }
-            Some(serde) => self.value(&shape.kind, bounds, value, &at.asking(serde))?,
-            None => self.value(&shape.kind, bounds, value, at)?,
-        };
+        let output = if shape.is_plain() {
+            self.plain(&shape.kind, bounds, value, &at.asking(shape))
+        } else if shape.deserializes.is_some() {
+            self.value(&shape.kind, bounds, value, &at.asking(shape))
+        } else if let Some(union) = shape.union {
+            self.union(shape, union, bounds, value, at)
+        } else {
+            self.value(&shape.kind, bounds, value, at)
+        }?;
         let wraps_secret = matches!(shape.kind, Kind::Newtype(field) if field.secret);
         self.check(&shape.rules, output, &at.hiding(wraps_secret))
     }

@@ -24,6 +24,9 @@ pub struct ReadError(pub(super) Error);
 pub(crate) enum Objection {
     WrongType,
     WrongValue,
+    /// A type has refused a [`Probe::Bytes`](super::Probe::Bytes).
+    Bytes,
+    UnknownField,
     /// Has every name that the enum takes, aliases included.
     UnknownVariant(&'static [&'static str]),
     MissingField(&'static str),
@@ -58,6 +61,19 @@ pub(super) fn with_objections<T>(read: impl FnOnce() -> T) -> (T, Vec<Objection>
 }
 
 impl Objection {
+    /// Whether it may come from a type's own parser, whose rules no shape shows.
+    pub(crate) fn is_by_parser(&self) -> bool {
+        matches!(self, Self::WrongValue | Self::Other)
+    }
+
+    /// This objection, unless what was refused is bytes, which only a probe has.
+    fn unless_bytes(self, got: Unexpected<'_>) -> Self {
+        match got {
+            Unexpected::Bytes(_) => Self::Bytes,
+            _ => self,
+        }
+    }
+
     /// Adds this to the recording, if there is one.
     pub(crate) fn note(self) {
         OBJECTIONS.with_borrow_mut(|objections| {
@@ -82,11 +98,17 @@ impl de::Error for ReadError {
     }
 
     fn invalid_type(got: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::new(Objection::WrongType, Error::invalid_type(got, expected))
+        let objection = Objection::WrongType.unless_bytes(got);
+        Self::new(objection, Error::invalid_type(got, expected))
     }
 
     fn invalid_value(got: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::new(Objection::WrongValue, Error::invalid_value(got, expected))
+        let objection = Objection::WrongValue.unless_bytes(got);
+        Self::new(objection, Error::invalid_value(got, expected))
+    }
+
+    fn unknown_field(name: &str, names: &'static [&'static str]) -> Self {
+        Self::new(Objection::UnknownField, Error::unknown_field(name, names))
     }
 
     fn unknown_variant(name: &str, names: &'static [&'static str]) -> Self {

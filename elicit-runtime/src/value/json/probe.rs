@@ -13,6 +13,8 @@ pub(crate) enum Probe<'a> {
     Object(Vec<(&'a str, Probe<'a>)>),
     /// Raises [`Objection::DoubleOption`] if it is read as an `Option<Option<T>>`.
     DoubleOption,
+    /// Bytes that are no text, which even a `serde_json::Value` refuses.
+    Bytes,
     /// As the value of a key, it leaves that key out.
     Absent,
 }

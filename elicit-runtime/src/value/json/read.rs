@@ -82,6 +82,7 @@ enum Node<'a> {
     List(&'a [Probe<'a>]),
     Object(&'a [(&'a str, Probe<'a>)]),
     DoubleOption,
+    Bytes,
 }
 
 impl<'a> Node<'a> {
@@ -91,6 +92,7 @@ impl<'a> Node<'a> {
             Probe::List(items) => Self::List(items),
             Probe::Object(entries) => Self::Object(entries),
             Probe::DoubleOption => Self::DoubleOption,
+            Probe::Bytes => Self::Bytes,
             Probe::Absent => Self::Value(&Value::Null),
         }
     }
@@ -99,7 +101,7 @@ impl<'a> Node<'a> {
         match self {
             Self::Value(value) => value.as_str(),
             Self::Key(key) => Some(key),
-            Self::List(_) | Self::Object(_) | Self::DoubleOption => None,
+            Self::List(_) | Self::Object(_) | Self::DoubleOption | Self::Bytes => None,
         }
     }
 
@@ -270,6 +272,7 @@ impl<'de> Deserializer<'de> for Source<'de> {
                 visitor.visit_some(Source::none())
             }
             Node::Value(Value::Null) | Node::DoubleOption => visitor.visit_unit(),
+            Node::Bytes => visitor.visit_bytes(&[0xff]),
             Node::Value(Value::Bool(value)) => visitor.visit_bool(*value),
             Node::Value(Value::Number(number)) => self.visit_number(number, visitor),
             Node::Value(Value::String(text)) => visitor.visit_borrowed_str(text),

@@ -16,7 +16,10 @@ use super::node::{
 };
 use super::{Describe, rules};
 use crate::lock::locked;
-use crate::value::shape::{Enum, Field, Kind, Link, Shape, Tagging, Variant};
+use crate::value::shape::{Enum, Field, Kind, Link, Shape, Tagging, Union, Variant};
+
+/// Stops an untagged enum that is one of its own variants.
+const MOST_NESTED_UNIONS: usize = 4;
 
 /// The shape of a type that has only a schema. It is worked out once, and kept for good.
 pub(crate) fn infer<T: DeserializeOwned + JsonSchema>() -> Link {
@@ -42,8 +45,12 @@ fn root(describe: Describe, plain: Shape) -> Link {
 
 /// The shape of a schema whose references lead into `definitions`. It is kept for good.
 pub(super) fn from_schema(schema: Value, definitions: Node) -> Link {
-    let links = HashMap::new();
-    Inference { definitions, links }.link(schema)
+    let mut inference = Inference {
+        definitions,
+        links: HashMap::new(),
+        unions: HashMap::new(),
+    };
+    inference.link(schema)
 }
 
 struct Inference {
@@ -51,6 +58,8 @@ struct Inference {
     /// The named shapes and those being made, by the text of their schema, so that a recursive
     /// type finds itself.
     links: HashMap<String, Link>,
+    /// The unions of named types, by the reference to each, so that all uses of a type share one.
+    unions: HashMap<String, &'static Union>,
 }
 
 pub(super) fn keep(text: &str) -> &'static str {
@@ -88,9 +97,14 @@ impl Inference {
     }
 
     fn shape(&mut self, schema: Value) -> Shape {
-        let is_named = schema.get("$ref").is_some();
+        let name = schema["$ref"].as_str().map(str::to_owned);
+        let is_named = name.is_some();
         let mut schema = resolved(node(schema), &self.definitions);
         let mut shape = Shape::new::<Value>("Value", self.kind(schema.clone()));
+        // A struct's `anyOf` belongs to its flattened field, which has a shape of its own.
+        if !is_struct(&schema) {
+            shape.union = self.union_of(name, &schema);
+        }
         if is_named {
             // The numbers of a named type are its variants, and serde refuses any other.
             schema.shift_remove("enum");
@@ -100,15 +114,46 @@ impl Inference {
         shape
     }
 
+    fn union_of(&mut self, name: Option<String>, schema: &Node) -> Option<&'static Union> {
+        let branches = list(schema, "anyOf");
+        // An `Option` has no name, so a named one is an enum with a unit variant.
+        if branches.is_empty() || name.is_none() && option_content(branches).is_some() {
+            return None;
+        }
+        let mut union = Union {
+            leaves: 0,
+            unions: 0,
+            is_flattened: text(schema, "type") == Some("object"),
+            tried: OnceLock::new(),
+        };
+        self.count_branches(branches, MOST_NESTED_UNIONS, &mut union);
+        match name {
+            Some(name) => Some(self.unions.entry(name).or_insert_with(|| keep_one(union))),
+            None => Some(keep_one(union)),
+        }
+    }
+
+    fn count_branches(&self, branches: &[Value], levels: usize, union: &mut Union) {
+        union.unions += 1;
+        for branch in branches {
+            let mut branch = resolved(node(branch.clone()), &self.definitions);
+            if let Some(content) = option_content(list(&branch, "anyOf")) {
+                branch = resolved(node(content.clone()), &self.definitions);
+            }
+            let inner = list(&branch, "anyOf");
+            if inner.is_empty() || is_struct(&branch) || levels == 0 {
+                union.leaves += 1;
+            } else {
+                self.count_branches(inner, levels - 1, union);
+            }
+        }
+    }
+
     fn kind(&mut self, mut schema: Node) -> Kind {
         let has = |keyword: &str| schema.contains_key(keyword);
-        let has_own_keys =
-            has("properties") || has("additionalProperties") || has("unevaluatedProperties");
         match text(&schema, "type") {
             _ if has("$ref") || has("if") => Kind::Any,
-            Some("object") if has_own_keys || has("allOf") || !is_union(&schema) => {
-                self.object(schema)
-            }
+            _ if is_struct(&schema) => self.object(schema),
             Some("object") | None if has("oneOf") != has("anyOf") => {
                 let mut branches = take_list(&mut schema, "oneOf");
                 branches.extend(take_list(&mut schema, "anyOf"));
@@ -177,7 +222,13 @@ impl Inference {
             parts.extend(schema.get(keyword).map(|all| json!({keyword: all})));
         }
         let is_free_form = is_free_form && parts.is_empty();
-        for part in parts {
+        for mut part in parts {
+            // schemars marks a flattened enum that is optional with a branch that admits anything.
+            if let Some(Value::Array(branches)) = part.get_mut("anyOf") {
+                for branch in branches.iter_mut().filter(|branch| is_empty(branch)) {
+                    *branch = json!({"type": "null"});
+                }
+            }
             fields.push(Field::linked("", self.link(part)).flatten());
         }
         match self.other_keys(schema, is_free_form) {
@@ -277,6 +328,32 @@ impl Inference {
             payload_schema: Some(keep(&rules.to_string())),
             ..Variant::new(name, newtype(self.link(payload)))
         }
+    }
+}
+
+/// Whether a schema is that of a struct or a map, and not only a choice among objects.
+fn is_struct(schema: &Node) -> bool {
+    let own_keys = [
+        "properties",
+        "additionalProperties",
+        "unevaluatedProperties",
+        "allOf",
+    ];
+    let has_own_keys = own_keys.iter().any(|key| schema.contains_key(*key));
+    let has_optional_part = list(schema, "anyOf").iter().any(is_empty);
+    text(schema, "type") == Some("object")
+        && (has_own_keys || has_optional_part || !is_union(schema))
+}
+
+fn is_empty(schema: &Value) -> bool {
+    schema.as_object().is_some_and(Node::is_empty)
+}
+
+/// The other branch, if there are two and one of them is `null`.
+fn option_content(branches: &[Value]) -> Option<&Value> {
+    match branches {
+        [content, null] | [null, content] if is_null(null) => Some(content),
+        _ => None,
     }
 }
 

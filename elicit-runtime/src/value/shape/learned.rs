@@ -1,4 +1,5 @@
-//! Keeps what serde has told of plain types and their schemas do not: aliases and own readers.
+//! Keeps what serde has told of plain types and their schemas do not: aliases, own readers, and
+//! the fields that lie in a flattened `Option`.
 //!
 //! `convert::plain` asks the questions. Each answer is a fact about a type, never about a call, so
 //! there are only so many and they are kept for good. The shapes of plain types are never freed,
@@ -14,6 +15,7 @@ static FACTS: RwLock<Facts> = RwLock::new(Facts {
     structs: BTreeMap::new(),
     enums: BTreeMap::new(),
     readers: BTreeMap::new(),
+    dropped_errors: BTreeMap::new(),
 });
 
 struct Facts {
@@ -23,6 +25,8 @@ struct Facts {
     /// For each alias in an enum, a copy of its variant under that name.
     enums: BTreeMap<usize, &'static [Variant]>,
     readers: BTreeMap<(usize, Mistype), FieldReader>,
+    /// For each field, whether serde drops its error, as it does in a flattened `Option`.
+    dropped_errors: BTreeMap<usize, bool>,
 }
 
 /// How a value differs from the JSON type that a field's schema gives.
@@ -116,6 +120,14 @@ pub(crate) fn reader(field: &Field, mistype: Mistype) -> Option<FieldReader> {
 
 pub(crate) fn keep_reader(field: &Field, mistype: Mistype, reader: FieldReader) {
     keep(|facts| _ = facts.readers.insert((identity(field), mistype), reader));
+}
+
+pub(crate) fn is_error_dropped(field: &Field) -> Option<bool> {
+    facts().dropped_errors.get(&identity(field)).copied()
+}
+
+pub(crate) fn keep_error_dropped(field: &Field, is_dropped: bool) {
+    keep(|facts| _ = facts.dropped_errors.insert(identity(field), is_dropped));
 }
 
 /// Each inferred field has a name of its own in memory, and its copies share that.

@@ -13,6 +13,7 @@ mod link;
 mod range;
 pub(crate) mod rules;
 mod setters;
+mod union;
 mod variant;
 
 use std::any::type_name;
@@ -31,6 +32,7 @@ pub(crate) use range::Digits;
 pub use range::{Number, Range};
 pub use rules::{Check, Format, Fragment};
 pub(crate) use rules::{Extra, RangeRule, RuleList, Rules};
+pub(crate) use union::Union;
 pub(crate) use variant::Enum;
 pub use variant::{Tagging, Variant};
 
@@ -61,6 +63,8 @@ pub struct Shape {
     pub(crate) written: Option<&'static Shape>,
     /// Set where the shape does not tell all that serde does.
     pub(crate) deserializes: Option<Deserializes>,
+    /// Set where the shape was worked out from an `anyOf`.
+    pub(crate) union: Option<&'static Union>,
 }
 
 /// Tries a value on a type's own `Deserialize`.
@@ -171,6 +175,7 @@ impl Shape {
             catch_all: None,
             written: None,
             deserializes: None,
+            union: None,
         }
     }
 

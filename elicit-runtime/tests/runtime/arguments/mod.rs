@@ -1,5 +1,6 @@
 //! How arguments and answers are converted, and what tool schemas look like, as a client sees them.
 
+mod adjacent;
 mod ambiguity;
 mod blanks;
 mod buffered;
@@ -7,9 +8,12 @@ mod conversions;
 mod corpus;
 mod differential;
 mod faults;
+mod hidden_variants;
+mod incomplete;
 mod learning;
 mod limits;
 mod misread;
+mod optional_parts;
 mod options;
 mod patterns;
 mod plain;
@@ -28,3 +32,4 @@ mod structures;
 mod translation;
 mod unenforced;
 mod untagged;
+mod withheld;

@@ -3,12 +3,13 @@
 use serde_json::{Map, Value};
 
 use crate::value::convert::location::{Location, Step};
-use crate::value::convert::question::{ask, is_shallow, offer};
+use crate::value::convert::question::{ask, is_shallow};
 use crate::value::convert::reader::Reader;
 use crate::value::convert::record::Keys;
 use crate::value::convert::sample::sample;
 use crate::value::json::Probe;
-use crate::value::shape::{Field, KeySet, Kind, learned};
+use crate::value::shape::{Field, KeySet, Kind, Variant, learned};
+use crate::value::wording::excerpt;
 
 impl Reader {
     pub(in crate::value::convert) fn plain_fields(
@@ -26,6 +27,7 @@ impl Reader {
         if keys.drained && !was_drained {
             self.check_map_keys(&output, keys, at)?;
         }
+        self.check_optional_parts(fields, &output, at)?;
         Some(output)
     }
 
@@ -40,7 +42,7 @@ impl Reader {
             if known.contains(&key.as_str()) || self.fruitless.has(owner, key) {
                 continue;
             }
-            match field_behind(fields, sent, &at.key(key)) {
+            match field_behind(fields, key, sent, at) {
                 Some(name) => learned::keep_field_alias(fields, name, key),
                 None => self.fruitless.add(owner, key),
             }
@@ -79,12 +81,49 @@ impl Reader {
         if control.duplicates().next().is_some() {
             return Some(());
         }
-        self.refuse(&error.to_string(), &output.clone().into(), at)
+        // The error may be about any part of the question, and may spell a value in its own way.
+        self.wrong(at, || {
+            if at.may_ask_with_secret() {
+                "is not valid".to_owned()
+            } else {
+                excerpt(&error.to_string(), 500)
+            }
+        })
+    }
+
+    /// Claims the `null` that serde takes as the content of an adjacently tagged unit variant.
+    /// The schema of such a variant does not have the content's key.
+    pub(in crate::value::convert) fn claim_null_content(
+        &mut self,
+        variant: &Variant,
+        keys: &mut Keys<'_>,
+        at: &Location<'_>,
+    ) {
+        if !at.is_plain() || !matches!(variant.payload.core(), Kind::Struct([])) {
+            return;
+        }
+        // serde skips an unknown key however often it comes, but objects to a second content.
+        let mut nulls = Vec::new();
+        for (key, _) in keys.rest().filter(|(_, value)| value.is_null()) {
+            nulls.push((key.as_str(), Probe::NULL));
+            nulls.push((key.as_str(), Probe::NULL));
+        }
+        if nulls.is_empty() {
+            return;
+        }
+        if let Some(content) = ask(at, Probe::Object(nulls)).duplicates().next() {
+            keys.claim(content);
+        }
     }
 }
 
-/// The field for which serde takes the key at this position.
-fn field_behind(fields: &[Field], sent: &Value, at: &Location<'_>) -> Option<&'static str> {
+/// The field for which serde takes this key of the struct.
+fn field_behind(
+    fields: &[Field],
+    key: &str,
+    sent: &Value,
+    at: &Location<'_>,
+) -> Option<&'static str> {
     let named = || fields.iter().filter(|field| !field.flatten);
     // serde names a field only after it has read a value for it. The one that was sent may yet
     // need converting, so a sample of each field's type is tried too.
@@ -100,7 +139,8 @@ fn field_behind(fields: &[Field], sent: &Value, at: &Location<'_>) -> Option<&'s
         values.push(sent);
     }
     values.into_iter().find_map(|value| {
-        let verdict = offer(at, value.into()).verdict;
+        let twice = Probe::Object(vec![(key, value.into()), (key, Probe::NULL)]);
+        let verdict = ask(at, twice);
         let mut names = verdict.duplicates();
         names.find(|&name| named().any(|field| field.name == name))
     })

@@ -2,9 +2,11 @@
 //!
 //! Its schema shows no `#[serde(alias)]` and no `deserialize_with`. When a call has a name or a
 //! JSON type that the schema lacks, the reader puts a small question to the type's `Deserialize`,
-//! and keeps the answer in [`learned`]. A call that follows the schema asks nothing.
+//! and keeps the answer in [`learned`]. Such answers hold also where a form reads one part of the
+//! value by itself, and serde cannot be asked.
 
 mod fields;
+mod optional;
 mod readers;
 mod variants;
 
@@ -13,7 +15,7 @@ use std::mem;
 
 use serde_json::Value;
 
-pub(super) use readers::has_own_reader_for;
+pub(crate) use readers::has_own_reader_for;
 
 use super::location::Location;
 use super::reader::Reader;

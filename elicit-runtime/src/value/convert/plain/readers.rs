@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::value::convert::location::Location;
 use crate::value::convert::question::{ask, is_shallow, offer};
 use crate::value::convert::reader::Reader;
+use crate::value::convert::untagged::hides_variant;
 use crate::value::json::{Objection, Probe, Verdict};
 use crate::value::shape::learned::{self, FieldReader, JsonType, Mistype};
 use crate::value::shape::{Bounds, Field, Kind, Link};
@@ -29,13 +30,23 @@ impl Reader {
         let Some(mistype) = mistype else {
             return converted;
         };
-        let is_taken = match (&converted, self.trial) {
-            (Some(converted), Some(_)) => variant_takes(field, mistype, sent, converted, at),
+        // What serde takes beyond the schema would be a hidden variant, and no reader's value.
+        if !is_shallow(sent) || hides_variant(field.shape()) {
+            return converted;
+        }
+        let is_taken = match (learned::reader(field, mistype), &converted) {
+            (Some(FieldReader::Schema), _) => false,
+            // A value that converts has failed by a rule.
+            (_, None) if converts_as_scalar(kind, sent) => false,
+            // A form reads this part by itself, and reads the whole value again when it is complete.
+            (known, _) if !at.is_plain() => known == Some(FieldReader::Own),
+            (_, Some(converted)) if self.trial.is_some() => {
+                variant_takes(field, sent, converted, at)
+            }
             // Past the faults that are listed, the call has failed whatever serde says.
             _ if !lists_faults => false,
-            // A value that converts has failed by a rule.
-            (None, _) if converts_as_scalar(kind, sent) => false,
-            _ => takes(field, mistype, sent, &converted, at),
+            (Some(FieldReader::Own), _) => offer(at, sent.into()).is_taken(),
+            (None, _) => learn_reader(field, mistype, sent, &converted, at),
         };
         if !is_taken {
             return converted;
@@ -46,7 +57,7 @@ impl Reader {
 }
 
 /// Whether the field is known to have a reader for values like this one.
-pub(in crate::value::convert) fn has_own_reader_for(field: &Field, sent: &Value) -> bool {
+pub(crate) fn has_own_reader_for(field: &Field, sent: &Value) -> bool {
     let mistype = mistype(field.shape().kind.innermost(), sent);
     mistype.and_then(|mistype| learned::reader(field, mistype)) == Some(FieldReader::Own)
 }
@@ -72,21 +83,14 @@ fn converts(kind: &Kind, sent: &Value) -> bool {
 }
 
 /// Whether the field has a reader of its own that takes this value. Keeps what that shows.
-fn takes(
+fn learn_reader(
     field: &Field,
     mistype: Mistype,
     sent: &Value,
     converted: &Option<Value>,
     at: &Location<'_>,
 ) -> bool {
-    let known = learned::reader(field, mistype);
-    if known == Some(FieldReader::Schema) || !is_shallow(sent) {
-        return false;
-    }
     let as_sent = offer(at, sent.into());
-    if known == Some(FieldReader::Own) {
-        return as_sent.is_taken();
-    }
     if as_sent.is_taken() {
         // A field that takes nonsense too is a `Value`, for which the schema must hold.
         let takes_anything = offer(at, Probe::nonsense()).is_taken();
@@ -110,17 +114,9 @@ fn takes(
     false
 }
 
-/// The same in an untagged variant that is being tried, where another variant may take the value.
-fn variant_takes(
-    field: &Field,
-    mistype: Mistype,
-    sent: &Value,
-    converted: &Value,
-    at: &Location<'_>,
-) -> bool {
-    let is_keyed = at.field_name() == Some(field.name);
-    let is_known_to_convert = learned::reader(field, mistype) == Some(FieldReader::Schema);
-    if is_known_to_convert || !is_keyed || !is_shallow(sent) || !is_shallow(converted) {
+/// Whether the untagged variant that is being tried takes the value, and not another variant.
+fn variant_takes(field: &Field, sent: &Value, converted: &Value, at: &Location<'_>) -> bool {
+    if at.field_name() != Some(field.name) || !is_shallow(converted) {
         return false;
     }
     // Each variant raises one objection, so the place of this one tells which variant read the value.

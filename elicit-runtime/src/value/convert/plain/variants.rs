@@ -24,12 +24,13 @@ impl Reader {
         name: &str,
         at: &Location<'_>,
     ) -> Option<&'static Variant> {
-        if !at.is_plain() || choice.tagged().any(|variant| variant.name == name) {
+        if at.is_key || choice.tagged().any(|variant| variant.name == name) {
             return None;
         }
         let aliases = match learned::variant_aliases(choice) {
             Some(aliases) => aliases,
-            None => self.learn_variant_aliases(choice, at)?,
+            None if at.is_plain() => self.learn_variant_aliases(choice, at)?,
+            None => return None,
         };
         aliases.iter().find(|variant| variant.name == name)
     }

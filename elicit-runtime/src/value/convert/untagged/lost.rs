@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use super::LazyVerdict;
 use crate::value::convert::fault::path;
 use crate::value::convert::location::Location;
 use crate::value::convert::question::ask;
@@ -79,17 +80,21 @@ const MOST_NAMED: usize = 10;
 
 /// Why the value of an enum must be refused, if serde would drop some of its keys.
 /// The paths in it start at the type that was asked.
-pub(super) fn reason(shadowed: &[Shadowed], output: &Value, at: &Location<'_>) -> Option<String> {
+pub(super) fn reason(
+    shadowed: &[Shadowed],
+    output: &Value,
+    untouched: &LazyVerdict<'_>,
+    at: &Location<'_>,
+) -> Option<String> {
     if shadowed.is_empty() || at.serde.is_none() {
         return None;
     }
     let depth = at.true_keys().len();
-    let untouched = ask(at, whole(output));
     for object in shadowed {
         let inside = &object.path[depth..];
         let mut keys = Vec::new();
         let probe = object.spoil(output, inside, &mut keys);
-        if keys.is_empty() || !ask(at, probe).is_like(&untouched) {
+        if keys.is_empty() || !ask(at, probe).is_like(untouched) {
             continue;
         }
         let mut lost = "a key".to_owned();

@@ -6,8 +6,7 @@
 
 use serde_json::Value;
 
-use super::lost::whole;
-use super::{Read, Reading, work};
+use super::{LazyVerdict, Read, Reading, work};
 use crate::value::convert::location::Location;
 use crate::value::convert::question::ask;
 use crate::value::convert::reader::{Excess, Reader};
@@ -16,17 +15,30 @@ use crate::value::shape::Enum;
 
 pub(super) const REASON: &str = "would be read as a variant whose rules it breaks";
 
+/// The first reading that fits a value.
+pub(super) struct Fit<'a> {
+    /// Its place among the enum's readings.
+    pub(super) position: usize,
+    pub(super) output: &'a Value,
+    pub(super) verdict: &'a LazyVerdict<'a>,
+    /// Another untagged enum lies inside the value.
+    pub(super) holds_untagged: bool,
+}
+
 impl Reader {
-    /// `position` is that of the reading which gave `output`.
     pub(super) fn is_misread(
         &mut self,
         choice: Enum,
-        position: usize,
-        output: &Value,
-        holds_untagged: bool,
+        fit: &Fit<'_>,
         at: &Location<'_>,
         read: &mut Read<'_>,
     ) -> Result<bool, Excess> {
+        let Fit {
+            position,
+            output,
+            verdict,
+            holds_untagged,
+        } = *fit;
         let may_fit = |reading: &Reading| match reading {
             Reading::Tagged => false,
             Reading::Untagged(variant) => work::may_fit(&variant.payload, output),
@@ -40,7 +52,6 @@ impl Reader {
         if at.serde.is_none() || !has_earlier && later.is_empty() {
             return Ok(false);
         }
-        let verdict = ask(at, whole(output));
         let given_up = verdict.objections.len();
         if verdict.error.is_some() || given_up == position {
             return Ok(false);

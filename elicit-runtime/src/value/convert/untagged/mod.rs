@@ -1,23 +1,29 @@
 //! Finds the variant of an enum by trying each in turn, where no tag names it.
 
+mod hidden;
 mod lost;
 mod misread;
 mod wording;
 mod work;
 
+use std::cell::LazyCell;
 use std::{mem, ptr};
 
 use serde_json::{Map, Value};
 
+pub(super) use hidden::hides_variant;
 pub(super) use lost::Shadowed;
+use misread::Fit;
 use wording::shared_keys;
 
 use super::location::Location;
 use super::payload::Payload;
+use super::question::ask;
 use super::quoted::looks_like_json;
 use super::reader::{ByAddress, Excess, Reader, Trial};
 use super::record::Keys;
 use super::walk::NO_BOUNDS;
+use crate::value::json::Verdict;
 use crate::value::shape::{Enum, Kind, Variant};
 
 /// One way to read a value.
@@ -76,6 +82,9 @@ pub(super) type Picks = ByAddress<(Address, *const [Variant], bool), Pick>;
 
 /// A pick, and its value if it fits.
 type Search = Result<(Pick, Option<Value>), Excess>;
+
+/// What serde says of the value that a search has found. It is asked once at most.
+type LazyVerdict<'a> = LazyCell<Verdict, &'a dyn Fn() -> Verdict>;
 
 /// Reads the value that is searched in one way.
 type Read<'a> = dyn FnMut(&mut Reader, Reading) -> Option<Value> + 'a;
@@ -240,12 +249,21 @@ impl Reader {
         if holds_untagged {
             self.spend(choice, &output)?;
         }
-        if let Some(reason) = lost::reason(&shadowed, &output, at) {
+        // Most values raise no doubt, and serde is then not asked at all.
+        let ask_serde = || ask(at, lost::whole(&output));
+        let verdict: &LazyVerdict<'_> = &LazyCell::new(&ask_serde);
+        if let Some(reason) = lost::reason(&shadowed, &output, verdict, at) {
             return Ok((Pick::Loses(reason), None));
         }
         if let Pick::Fits { reading, .. } = pick {
             let position = choice.readings().take_while(|&one| one != reading).count();
-            if self.is_misread(choice, position, &output, holds_untagged, at, read)? {
+            let fit = Fit {
+                position,
+                output: &output,
+                verdict,
+                holds_untagged,
+            };
+            if self.is_misread(choice, &fit, at, read)? {
                 return Ok((Pick::Misread, None));
             }
         }
