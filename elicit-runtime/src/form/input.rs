@@ -127,17 +127,17 @@ pub(super) fn from_answer(
             answer => Ok(Value::Array(vec![member(answer)?])),
         };
     }
-    if let Some(offered) = offered {
-        let chosen = offered.choose(answer)?;
-        return from_answer(kind, None, &chosen.value.as_str().into());
-    }
+    let answer = match offered {
+        Some(offered) => offered.choose(answer)?.value.as_str().into(),
+        None => answer.clone(),
+    };
     match (*kind, answer) {
-        (Kind::Enum(choice), _) => {
-            let variant = read_variant(choice, answer)?;
+        (Kind::Enum(choice), answer) => {
+            let variant = read_variant(choice, &answer)?;
             Ok(variant.wrap(choice.tagging, Value::Null))
         }
-        (Kind::Any, Value::String(text)) => convert::json_or_text(text).map_err(Problem::new),
-        _ => Ok(answer.clone()),
+        (Kind::Any, Value::String(text)) => convert::json_or_text(&text).map_err(Problem::new),
+        (_, answer) => Ok(answer),
     }
 }
 

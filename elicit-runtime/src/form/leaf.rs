@@ -46,13 +46,23 @@ impl Planner<'_> {
             offered,
             depth: self.depth_left(&at),
         };
+        // A field has a copy of every choice, so none is made for a value that is settled.
+        let mut sent_problem = None;
+        if let Argument::Sent(sent) = &at.argument {
+            match leaf.argument(sent) {
+                Ok(value) => return Ok(Some(value)),
+                Err(problem) => sent_problem = Some(problem),
+            }
+        } else if let Some(ticked) = self.ticked(&leaf)? {
+            return Ok(Some(ticked));
+        }
+
         let mut field = self.field_at(&at, input_for(kind, &at.bounds, offered));
         let default = leaf.default_answer(&field.input);
         let has_no_choices = offered.is_some_and(|offered| offered.choices.is_empty());
 
         let unasked = match (&at.argument, &default) {
-            (Argument::Sent(sent), _) if offered.is_some() => Some(leaf.answer(sent)),
-            (Argument::Sent(sent), _) => Some(leaf.value(sent)),
+            (Argument::Sent(_), _) => sent_problem.map(Err),
             _ if has_no_choices && !self.answers.by_key.contains_key(&at.key) => {
                 leaf.without_choices().map(Ok)
             }
@@ -76,6 +86,24 @@ impl Planner<'_> {
                 Ok(Some(value))
             }
         }
+    }
+
+    /// The value of a multi-select that has a right answer. A list is never blank, so it means the
+    /// same whatever its field has offered.
+    fn ticked(&mut self, leaf: &Leaf<'_>) -> Planned {
+        let at = leaf.at;
+        if !leaf.is_list() || at.secret {
+            return Ok(None);
+        }
+        let Some(answer @ Value::Array(_)) = self.answers.by_key.get(&at.key) else {
+            return Ok(None);
+        };
+        let Ok(value) = leaf.answer(answer) else {
+            return Ok(None);
+        };
+        self.reserve(1)?;
+        self.used.push(at.key.clone());
+        Ok(Some(value))
     }
 
     /// Gives a field its default and its help, and says whether it is required.
@@ -143,6 +171,14 @@ impl Leaf<'_> {
             Problem::withheld()
         } else {
             faults.into()
+        }
+    }
+
+    /// Reads what the model sent. It names a choice as a person would.
+    fn argument(&self, sent: &Value) -> Result<Value, Problem> {
+        match self.offered {
+            Some(_) => self.answer(sent),
+            None => self.value(sent),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Finds an answer among choices that were computed at run time, of which there may be thousands.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
@@ -26,7 +27,7 @@ struct WordIndex {
 
 impl<'a> Offered<'a> {
     pub(crate) fn new(choices: &'a [Choice]) -> Self {
-        let mut by_value = HashMap::new();
+        let mut by_value = HashMap::with_capacity(choices.len());
         for choice in choices {
             by_value.insert(choice.value.as_str(), choice);
         }
@@ -39,8 +40,11 @@ impl<'a> Offered<'a> {
 
     /// The choice that an answer names, by the rules of [`convert::position`].
     pub(super) fn find(&self, answer: &Value) -> Option<&'a Choice> {
-        let text = as_text(answer);
-        if let Some(&choice) = self.by_value.get(text.as_str()) {
+        let text = match answer {
+            Value::String(text) => Cow::Borrowed(text.as_str()),
+            other => Cow::Owned(other.to_string()),
+        };
+        if let Some(&choice) = self.by_value.get(&*text) {
             return Some(choice);
         }
         let index = self.by_word.get_or_init(|| WordIndex::new(self.choices));

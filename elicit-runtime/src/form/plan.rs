@@ -29,7 +29,7 @@ pub(crate) struct Planner<'a> {
     /// The person's answers that were refused, by key.
     pub(crate) problems: Vec<(String, Problem)>,
     /// The keys of the answers read so far, in order.
-    used: Vec<String>,
+    pub(super) used: Vec<String>,
     /// The answers refused in this pass, by key, which their fields show again.
     refused: HashMap<String, Value>,
     /// The secrets read so far, which no reason may repeat.

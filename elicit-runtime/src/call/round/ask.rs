@@ -44,13 +44,9 @@ impl Question {
     /// Sets the choices. A value that comes twice is offered once.
     #[must_use]
     pub fn choices(self, choices: impl IntoIterator<Item: Into<Choice>>) -> Self {
-        let mut seen = HashSet::new();
-        let choices = choices
-            .into_iter()
-            .map(Into::into)
-            .filter(|choice: &Choice| seen.insert(choice.value.clone()));
+        let choices = choices.into_iter().map(Into::into).collect();
         Self {
-            choices: Some(choices.collect()),
+            choices: Some(without_repeats(choices)),
             ..self
         }
     }
@@ -237,6 +233,18 @@ impl Round {
         }
         None
     }
+}
+
+/// The first choice of each value. There may be thousands, so no value is copied to find them.
+fn without_repeats(mut choices: Vec<Choice>) -> Vec<Choice> {
+    let mut seen = HashSet::with_capacity(choices.len());
+    let mut is_first = Vec::with_capacity(choices.len());
+    for choice in &choices {
+        is_first.push(seen.insert(choice.value.as_str()));
+    }
+    let mut is_first = is_first.into_iter();
+    choices.retain(|_| is_first.next() == Some(true));
+    choices
 }
 
 /// The message of the form that a tool's parameters share: the start of its description.

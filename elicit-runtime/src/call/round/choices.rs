@@ -27,15 +27,22 @@ pub(super) fn if_unchanged(
     offered: &[Choice],
     ticked: &[&Choice],
 ) -> Option<BTreeSet<String>> {
-    let kept = BTreeSet::from_iter(ticked.iter().map(|&choice| digest([choice])));
     // A long list has one digest, so there all of it must be unchanged.
-    if !kept.is_subset(shown) && !shown.contains(&digest(offered)) {
-        return None;
+    let is_same_list = || shown.contains(&digest(offered));
+    if offered.len() > MAX_DIGESTS && ticked.len() > MAX_DIGESTS {
+        // So many digests would not fit into a continuation, which keeps that of the list.
+        return if is_same_list() {
+            Some(shown.clone())
+        } else {
+            None
+        };
     }
-    if kept.len() > MAX_DIGESTS {
-        return Some(shown.clone());
+    let kept = BTreeSet::from_iter(ticked.iter().map(|&choice| digest([choice])));
+    if kept.is_subset(shown) || is_same_list() {
+        Some(kept)
+    } else {
+        None
     }
-    Some(kept)
 }
 
 fn digest<'a>(choices: impl IntoIterator<Item = &'a Choice>) -> String {
