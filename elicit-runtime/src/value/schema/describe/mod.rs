@@ -1,19 +1,21 @@
 //! Writes the JSON Schema of a shape.
 
-use std::ops::Bound;
+mod bounds;
+mod enums;
+mod structs;
 
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
+pub(super) use bounds::constrain;
+pub(super) use structs::property;
+
 use super::edit;
 use super::node::{
-    Node, any_of, is_annotation, is_union, lead_description, merge, node, or_null, plain_name,
-    subschemas, text, without_null,
+    Node, any_of, lead_description, node, or_null, plain_name, subschemas, text, without_null,
 };
 use crate::value::convert::DURATION_FIELDS;
-use crate::value::shape::{
-    Bounds, Edits, Enum, Field, Kind, Lengths, Range, Shape, Tagging, Variant, scalars,
-};
+use crate::value::shape::{Bounds, Edits, Field, Kind, Lengths, Shape, Tagging, scalars};
 
 /// The schema of a shape under the generator's contract. Only recursion needs a `$ref`.
 pub(crate) fn of_shape(shape: &'static Shape, generator: &mut SchemaGenerator) -> Schema {
@@ -235,157 +237,6 @@ impl<'a> Writer<'a> {
             Kind::Map { .. } | Kind::Struct(_) => None,
         }
     }
-
-    fn structure(&mut self, fields: &[Field]) -> Node {
-        let mut schema = node(json!({"type": "object", "properties": {}}));
-        for field in fields {
-            if field.secret && self.is_output() {
-                continue;
-            }
-            let part = if field.flatten {
-                self.spread_field(field)
-            } else {
-                let required = field.is_required() && !(field.may_be_skipped && self.is_output());
-                property(field.name, self.field(field, Bounds::NONE), required)
-            };
-            merge(&mut schema, part);
-        }
-        if is_union(&schema) {
-            // It would apply to the keys of the union's branches too.
-            schema.shift_remove("additionalProperties");
-        }
-        schema
-    }
-
-    pub(super) fn spread_field(&mut self, field: &Field) -> Node {
-        if field.secret && self.is_output() {
-            return Node::new();
-        }
-        let (shape, edits) = field.link.parts();
-        let mut schema = self.spread_shape(shape);
-        if edits.is_some() {
-            let edited = self.edited(schema, edits);
-            let is_optional;
-            (schema, is_optional) = without_null(edited, self.generator.definitions());
-            // These describe the flattened part, and would be taken to describe the whole object.
-            schema.retain(|keyword, value| !is_annotation(keyword) && *value != false);
-            if is_optional {
-                loosen(&mut schema);
-            }
-        }
-        if field.default.is_some() || field.may_be_skipped && self.is_output() {
-            loosen(&mut schema);
-        }
-        if field.secret {
-            forget_defaults(&mut schema);
-        }
-        schema
-    }
-
-    fn spread_shape(&mut self, shape: &'static Shape) -> Node {
-        let rust_type = (shape.rust_type)();
-        if self.flattening.contains(&rust_type) {
-            return Node::new();
-        }
-        self.flattening.push(rust_type);
-        let schema = self.spread(&self.as_crossing(shape).kind);
-        self.flattening.pop();
-        schema
-    }
-
-    /// What a flattened value adds to the schema of the object around it.
-    fn spread(&mut self, kind: &Kind) -> Node {
-        match *kind {
-            Kind::Struct(fields) => self.structure(fields),
-            Kind::Duration => self.structure(DURATION_FIELDS),
-            Kind::Newtype(field) => self.spread_field(field),
-            Kind::Option(inner) => {
-                let mut schema = self.spread_shape(inner.get());
-                loosen(&mut schema);
-                schema
-            }
-            Kind::Map { value, .. } => {
-                node(json!({"additionalProperties": self.shape(value.get(), Bounds::NONE)}))
-            }
-            Kind::Any => node(json!({"additionalProperties": {}})),
-            Kind::Enum(choice) => self.enumeration(choice, true),
-            scalars!() | Kind::Unit => Node::new(),
-            Kind::List { .. } | Kind::Array { .. } | Kind::Tuple(_) => Node::new(),
-        }
-    }
-
-    fn enumeration(&mut self, choice: Enum, flattened: bool) -> Node {
-        let tagging = choice.tagging;
-        let variants = choice.variants;
-        let is_bare_name = |variant: &Variant| {
-            let has_words = variant.label.or(variant.doc).is_some() || variant.edits.is_some();
-            variant.is_unit() && !variant.untagged && !has_words
-        };
-        if tagging == Tagging::External && !flattened && variants.iter().all(is_bare_name) {
-            let names: Vec<_> = variants.iter().map(|variant| variant.name).collect();
-            return node(json!({"type": "string", "enum": names}));
-        }
-        let branches = variants.iter().map(|variant| {
-            let mut branch = self.variant(tagging, variant, flattened);
-            annotate(&mut branch, "title", variant.label);
-            describe(&mut branch, variant.doc);
-            Value::from(self.edited(branch, variant.edits))
-        });
-        match branches.collect::<Vec<_>>() {
-            branches if branches.is_empty() => node(false.into()),
-            branches => node(json!({"anyOf": branches})),
-        }
-    }
-
-    pub(super) fn variant(&mut self, tagging: Tagging, variant: &Variant, flattened: bool) -> Node {
-        let name = node(json!({"type": "string", "enum": [variant.name]}));
-        let payload = &variant.payload;
-        match variant.tagging(tagging) {
-            Tagging::Untagged if flattened => self.spread(payload),
-            Tagging::Untagged => self.kind(payload, Bounds::NONE),
-            Tagging::External if variant.is_unit() && !flattened => name,
-            Tagging::External => {
-                let mut schema = property(variant.name, self.kind(payload, Bounds::NONE), true);
-                if !flattened {
-                    schema.insert("additionalProperties".into(), false.into());
-                }
-                schema
-            }
-            Tagging::Internal(tag) => {
-                let mut schema = property(tag, name, true);
-                merge(&mut schema, self.spread(payload));
-                schema
-            }
-            Tagging::Adjacent(tag, content) => {
-                let mut schema = property(tag, name, true);
-                if !variant.is_unit() {
-                    let required = !matches!(payload, Kind::Newtype(field) if !field.is_required());
-                    let payload = self.kind(payload, Bounds::NONE);
-                    merge(&mut schema, property(content, payload, required));
-                }
-                schema
-            }
-        }
-    }
-}
-
-/// An object with one property.
-pub(super) fn property(name: &str, schema: Node, required: bool) -> Node {
-    let mut object = node(json!({"type": "object", "properties": {name: schema}}));
-    if required {
-        object.insert("required".into(), json!([name]));
-    }
-    object
-}
-
-/// Lets a flattened part be left out altogether.
-fn loosen(schema: &mut Node) {
-    schema.shift_remove("required");
-    for (keyword, _, inner) in subschemas(schema) {
-        if let ("anyOf" | "allOf", Value::Object(inner)) = (keyword, inner) {
-            loosen(inner);
-        }
-    }
 }
 
 fn forget_defaults(schema: &mut Node) {
@@ -414,64 +265,4 @@ fn sentence(phrase: &str) -> String {
     let mut characters = phrase.chars();
     let first = characters.next().into_iter().flat_map(char::to_uppercase);
     first.chain(characters).collect()
-}
-
-/// Adds the keywords that state the bounds of a value of this kind.
-pub(super) fn constrain(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
-    let Bounds {
-        range: _,
-        min_len,
-        max_len,
-        patterns,
-        format,
-        // A schema has no keyword for some of these, and is itself the source of the others.
-        extras: _,
-    } = bounds;
-    if matches!(kind, Kind::Integer { .. } | Kind::Float { .. }) {
-        constrain_number(schema, kind, bounds);
-    }
-    if matches!(kind, Kind::String | Kind::Text(_)) {
-        annotate(schema, "format", format.map(|format| format.as_str()));
-        for pattern in patterns {
-            merge(schema, node(json!({"pattern": pattern})));
-        }
-    }
-    if let Some((fewest, most)) = kind.length_keywords() {
-        if *min_len > 0 {
-            schema.insert(fewest.into(), json!(min_len));
-        }
-        if let Some(max_len) = max_len {
-            schema.insert(most.into(), json!(max_len));
-        }
-    }
-}
-
-fn constrain_number(schema: &mut Node, kind: &Kind, bounds: &Bounds) {
-    let mut range = bounds.range_of(kind);
-    if let Kind::Integer { nonzero, .. } = *kind {
-        if nonzero && range.low == Bound::Included(0.into()) {
-            range.low = Bound::Included(1.into());
-        } else if nonzero && range.contains(0.into()) {
-            schema.insert("not".into(), json!({"enum": [0]}));
-        }
-        let narrow = Range::new(i128::from(i64::MIN)..=i128::from(u64::MAX));
-        if range.intersect(narrow) != range {
-            let is_unsigned = matches!(kind, Kind::Integer { min: 0.., .. });
-            let format = if is_unsigned { "uint128" } else { "int128" };
-            schema.insert("format".into(), format.into());
-        }
-    }
-    for (end, inclusive, exclusive) in [
-        (range.low, "minimum", "exclusiveMinimum"),
-        (range.high, "maximum", "exclusiveMaximum"),
-    ] {
-        let (keyword, end) = match end {
-            Bound::Included(end) => (inclusive, end),
-            Bound::Excluded(end) => (exclusive, end),
-            Bound::Unbounded => continue,
-        };
-        if let Some(end) = end.portable() {
-            schema.insert(keyword.into(), end.into());
-        }
-    }
 }
