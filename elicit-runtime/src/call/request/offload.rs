@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, Wake, Waker};
 
 use futures_util::FutureExt;
-use serde_json::{Map, Value};
 use tokio::sync::{Notify, Semaphore};
 use tracing::{Dispatch, dispatcher};
 
@@ -21,12 +20,10 @@ use super::Request;
 use crate::call::ask::Replies;
 use crate::call::response::Response;
 use crate::form::Reply;
+use crate::value::json::Size;
 
 /// A request up to this size is read where it is, and pays for no thread.
 const SMALL_BYTES: usize = 16 << 10;
-
-/// What a value counts for beside its text.
-const VALUE_BYTES: usize = 16;
 
 /// Whether a request has a large value yet to read.
 #[derive(Default)]
@@ -56,12 +53,13 @@ impl Offload {
 impl Request {
     /// Goes on off the workers, if the arguments, the state and the replies are large together.
     pub(crate) async fn offload_if_large(&self, state: Option<&str>, replies: &Replies) {
-        let mut size = Size(state.map_or(0, str::len));
+        let mut size = Size::up_to(SMALL_BYTES);
+        size.add_text(state.unwrap_or_default());
         size.add_object(&self.arguments);
         for answers in replies.values().filter_map(Reply::answers) {
             size.add_object(answers);
         }
-        if size.is_large() {
+        if size.is_past_limit() {
             self.offload.0.store(true, Ordering::Relaxed);
             // This ends the current poll, and `drive` makes the next one elsewhere.
             tokio::task::yield_now().await;
@@ -133,41 +131,5 @@ struct WakeSignal(Notify);
 impl Wake for WakeSignal {
     fn wake(self: Arc<Self>) {
         self.0.notify_one();
-    }
-}
-
-/// About how many bytes some values have. It stops counting once they are large.
-struct Size(usize);
-
-impl Size {
-    fn is_large(&self) -> bool {
-        self.0 > SMALL_BYTES
-    }
-
-    fn add_object(&mut self, object: &Map<String, Value>) {
-        for (key, value) in object {
-            if self.is_large() {
-                return;
-            }
-            self.0 += key.len();
-            self.add(value);
-        }
-    }
-
-    fn add(&mut self, value: &Value) {
-        self.0 += VALUE_BYTES;
-        match value {
-            Value::String(text) => self.0 += text.len(),
-            Value::Object(object) => self.add_object(object),
-            Value::Array(items) => {
-                for item in items {
-                    if self.is_large() {
-                        return;
-                    }
-                    self.add(item);
-                }
-            }
-            Value::Null | Value::Bool(_) | Value::Number(_) => {}
-        }
     }
 }

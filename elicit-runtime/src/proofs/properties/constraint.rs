@@ -265,7 +265,10 @@ fn plan_answered(harness: &Harness) -> Plan {
 }
 
 fn declared(site: &Site) -> Option<IntegerRules> {
-    IntegerRules::ranges(&site.core.kind, site.ranges()).filter(|_| !site.is_validated())
+    if site.is_validated() {
+        return None;
+    }
+    IntegerRules::ranges(&site.core.kind, site.ranges())
 }
 
 fn default(harness: &Harness, _: &mut Any<'_>) -> Verdict {

@@ -11,11 +11,11 @@ use super::plain::has_own_reader_for;
 use super::record::entries;
 use super::sample::sample;
 use super::walk::nests_past;
-use crate::value::json::{Probe, Verdict};
+use crate::value::json::{Probe, Size, Verdict};
 use crate::value::shape::{Bounds, Field, KeySet, learned};
 
 /// What was sent for a neighbouring field is used in a question if it is no larger than this.
-const MOST_NEIGHBOUR_BYTES: usize = 1024;
+const MOST_NEIGHBOUR_BYTES: usize = 2048;
 
 /// How many objections a question may raise, and how many more for each part of its probe, before
 /// they count as excess.
@@ -178,8 +178,9 @@ fn neighbour<'a>(field: &Field, sent: Option<&'a Value>) -> Probe<'a> {
     let Some(sent) = sent else {
         return sample(&shape.kind).into();
     };
-    let mut room = MOST_NEIGHBOUR_BYTES;
-    if !fits(sent, &mut room) || !is_shallow(sent) {
+    let mut size = Size::up_to(MOST_NEIGHBOUR_BYTES);
+    size.add(sent);
+    if size.is_past_limit() || !is_shallow(sent) {
         return sample(&shape.kind).into();
     }
     if has_own_reader_for(field, sent) {
@@ -188,20 +189,6 @@ fn neighbour<'a>(field: &Field, sent: Option<&'a Value>) -> Probe<'a> {
     match super::shape(shape, Bounds::NONE, sent, usize::MAX) {
         Ok(converted) => converted.into(),
         Err(_) => sent.into(),
-    }
-}
-
-/// Takes a value's rough size from `room`, and stops as soon as there is none left.
-fn fits(value: &Value, room: &mut usize) -> bool {
-    let size = 8 + value.as_str().map_or(0, str::len);
-    let Some(left) = room.checked_sub(size) else {
-        return false;
-    };
-    *room = left;
-    match value {
-        Value::Array(items) => items.iter().all(|item| fits(item, room)),
-        Value::Object(object) => object.values().all(|inner| fits(inner, room)),
-        _ => true,
     }
 }
 

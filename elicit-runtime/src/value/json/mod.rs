@@ -7,6 +7,7 @@ mod hints;
 mod parse;
 mod probe;
 mod read;
+mod size;
 
 use std::io;
 
@@ -22,6 +23,7 @@ pub use read::deserializer;
 pub(crate) use read::{
     from_answers, from_argument, from_value, is_double_option, needs_call, verdict,
 };
+pub(crate) use size::Size;
 
 use super::secret;
 use super::shape::Shape;
