@@ -128,11 +128,15 @@ impl<'a> Planner<'a> {
         }
         // Reading the finished value runs its check too, and finds a key that serde would drop.
         let bounds = at.bounds.clone();
+        let uses_argument = matches!(at.argument, Argument::Sent(_));
         let reread = |value: &Value| {
-            convert::shape(shape, bounds.clone(), value, limit)?;
+            if uses_argument {
+                convert::shape(shape, bounds.clone(), value, limit)?;
+            } else {
+                convert::answered(shape, bounds.clone(), value, limit)?;
+            }
             Ok(())
         };
-        let uses_argument = matches!(at.argument, Argument::Sent(_));
         match self.validated(Some(&reread), at, &plan)? {
             // Only now can serde tell which of the model's parts a field's own reader takes.
             Some(value) if uses_argument && shape.is_plain() => {

@@ -67,6 +67,18 @@ pub(crate) fn shape(
     Reader::new(depth).run(|reader, at| reader.shape(shape, &bounds, value, at))
 }
 
+/// Reads as [`shape`] does, a value that forms have made without any argument.
+pub(crate) fn answered(
+    shape: &Shape,
+    bounds: Bounds,
+    value: &Value,
+    depth: usize,
+) -> Result<Value, Vec<Fault>> {
+    let mut reader = Reader::new(depth);
+    reader.is_from_forms = true;
+    reader.run(|reader, at| reader.shape(shape, &bounds, value, at))
+}
+
 /// Reads as [`shape`] does, and applies the field's rules. Paths leave out the field's name.
 pub(crate) fn field(field: &Field, value: &Value, limits: &Limits) -> Result<Value, Vec<Fault>> {
     field_listing(reader::MOST_FAULTS, field, value, limits)

@@ -39,6 +39,8 @@ pub(super) struct Reader {
     skips_checks: bool,
     /// Off while looking for the untagged variant that serde would take as it is.
     pub(super) converts: bool,
+    /// Forms have made the whole value, so it has their defaults although nobody sent those.
+    pub(super) is_from_forms: bool,
     /// Set while an untagged variant is tried, when faults are not reported.
     pub(super) trial: Option<Trial>,
     /// How many untagged enums have been searched.

@@ -35,6 +35,10 @@ enum Command {
 enum Only {
     #[schemars(skip)]
     Shell(String),
+    #[schemars(skip)]
+    Process(u8),
+    #[schemars(skip)]
+    Everything,
     Name(String),
 }
 
@@ -147,6 +151,7 @@ fn a_value_that_serde_could_read_as_a_hidden_variant_is_refused() {
         json!({"command": {"path": "a", "mode": 1}}),
         json!({"command": {"all": [{"target": "a"}, "ls"]}}),
         json!({"only": "ls"}),
+        json!({"only": 7}),
         json!({"lenient": "no sha"}),
         json!({"role": "Root"}),
         json!({"flat": {"id": 1, "path": "a", "mode": 1}}),
@@ -182,4 +187,11 @@ fn a_value_that_only_a_visible_variant_takes_is_read() {
         let read = output["result"].as_str().unwrap();
         assert!(read.contains(shown), "{sent}: {read}");
     }
+}
+
+#[test]
+fn a_hidden_variant_is_not_taken_for_a_fields_own_reader() {
+    let output = Session::current(module_path!()).call("show", json!({"subject": {"only": null}}));
+    let error = output.unwrap_err();
+    assert!(error.contains("`subject.only`: expected"), "{error}");
 }

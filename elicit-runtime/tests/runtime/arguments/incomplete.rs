@@ -51,7 +51,7 @@ fn theme(#[elicit(ask_missing, from_schema)] theme: Theme) -> Value {
 #[test]
 fn aliases_and_readers_hold_beside_a_gap() {
     let fill = json!([{"is": "Fill", "color": 16, "opacity": 1}]);
-    for (sent, answers, key, read) in [
+    for (sent, mut answers, key, read) in [
         (json!({"color": "10"}), json!({}), "color", json!(16)),
         (json!({"colour": "ff"}), json!({}), "color", json!(255)),
         (
@@ -74,7 +74,6 @@ fn aliases_and_readers_hold_beside_a_gap() {
             fill.clone(),
         ),
     ] {
-        let mut answers = answers;
         answers["name"] = json!("dark");
         let mut session = Session::current(module_path!());
         let output = session.answer("theme", json!({"theme": sent}), vec![answers]);

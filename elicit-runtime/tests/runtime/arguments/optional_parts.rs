@@ -194,3 +194,34 @@ fn a_plain_value_in_the_optional_part_of_an_annotated_struct_must_be_readable() 
         assert!(output.unwrap_err().contains("has no dot"));
     }
 }
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Site {
+    name: String,
+    #[serde(flatten)]
+    cache: Option<Cache>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Cache {
+    folder: String,
+    #[serde(default)]
+    days: u8,
+}
+
+#[elicit(tool)]
+fn site(#[elicit(ask, from_schema)] site: Site) -> Value {
+    json!(site)
+}
+
+#[test]
+fn a_person_may_leave_a_part_alone_but_is_asked_again_for_half_of_one() {
+    let mut session = Session::current(module_path!());
+    let output = session.answer("site", json!({}), vec![json!({"name": "a"})]);
+    assert_eq!(output.unwrap()["result"], json!({"name": "a"}));
+
+    let answers = vec![json!({"name": "a", "days": 7}), json!({"folder": "f"})];
+    let output = session.answer("site", json!({}), answers);
+    let whole = json!({"name": "a", "folder": "f", "days": 7});
+    assert_eq!(output.unwrap()["result"], whole);
+}

@@ -70,13 +70,26 @@ impl Reader {
                     parts.push(keys);
                 }
             } else if field.omittable
-                && output.get(field.name).is_some_and(|sent| !sent.is_null())
+                && output
+                    .get(field.name)
+                    .is_some_and(|value| self.says_something(field, value))
                 && self.is_error_dropped(field, fields, output, at)
             {
                 parts.push(vec![field.name]);
             }
         }
         parts
+    }
+
+    /// A person who wants none of a part leaves its fields as the form has started them.
+    fn says_something(&self, field: &Field, value: &Value) -> bool {
+        let is_untouched = match (field.shown_default, value) {
+            (Some(default), _) => default == value,
+            (None, Value::Array(items)) => items.is_empty(),
+            (None, Value::Object(entries)) => entries.is_empty(),
+            (None, _) => false,
+        };
+        !(value.is_null() || self.is_from_forms && is_untouched)
     }
 
     /// Whether serde reads the struct even with nonsense in this field. Keeps a sure answer.
