@@ -50,12 +50,15 @@ pub struct Limits {
     pub recorded_bytes: usize,
     /// The calls in progress: 4,096, and a quarter of that for one actor.
     pub calls: usize,
-    /// The memory of the requests that are being read or served: 64 MiB.
+    /// The memory of the requests that are being read or served: 64 MiB, and a quarter of that for one actor.
     pub bytes_in_flight: usize,
-    /// The HTTP sessions of older clients: 2,048. A new one takes the place of the longest idle.
+    /// The HTTP sessions of older clients: 2,048. One actor may keep a quarter of them busy.
+    /// A new one takes the place of an idle one of the actor who has the most.
     pub sessions: usize,
-    /// The wait for an HTTP request's head, and again for its body: 30 seconds.
+    /// The wait for a connection's first HTTP request, for each body, and for a client that has stopped reading: 30 seconds.
     pub request_wait: Duration,
+    /// The wait for the next request on an HTTP connection: 2 minutes. It must be longer than that of a proxy in front.
+    pub keep_alive: Duration,
     /// The time that running tools get to end at shutdown: 30 seconds.
     pub shutdown_wait: Duration,
 }
@@ -93,6 +96,7 @@ impl Default for Limits {
             bytes_in_flight: 64 << 20,
             sessions: 2_048,
             request_wait: Duration::from_secs(30),
+            keep_alive: Duration::from_secs(2 * 60),
             shutdown_wait: Duration::from_secs(30),
         }
     }

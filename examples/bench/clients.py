@@ -153,11 +153,11 @@ def await_listener(port: int) -> None:
 
 @contextmanager
 def serving(
-    binary: str, transport: str, version: str, idle_tools: int = 0, allow_replay: bool = False
+    binary: str, transport: str, version: str, idle_tools: int = 0, stateless: bool = False
 ) -> Iterator[Client]:
     env = os.environ | {"IDLE": str(idle_tools)}
-    if allow_replay:
-        env["ALLOW_REPLAY"] = "1"
+    if stateless:
+        env["STATELESS"] = "1"
     with ExitStack() as stack:
 
         def start(stdin: int, stdout: int) -> "subprocess.Popen[bytes]":

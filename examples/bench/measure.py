@@ -70,9 +70,15 @@ def servers(_short: bool) -> None:
 
 
 def microseconds_per_flow(
-    package: str, transport: str, version: str, tool: str, flows: int, idle_tools: int = 0
+    package: str,
+    transport: str,
+    version: str,
+    tool: str,
+    flows: int,
+    idle_tools: int = 0,
+    stateless: bool = False,
 ) -> float:
-    with serving(release(package), transport, version, idle_tools) as client:
+    with serving(release(package), transport, version, idle_tools, stateless) as client:
         client.confirm(tool, 100)
         start = client.cpu_seconds()
         client.confirm(tool, flows)
@@ -84,9 +90,14 @@ def calls(short: bool) -> None:
     for kind, tool in TOOLS.items():
         for transport in TRANSPORTS:
             for version in [NEW, OLD]:
+                by_hand, elicit = (
+                    partial(microseconds_per_flow, package, transport, version, tool, flows)
+                    for package in SERVERS.values()
+                )
                 subjects: Subjects = {
-                    name: partial(microseconds_per_flow, package, transport, version, tool, flows)
-                    for name, package in SERVERS.items()
+                    "by hand": by_hand,
+                    "elicit": elicit,
+                    "elicit, stateless": partial(elicit, stateless=True),
                 }
                 title = f"Server CPU per confirmation: {kind}, {transport}, {version}"
                 compare(title, "us", runs, subjects)
@@ -105,7 +116,7 @@ def memory(short: bool) -> None:
     binaries = {f"{name}, with HTTP": release(package) for name, package in SERVERS.items()}
     binaries["elicit, default features"] = release(SERVERS["elicit"], http=False)
     for name, binary in binaries.items():
-        with serving(binary, "pipes", NEW, allow_replay=True) as client:
+        with serving(binary, "pipes", NEW, stateless=True) as client:
             peaks = []
             for total in totals:
                 client.confirm("delete_project", total - client.flows)

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use axum::Router;
 use axum::routing::{MethodRouter, get};
-use http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_TYPE};
+use http::header::CONTENT_TYPE;
 use serde_json::json;
+use tower_http::cors::CorsLayer;
 
 use super::OAuth;
 use super::url::Url;
@@ -40,17 +41,14 @@ pub(super) fn routes(
         document["scopes_supported"] = json!(scopes);
     }
     // It is public, and a client in a browser reads it from another origin.
-    let headers = [
-        (CONTENT_TYPE, "application/json"),
-        (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
-    ];
-    let document = get((headers, document.to_string()));
+    let headers = [(CONTENT_TYPE, "application/json")];
+    let document = get((headers, document.to_string())).layer(CorsLayer::permissive());
 
     let mut router = Router::new().route(WELL_KNOWN, document.clone());
     if !resource.path().is_empty() {
         router = router.route(&format!("{WELL_KNOWN}{}", resource.path()), document);
         if resource.path() != PATH {
-            router = router.route(resource.full_path(), endpoint);
+            router = router.route_service(resource.full_path(), endpoint);
         }
     }
     router

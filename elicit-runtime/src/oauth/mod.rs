@@ -189,7 +189,7 @@ impl Server {
     /// Lets in only the HTTP requests with an access token, and tells clients where to get one.
     ///
     /// The actor's id is the token's `sub`, and its [scope](Actor::in_scope) is the issuer. A tool
-    /// can take the [`Claims`] as a context. The resource's host is added to the allowed hosts.
+    /// can take the [`Claims`] as a context. The resource's host and origin are allowed.
     /// Use this in place of [`actor`](Self::actor).
     pub fn oauth(mut self, mut oauth: OAuth) -> Self {
         if !self.choose_sign_in("oauth") {
@@ -198,7 +198,10 @@ impl Server {
         self.problems.append(&mut oauth.problems);
         match oauth.checked() {
             Ok(resource_server) => {
-                self = self.allow_host(resource_server.resource.host());
+                let resource = &resource_server.resource;
+                self = self
+                    .allow_host(resource.host())
+                    .allow_origin(resource.at(""));
                 self.protocol.http.access.authenticator = Some(Box::new(resource_server));
             }
             Err(problem) => self.problems.push(format!("`oauth`: {problem}")),

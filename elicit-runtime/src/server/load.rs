@@ -26,11 +26,28 @@ pub(crate) struct Load {
 
 #[derive(Default)]
 struct Usage {
-    bytes: usize,
-    calls: usize,
-    calls_by_actor: HashMap<Actor, usize>,
+    total: Held,
+    /// It has no entry for an actor who holds nothing.
+    by_actor: HashMap<Actor, Held>,
     /// For each actor, one for new calls and one for answers, with the time of its last use.
     buckets: HashMap<(Option<Actor>, bool), (Ratelimiter, Instant)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Held {
+    bytes: usize,
+    calls: usize,
+}
+
+/// What a request counts as.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// It runs an author's code.
+    Call,
+    /// It goes on with a flow that has begun.
+    Answer,
+    /// It is a list or a handshake, for example, and only its bytes count.
+    Other,
 }
 
 /// Why a request is not served now, though it may be later.
@@ -38,6 +55,11 @@ pub(crate) enum Overload {
     Calls(usize),
     ActorCalls(usize),
     Bytes(usize),
+    ActorBytes(usize),
+    #[cfg(feature = "http")]
+    Sessions(usize),
+    #[cfg(feature = "http")]
+    ActorSessions(usize),
     /// With the time until the next call is allowed.
     Rate(Rate, Duration),
 }
@@ -45,8 +67,7 @@ pub(crate) enum Overload {
 /// One request's share of the load, which it gives back when it is dropped.
 pub(crate) struct Permit {
     load: Arc<Load>,
-    bytes: usize,
-    is_call: bool,
+    held: Held,
     actor: Option<Actor>,
 }
 
@@ -64,86 +85,105 @@ impl Load {
     pub(crate) fn permit(self: &Arc<Self>, actor: Option<&Actor>) -> Permit {
         Permit {
             load: Arc::clone(self),
-            bytes: 0,
-            is_call: false,
+            held: Held::default(),
             actor: actor.cloned(),
         }
     }
 }
 
+/// One actor's part of a limit.
+pub(crate) fn share(limit: usize) -> usize {
+    limit.div_ceil(4)
+}
+
 impl Permit {
-    /// Changes the bytes that this request holds.
-    pub(crate) fn hold(&mut self, bytes: usize, is_answer: bool) -> Result<(), Overload> {
-        let limit = self.load.limits.bytes_in_flight;
-        let mut usage = locked(&self.load.usage);
-        let others = usage.bytes - self.bytes;
-        // A request that is alone is bounded by `request_bytes`, which may be the larger limit.
-        if bytes > self.bytes && others > 0 && others + bytes > allowance(limit, is_answer) {
-            return Err(Overload::Bytes(limit));
-        }
-        (usage.bytes, self.bytes) = (others + bytes, bytes);
-        Ok(())
+    /// Counts a request that has been read whole.
+    pub(crate) fn take(&mut self, purpose: Purpose, bytes: usize) -> Result<(), Overload> {
+        let calls = usize::from(purpose != Purpose::Other);
+        self.change(Held { bytes, calls }, purpose == Purpose::Answer)
     }
 
-    /// Counts this request as a call.
-    pub(crate) fn begin_call(&mut self, is_answer: bool) -> Result<(), Overload> {
-        let Load {
-            limits,
-            rate,
-            usage,
-        } = &*self.load;
-        let usage = &mut *locked(usage);
-        let share = limits.calls.div_ceil(4);
-        let own = self
-            .actor
-            .as_ref()
-            .and_then(|actor| usage.calls_by_actor.get(actor));
-        if own.is_some_and(|&own| own >= allowance(share, is_answer)) {
-            return Err(Overload::ActorCalls(share));
+    /// Changes the bytes of a body that is still being read.
+    #[cfg(feature = "http")]
+    pub(crate) fn hold(&mut self, bytes: usize, is_answer: bool) -> Result<(), Overload> {
+        self.change(Held { bytes, calls: 0 }, is_answer)
+    }
+
+    fn change(&mut self, wanted: Held, is_answer: bool) -> Result<(), Overload> {
+        if wanted == self.held {
+            return Ok(());
         }
-        if usage.calls >= allowance(limits.calls, is_answer) {
-            return Err(Overload::Calls(limits.calls));
-        }
-        if let Some(rate @ (calls, per)) = *rate {
-            let rounds = if is_answer {
-                limits.rounds.max(1) as u64
-            } else {
-                1
+        let limits = &self.load.limits;
+        let usage = &mut *locked(&self.load.usage);
+        let own = self.actor.as_ref().and_then(|it| usage.by_actor.get(it));
+        let own = own.copied();
+        let allowance = |limit: usize| limit.saturating_mul(if is_answer { 2 } else { 1 });
+
+        if wanted.bytes > self.held.bytes {
+            // A request that is alone is bounded by `request_bytes`, which may be the larger limit.
+            let passes = |all: Held, limit| {
+                let others = all.bytes - self.held.bytes;
+                others > 0 && others + wanted.bytes > allowance(limit)
             };
-            let tokens = u64::from(calls).saturating_mul(rounds);
-            let wait = usage.take_token((self.actor.clone(), is_answer), tokens, per);
-            wait.map_err(|wait| Overload::Rate(rate, wait))?;
+            if own.is_some_and(|own| passes(own, share(limits.bytes_in_flight))) {
+                return Err(Overload::ActorBytes(share(limits.bytes_in_flight)));
+            }
+            if passes(usage.total, limits.bytes_in_flight) {
+                return Err(Overload::Bytes(limits.bytes_in_flight));
+            }
         }
-        self.is_call = true;
-        usage.calls += 1;
-        if let Some(actor) = &self.actor {
-            *usage.calls_by_actor.entry(actor.clone()).or_default() += 1;
+        if wanted.calls > self.held.calls {
+            if own.is_some_and(|own| own.calls >= allowance(share(limits.calls))) {
+                return Err(Overload::ActorCalls(share(limits.calls)));
+            }
+            if usage.total.calls >= allowance(limits.calls) {
+                return Err(Overload::Calls(limits.calls));
+            }
+            if let Some(rate @ (calls, per)) = self.load.rate {
+                let rounds = if is_answer { limits.rounds.max(1) } else { 1 };
+                let tokens = u64::from(calls).saturating_mul(rounds as u64);
+                let wait = usage.take_token((self.actor.clone(), is_answer), tokens, per);
+                wait.map_err(|wait| Overload::Rate(rate, wait))?;
+            }
         }
+        usage.replace(self.actor.as_ref(), self.held, wanted);
+        self.held = wanted;
         Ok(())
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        let usage = &mut *locked(&self.load.usage);
-        usage.bytes -= self.bytes;
-        usage.calls -= usize::from(self.is_call);
-        if let Some(actor) = self.actor.as_ref().filter(|_| self.is_call)
-            && let Some(own) = usage.calls_by_actor.get_mut(actor)
-        {
-            *own -= 1;
-            if *own == 0 {
-                usage.calls_by_actor.remove(actor);
-            }
-        }
+        // To hold less is never refused.
+        _ = self.change(Held::default(), false);
     }
 }
 
-fn allowance(limit: usize, is_answer: bool) -> usize {
-    limit.saturating_mul(1 + usize::from(is_answer))
+impl Held {
+    fn replace(&mut self, old: Self, new: Self) {
+        self.bytes = self.bytes - old.bytes + new.bytes;
+        self.calls = self.calls - old.calls + new.calls;
+    }
 }
 
 impl Usage {
+    /// Notes that a request holds `new` in place of `old`.
+    fn replace(&mut self, actor: Option<&Actor>, old: Held, new: Held) {
+        self.total.replace(old, new);
+        let Some(actor) = actor else {
+            return;
+        };
+        match self.by_actor.get_mut(actor) {
+            Some(own) => {
+                own.replace(old, new);
+                if *own == Held::default() {
+                    self.by_actor.remove(actor);
+                }
+            }
+            None => _ = self.by_actor.insert(actor.clone(), new),
+        }
+    }
+
     /// Fails with the time until there is one.
     fn take_token(
         &mut self,
@@ -175,7 +215,7 @@ impl Overload {
     pub(crate) fn retry_after(&self) -> u64 {
         match self {
             Self::Rate(_, wait) => wait.as_secs_f64().ceil() as u64,
-            Self::Calls(_) | Self::ActorCalls(_) | Self::Bytes(_) => 1,
+            _ => 1,
         }
     }
 }
@@ -191,6 +231,17 @@ impl From<Overload> for ErrorData {
             }
             Overload::Bytes(bytes) => {
                 format!("the server is at its limit of {bytes} bytes in flight")
+            }
+            Overload::ActorBytes(bytes) => {
+                format!("you are at the limit of {bytes} bytes in flight for one actor")
+            }
+            #[cfg(feature = "http")]
+            Overload::Sessions(sessions) => {
+                format!("the server is at its limit of {sessions} sessions, and none can be closed")
+            }
+            #[cfg(feature = "http")]
+            Overload::ActorSessions(sessions) => {
+                format!("you are at the limit of {sessions} busy sessions for one actor")
             }
             Overload::Rate((calls, per), _) => format!(
                 "you are at the rate limit of {calls} calls in {}",

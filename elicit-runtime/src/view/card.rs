@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResult, ClientCapabilities, ContentBlock, ErrorData,
+    CallToolRequestParams, CallToolResult, ClientCapabilities, ContentBlock, ErrorData, Extensions,
     InputResponses, ResourceContents, Tool as Listing,
 };
 use serde::Deserialize;
@@ -21,7 +21,7 @@ use crate::call::request::Request;
 use crate::call::response::{Asking, Response};
 use crate::call::tool::{Output, Tool};
 use crate::server::builder::Server;
-use crate::server::catalog::{Served, Tools};
+use crate::server::catalog::Tools;
 use crate::server::protocol::carriers::{CARD_TOOL, CardHook, CarrierHook, Finish, Resumed};
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::live::ReturnChannel;
@@ -84,21 +84,23 @@ struct CardCall {
     direct: bool,
 }
 
-fn shows_cards(declared: Option<ClientCapabilities>) -> bool {
-    let extensions = declared.and_then(|declared| declared.extensions);
-    let Some(settings) = extensions.as_ref().and_then(|all| all.get(EXTENSION)) else {
-        return false;
-    };
-    match settings.get("mimeTypes") {
-        Some(Value::Array(types)) => types.contains(&MIME_TYPE.into()),
-        Some(_) => false,
-        None => true,
-    }
-}
-
 impl CardHook for Cards {
-    fn is_shown(&self, declared: Option<ClientCapabilities>) -> bool {
-        shows_cards(declared)
+    fn is_shown(&self, declared: &ClientCapabilities) -> bool {
+        let extensions = declared.extensions.as_ref();
+        let Some(settings) = extensions.and_then(|all| all.get(EXTENSION)) else {
+            return false;
+        };
+        match settings.get("mimeTypes") {
+            Some(Value::Array(types)) => types.contains(&MIME_TYPE.into()),
+            Some(_) => false,
+            None => true,
+        }
+    }
+
+    #[cfg(feature = "http")]
+    fn is_from_card(&self, context: &Context) -> bool {
+        let call: Option<&CardCall> = context.extensions.get();
+        call.is_some_and(|call| !call.direct)
     }
 
     fn flow_to_report<'a>(&self, context: &'a Context) -> Option<&'a str> {
@@ -119,14 +121,10 @@ impl CardHook for Cards {
         })
     }
 
-    fn amend_list(
-        &self,
-        tools: &Tools,
-        list: &mut Vec<Listing>,
-        declared: Option<ClientCapabilities>,
-    ) {
+    fn amend_list(&self, tools: &Tools, list: &mut Vec<Listing>, shows_cards: bool) {
         let mut asking = HashSet::new();
-        for Served { tool, .. } in &tools.catalog.served {
+        for served in &tools.catalog.served {
+            let tool = &served.tool;
             if tool.may_ask() && !tool.page_only {
                 asking.insert(tool.name());
                 if let Some(meta_tool) = &tool.meta_tool {
@@ -139,7 +137,7 @@ impl CardHook for Cards {
                 announce(listing);
             }
         }
-        if shows_cards(declared) {
+        if shows_cards {
             list.push(own_listing());
         }
     }
@@ -147,12 +145,9 @@ impl CardHook for Cards {
     fn redirect(
         &self,
         params: &mut CallToolRequestParams,
-        context: &mut Context,
+        extensions: &mut Extensions,
         keys: &KeyRing,
     ) -> Result<(), ErrorData> {
-        if !shows_cards(context.client_capabilities()) {
-            return Ok(());
-        }
         let arguments = Value::Object(params.arguments.clone().unwrap_or_default());
         let mut call = CardCall {
             tool: params.name.to_string(),
@@ -179,7 +174,7 @@ impl CardHook for Cards {
         } else {
             call.arguments = arguments;
         }
-        context.extensions.insert(call);
+        extensions.insert(call);
         Ok(())
     }
 }

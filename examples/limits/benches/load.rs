@@ -28,7 +28,7 @@ const MEGABYTE: usize = 1_000_000;
 /// A name, what the shell does before it starts the server, and the load, which gives a remark.
 type Load = (&'static str, &'static str, fn(&Process, &Client) -> String);
 
-const LOADS: [Load; 9] = [
+const LOADS: [Load; 10] = [
     (
         "300 slow calls of 1 MB, each connection dropped",
         "true",
@@ -115,6 +115,17 @@ const LOADS: [Load; 9] = [
         }
         "all were delivered".to_owned()
     }),
+    (
+        "40 results of 6 MB that nobody reads",
+        "true",
+        |server, client| {
+            // A result has its text twice.
+            let params = json!({"name": "fill", "arguments": {"bytes": 3 * MEGABYTE}});
+            let _unread = Vec::from_iter((0..40).map(|_| client.call(params.clone())));
+            sleep(Duration::from_secs(35));
+            format!("{} MiB after 35 s", memory_kib(server, "VmRSS:") / 1024)
+        },
+    ),
 ];
 
 fn hold(millis: u64, bytes: usize) -> Value {

@@ -1,10 +1,8 @@
 //! Puts the server together, and serves it over stdio or HTTP.
 
 use std::net::IpAddr;
-use std::time::Duration;
 
 use axum::http::Uri;
-use axum::serve::ListenerExt;
 use elicit_runtime::{Event, MemoryStore, OAuth, Server};
 use tokio::net::TcpListener;
 
@@ -92,17 +90,9 @@ pub async fn http(config: Config, address: &str) -> Result<(), Failure> {
         }
         None => server.actor(move |request| tokens.sender(Some(request)).map(|user| user.actor())),
     };
-    let (closing, stopped) = (server.stopped(), server.stopped());
-    let mcp = server.allow_host(host).on_event(log).into_router()?;
-
+    let server = server.allow_host(host).on_event(log).routes(pages.router());
     eprintln!("serving http://{address}/mcp");
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    let serving = axum::serve(listener, pages.router().merge(mcp));
-    let serving = tokio::spawn(serving.with_graceful_shutdown(closing).into_future());
-    stopped.await;
-    // The last responses get a moment to go out, but no client can keep the process alive.
-    _ = tokio::time::timeout(Duration::from_secs(2), serving).await;
-    Ok(())
+    Ok(server.serve_listener(listener).await?)
 }
 
 fn is_loopback(host: &str) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
-use elicit_runtime::{ElicitError, Elicitation, Interview, Server, elicit};
+use elicit_runtime::{Actor, ElicitError, Elicitation, Interview, Server, elicit};
 
 /// How should the job run?
 #[elicit]
@@ -153,9 +153,23 @@ fn charges(settle: bool) -> u32 {
 
 #[tokio::main]
 async fn main() -> Result<(), elicit_runtime::Error> {
-    let mut server = Server::new("gallery").module(module_path!());
+    let mut server = Server::new("gallery")
+        .module(module_path!())
+        .cards()
+        .local_pages();
     if std::env::args().any(|argument| argument == "hurried") {
         server = server.approval_lifetime(Duration::from_secs(1));
     }
-    server.cards().local_pages().serve_stdio().await
+    if let [_, mode, address, origin] = &Vec::from_iter(std::env::args())[..]
+        && mode == "http"
+    {
+        let server = server.random_key().allow_origin(origin).actor(|request| {
+            match request.headers.get("authorization") {
+                Some(token) if token == "Bearer ada" => Ok(Actor::new("ada")),
+                _ => Err("Send Ada's token."),
+            }
+        });
+        return server.serve_http(address).await;
+    }
+    server.serve_stdio().await
 }

@@ -5,6 +5,8 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rmcp::model::ProtocolVersion;
+
 use super::Server;
 use crate::call::continuation::{Key, KeyRing};
 use crate::call::flow::{Claims, MemoryStore};
@@ -48,6 +50,13 @@ impl Server {
         {
             let problem = "`rate_limit` needs at least one call, in a period above zero";
             problems.push(problem.to_owned());
+        }
+        if let Some(fallback) = &self.protocol.fallback {
+            let known = ProtocolVersion::KNOWN_VERSIONS;
+            if !fallback.versions().iter().any(|one| known.contains(one)) {
+                let problem = "the fallback's `supported_protocol_versions` has no version that elicit speaks";
+                problems.push(problem.to_owned());
+            }
         }
         let keys = self.key_ring(&mut problems)?;
         // A tool that has failed its audit may have no schema to list.

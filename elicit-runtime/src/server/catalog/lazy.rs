@@ -26,7 +26,7 @@ const USAGE: &str = "Call this without arguments to see its tools and their sche
 /// A meta-tool, with those of its tools that one caller may use. There is at least one.
 pub(crate) struct Lazy<'a> {
     meta_tool: &'a MetaTool,
-    members: Vec<&'a Served>,
+    members: Vec<&'a Arc<Served>>,
 }
 
 /// The meta-tools that an older session has called, or `None` where no session has begun.
@@ -77,7 +77,7 @@ pub(crate) fn problems(tools: &BTreeMap<(ToolKind, String), Tool>) -> BTreeSet<S
 
 /// What `tools/list` gives for these tools, in the order of the names.
 pub(crate) fn listing<'a>(
-    served: impl Iterator<Item = &'a Served>,
+    served: impl Iterator<Item = &'a Arc<Served>>,
     opened: &BTreeSet<String>,
 ) -> Vec<rmcp::model::Tool> {
     let (mut list, mut lazies) = (Vec::new(), BTreeMap::new());
@@ -104,7 +104,7 @@ impl Tools {
         if self.get(name).is_some() {
             return None;
         }
-        let is_member = |served: &&Served| {
+        let is_member = |served: &&Arc<Served>| {
             (served.tool.meta_tool.as_ref()).is_some_and(|meta_tool| meta_tool.name == name)
         };
         let members: Vec<_> = self.visible(caller).filter(is_member).collect();
@@ -125,7 +125,7 @@ impl<'a> Lazy<'a> {
         &self,
         arguments: &mut Map<String, Value>,
         settings: &ServerSettings,
-    ) -> Result<&'a Served, Box<CallToolResult>> {
+    ) -> Result<&'a Arc<Served>, Box<CallToolResult>> {
         let refusal = |text| {
             Box::new(wire::error(format!(
                 "This request ran nothing. {text} {USAGE}"
@@ -149,7 +149,7 @@ impl<'a> Lazy<'a> {
     }
 
     /// The prefix may be left out where it is the meta-tool's own name.
-    fn member(&self, name: &str) -> Result<&'a Served, String> {
+    fn member(&self, name: &str) -> Result<&'a Arc<Served>, String> {
         let named = |name: &str| self.members.iter().find(|one| one.tool.name() == name);
         let prefixed = format!("{}__{name}", self.meta_tool.name);
         let found = named(name).or_else(|| named(&prefixed));

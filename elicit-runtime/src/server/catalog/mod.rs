@@ -10,7 +10,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
-use rmcp::model::{CallToolResult, ErrorData, Icon, MetaObject, ToolAnnotations};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResult, Extensions, Icon, MetaObject, ToolAnnotations,
+};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
@@ -23,7 +25,9 @@ use crate::call::runtime::Runtime;
 use crate::call::tool::{Tool, ToolKind};
 use crate::server::builder::ProtocolSettings;
 use crate::server::load::Load;
+use crate::server::protocol::capability::ClientFacts;
 use crate::server::protocol::clients::Clients;
+use crate::server::protocol::target::{CallParams, Target};
 use crate::server::protocol::wire;
 #[cfg(feature = "http")]
 use crate::server::transport::http::params::ParamHeaders;
@@ -44,7 +48,7 @@ pub struct Tools {
 pub(crate) struct Catalog {
     pub(crate) protocol: ProtocolSettings,
     /// In the order of their names.
-    pub(crate) served: Vec<Served>,
+    pub(crate) served: Vec<Arc<Served>>,
     by_name: HashMap<String, usize>,
     pub(crate) content: Content,
     pub(crate) load: Arc<Load>,
@@ -115,7 +119,7 @@ impl Tools {
                 load: Load::new(runtime.settings.limits, protocol.rate),
                 clients: Clients::default(),
                 protocol,
-                served,
+                served: served.into_iter().map(Arc::new).collect(),
                 by_name,
                 content,
             }),
@@ -150,7 +154,7 @@ impl Tools {
     /// The tools as `tools/list` gives them, in the order of their names.
     pub fn list(&self) -> Vec<rmcp::model::Tool> {
         let list = lazy::listing(self.visible(&self.caller), &BTreeSet::new());
-        self.with_cards(list, None)
+        self.with_cards(list, false)
     }
 
     /// Calls a tool without a connection. There is nobody to ask, so what needs an answer does
@@ -158,21 +162,28 @@ impl Tools {
     ///
     /// No connection sees the handles or the recording of these calls, unless both have the same actor.
     pub async fn call(&self, name: &str, arguments: Value) -> CallToolResult {
-        let mut arguments = match arguments {
+        let arguments = match arguments {
             Value::Object(arguments) => arguments,
             Value::Null => serde_json::Map::new(),
             _ => return wire::error("The arguments must be a JSON object.".to_owned()),
         };
-        let served = match self.lazy(name, &self.caller) {
-            Some(lazy) => lazy.route(&mut arguments, &self.runtime.settings),
-            None => self
-                .find(name, &self.caller)
-                .map_err(|error| wire::error(error.message.into_owned()).into()),
+        let mut params = CallToolRequestParams::new(name.to_owned()).with_arguments(arguments);
+        let target = self.resolve(
+            CallParams::Tool(&mut params),
+            &self.caller,
+            &ClientFacts::default(),
+            &mut Extensions::new(),
+        );
+        let served = match target {
+            Ok(Target::Tool(served) | Target::Lazy(Ok(served))) => served,
+            Ok(Target::Lazy(Err(answer))) => return *answer,
+            // A fallback can be called only on a connection.
+            _ => {
+                let error = self.not_found(ToolKind::Tool, name, &self.caller);
+                return wire::error(error.message.into_owned());
+            }
         };
-        let served = match served {
-            Ok(served) => served,
-            Err(answer) => return *answer,
-        };
+        let arguments = params.arguments.unwrap_or_default();
         let request = self.request(&served.tool, self.caller.clone(), arguments);
         let response = request.serve(None, Replies::new()).await;
         wire::result(response, &served.tool, served.wrapped)
@@ -202,26 +213,18 @@ impl Tools {
         }
     }
 
-    pub(crate) fn visible(&self, caller: &Caller) -> impl Iterator<Item = &Served> {
-        self.catalog
-            .served
-            .iter()
-            .filter(move |served| self.allows(served, caller))
+    pub(crate) fn visible(&self, caller: &Caller) -> impl Iterator<Item = &Arc<Served>> {
+        let all = self.catalog.served.iter();
+        all.filter(move |served| self.allows(&served.tool, caller))
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Served> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Arc<Served>> {
         self.catalog.served.get(*self.catalog.by_name.get(name)?)
     }
 
-    /// A tool that the filter hides gets the same error as one that does not exist.
-    pub(crate) fn find(&self, name: &str, caller: &Caller) -> Result<&Served, ErrorData> {
-        self.get(name)
-            .filter(|served| self.allows(served, caller))
-            .ok_or_else(|| self.not_found(ToolKind::Tool, name, caller))
-    }
-
-    pub(crate) fn allows(&self, served: &Served, caller: &Caller) -> bool {
-        self.runtime.settings.allows(caller, &served.tool.info)
+    /// Whether the filter shows a function to a caller.
+    pub(crate) fn allows(&self, tool: &Tool, caller: &Caller) -> bool {
+        self.runtime.settings.allows(caller, &tool.info)
     }
 }
 

@@ -1,5 +1,7 @@
 //! rmcp's `ServerHandler` as a trait object.
 
+use std::borrow::Cow;
+
 use futures_util::future::BoxFuture;
 use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler, model};
@@ -59,6 +61,7 @@ macro_rules! erase {
         #[expect(deprecated, reason = "an existing server may still offer logging")]
         pub(crate) trait Handler: Send + Sync {
             fn get_info(&self) -> model::ServerConfig;
+            fn versions(&self) -> Cow<'static, [model::ProtocolVersion]>;
             fn get_tool(&self, name: &str) -> Option<model::Tool>;
             fn accepts(&self, requested: &model::SubscriptionFilter) -> Option<model::SubscriptionFilter>;
             $(fn $method(&self, $($param: $type),*) -> BoxFuture<'_, $output>;)*
@@ -68,6 +71,7 @@ macro_rules! erase {
         #[expect(deprecated, reason = "an existing server may still offer logging and subscriptions")]
         impl<H: ServerHandler> Handler for Erased<H> {
             fn get_info(&self) -> model::ServerConfig { self.0.get_info() }
+            fn versions(&self) -> Cow<'static, [model::ProtocolVersion]> { self.0.supported_protocol_versions() }
             fn get_tool(&self, name: &str) -> Option<model::Tool> { self.0.get_tool(name) }
             fn accepts(&self, requested: &model::SubscriptionFilter) -> Option<model::SubscriptionFilter> {
                 self.0.accepted_subscription_filter(requested)

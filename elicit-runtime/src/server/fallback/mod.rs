@@ -16,10 +16,10 @@ use crate::call::tool::{ToolInfo, ToolKind};
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 use crate::server::catalog::uri_template::UriTemplate;
+use crate::server::protocol::admission::Admission;
 use crate::server::protocol::carriers::CARD_TOOL;
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::lists::Item;
-use crate::server::protocol::live::ReturnChannel;
 
 /// The most pages of a list that are read for the filter, in case its cursors never end.
 const PAGES: usize = 1000;
@@ -54,15 +54,6 @@ struct Nothing;
 
 impl ServerHandler for Nothing {}
 
-/// Gives the fallback what its own transport would have, and the caller.
-pub(crate) fn introduce(caller: &Caller, context: &mut Context) {
-    #[cfg(feature = "http")]
-    if let Some(request) = caller.http() {
-        context.extensions.insert(request.clone());
-    }
-    context.extensions.insert(caller.clone());
-}
-
 impl Tools {
     pub(crate) fn fallback(&self) -> &dyn Handler {
         self.catalog
@@ -72,17 +63,14 @@ impl Tools {
             .unwrap_or(&Erased(Nothing))
     }
 
-    /// The fallback, if the tool, prompt or resource under `key` is its to serve to this caller.
+    /// The fallback, if the filter lets this caller have its tool, prompt or resource under `key`.
     pub(crate) async fn fallback_for(
         &self,
         kind: ToolKind,
         key: &str,
         caller: &Caller,
-        context: &mut Context,
+        context: &Context,
     ) -> Result<&dyn Handler, ErrorData> {
-        self.check_offered(kind)?;
-        let is_theirs = self.catalog.protocol.fallback.is_some() && !self.declares(kind, key);
-        introduce(caller, context);
         let named = |listed: Vec<ToolInfo>| match listed.iter().find(|info| info.name == key) {
             Some(info) => self.shows(info, caller),
             // The handler may take a name that it does not list for any that it does.
@@ -93,14 +81,14 @@ impl Tools {
             }
         };
         let is_shown = match kind {
-            _ if !is_theirs => false,
             ToolKind::Tool => named(self.listed::<Tool>(context).await?),
             ToolKind::Prompt => named(self.listed::<Prompt>(context).await?),
             ToolKind::Resource => self.uri_filter(caller, context).await?(key),
         };
-        is_shown
-            .then(|| self.fallback())
-            .ok_or_else(|| self.not_found(kind, key, caller))
+        if !is_shown {
+            return Err(self.not_found(kind, key, caller));
+        }
+        Ok(self.fallback())
     }
 
     /// Admits a request that only the fallback has a method for, and which is about these URIs.
@@ -108,16 +96,16 @@ impl Tools {
         &self,
         uris: &[String],
         context: &mut Context,
-    ) -> Result<(Caller, ReturnChannel), ErrorData> {
-        let (caller, channel) = self.identify(context).await?;
-        introduce(&caller, context);
+    ) -> Result<Admission, ErrorData> {
+        let admission = self.admission(None, context).await?;
+        let caller = &admission.caller;
         if self.catalog.protocol.fallback.is_some() && !uris.is_empty() {
-            let is_shown = self.uri_filter(&caller, context).await?;
+            let is_shown = self.uri_filter(caller, context).await?;
             if let Some(hidden) = uris.iter().find(|uri| !is_shown(uri)) {
-                return Err(self.not_found(ToolKind::Resource, hidden, &caller));
+                return Err(self.not_found(ToolKind::Resource, hidden, caller));
             }
         }
-        Ok((caller, channel))
+        Ok(admission)
     }
 
     pub(crate) async fn serve_subscription(
@@ -126,14 +114,16 @@ impl Tools {
     ) -> Result<(), ErrorData> {
         let uris = subscription.accepted().resource_subscriptions.clone();
         let mut context = subscription.request_context().clone();
-        let (_, channel) = self
+        let admission = self
             .hand_over(&uris.unwrap_or_default(), &mut context)
             .await?;
-        // It would otherwise hold a shutdown up for as long as it may.
-        let listening = channel
-            .lost
-            .run_until_cancelled(self.fallback().listen(subscription));
-        listening.await.unwrap_or(Ok(()))
+        // A fallback that does not end by itself would outlive its client, and hold a shutdown up.
+        tokio::select! {
+            biased;
+            result = self.fallback().listen(subscription) => result,
+            () = context.ct.cancelled() => Ok(()),
+            () = admission.channel.lost.cancelled() => Ok(()),
+        }
     }
 
     pub(crate) async fn serve_skills(
@@ -141,8 +131,8 @@ impl Tools {
         params: Option<PaginatedRequestParams>,
         mut context: Context,
     ) -> Result<ListSkillsResult, ErrorData> {
-        let (caller, _channel) = self.hand_over(&[], &mut context).await?;
-        let is_shown = self.uri_filter(&caller, &context).await?;
+        let admission = self.admission(None, &mut context).await?;
+        let is_shown = self.uri_filter(&admission.caller, &context).await?;
         let mut list = self.fallback().list_skills(params, context).await?;
         list.skills.retain(|skill| is_shown(&skill.uri));
         Ok(list
@@ -155,10 +145,10 @@ impl Tools {
         params: ReadResourceDirectoryRequestParams,
         mut context: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let (caller, _channel) = self
+        let admission = self
             .hand_over(std::slice::from_ref(&params.uri), &mut context)
             .await?;
-        let is_shown = self.uri_filter(&caller, &context).await?;
+        let is_shown = self.uri_filter(&admission.caller, &context).await?;
         let mut list = self
             .fallback()
             .read_resource_directory(params, context)

@@ -2,7 +2,6 @@
 
 use rmcp::model::{ElicitationCapability, ProtocolVersion};
 
-use super::handler::Context;
 use crate::call::ask::Abilities;
 use crate::call::decision::Inability;
 
@@ -21,16 +20,12 @@ pub(crate) enum Era {
 }
 
 impl Era {
-    pub(crate) fn of_request(context: &Context) -> Self {
-        Self::of(context.protocol_version().as_ref())
-    }
-
-    pub(crate) fn of(version: Option<&ProtocolVersion>) -> Self {
+    pub(crate) fn of(version: &ProtocolVersion) -> Self {
         // Versions are dates, which compare as text.
-        match version.map(ProtocolVersion::as_str) {
-            Some(date) if date >= "2026-07-28" => Self::Rounds,
-            Some(date) if date >= "2025-11-25" => Self::LiveForms,
-            Some(date) if date >= "2025-06-18" => Self::EarlyForms,
+        match version.as_str() {
+            date if date >= "2026-07-28" => Self::Rounds,
+            date if date >= "2025-11-25" => Self::LiveForms,
+            date if date >= "2025-06-18" => Self::EarlyForms,
             _ => Self::NoForms,
         }
     }
@@ -41,6 +36,8 @@ impl Era {
 pub(crate) struct ClientFacts {
     pub(crate) era: Era,
     pub(super) modes: Option<ElicitationCapability>,
+    /// Whether it shows cards, and the server has them.
+    pub(crate) shows_cards: bool,
     pub(crate) opted_out: bool,
 }
 

@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResult, ClientCapabilities, ContentBlock, ErrorData, JsonObject,
-    ResourceContents,
+    CallToolRequestParams, CallToolResult, ClientCapabilities, ContentBlock, ErrorData, Extensions,
+    JsonObject, ResourceContents,
 };
 use serde_json::Value;
 
@@ -24,7 +24,7 @@ use crate::server::catalog::Tools;
 pub(crate) const CARD_TOOL: &str = "elicit_card";
 
 /// Whether a call of this tool goes on with a flow that a card has begun.
-pub(crate) fn is_card_answer(tool: &str, arguments: Option<&JsonObject>) -> bool {
+pub(super) fn is_card_answer(tool: &str, arguments: Option<&JsonObject>) -> bool {
     let has = |key| arguments.is_some_and(|it| it.get(key).is_some_and(Value::is_string));
     tool == CARD_TOOL && (has("ticket") || has("flow"))
 }
@@ -60,22 +60,21 @@ pub(crate) trait CarrierHook: Any + Send + Sync {
 
 pub(crate) trait CardHook: CarrierHook {
     /// Whether a client that has declared this shows cards.
-    fn is_shown(&self, declared: Option<ClientCapabilities>) -> bool;
+    fn is_shown(&self, declared: &ClientCapabilities) -> bool;
 
-    fn amend_list(
-        &self,
-        tools: &Tools,
-        list: &mut Vec<rmcp::model::Tool>,
-        declared: Option<ClientCapabilities>,
-    );
+    fn amend_list(&self, tools: &Tools, list: &mut Vec<rmcp::model::Tool>, shows_cards: bool);
 
-    /// Rewrites a call of [`CARD_TOOL`] as a call of the tool that is meant.
+    /// Rewrites a call of [`CARD_TOOL`] as a call of the tool that is meant, for a client that shows cards.
     fn redirect(
         &self,
         params: &mut CallToolRequestParams,
-        context: &mut Context,
+        extensions: &mut Extensions,
         keys: &KeyRing,
     ) -> Result<(), ErrorData>;
+
+    /// Whether the request is a call of [`CARD_TOOL`] that has been rewritten.
+    #[cfg(feature = "http")]
+    fn is_from_card(&self, context: &Context) -> bool;
 
     /// The id of a flow, if this request only asks whether it may tell the model how that ended.
     fn flow_to_report<'a>(&self, context: &'a Context) -> Option<&'a str>;
@@ -90,29 +89,23 @@ pub(crate) struct Carriers {
 }
 
 impl Tools {
-    /// A list of tools, with what cards add to it for a client that has declared this.
+    /// A list of tools, with what cards add to it.
     pub(crate) fn with_cards(
         &self,
         mut list: Vec<rmcp::model::Tool>,
-        declared: Option<ClientCapabilities>,
+        shows_cards: bool,
     ) -> Vec<rmcp::model::Tool> {
         if let Some(cards) = &self.catalog.protocol.carriers.cards {
-            cards.amend_list(self, &mut list, declared);
+            cards.amend_list(self, &mut list, shows_cards);
         }
         list
     }
 }
 
 impl Carriers {
-    /// Whether a card or a page can reach the person behind a client that has declared this.
-    pub(crate) fn reach(&self, caller: &Caller, declared: Option<ClientCapabilities>) -> bool {
-        if self.pages.is_some() && caller.remote.is_none() {
-            return true;
-        }
-        match &self.cards {
-            Some(cards) => cards.is_shown(declared),
-            None => false,
-        }
+    /// Whether a page can reach the person. A remote caller does not sit at this machine's browser.
+    pub(super) fn has_page_for(&self, caller: &Caller) -> bool {
+        self.pages.is_some() && caller.remote.is_none()
     }
 
     /// The carriers, in the order in which a request is offered to them.

@@ -2,16 +2,16 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
-use rmcp::model::{ErrorData, InitializeRequestParams};
+use rmcp::model::{ErrorData, InitializeRequestParams, RequestMetaObject};
 use rmcp::{Peer, RoleServer};
 
+use super::admission::Arrival;
 use super::capability::Era;
 use super::handler::Context;
-use super::live::ReturnChannel;
+use super::live::{ReplyPath, ReturnChannel};
 use crate::call::caller::Caller;
 use crate::lock::locked;
 use crate::server::catalog::Tools;
-use crate::server::load::Permit;
 
 /// Numbers the connections of an author's own transport, so that each has its own handles and recording.
 ///
@@ -48,36 +48,55 @@ impl Clients {
 }
 
 impl Tools {
-    /// The caller of a request, and the channel on which it can be asked. Hold that until the request ends.
-    pub(crate) async fn identify(
+    /// Fills in what the client has declared, in the request's `_meta` or else in its handshake.
+    pub(super) fn identify(
         &self,
-        context: &mut Context,
-    ) -> Result<(Caller, ReturnChannel), ErrorData> {
-        let era = Era::of_request(context);
-        let declared = context.client_capabilities();
-        let client = context.client_info().map(Arc::new);
-        let (mut caller, mut channel) = self.sender(context).await?;
+        caller: &mut Caller,
+        channel: &mut ReturnChannel,
+        meta: &RequestMetaObject,
+        handshake: Option<&InitializeRequestParams>,
+    ) {
+        let era = match (meta.protocol_version(), handshake) {
+            (Some(version), _) => Era::of(&version),
+            (None, Some(handshake)) => Era::of(&handshake.protocol_version),
+            (None, None) => Era::NoForms,
+        };
+        let mut declared = meta.client_capabilities();
+        let mut client = meta.client_info();
+        if let Some(handshake) = handshake
+            && era < Era::Rounds
+        {
+            declared.get_or_insert_with(|| handshake.capabilities.clone());
+            client.get_or_insert_with(|| handshake.client_info.clone());
+        }
+        let declared = declared.unwrap_or_default();
 
         let protocol = &self.catalog.protocol;
-        let live = self.asks_live(&caller, &channel);
-        channel.client.era = era;
-        channel.client.modes = declared.as_ref().and_then(|it| it.elicitation.clone());
-        let has_forms = channel.client.abilities(live).forms.is_ok();
-        caller.client = client;
-        caller.can_ask = has_forms || protocol.carriers.reach(&caller, declared);
-        channel.client.opted_out = protocol.opt_out.as_ref().is_some_and(|it| it(&caller));
-        caller.can_ask &= !channel.client.opted_out;
-        Ok((caller, channel))
+        let live = self.asks_live(caller, channel);
+        let facts = &mut channel.client;
+        facts.era = era;
+        if let Some(cards) = &protocol.carriers.cards {
+            facts.shows_cards = cards.is_shown(&declared);
+        }
+        facts.modes = declared.elicitation;
+        let has_forms = facts.abilities(live).forms.is_ok();
+        caller.client = client.map(Arc::new);
+        caller.can_ask = has_forms || facts.shows_cards || protocol.carriers.has_page_for(caller);
+        if let Some(opt_out) = &protocol.opt_out
+            && opt_out(caller)
+        {
+            facts.opted_out = true;
+            caller.can_ask = false;
+        }
     }
 
     /// Whether an older client may be asked while its request is open.
     pub(super) fn asks_live(&self, caller: &Caller, channel: &ReturnChannel) -> bool {
-        if channel.sessionless {
-            return false;
-        }
-        match self.catalog.protocol.live_forms {
-            Some(enabled) => enabled,
-            None => channel.is_ours() || !self.must_know_who_replies(caller),
+        match (channel.replies, self.catalog.protocol.live_forms) {
+            (ReplyPath::None, _) => false,
+            (_, Some(enabled)) => enabled,
+            (ReplyPath::Checked, None) => true,
+            (ReplyPath::Unchecked, None) => !self.must_know_who_replies(caller),
         }
     }
 
@@ -91,48 +110,43 @@ impl Tools {
         self.caller.actor.is_some() && caller.remote.is_some()
     }
 
-    async fn sender(&self, context: &mut Context) -> Result<(Caller, ReturnChannel), ErrorData> {
+    /// What can be known of a request that came on an author's transport.
+    pub(super) async fn arrival_on_own_transport(
+        &self,
+        context: &mut Context,
+    ) -> Result<Arrival, ErrorData> {
+        let handshake = context.peer.peer_info();
         let mut caller = self.caller.clone();
-        if let Some(channel) = context.extensions.remove() {
-            // The testing client has no HTTP transport, so its caller brings the request along.
-            #[cfg(feature = "http")]
-            if let Some(parts) = self.caller.http() {
-                context.extensions.insert(parts.clone());
-                if let Some((identified, _)) = self.identify_http(context).await? {
-                    caller = identified;
-                }
-            }
-            return Ok((caller, channel));
-        }
         #[cfg(feature = "http")]
-        if let Some(identified) = self.identify_http(context).await? {
-            return Ok(identified);
+        if let Some(request) = context.extensions.remove() {
+            caller = self.signed_in(request).await?;
         }
         // The author may still serve through rmcp's HTTP, which attaches a type that cannot be
         // named without the feature. So any extension but rmcp's `_meta` marks the caller as remote.
         #[cfg(not(feature = "http"))]
         {
-            context
-                .extensions
-                .remove::<rmcp::model::RequestMetaObject>();
-            caller.remote = (!context.extensions.is_empty()).then(|| Arc::new(()) as _);
+            context.extensions.remove::<RequestMetaObject>();
+            if !context.extensions.is_empty() {
+                caller.remote = Some(Arc::new(()));
+            }
         }
-        caller.connection = self.catalog.clients.number(&context.peer);
-        Ok((caller, ReturnChannel::default()))
-    }
-
-    /// Counts a call that came on an author's own transport. This crate's have counted theirs already.
-    pub(crate) fn admit_call(
-        &self,
-        caller: &Caller,
-        channel: &ReturnChannel,
-        is_answer: bool,
-    ) -> Result<Option<Permit>, ErrorData> {
-        if channel.is_ours() {
-            return Ok(None);
+        if caller.remote.is_none() {
+            caller.connection = self.catalog.clients.number(&context.peer);
         }
-        let mut permit = self.catalog.load.permit(caller.actor());
-        permit.begin_call(is_answer)?;
-        Ok(Some(permit))
+        let channel = ReturnChannel {
+            #[cfg(feature = "http")]
+            replies: match caller.http() {
+                Some(request) if !request.headers.contains_key("mcp-session-id") => ReplyPath::None,
+                _ => ReplyPath::Unchecked,
+            },
+            ..ReturnChannel::default()
+        };
+        Ok(Arrival {
+            permit: self.catalog.load.permit(caller.actor()),
+            bytes: 0,
+            caller,
+            handshake,
+            channel,
+        })
     }
 }

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use rmcp::model::{
     CacheScope, CompleteRequestParams, CompleteResult, CompletionInfo, ErrorCode, ErrorData,
     GetPromptRequestParams, GetPromptResponse, InputRequiredResult, ReadResourceRequestParams,
-    ReadResourceResponse, ReadResourceResult, Reference, ResourceContents,
+    ReadResourceResponse, ReadResourceResult, ResourceContents,
 };
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::admission::Admission;
 use super::capability::Era;
 use super::handler::Context;
+use super::target::{CallParams, Target, referenced};
 use super::wire;
 use crate::call::ask::Replies;
 use crate::call::caller::Caller;
@@ -31,16 +33,18 @@ impl Tools {
         mut params: GetPromptRequestParams,
         mut context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let (caller, channel) = self.identify(&mut context).await?;
-        let kind = ToolKind::Prompt;
+        let call = CallParams::Prompt(&params);
+        let Admission {
+            caller,
+            channel,
+            target,
+        } = self.admission(Some(call), &mut context).await?;
         let era = channel.client.era;
-        let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
-        let Some(tool) = self.catalog.content.named(kind, &params.name) else {
-            let fallback = self.fallback_for(kind, &params.name, &caller, &mut context);
+        let Target::Content(tool, _) = target else {
+            let fallback = self.fallback_for(ToolKind::Prompt, &params.name, &caller, &context);
             return fallback.await?.get_prompt(params, context).await;
         };
-        self.check_filter(tool, &params.name, &caller)?;
-        let request = self.request(tool, caller, params.arguments.take().unwrap_or_default());
+        let request = self.request(&tool, caller, params.arguments.take().unwrap_or_default());
         let resumed = (params.request_state, params.input_responses);
         let response = self.serve_rounds(request, resumed, &context, &channel);
         Ok(match self.outcome(response.await, era)? {
@@ -58,35 +62,37 @@ impl Tools {
         params: ReadResourceRequestParams,
         mut context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let (caller, channel) = self.identify(&mut context).await?;
+        let call = CallParams::Resource(&params);
+        let Admission {
+            caller,
+            channel,
+            target,
+        } = self.admission(Some(call), &mut context).await?;
         let kind = ToolKind::Resource;
         let era = channel.client.era;
-        let _permit = self.admit_call(&caller, &channel, params.request_state.is_some())?;
-        let cards = self.catalog.protocol.carriers.cards.as_ref();
-        let mut result = if let Some(view) = cards.and_then(|cards| cards.read(&params.uri)) {
-            ReadResourceResult::new(vec![view])
-        } else if let Some((template, tool)) = self.catalog.content.at(&params.uri) {
-            self.check_filter(tool, &params.uri, &caller)?;
-            let arguments = template.values(&params.uri);
-            let arguments = arguments.map_err(|text| ErrorData::invalid_params(text, None))?;
-            let request = self.request(tool, caller.clone(), arguments);
-            let resumed = (params.request_state, params.input_responses);
-            let response = self.serve_rounds(request, resumed, &context, &channel);
-            match self.outcome(response.await, era)? {
-                Ok(Value::Array(parts)) if !parts.is_empty() => {
-                    let parts = parts
-                        .into_iter()
-                        .map(|part| contents(part, tool, &params.uri));
-                    ReadResourceResult::new(parts.collect::<Result<_, _>>()?)
+        let mut result = match target {
+            Target::View(view) => ReadResourceResult::new(vec![view]),
+            Target::Content(tool, values) => {
+                let request = self.request(&tool, caller.clone(), values);
+                let resumed = (params.request_state, params.input_responses);
+                let response = self.serve_rounds(request, resumed, &context, &channel);
+                match self.outcome(response.await, era)? {
+                    Ok(Value::Array(parts)) if !parts.is_empty() => {
+                        let parts = parts
+                            .into_iter()
+                            .map(|part| contents(part, &tool, &params.uri));
+                        ReadResourceResult::new(parts.collect::<Result<_, _>>()?)
+                    }
+                    Ok(_) => return Err(self.not_found(kind, &params.uri, &caller)),
+                    Err(asking) => return Ok(asking.into()),
                 }
-                Ok(_) => return Err(self.not_found(kind, &params.uri, &caller)),
-                Err(asking) => return Ok(asking.into()),
             }
-        } else {
-            let fallback = self.fallback_for(kind, &params.uri, &caller, &mut context);
-            match fallback.await?.read_resource(params, context).await? {
-                ReadResourceResponse::Complete(result) => result,
-                response => return Ok(response),
+            _ => {
+                let fallback = self.fallback_for(kind, &params.uri, &caller, &context);
+                match fallback.await?.read_resource(params, context).await? {
+                    ReadResourceResponse::Complete(result) => result,
+                    response => return Ok(response),
+                }
             }
         };
         // What a caller reads may depend on who they are, and on what they answered.
@@ -101,21 +107,18 @@ impl Tools {
         params: CompleteRequestParams,
         mut context: Context,
     ) -> Result<CompleteResult, ErrorData> {
-        let (caller, channel) = self.identify(&mut context).await?;
-        let _permit = self.admit_call(&caller, &channel, false)?;
-        let (kind, key) = match &params.r#ref {
-            Reference::Prompt(prompt) => (ToolKind::Prompt, &*prompt.name),
-            other => (
-                ToolKind::Resource,
-                other.as_resource_uri().unwrap_or_default(),
-            ),
-        };
-        let Some(tool) = self.catalog.content.named(kind, key) else {
-            let fallback = self.fallback_for(kind, key, &caller, &mut context);
+        let call = CallParams::Completion(&params);
+        let Admission {
+            caller,
+            channel,
+            target,
+        } = self.admission(Some(call), &mut context).await?;
+        let Target::Content(tool, _) = target else {
+            let (kind, key) = referenced(&params.r#ref);
+            let fallback = self.fallback_for(kind, key, &caller, &context);
             return fallback.await?.complete(params, context).await;
         };
-        self.check_filter(tool, key, &caller)?;
-        let scopes = self.require_scopes(&caller, tool);
+        let scopes = self.require_scopes(&caller, &tool);
         scopes.map_err(|cause| {
             let text = explain(Reason::Scope, &cause, Certainty::NothingRan);
             ErrorData::invalid_request(text, None)
@@ -128,7 +131,7 @@ impl Tools {
             }
         }
         let name = &params.argument.name;
-        let mut values = self.candidates(tool, name, filled, caller).await?;
+        let mut values = self.candidates(&tool, name, filled, caller).await?;
         let typed = params.argument.value.to_lowercase();
         values.retain(|value| value.to_lowercase().starts_with(&typed));
         let mut seen = HashSet::new();
@@ -170,14 +173,6 @@ impl Tools {
             }
             // An argument that the expression needs is not filled in yet, or wrongly.
             _ => Ok(Vec::new()),
-        }
-    }
-
-    fn check_filter(&self, tool: &Tool, key: &str, caller: &Caller) -> Result<(), ErrorData> {
-        if self.runtime.settings.allows(caller, &tool.info) {
-            Ok(())
-        } else {
-            Err(self.not_found(tool.info.kind, key, caller))
         }
     }
 

@@ -1,31 +1,33 @@
 //! Implements rmcp's `ServerHandler`, and sends each request to what serves it.
 
+use std::borrow::Cow;
 use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
 use rmcp::model::{
-    self, CallToolRequestParams, CallToolResponse, ErrorData, Implementation,
-    InitializeRequestParams, InitializeResult, ListToolsResult, MetaObject, PaginatedRequestParams,
-    ServerCapabilities, ServerConfig, SubscriptionFilter,
+    self, ErrorData, Implementation, InitializeRequestParams, InitializeResult, MetaObject,
+    PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, SubscriptionFilter,
 };
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
+use super::admission::panicked;
 use super::capability::Era;
-use super::carriers::{is_card_answer, leave_to_report};
-use super::wire;
-use crate::call::response::Response;
 use crate::call::tool::ToolKind;
-use crate::server::catalog::{Tools, content, lazy};
+use crate::server::catalog::{Tools, content};
 use crate::server::fallback::handler::{Notification, unserved_methods};
 
 pub(crate) type Context = RequestContext<RoleServer>;
 
 /// Writes handler methods that each call the method of `Tools` that is named after the `=`.
+///
+/// Their futures are boxed, since rmcp's own would otherwise be as large as the largest of them.
 macro_rules! served {
     ($($method:ident($params:ty) -> $result:ident = $serve:ident($($more:expr)?);)*) => {$(
-        async fn $method(&self, params: $params, context: Context) -> Result<model::$result, ErrorData> {
-            Box::pin(guarded(self.$serve(params, context $(, $more)?))).await
+        fn $method(&self, params: $params, context: Context)
+            -> impl Future<Output = Result<model::$result, ErrorData>> + Send + '_
+        {
+            Box::pin(self.$serve(params, context $(, $more)?))
         }
     )*};
 }
@@ -36,11 +38,8 @@ macro_rules! forwarded {
      notifications { $($notification:ident($($param:ident: $param_type:ty)?);)* }) => {
         $(async fn $request(&self, $params: $type, mut context: Context) -> Result<$output, ErrorData> {
             let uris: Vec<String> = Vec::from([$($uri.clone())?]);
-            Box::pin(guarded(async {
-                let _admitted = self.hand_over(&uris, &mut context).await?;
-                self.fallback().$request($params, context).await
-            }))
-            .await
+            let _admission = Box::pin(self.hand_over(&uris, &mut context)).await?;
+            self.fallback().$request($params, context).await
         })*
         $(async fn $notification(&self, $($param: $param_type,)? context: Notification) {
             #[cfg(feature = "http")]
@@ -63,40 +62,40 @@ impl ServerHandler for Tools {
         info
     }
 
+    /// With a fallback, the versions that both have.
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        let mut versions = self.fallback().versions();
+        let is_known =
+            |version: &ProtocolVersion| ProtocolVersion::KNOWN_VERSIONS.contains(version);
+        if !versions.iter().all(is_known) {
+            versions.to_mut().retain(is_known);
+        }
+        versions
+    }
+
     async fn initialize(
         &self,
-        request: InitializeRequestParams,
+        mut request: InitializeRequestParams,
         mut context: Context,
     ) -> Result<InitializeResult, ErrorData> {
-        context.peer.set_peer_info(request.clone());
+        let peer = context.peer.clone();
+        peer.set_peer_info(request.clone());
         let mut info = self.negotiate_initialize(&request)?;
         if let Some(fallback) = &self.catalog.protocol.fallback {
-            Box::pin(guarded(async {
-                let _admitted = self.hand_over(&[], &mut context).await?;
-                fallback.initialize(request, context).await
+            // rmcp answers for a panic in any other method, but the handshake comes before its loop.
+            Box::pin(unless_panic(async {
+                let _admission = self.admission(None, &mut context).await?;
+                fallback.initialize(request.clone(), context).await
             }))
             .await?;
         }
+        request.protocol_version = info.protocol_version.clone();
+        peer.set_peer_info(request);
         if self.has_lazy_plugins() {
             self.opened.begin_session();
             info.capabilities.tools.get_or_insert_default().list_changed = Some(true);
         }
         Ok(info)
-    }
-
-    async fn list_tools(
-        &self,
-        params: Option<PaginatedRequestParams>,
-        context: Context,
-    ) -> Result<ListToolsResult, ErrorData> {
-        let mut opened = self.opened.so_far();
-        if Era::of_request(&context) == Era::Rounds {
-            opened.clear();
-        }
-        let declared = context.client_capabilities();
-        let own =
-            |caller: &_| self.with_cards(lazy::listing(self.visible(caller), &opened), declared);
-        Box::pin(guarded(self.serve_list(params, context, own))).await
     }
 
     fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
@@ -108,9 +107,11 @@ impl ServerHandler for Tools {
     }
 
     served! {
+        call_tool(model::CallToolRequestParams) -> CallToolResponse = serve_call();
         get_prompt(model::GetPromptRequestParams) -> GetPromptResponse = serve_prompt();
         read_resource(model::ReadResourceRequestParams) -> ReadResourceResponse = serve_read();
         complete(model::CompleteRequestParams) -> CompleteResult = serve_completion();
+        list_tools(Option<PaginatedRequestParams>) -> ListToolsResult = serve_tools();
         list_prompts(Option<PaginatedRequestParams>) -> ListPromptsResult = list_content(content::prompt);
         list_resources(Option<PaginatedRequestParams>) -> ListResourcesResult = list_content(content::resource);
         list_resource_templates(Option<PaginatedRequestParams>) -> ListResourceTemplatesResult = list_content(content::template);
@@ -128,25 +129,7 @@ impl ServerHandler for Tools {
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Result<(), ErrorData> {
-        Box::pin(guarded(self.serve_subscription(subscription))).await
-    }
-
-    fn call_tool(
-        &self,
-        params: CallToolRequestParams,
-        context: Context,
-    ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + Send + '_ {
-        // Boxed, since rmcp moves this future through several layers of its own.
-        Box::pin(guarded(async move {
-            let era = Era::of_request(&context);
-            let mut response = self.serve_call(params, context, era).await?;
-            match &mut response {
-                CallToolResponse::Complete(result) => self.sign(&mut result.meta, era),
-                CallToolResponse::InputRequired(result) => self.sign(&mut result.meta, era),
-                _ => {}
-            }
-            Ok(response)
-        }))
+        Box::pin(self.serve_subscription(subscription)).await
     }
 }
 
@@ -175,81 +158,14 @@ impl Tools {
                 .insert("io.modelcontextprotocol/serverInfo".to_owned(), info);
         }
     }
-
-    async fn serve_call(
-        &self,
-        mut params: CallToolRequestParams,
-        mut context: Context,
-        era: Era,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let (caller, channel) = self.identify(&mut context).await?;
-        let is_answer = params.request_state.is_some()
-            || is_card_answer(&params.name, params.arguments.as_ref());
-        let _permit = self.admit_call(&caller, &channel, is_answer)?;
-        if !self.declares(ToolKind::Tool, &params.name) {
-            let fallback = self.fallback_for(ToolKind::Tool, &params.name, &caller, &mut context);
-            return Box::pin(fallback).await?.call_tool(params, context).await;
-        }
-        // A client repeats in headers only the arguments of the tool that it names.
-        #[cfg(feature = "http")]
-        let has_headers = era == Era::Rounds && params.name != super::carriers::CARD_TOOL;
-        if let Some(cards) = &self.catalog.protocol.carriers.cards {
-            cards.redirect(&mut params, &mut context, &self.runtime.keys)?;
-        }
-        let mut arguments = params.arguments.unwrap_or_default();
-        let served = match self.lazy(&params.name, &caller) {
-            None => self.find(&params.name, &caller)?,
-            Some(lazy) => {
-                if era < Era::Rounds && self.opened.open(&params.name) {
-                    // A client that misses this can still reach every tool through the meta-tool.
-                    _ = Box::pin(context.peer.notify_tool_list_changed()).await;
-                }
-                match lazy.route(&mut arguments, &self.runtime.settings) {
-                    Ok(served) => served,
-                    Err(answer) => return Ok((*answer).into()),
-                }
-            }
-        };
-        #[cfg(feature = "http")]
-        if has_headers && let Some(http) = caller.http() {
-            served.headers.check(
-                &http.headers,
-                &served.tool,
-                &arguments,
-                &self.runtime.settings,
-            )?;
-        }
-        let request = self.request(&served.tool, caller, arguments);
-        if let Some(cards) = &self.catalog.protocol.carriers.cards
-            && let Some(flow) = cards.flow_to_report(&context)
-        {
-            return Ok(Box::pin(leave_to_report(request, flow)).await.into());
-        }
-        let resumed = (params.request_state, params.input_responses);
-        let response = self
-            .serve_rounds(request, resumed, &context, &channel)
-            .await;
-        match response {
-            Response::Ask(asking) => Ok(wire::input_required(asking).into()),
-            Response::Undeclared { text, .. } if era < Era::Rounds => Ok(wire::error(text).into()),
-            response => wire::result(response, &served.tool, served.wrapped).map(Into::into),
-        }
-    }
 }
 
-/// Turns a panic in the author's callbacks into an answer. rmcp would leave the request hanging.
+/// Turns a panic in the author's code into an answer.
 ///
 /// It is not an `async fn`, whose future would be twice the size of `work`.
-fn guarded<T>(
+pub(crate) fn unless_panic<T>(
     work: impl Future<Output = Result<T, ErrorData>>,
 ) -> impl Future<Output = Result<T, ErrorData>> {
-    let panicked = |_| {
-        Err(ErrorData::internal_error(
-            "The server panicked while handling this request.",
-            None,
-        ))
-    };
-    AssertUnwindSafe(work)
-        .catch_unwind()
-        .map(move |result| result.unwrap_or_else(panicked))
+    let caught = AssertUnwindSafe(work).catch_unwind();
+    caught.map(|result| result.unwrap_or_else(|_| Err(panicked())))
 }

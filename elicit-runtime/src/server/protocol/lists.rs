@@ -7,12 +7,12 @@ use rmcp::model::{
     ResourceTemplate, Tool,
 };
 
+use super::admission::Admission;
 use super::capability::Era;
 use super::handler::Context;
-use crate::call::caller::Caller;
 use crate::call::tool::{self, ToolInfo, ToolKind};
-use crate::server::catalog::Tools;
-use crate::server::fallback::{self, Handler};
+use crate::server::catalog::{Tools, lazy};
+use crate::server::fallback::Handler;
 
 /// How long a client may keep a list that changes only with a deploy.
 const LIST_TTL_MS: u64 = 60_000;
@@ -85,31 +85,30 @@ items! {
 
 impl Tools {
     /// The server's own items are all on the first page, so any cursor is the fallback's.
-    pub(super) async fn serve_list<T: Item>(
+    async fn serve_list<T: Item>(
         &self,
         params: Option<PaginatedRequestParams>,
         mut context: Context,
-        own: impl FnOnce(&Caller) -> Vec<T>,
+        own: impl FnOnce(&Admission) -> Vec<T>,
     ) -> Result<T::List, ErrorData> {
         self.check_offered(T::KIND)?;
         let settings = &self.runtime.settings;
-        let era = Era::of_request(&context);
-        let (caller, _channel) = self.identify(&mut context).await?;
+        let admission = self.admission(None, &mut context).await?;
+        let caller = &admission.caller;
         let cursor = params.and_then(|params| params.cursor);
-        let cursor = cursor.filter(|cursor| !cursor.is_empty());
+        let cursor = cursor.and_then(cursor_for_fallback);
         let mut items = match cursor {
-            None => own(&caller),
+            None => own(&admission),
             Some(_) => Vec::new(),
         };
         let mut next = None;
 
         let fallback = self.catalog.protocol.fallback.as_deref();
         if let Some(handler) = fallback {
-            fallback::introduce(&caller, &mut context);
             let (theirs, their_next) = T::page(handler, cursor, context).await?;
-            next = their_next;
+            next = their_next.map(cursor_for_client);
             for item in theirs {
-                if self.shows(&item.info(), &caller) {
+                if self.shows(&item.info(), caller) {
                     items.push(item);
                 }
             }
@@ -128,8 +127,25 @@ impl Tools {
             CacheScope::Public
         };
         let mut meta = None;
-        self.sign(&mut meta, era);
+        self.sign(&mut meta, admission.channel.client.era);
         Ok(T::list((items, next), ttl, scope, meta))
+    }
+
+    pub(super) async fn serve_tools(
+        &self,
+        params: Option<PaginatedRequestParams>,
+        context: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let own = |admission: &Admission| {
+            let client = &admission.channel.client;
+            let mut opened = self.opened.so_far();
+            if client.era == Era::Rounds {
+                opened.clear();
+            }
+            let list = lazy::listing(self.visible(&admission.caller), &opened);
+            self.with_cards(list, client.shows_cards)
+        };
+        self.serve_list(params, context, own).await
     }
 
     /// The list of the prompts or resources for which `listing` gives an item.
@@ -139,11 +155,34 @@ impl Tools {
         context: Context,
         listing: fn(&tool::Tool) -> Option<T>,
     ) -> Result<T::List, ErrorData> {
-        let own = |caller: &Caller| {
+        let own = |admission: &Admission| {
             let all = self.catalog.content.of(T::KIND);
-            let visible = all.filter(|tool| self.runtime.settings.allows(caller, &tool.info));
+            let visible = all.filter(|tool| self.allows(tool, &admission.caller));
             visible.filter_map(|tool| listing(tool)).collect()
         };
         self.serve_list(params, context, own).await
     }
+}
+
+/// Some clients send an empty cursor for the first page, and a fallback may give one for the next.
+/// So each cursor that is empty, or has only this character, goes out with one more.
+const CURSOR_PADDING: char = '~';
+
+fn is_all_padding(cursor: &str) -> bool {
+    cursor.chars().all(|character| character == CURSOR_PADDING)
+}
+
+fn cursor_for_client(mut cursor: String) -> String {
+    if is_all_padding(&cursor) {
+        cursor.push(CURSOR_PADDING);
+    }
+    cursor
+}
+
+/// Gives `None` for the first page.
+fn cursor_for_fallback(mut cursor: String) -> Option<String> {
+    if is_all_padding(&cursor) {
+        cursor.pop()?;
+    }
+    Some(cursor)
 }

@@ -4,9 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
-use rmcp::model::{ClientResult, ElicitationAction, ServerRequest};
+use rmcp::model::{
+    ClientResult, ElicitationAction, ServerJsonRpcMessage, ServerNotification, ServerRequest,
+};
 use rmcp::service::PeerRequestOptions;
 use rmcp::{Peer, RoleServer, ServiceError};
+use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -16,12 +19,13 @@ use super::wire;
 use crate::call::ask::{Ask, Channel, NoReply, Replies};
 use crate::form::Reply;
 
-/// The channel on which the client of one request can be asked while the request is open.
+/// The channel on which the client of one request can be reached while the request is open.
 #[derive(Clone, Default)]
 pub(crate) struct ReturnChannel {
-    /// Whether there is no session, on which a reply could arrive.
-    pub(crate) sessionless: bool,
-    /// Cancelled when the response's stream is lost or the server stops. That withdraws a
+    pub(crate) replies: ReplyPath,
+    /// The response's own stream, for a request whose `Peer` leads nowhere.
+    pub(crate) stream: Option<mpsc::Sender<Box<ServerJsonRpcMessage>>>,
+    /// Cancelled when the server stops, or a session's stream is lost. That withdraws a
     /// question, but leaves a running body alone.
     pub(crate) lost: CancellationToken,
     /// Cancelled when a shutdown will wait no longer for the call.
@@ -31,10 +35,32 @@ pub(crate) struct ReturnChannel {
     pub(crate) client: ClientFacts,
 }
 
+/// How the reply to a live question would come back.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum ReplyPath {
+    /// It could not: over HTTP, that needs a session.
+    #[cfg_attr(not(feature = "http"), expect(dead_code))]
+    None,
+    /// On one of this crate's transports, which takes it only from the caller.
+    Checked,
+    /// On an author's transport, where nothing here sees who sends it.
+    #[default]
+    Unchecked,
+}
+
 impl ReturnChannel {
-    /// Whether the request came on one of this crate's transports, and not on an author's own.
-    pub(super) fn is_ours(&self) -> bool {
-        self.held.is_some()
+    /// Sends a notification about the request, unless its client has gone or has cancelled it.
+    pub(super) async fn notify(&self, context: &Context, notification: ServerNotification) {
+        if context.ct.is_cancelled() {
+            return;
+        }
+        match &self.stream {
+            Some(stream) => {
+                let message = ServerJsonRpcMessage::notification(notification);
+                _ = stream.send(Box::new(message)).await;
+            }
+            None => _ = context.peer.send_notification(notification).await,
+        }
     }
 }
 

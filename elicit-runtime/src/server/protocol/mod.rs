@@ -1,5 +1,7 @@
 //! Speaks MCP through rmcp, in each protocol version.
 
+pub(crate) mod admission;
+mod call;
 pub(super) mod capability;
 pub(crate) mod carriers;
 pub(super) mod clients;
@@ -9,5 +11,6 @@ pub(super) mod lists;
 pub(crate) mod live;
 mod progress;
 mod refusals;
-mod rounds;
+pub(super) mod rounds;
+pub(super) mod target;
 pub(crate) mod wire;

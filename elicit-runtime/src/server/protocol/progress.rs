@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use rmcp::model::{ProgressNotificationParam, ProgressToken};
-use rmcp::{Peer, RoleServer};
+use rmcp::model::{ProgressNotification, ProgressNotificationParam, ProgressToken};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::handler::Context;
+use super::live::ReturnChannel;
 use crate::call::current::ProgressReport;
 
 /// How many reports may wait for a slow client.
@@ -19,8 +20,9 @@ const FLUSH: Duration = Duration::from_secs(5);
 pub(super) async fn reporting<T>(
     call: impl Future<Output = T>,
     mut reports: mpsc::Receiver<ProgressReport>,
-    peer: &Peer<RoleServer>,
     token: ProgressToken,
+    context: &Context,
+    channel: &ReturnChannel,
 ) -> T {
     let ended = CancellationToken::new();
     let mut sending = std::pin::pin!(async {
@@ -42,7 +44,8 @@ pub(super) async fn reporting<T>(
                 let mut progress = ProgressNotificationParam::new(token.clone(), report.done);
                 progress.total = report.total.filter(|total| total.is_finite());
                 progress.message = report.message;
-                _ = peer.notify_progress(progress).await;
+                let notification = ProgressNotification::new(progress);
+                channel.notify(context, notification.into()).await;
             }
         }
     });

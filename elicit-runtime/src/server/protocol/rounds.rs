@@ -22,7 +22,7 @@ use crate::server::catalog::Tools;
 /// How long a tool's body may still run after a shutdown has cancelled it.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
 
-const OVERDUE: &str = "The server shut down before the tool had ended, so it may have done part of \
+pub(crate) const OVERDUE: &str = "The server shut down before the tool had ended, so it may have done part of \
     its work. Check the result before you try again.";
 
 impl Tools {
@@ -75,7 +75,7 @@ impl Tools {
         let call = until_overdue(rounds, &context.ct, channel);
         let response = match reports {
             Some((reports, token)) => {
-                Box::pin(progress::reporting(call, reports, &context.peer, token)).await
+                Box::pin(progress::reporting(call, reports, token, context, channel)).await
             }
             None => call.await,
         };

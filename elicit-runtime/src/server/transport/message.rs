@@ -1,6 +1,6 @@
-//! Checks each message before rmcp parses it, on every transport.
+//! Parses each message within the limits, and says how one with a flaw is refused.
 //!
-//! rmcp has no limit on the values in a message, keeps the last of two equal keys, and drops a
+//! rmcp's own parser has no limit on the values in a message, keeps the last of two equal keys, and drops a
 //! message that it cannot parse, which leaves its sender waiting.
 
 use rmcp::model::{
@@ -8,12 +8,10 @@ use rmcp::model::{
     ServerResult,
 };
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::scanner::Scanner;
 use crate::limits::Limits;
-use crate::server::load::{Overload, Permit};
-use crate::server::protocol::carriers::is_card_answer;
 use crate::server::protocol::wire;
 use crate::value::convert;
 use crate::value::json::{self, Malformed};
@@ -34,12 +32,12 @@ const SMALL_VALUES: usize = 256;
 pub(super) const CALL: &str = "tools/call";
 pub(super) const INITIALIZE: &str = "initialize";
 
-/// The methods that run an author's code, and so count as calls.
-const CALLS: [&str; 4] = [CALL, "prompts/get", "resources/read", "completion/complete"];
-
 /// Like each refusal that comes before a call's own code, this speaks of its request alone. That
 /// may be an approval which is sent again after its tool has run.
 pub(super) const STOPPING: &str = "This request ran nothing: the server is shutting down.";
+
+pub(super) const ID_IN_USE: &str = "This request ran nothing: another request with the same id is \
+    still in progress. Give each request an id of its own.";
 
 /// Why a message is refused.
 pub(super) enum Flaw {
@@ -82,7 +80,9 @@ impl Scanner {
     /// Parses the text that was scanned, and fills in what the scan has missed.
     pub(super) fn parse(&mut self, text: &[u8], limits: &Limits) -> Result<Value, Flaw> {
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-        self.excess(limits).map_or(Ok(()), Err)?;
+        if let Some(flaw) = self.excess(limits) {
+            return Err(flaw);
+        }
         let message = json::parse(text).map_err(Flaw::Malformed)?;
         if message.is_array() {
             return Err(Flaw::Batch);
@@ -115,19 +115,6 @@ impl Scanner {
             0
         } else {
             self.bytes + self.values * VALUE_BYTES
-        }
-    }
-
-    /// Takes the scanned request's share of the load.
-    pub(super) fn admit(&self, request: &Value, permit: &mut Permit) -> Result<(), Overload> {
-        let params = &request["params"];
-        let tool = params["name"].as_str().unwrap_or_default();
-        let is_answer = params["requestState"].is_string()
-            || is_card_answer(tool, params["arguments"].as_object());
-        permit.hold(self.weight(), is_answer)?;
-        match self.method.as_deref() {
-            Some(method) if CALLS.contains(&method) => permit.begin_call(is_answer),
-            _ => Ok(()),
         }
     }
 
@@ -206,30 +193,4 @@ impl Flaw {
             }
         }
     }
-}
-
-/// The arguments of a message that calls a tool.
-fn arguments(message: &mut Value) -> Option<&mut Value> {
-    let is_call = message["method"] == CALL;
-    let arguments = message.get_mut("params")?.get_mut("arguments");
-    arguments.filter(|_| is_call)
-}
-
-/// Makes objects of arguments that are `null` or an object in a string, and of a result that is an
-/// array. Gives `true` if it changed the message.
-pub(super) fn normalize(message: &mut Value) -> bool {
-    // serde would read `["accept", …]` as a reply to a form. An empty result is asked again.
-    if let Some(result) = message.get_mut("result").filter(|result| result.is_array()) {
-        *result = Map::new().into();
-        return true;
-    }
-    let Some(arguments) = arguments(message) else {
-        return false;
-    };
-    match arguments {
-        Value::Null => *arguments = Map::new().into(),
-        Value::String(_) => *arguments = convert::unquote(arguments).into_owned(),
-        _ => return false,
-    }
-    true
 }

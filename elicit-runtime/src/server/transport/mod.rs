@@ -1,10 +1,12 @@
 //! Carries messages over stdio and HTTP, within the limits.
 
+mod direct;
 #[cfg(feature = "http")]
 pub(crate) mod http;
 mod message;
-mod request_ids;
 mod scanner;
 pub(super) mod shutdown;
 pub(crate) mod stdio;
 mod threads;
+mod timer;
+mod typed;

@@ -38,6 +38,7 @@ impl Scanner {
         }
     }
 
+    #[cfg(feature = "http")]
     pub(super) fn is_request(&self) -> bool {
         self.id.is_some() && self.method.is_some()
     }

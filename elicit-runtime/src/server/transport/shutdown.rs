@@ -1,6 +1,6 @@
 //! Stops a transport: it admits nothing more, withdraws its questions, and waits for its calls.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -9,9 +9,12 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::timer;
 use crate::call::runtime::Runtime;
 use crate::error::Error;
 use crate::server::builder::Server;
+use crate::server::protocol::capability::ClientFacts;
+use crate::server::protocol::live::{ReplyPath, ReturnChannel};
 
 /// How long the last answers may take to go out, to a client that may have stopped reading.
 pub(super) const LINGER: Duration = Duration::from_secs(2);
@@ -20,14 +23,16 @@ pub(super) const LINGER: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub(crate) struct Trigger(Mutex<Option<BoxFuture<'static, ()>>>);
 
+/// A shutdown waits until each of these has been dropped.
+pub(super) type InProgress = watch::Receiver<()>;
+
 #[derive(Default)]
 pub(super) struct Shutdown {
     /// Cancelled when the shutdown begins.
     pub(super) stopping: CancellationToken,
     /// Cancelled when the calls that are still running have had their time.
     pub(super) overdue: CancellationToken,
-    /// Each request in progress holds a receiver.
-    pub(super) requests: watch::Sender<()>,
+    requests: watch::Sender<()>,
 }
 
 impl Server {
@@ -57,11 +62,33 @@ impl Server {
 }
 
 impl Shutdown {
+    /// Gives `None` if the shutdown has begun.
+    pub(super) fn enter(&self) -> Option<InProgress> {
+        // Counted before the look at `stopping`, so that a shutdown either refuses it or waits for it.
+        let in_progress = self.requests.subscribe();
+        if self.stopping.is_cancelled() {
+            return None;
+        }
+        Some(in_progress)
+    }
+
+    /// A channel that is told of this shutdown, and holds it up for as long as it lasts.
+    pub(super) fn channel(&self, replies: ReplyPath, in_progress: &InProgress) -> ReturnChannel {
+        ReturnChannel {
+            replies,
+            stream: None,
+            lost: self.stopping.clone(),
+            overdue: self.overdue.clone(),
+            held: Some(Arc::new(in_progress.clone())),
+            client: ClientFacts::default(),
+        }
+    }
+
     /// Drives `serving` to its end, which `signal` or else the system's signals bring about.
     pub(super) async fn supervise(
         &self,
         signal: Option<BoxFuture<'static, ()>>,
-        serving: impl Future<Output = Result<(), Error>>,
+        serving: impl Future<Output = ()>,
     ) -> Result<(), Error> {
         let signals = async {
             let (first, second) = match signal {
@@ -76,7 +103,8 @@ impl Shutdown {
             // The handlers are then installed before the first request is served.
             biased;
             () = signals => Err(Error::new("a second signal ended the shutdown, and tools may have been cut short")),
-            result = serving => result,
+            () = serving => Ok(()),
+            never = timer::keep_one_due() => match never {},
         }
     }
 

@@ -100,10 +100,9 @@ impl Client {
     pub async fn send(&self, method: &str, mut params: Value) -> Response {
         let mut client = self.clone();
         if self.protocol == NEW {
-            params["_meta"] = json!({
-                "io.modelcontextprotocol/protocolVersion": NEW.as_str(),
-                "io.modelcontextprotocol/clientCapabilities": { "elicitation": {} },
-            });
+            let meta = &mut params["_meta"];
+            meta["io.modelcontextprotocol/protocolVersion"] = NEW.as_str().into();
+            meta["io.modelcontextprotocol/clientCapabilities"] = json!({ "elicitation": {} });
             client = client.with("mcp-method", method);
             if let Some(name) = params["name"].as_str().or(params["uri"].as_str()) {
                 client = client.with("mcp-name", name);
@@ -218,7 +217,7 @@ impl Response {
         text
     }
 
-    async fn line(&mut self) -> Option<String> {
+    pub async fn line(&mut self) -> Option<String> {
         while !self.unread.contains(&b'\n') {
             let Some(frame) = promptly(self.body.frame()).await else {
                 break;

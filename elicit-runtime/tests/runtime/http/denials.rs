@@ -212,3 +212,34 @@ async fn a_403_gives_an_event_and_a_log_line() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_panic_in_a_callback_is_an_error_for_that_request_alone() {
+    let operator = Operator::default();
+    let server = Server::new("panics").random_key().actor(|request| {
+        assert!(!request.headers.contains_key("panic"), "a planted fault");
+        Ok::<_, &str>(Actor::new("ada"))
+    });
+    let server = server.opt_out(|caller| {
+        assert!(
+            !caller.http().unwrap().headers.contains_key("later"),
+            "a planted fault"
+        );
+        false
+    });
+    let address = host(operator.watch(server).into_router().unwrap()).await;
+    for protocol in [NEW, OLD] {
+        let client = Client::new(address, protocol).connect().await;
+        let mut response = client.with("panic", "").send("tools/list", json!({})).await;
+        assert_eq!(response.status, 500);
+        assert_eq!(response.text().await, "The sign-in failed.");
+        assert_eq!(operator.event().error.unwrap(), "the sign-in panicked");
+
+        let response = client
+            .with("later", "")
+            .request("tools/list", json!({}))
+            .await;
+        assert_eq!(response["error"]["code"], -32603);
+        assert!(client.tools().await.is_empty());
+    }
+}

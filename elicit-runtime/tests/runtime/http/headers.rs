@@ -39,13 +39,13 @@ async fn a_header_must_repeat_its_argument() {
     let plain = json!({ "target": { "region": "eu" } });
     let quoted = json!({ "target": r#"{"region": "eu"}"# });
     let lazily = |arguments| json!({ "tool": "deploy", "arguments": arguments });
-    for (tool, arguments, runs_with_its_header) in [
-        ("deploy", plain.clone(), true),
-        ("deploy", plain.to_string().into(), true),
-        ("deploy", quoted.clone(), false),
-        ("cloud", lazily(plain.clone()), true),
-        ("cloud", lazily(plain.to_string().into()), true),
-        ("cloud", lazily(quoted), true),
+    for (tool, arguments) in [
+        ("deploy", plain.clone()),
+        ("deploy", plain.to_string().into()),
+        ("deploy", quoted.clone()),
+        ("cloud", lazily(plain.clone())),
+        ("cloud", lazily(plain.to_string().into())),
+        ("cloud", lazily(quoted)),
     ] {
         let params = json!({ "name": tool, "arguments": arguments });
         for wrong in [client.clone(), client.with("mcp-param-region", "us")] {
@@ -58,10 +58,7 @@ async fn a_header_must_repeat_its_argument() {
                 .with("mcp-param-region", right)
                 .request("tools/call", params.clone())
                 .await;
-            match runs_with_its_header {
-                true => assert_eq!(text(&response), "eu"),
-                false => assert_eq!(response["error"]["code"], -32020),
-            }
+            assert_eq!(text(&response), "eu");
         }
     }
 }

@@ -11,19 +11,19 @@ use tokio::task::JoinHandle;
 use crate::http::client::{Client, NEW, OLD, Response, promptly, text};
 use crate::http::shop::{Shop, WAYS, Way};
 
-async fn open(way: Way, change: fn(&mut Limits)) -> Shop {
+pub async fn open(way: Way, change: fn(&mut Limits)) -> Shop {
     let mut limits = Limits::default();
     change(&mut limits);
     Shop::open(way, |server| server.limits(limits)).await
 }
 
 /// A call that takes no arguments, made this much longer.
-fn padded(tool: &str, bytes: usize) -> Value {
+pub fn padded(tool: &str, bytes: usize) -> Value {
     json!({ "name": tool, "padding": "x".repeat(bytes) })
 }
 
 /// Starts a call that runs until it is told to end.
-async fn start_work(shop: &Shop, client: &Client, bytes: usize) -> JoinHandle<Value> {
+pub async fn start_work(shop: &Shop, client: &Client, bytes: usize) -> JoinHandle<Value> {
     let client = client.clone();
     let call =
         tokio::spawn(async move { client.request("tools/call", padded("work", bytes)).await });
@@ -31,7 +31,7 @@ async fn start_work(shop: &Shop, client: &Client, bytes: usize) -> JoinHandle<Va
     call
 }
 
-async fn assert_refused(mut response: Response, status: u16, words: &str) {
+pub async fn assert_refused(mut response: Response, status: u16, words: &str) {
     assert_eq!(response.status, status, "{words}");
     assert!(
         response.headers["retry-after"]

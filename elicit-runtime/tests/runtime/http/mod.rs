@@ -1,10 +1,14 @@
 //! Serving over HTTP, against real sockets on loopback.
 
 mod anonymous;
+mod browsers;
 mod callers;
 pub mod client;
+mod connections;
 mod denials;
+mod differential;
 mod fallback;
+mod fallback_protocol;
 mod forms;
 mod guards;
 mod headers;
@@ -17,9 +21,11 @@ mod oauth;
 mod own_transport;
 mod refusals;
 mod request_ids;
+mod routes;
 mod scopes;
 mod sessions;
 mod setters;
+mod shares;
 pub mod shop;
 mod shutdown;
 mod start;

@@ -130,6 +130,23 @@ async fn a_401_names_the_metadata_which_names_the_issuer() {
 }
 
 #[tokio::test]
+async fn a_page_may_read_the_metadata_and_one_on_the_resource_s_origin_may_call() {
+    let (_, _issuer, address) = start().await;
+    let anywhere = Client::new(address, NEW)
+        .with("origin", "https://other.example")
+        .with("access-control-request-method", "GET")
+        .with("access-control-request-headers", "mcp-protocol-version");
+    for method in ["OPTIONS", "GET"] {
+        let path = "/.well-known/oauth-protected-resource/mcp";
+        let response = anywhere.http(method, path, String::new()).await;
+        assert_eq!(response.status, 200);
+        assert_eq!(response.headers["access-control-allow-origin"], "*");
+    }
+    let own = Client::new(address, NEW).with("origin", "https://mcp.example.com");
+    assert_eq!(own.send("tools/list", json!({})).await.status, 401);
+}
+
+#[tokio::test]
 async fn a_resource_at_another_path_is_served_there() {
     let issuer = Issuer::start("", &[]).await;
     let client = Client::new(

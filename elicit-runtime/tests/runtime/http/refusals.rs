@@ -85,20 +85,41 @@ async fn a_full_server_speaks_only_for_the_request() {
 }
 
 #[tokio::test]
-async fn a_card_s_call_with_a_ticket_or_a_flow_counts_as_an_answer() {
+async fn state_is_an_answer_only_for_a_function_that_will_check_it() {
     let calls = [
         json!({ "name": "plain" }),
         json!({ "name": "plain", "arguments": { "flow": "any" } }),
-        card(json!({ "tool": "plain", "flow": null })),
+        // This client shows no cards.
         card(json!({ "tool": "plain", "ticket": "any" })),
-        card(json!({ "tool": "plain", "flow": "any" })),
+        json!({ "name": "lamp", "requestState": "any" }),
+        json!({ "name": "plain", "requestState": "any" }),
     ];
     let hour = Duration::from_secs(3600);
     for errors in errors(|| server().rate_limit(1, hour), &calls).await {
         let is_limited = errors.iter().map(|error| error.contains("rate limit"));
-        assert_eq!(
-            Vec::from_iter(is_limited),
-            [false, true, true, false, false]
+        assert_eq!(Vec::from_iter(is_limited), [false, true, true, true, false]);
+    }
+}
+
+#[cfg(feature = "cards")]
+#[tokio::test]
+async fn a_card_s_call_with_a_ticket_or_a_flow_is_an_answer_and_runs_nothing_if_that_is_made_up() {
+    let server = server().cards().rate_limit(1, Duration::from_secs(3600));
+    let profile = testing::Profile::new(NEW).cards();
+    let mut client = testing::Client::connect(server, profile).await.unwrap();
+    client
+        .request("tools/call", json!({ "name": "plain" }))
+        .await
+        .unwrap();
+    let without = card(json!({ "tool": "plain" }));
+    let refusal = client.request("tools/call", without).await.unwrap_err();
+    assert!(refusal.to_string().contains("rate limit"), "{refusal}");
+    for key in ["ticket", "flow"] {
+        let with = card(json!({ "tool": "plain", key: "any" }));
+        let result = client.request("tools/call", with).await.unwrap();
+        assert_opens(
+            result["content"][0]["text"].as_str().unwrap(),
+            "This card is over",
         );
     }
 }

@@ -175,3 +175,29 @@ async fn without_an_endpoint_the_call_itself_refuses() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_filter_that_looks_at_the_client_does_not_hide_a_missing_scope() {
+    let server = server().filter(|caller, tool| tool.read_only || caller.can_ask());
+    let address = host(server.into_router().unwrap()).await;
+    for protocol in [NEW, OLD] {
+        let lacking = client(address, protocol, "write").await;
+        let response = lacking.send("tools/call", json!({ "name": "wipe" })).await;
+        assert_eq!(response.status, 403, "{protocol:?}");
+    }
+}
+
+#[tokio::test]
+async fn state_on_a_completion_is_no_way_around_the_rate() {
+    let server = server().rate_limit(1, std::time::Duration::from_secs(3600));
+    let client = client(host(server.into_router().unwrap()).await, NEW, "read").await;
+    let params = json!({
+        "ref": { "type": "ref/prompt", "name": "notes__summary" },
+        "argument": { "name": "of", "value": "" },
+        "requestState": "x",
+    });
+    for status in [200, 429] {
+        let response = client.send("completion/complete", params.clone()).await;
+        assert_eq!(response.status, status);
+    }
+}

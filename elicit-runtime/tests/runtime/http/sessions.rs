@@ -14,12 +14,10 @@ async fn a_session_belongs_to_the_actor_that_opened_it() {
     let ada = shop.client("ada@acme", OLD).await;
     let mut question = ada.begin("buy").await;
 
-    let session = ada.headers["mcp-session-id"].to_str().unwrap();
-    let unsigned = session.rsplit_once('.').unwrap().0;
     for other in [
         ada.with("user", "bob@acme"),
         ada.with("user", "ada@globex"),
-        ada.with("mcp-session-id", unsigned),
+        ada.with("mcp-session-id", "unknown"),
     ] {
         assert_eq!(other.reply(&question.message, "yes").await, 404);
         assert_eq!(other.send("tools/list", json!({})).await.status, 404);

@@ -118,7 +118,6 @@ fn a_host_or_origin_that_could_never_match_is_a_start_up_error() {
     ];
     let origins = [
         "",
-        "*",
         "null",
         "a.example",
         "https://*.example",

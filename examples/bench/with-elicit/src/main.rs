@@ -1,4 +1,4 @@
-//! The README's server. It serves HTTP if `ADDRESS` is set, keeps no claims if `ALLOW_REPLAY` is,
+//! The README's server. It serves HTTP if `ADDRESS` is set, is the stateless runtime if `STATELESS` is,
 //! and has as many further tools as `IDLE` says.
 
 use elicit_runtime::{Plugin, Server, elicit};
@@ -33,8 +33,8 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         Server::new("projects").module(module_path!()),
         Server::plugin,
     );
-    if std::env::var_os("ALLOW_REPLAY").is_some() {
-        server = server.allow_replay();
+    if std::env::var_os("STATELESS").is_some() {
+        server = server.allow_replay().readable_state();
     }
     #[cfg(feature = "http")]
     if let Ok(address) = std::env::var("ADDRESS") {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::call::ask::Ask;
 
-pub(crate) const KEY: &str = "elicit/order";
+pub(super) const KEY: &str = "elicit/order";
 
 /// The names of the forms in their order, or `None` if they are already sorted by name.
 pub(super) fn of(asks: &[Ask]) -> Option<Value> {

@@ -1,21 +1,26 @@
 //! Who may come in, and with which scopes: the statuses 401 and 403.
 
 use std::fmt::Display;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use axum::Router;
+use axum::extract::{Request, State};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::MethodRouter;
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, ready};
 use http::request::Parts;
 use http::{StatusCode, header};
-use serde_json::Value;
+use rmcp::model::{ErrorData, Extensions};
 
 use super::denial::Denial;
+use super::endpoint::Endpoint;
+use super::response::Refused;
 use crate::call::caller::{Actor, Caller};
 use crate::call::event::Reason;
-use crate::call::tool::{Tool, ToolKind};
+use crate::call::tool::Tool;
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 
@@ -63,7 +68,7 @@ impl Access {
     }
 
     /// `needed` are the scopes of what was asked for, once that is known.
-    pub(super) fn refuse(&self, denial: Denial, needed: Option<&[&str]>) -> Box<Response> {
+    pub(super) fn refuse(&self, denial: Denial, needed: Option<&[&str]>) -> Refused {
         if denial.status.is_server_error() {
             let retry = [(header::RETRY_AFTER, "5")];
             return (denial.status, retry, denial.text).into_response().into();
@@ -178,7 +183,7 @@ impl Tools {
     }
 
     /// The actor of a request, if the server has sign-in. The operator hears of each refusal.
-    pub(super) async fn authenticate(&self, request: &mut Parts) -> Result<Option<Actor>, Denial> {
+    async fn authenticate(&self, request: &mut Parts) -> Result<Option<Actor>, Denial> {
         // Whoever prints the request from here on prints no token.
         if let Some(value) = request.headers.get_mut(header::AUTHORIZATION) {
             value.set_sensitive(true);
@@ -186,31 +191,41 @@ impl Tools {
         let Some(authenticator) = &self.access().authenticator else {
             return Ok(None);
         };
-        let found = authenticator.authenticate(request).await;
+        let found = AssertUnwindSafe(async { authenticator.authenticate(request).await });
+        let found = found.catch_unwind().await;
+        let found = found.unwrap_or_else(|_| Err(Denial::panicked()));
         if let Err(denial) = &found {
             self.report_refusal(Reason::SignIn, None, None, denial.for_operator(request));
         }
         found.map(Some)
     }
 
-    /// Refuses a message for want of a scope. The call would too, but only after a stream's status has gone out.
-    pub(super) fn authorize(
-        &self,
-        message: &Value,
-        actor: Option<&Actor>,
-        request: &Parts,
-    ) -> Result<(), Box<Response>> {
-        if self.catalog.all().all(|tool| tool.info.scopes.is_empty()) {
-            return Ok(());
-        }
+    pub(super) fn http_caller(&self, request: Parts, actor: Option<Actor>) -> Caller {
         let mut caller = self.caller.clone();
-        caller.actor = actor.cloned();
-        caller.remote = Some(Arc::new(request.clone()));
-        let Some(tool) = self.target(message, &caller) else {
-            return Ok(());
-        };
-        let scopes = self.require_scopes(&caller, tool);
-        scopes.map_err(|cause| {
+        caller.actor = actor.or(caller.actor);
+        caller.remote = Some(Arc::new(request));
+        caller
+    }
+
+    /// The caller of a request that has not passed through the endpoint's layers.
+    pub(crate) async fn signed_in(&self, mut request: Parts) -> Result<Caller, ErrorData> {
+        match self.authenticate(&mut request).await {
+            Ok(actor) => Ok(self.http_caller(request, actor)),
+            Err(denial) => Err(ErrorData::invalid_request(denial.text, None)),
+        }
+    }
+
+    /// Whether the sender of a notification is signed in. On an author's transport nothing has checked that yet.
+    pub(crate) async fn admits_notification(&self, extensions: &Extensions) -> bool {
+        match (extensions.get::<Parts>(), extensions.get::<SignedIn>()) {
+            (Some(request), None) => self.signed_in(request.clone()).await.is_ok(),
+            _ => true,
+        }
+    }
+
+    /// Refuses a call for want of a scope, with the status that makes a client ask for it.
+    pub(super) fn authorize(&self, caller: &Caller, function: &Tool) -> Result<(), Refused> {
+        self.require_scopes(caller, function).map_err(|cause| {
             let denial = Denial {
                 status: StatusCode::FORBIDDEN,
                 error: Some("insufficient_scope"),
@@ -218,33 +233,27 @@ impl Tools {
                 text: format!("This request ran nothing: {cause}. Sign in again, and grant that."),
                 cause: None,
             };
-            self.access().refuse(denial, Some(tool.info.scopes))
+            self.access().refuse(denial, Some(function.info.scopes))
         })
     }
+}
 
-    /// What a message would run. What the filter hides is nothing, so that a 403 does not give it away.
-    fn target(&self, message: &Value, caller: &Caller) -> Option<&Tool> {
-        let (params, content) = (&message["params"], &self.catalog.content);
-        let text = |pointer| params.pointer(pointer).and_then(Value::as_str);
-        let tool = match message["method"].as_str()? {
-            "tools/call" => match self.lazy(text("/name")?, caller) {
-                Some(lazy) => {
-                    let mut arguments = params["arguments"].as_object()?.clone();
-                    &lazy
-                        .route(&mut arguments, &self.runtime.settings)
-                        .ok()?
-                        .tool
-                }
-                None => &self.get(text("/name")?)?.tool,
-            },
-            "prompts/get" => content.named(ToolKind::Prompt, text("/name")?)?,
-            "resources/read" => content.at(text("/uri")?)?.1,
-            "completion/complete" => match text("/ref/type")? {
-                "ref/prompt" => content.named(ToolKind::Prompt, text("/ref/name")?)?,
-                _ => content.named(ToolKind::Resource, text("/ref/uri")?)?,
-            },
-            _ => return None,
-        };
-        (self.runtime.settings.allows(caller, &tool.info)).then_some(&**tool)
+/// What the layer below has found, in a type that nobody else can insert.
+#[derive(Clone)]
+pub(super) struct SignedIn(pub(super) Option<Actor>);
+
+/// The layer that finds the actor of each request.
+pub(super) async fn sign_in(
+    State(endpoint): State<Arc<Endpoint>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (mut parts, body) = request.into_parts();
+    match endpoint.tools.authenticate(&mut parts).await {
+        Ok(actor) => {
+            parts.extensions.insert(SignedIn(actor));
+            next.run(Request::from_parts(parts, body)).await
+        }
+        Err(denial) => *endpoint.tools.access().refuse(denial, None),
     }
 }

@@ -44,6 +44,14 @@ impl Denial {
         }
     }
 
+    pub(super) fn panicked() -> Self {
+        Self {
+            status: StatusCode::INTERNAL_SERVER_ERROR,
+            cause: Some("the sign-in panicked".to_owned()),
+            ..Self::unauthorized(FAILED)
+        }
+    }
+
     /// A text was written for the sender. Any other error may be a database's or a library's.
     pub(super) fn from_callback(error: impl Display + 'static) -> Self {
         // The alternate form has the causes of an `anyhow::Error`.

@@ -1,4 +1,4 @@
-//! Accepts connections, and closes those that are slow to send a request.
+//! Accepts connections, and closes those that are slow to send a request or to read its response.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -13,6 +13,7 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream, ToSocketAddrs};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 
 use super::endpoint::Endpoint;
 use crate::error::Error;
@@ -46,15 +47,14 @@ pub(super) async fn bind(address: impl ToSocketAddrs) -> Result<TcpListener, Err
 }
 
 /// Serves the router until its endpoint has shut down.
-pub(super) async fn serve(
-    listener: TcpListener,
-    router: Router,
-    endpoint: &Endpoint,
-) -> Result<(), Error> {
+pub(super) async fn serve(listener: TcpListener, router: Router, endpoint: &Endpoint) {
+    let limits = endpoint.limits();
+    let request_wait = limits.request_wait.min(LONGEST_WAIT);
     let mut settings = http1::Builder::new();
     settings
         .timer(TokioTimer::new())
-        .header_read_timeout(endpoint.limits().request_wait.min(LONGEST_WAIT))
+        // hyper counts this from the end of the last response.
+        .header_read_timeout(limits.keep_alive.min(LONGEST_WAIT).max(request_wait))
         .max_buf_size(BUFFER_BYTES);
     // Each connection holds a receiver, and closes at a change unless it is serving a request.
     let connections = watch::Sender::new(());
@@ -63,7 +63,13 @@ pub(super) async fn serve(
             match listener.accept().await {
                 Ok((stream, _)) => {
                     let closing = connections.subscribe();
-                    tokio::spawn(converse(stream, settings.clone(), router.clone(), closing));
+                    tokio::spawn(converse(
+                        stream,
+                        settings.clone(),
+                        router.clone(),
+                        request_wait,
+                        closing,
+                    ));
                 }
                 Err(error) if error.kind() == std::io::ErrorKind::ConnectionAborted => {}
                 Err(error) => {
@@ -84,30 +90,40 @@ pub(super) async fn serve(
     connections.send_replace(());
     endpoint.close().await;
     _ = timeout(LINGER, connections.closed()).await;
-    Ok(())
 }
 
 async fn converse(
     stream: TcpStream,
     settings: http1::Builder,
     router: Router,
+    request_wait: Duration,
     mut closing: watch::Receiver<()>,
 ) {
     // An event stream is several small writes, each of which would wait 40 ms for the last one's ACK.
     _ = stream.set_nodelay(true);
-    let (router, was_used) = (
-        TowerToHyperService::new(router),
-        Arc::new(AtomicBool::new(false)),
-    );
+    // A response that nobody reads would otherwise stay in memory for good.
+    let mut stream = TimeoutWriter::new(stream);
+    stream.set_timeout(Some(request_wait));
+    let stream = TokioIo::new(Box::pin(stream));
+
+    let router = TowerToHyperService::new(router);
+    let was_used = Arc::new(AtomicBool::new(false));
     let is_used = Arc::clone(&was_used);
     let service = service_fn(move |request| {
         is_used.store(true, Relaxed);
         router.call(request)
     });
-    let mut connection = pin!(settings.serve_connection(TokioIo::new(stream), service));
+    let mut connection = pin!(settings.serve_connection(stream, service));
+    let never_used = async {
+        sleep(request_wait).await;
+        if was_used.load(Relaxed) {
+            std::future::pending().await
+        }
+    };
     tokio::select! {
         biased;
         _ = &mut connection => return,
+        () = never_used => return,
         _ = closing.changed() => {}
     }
     // hyper would wait for the rest of a first request, however slowly it comes.

@@ -1,39 +1,40 @@
 //! Serves over streamable HTTP, alone or as a route of an axum router.
 
 pub(crate) mod access;
-mod allowed;
 mod anonymous;
 mod body;
 pub(crate) mod denial;
 mod endpoint;
 mod listener;
+mod origin;
 pub(crate) mod params;
-mod session_id;
-mod sessions;
+mod post;
+mod response;
+mod routes;
+mod rules;
+mod session;
+mod sessionless;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::routing::MethodRouter;
 use http::request::Parts;
-use rmcp::model::{ErrorData, Extensions};
 use tokio::net::{TcpListener, ToSocketAddrs};
 use tokio::sync::watch;
 
 use self::access::Access;
-use self::allowed::Allowed;
 use self::endpoint::Endpoint;
-use crate::call::caller::{Actor, Caller};
+use self::origin::Allowed;
+use crate::call::caller::Caller;
 use crate::error::Error;
 use crate::server::builder::Server;
-use crate::server::catalog::Tools;
-use crate::server::protocol::handler::Context;
-use crate::server::protocol::live::ReturnChannel;
 
 #[derive(Default)]
 pub(crate) struct Settings {
     pub(crate) access: Access,
     allowed: Allowed,
+    routes: Vec<Router>,
     /// Set when the shutdown has no more calls to wait for.
     stopped: watch::Sender<bool>,
 }
@@ -49,19 +50,20 @@ impl Server {
     /// let server = elicit_runtime::Server::new("projects").allow_host("mcp.example.com");
     /// ```
     pub fn allow_host(mut self, host: impl Into<String>) -> Self {
-        self.protocol.http.allowed.host(host.into());
+        self.protocol.http.allowed.add_host(host.into());
         self
     }
 
-    /// Accepts browsers from this `Origin`, as in `https://app.example.com`, beside loopback ones.
+    /// Lets a page on this `Origin` call the server, as in `https://app.example.com`. It gets CORS headers.
     ///
-    /// The port must match too, unless it is written as `:*`. Any other origin gets status 403.
+    /// The port must match too, unless it is written as `:*`. Any other origin gets status 403,
+    /// except that a loopback one is served without CORS. `"*"` allows every origin, and needs sign-in.
     ///
     /// ```
     /// let server = elicit_runtime::Server::new("projects").allow_origin("https://app.example.com");
     /// ```
     pub fn allow_origin(mut self, origin: impl Into<String>) -> Self {
-        self.protocol.http.allowed.origin(origin.into());
+        self.protocol.http.allowed.add_origin(origin.into());
         self
     }
 
@@ -126,7 +128,7 @@ impl Server {
         self.check_reach(Some(&listener));
         let signal = self.take_signal();
         let endpoint = self.endpoint()?;
-        let serving = listener::serve(listener, endpoint.router(), &endpoint);
+        let serving = listener::serve(listener, endpoint.all_routes()?, &endpoint);
         endpoint.shutdown.supervise(signal, serving).await
     }
 
@@ -134,7 +136,8 @@ impl Server {
     ///
     /// A route cannot see its address, so it needs sign-in, or [`allow_anonymous`](Self::allow_anonymous).
     /// It does not serve the metadata by which clients find where to sign in. With OAuth, serve that yourself
-    /// or use [`into_router`](Self::into_router).
+    /// or use [`into_router`](Self::into_router). The connections and their time-outs are yours too.
+    /// To leave all that to the server, give it your [`routes`](Self::routes) instead.
     ///
     /// ```no_run
     /// use elicit_runtime::axum::{self, Router, routing::get, serve::ListenerExt};
@@ -154,12 +157,18 @@ impl Server {
     /// # Errors
     ///
     /// Every start-up problem, and having no key.
-    pub fn into_route<S: Clone + Send + Sync + 'static>(self) -> Result<MethodRouter<S>, Error> {
+    pub fn into_route<S: Clone + Send + Sync + 'static>(
+        mut self,
+    ) -> Result<MethodRouter<S>, Error> {
+        if !self.protocol.http.routes.is_empty() {
+            let problem = "`into_route` gives the endpoint alone, and `routes` would be lost: use `into_router`";
+            self.problems.push(problem.to_owned());
+        }
         Ok(self.mounted()?.route())
     }
 
     /// Gives every route that [`serve_http`](Self::serve_http) has, to merge into your own: `/mcp`,
-    /// and the metadata for signing in. All else is as for [`into_route`](Self::into_route).
+    /// the metadata for signing in, and any [`routes`](Self::routes). All else is as for [`into_route`](Self::into_route).
     ///
     /// ```
     /// use elicit_runtime::axum::routing::get;
@@ -175,7 +184,7 @@ impl Server {
     ///
     /// Every start-up problem, and having no key.
     pub fn into_router(self) -> Result<Router, Error> {
-        Ok(self.mounted()?.router())
+        self.mounted()?.all_routes()
     }
 
     /// The endpoint, for a program that has its own listener.
@@ -188,11 +197,7 @@ impl Server {
             let runtime = tokio::runtime::Handle::try_current().map_err(Error::new)?;
             let endpoint = Arc::clone(&endpoint);
             runtime.spawn(async move {
-                let closing = async {
-                    endpoint.close().await;
-                    Ok(())
-                };
-                _ = endpoint.shutdown.supervise(signal, closing).await;
+                _ = endpoint.shutdown.supervise(signal, endpoint.close()).await;
                 endpoint.stopped().send_replace(true);
             });
         }
@@ -202,64 +207,20 @@ impl Server {
     fn endpoint(mut self) -> Result<Arc<Endpoint>, Error> {
         self.problems
             .append(&mut self.protocol.http.allowed.problems);
+        let http = &self.protocol.http;
+        if http.allowed.any_origin && http.access.set_by.is_none() {
+            let problem = "`allow_origin(\"*\")` lets any web page call the tools through a visitor's \
+                browser, so it needs sign-in: call `.actor(…)`, `.authenticate(…)` or `.oauth(…)`, or name the origins";
+            self.problems.push(problem.to_owned());
+        }
         self.require_key();
         Ok(Arc::new(Endpoint::new(self.build()?)))
     }
-}
-
-/// What the endpoint knows of a request, in a type that nobody else can insert.
-#[derive(Clone)]
-struct Admitted {
-    actor: Option<Actor>,
-    channel: ReturnChannel,
 }
 
 impl Caller {
     /// The URI, headers and extensions of the request, if it came over HTTP.
     pub fn http(&self) -> Option<&Parts> {
         self.remote.as_ref()?.downcast_ref()
-    }
-}
-
-impl Tools {
-    /// Whether the sender of a notification is signed in. On an author's transport nothing has checked that yet.
-    pub(crate) async fn admits_notification(&self, extensions: &Extensions) -> bool {
-        match extensions.get::<Parts>() {
-            Some(parts) if parts.extensions.get::<Admitted>().is_none() => {
-                self.authenticate(&mut parts.clone()).await.is_ok()
-            }
-            _ => true,
-        }
-    }
-
-    /// The caller and the channel of a request that came over HTTP.
-    pub(crate) async fn identify_http(
-        &self,
-        context: &mut Context,
-    ) -> Result<Option<(Caller, ReturnChannel)>, ErrorData> {
-        let Some(mut parts) = context.extensions.remove::<Parts>() else {
-            return Ok(None);
-        };
-        let (actor, channel) = match parts.extensions.remove() {
-            Some(Admitted { actor, channel }) => (actor, channel),
-            // The author serves the tools with rmcp's own HTTP service.
-            None => {
-                let actor = self.authenticate(&mut parts).await;
-                let actor =
-                    actor.map_err(|denial| ErrorData::invalid_request(denial.text, None))?;
-                let sessionless = !parts.headers.contains_key(session_id::HEADER);
-                (
-                    actor,
-                    ReturnChannel {
-                        sessionless,
-                        ..ReturnChannel::default()
-                    },
-                )
-            }
-        };
-        let mut caller = self.caller.clone();
-        caller.actor = actor.or(caller.actor);
-        caller.remote = Some(Arc::new(parts));
-        Ok(Some((caller, channel)))
     }
 }

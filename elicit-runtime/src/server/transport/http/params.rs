@@ -1,18 +1,18 @@
 //! Holds the `Mcp-Param` headers, on which a proxy may route, to the arguments that a tool will get.
 //!
-//! rmcp compares them with the JSON as it was sent. That misses a value which came inside a string,
+//! To compare them with the JSON as it was sent would miss a value which came inside a string,
 //! under an alias, or through a lazy meta-tool.
 
 use std::collections::HashSet;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD as BASE64;
 use http::{HeaderMap, HeaderName};
-use rmcp::model::{ErrorData, JsonObject};
+use rmcp::model::{CallToolRequestParams, ErrorData, JsonObject};
 use serde_json::Value;
 
-use crate::call::settings::ServerSettings;
-use crate::call::tool::Tool;
+use super::rules::{decoded, mismatch};
+use crate::call::caller::Caller;
+use crate::server::catalog::{Served, Tools};
+use crate::server::protocol::handler::Context;
 
 const KEYWORD: &str = "x-mcp-header";
 
@@ -97,30 +97,21 @@ impl ParamHeaders {
         }
     }
 
-    /// Refuses a call whose headers do not say what its tool would be given.
-    pub(crate) fn check(
+    /// Refuses a call whose headers do not repeat the arguments. Each argument is looked for in
+    /// `sent`, and then in the objects that the tool would be given.
+    fn check(
         &self,
         headers: &HeaderMap,
-        tool: &Tool,
         sent: &JsonObject,
-        settings: &ServerSettings,
+        read: &[&JsonObject],
     ) -> Result<(), ErrorData> {
-        if self.params.is_empty() {
-            return Ok(());
-        }
-        // Wrong arguments run nothing, and get their own refusal.
-        let Ok(read) = tool.read_arguments(sent, settings) else {
-            return Ok(());
-        };
         for Param {
             header,
             path,
             defaults,
         } in &self.params
         {
-            let flattened = tool.params.iter().filter(|param| param.field.flatten);
-            let flattened = flattened.filter_map(|param| read.get(param.field.name)?.as_object());
-            let mut objects = [sent, &read].into_iter().chain(flattened);
+            let mut objects = [sent].into_iter().chain(read.iter().copied());
             let value = objects.find_map(|object| scalar_at(object, path));
             let agrees = match (Vec::from_iter(headers.get_all(header)).as_slice(), value) {
                 ([], None) => true,
@@ -133,14 +124,55 @@ impl ParamHeaders {
                 _ => false,
             };
             if !agrees {
-                let text = format!(
-                    "This request ran nothing: the header `{header}` must repeat the argument `{}`.",
-                    path.join(".")
-                );
-                return Err(ErrorData::header_mismatch(text, None));
+                let argument = path.join(".");
+                return Err(mismatch(format!(
+                    "the header `{header}` must repeat the argument `{argument}`"
+                )));
             }
         }
         Ok(())
+    }
+}
+
+impl Tools {
+    pub(crate) fn check_own_headers(
+        &self,
+        served: &Served,
+        sent: &JsonObject,
+        caller: &Caller,
+        context: &Context,
+    ) -> Result<(), ErrorData> {
+        let Some(request) = caller.http() else {
+            return Ok(());
+        };
+        // A client repeats only the arguments of the tool that it names, and a card names its own.
+        let cards = self.catalog.protocol.carriers.cards.as_ref();
+        if served.headers.params.is_empty() || cards.is_some_and(|it| it.is_from_card(context)) {
+            return Ok(());
+        }
+        let tool = &served.tool;
+        let read = tool.read_arguments(sent, &self.runtime.settings);
+        // Wrong arguments get their own refusal, if the headers agree with them as they were sent.
+        let read = read.unwrap_or_default();
+        let mut objects = vec![&read];
+        for param in tool.params.iter().filter(|param| param.field.flatten) {
+            objects.extend(read.get(param.field.name).and_then(Value::as_object));
+        }
+        served.headers.check(&request.headers, sent, &objects)
+    }
+
+    pub(crate) fn check_fallback_headers(
+        &self,
+        params: &CallToolRequestParams,
+        caller: &Caller,
+    ) -> Result<(), ErrorData> {
+        let (Some(request), Some(tool)) = (caller.http(), self.fallback().get_tool(&params.name))
+        else {
+            return Ok(());
+        };
+        let none = JsonObject::new();
+        let sent = params.arguments.as_ref().unwrap_or(&none);
+        ParamHeaders::of(&tool.input_schema).check(&request.headers, sent, &[])
     }
 }
 
@@ -158,17 +190,6 @@ fn scalar_at<'a>(arguments: &'a JsonObject, path: &[String]) -> Option<&'a Value
         .iter()
         .try_fold(arguments.get(first)?, |value, key| value.get(key))?;
     matches!(value, Value::String(_) | Value::Number(_) | Value::Bool(_)).then_some(value)
-}
-
-/// Text that cannot stand in a header comes as `=?base64?…?=`.
-fn decoded(header: &str) -> Option<String> {
-    match header
-        .strip_prefix("=?base64?")
-        .and_then(|rest| rest.strip_suffix("?="))
-    {
-        Some(encoded) => String::from_utf8(BASE64.decode(encoded).ok()?).ok(),
-        None => Some(header.to_owned()),
-    }
 }
 
 fn is_same(header: &str, value: &Value) -> bool {

@@ -1,17 +1,19 @@
 //! Serves one client on the process's standard streams.
 
+mod connection;
 mod lines;
 mod output;
+mod requests;
 mod streams;
 
 use std::sync::Arc;
 
-use rmcp::ServiceExt;
-use rmcp::service::ServerInitializeError;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio_util::sync::CancellationToken;
+use tokio::task::JoinSet;
 
+use self::connection::Connection;
 use self::lines::Lines;
+use self::output::LineWriter;
 use super::shutdown::{LINGER, Shutdown};
 use crate::error::Error;
 use crate::server::builder::Server;
@@ -27,8 +29,7 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// Every start-up problem, a client that breaks the protocol before its first request, and a
-    /// second signal during the shutdown.
+    /// Every start-up problem, and a second signal during the shutdown.
     pub async fn serve_stdio(mut self) -> Result<(), Error> {
         self.settings.ignores_scopes = true;
         self.is_one_process = true;
@@ -44,12 +45,12 @@ impl Server {
 }
 
 /// Serves one client, with one JSON message on each line, until its input ends.
-pub(crate) async fn serve_stream<R, W>(tools: Tools, input: R, output: W) -> Result<(), Error>
+pub(crate) async fn serve_stream<R, W>(tools: Tools, input: R, output: W)
 where
     R: AsyncRead + Send + Unpin + 'static,
     W: AsyncWrite + Send + Unpin + 'static,
 {
-    serve(tools, Box::new(input), Box::new(output), Arc::default()).await
+    serve(tools, Box::new(input), Box::new(output), Arc::default()).await;
 }
 
 async fn serve(
@@ -57,25 +58,20 @@ async fn serve(
     input: streams::Reader,
     output: streams::Writer,
     shutdown: Arc<Shutdown>,
-) -> Result<(), Error> {
+) {
     let runtime = Arc::clone(&tools.runtime);
-    let stop = CancellationToken::new();
-    let transport = Lines::new(input, output, &tools, Arc::clone(&shutdown));
-    let serving = async {
-        match tools.serve_with_ct(transport, stop.clone()).await {
-            Ok(service) => service.waiting().await.map(drop).map_err(Error::new),
-            Err(ServerInitializeError::Cancelled) => Ok(()),
-            Err(error) => Err(Error::new(error)),
-        }
-    };
-    // rmcp would give the calls five seconds from the end of the input, so it is not told of that.
-    let stopping = async {
-        shutdown.drained(&runtime).await;
-        stop.cancel();
-        tokio::time::sleep(LINGER).await;
-    };
-    tokio::select! {
-        result = serving => result,
-        () = stopping => Ok(()),
-    }
+    let lines = Lines::new(input, runtime.settings.limits);
+    let output = LineWriter::new(output);
+    let mut connection = Connection::new(tools, Arc::clone(&output), Arc::clone(&shutdown));
+    let stopping = shutdown.stopping.clone();
+    // On a worker, a request's task runs next on the same thread. The set keeps the connection
+    // until it is dropped, and then stops the reading.
+    let mut reading = JoinSet::new();
+    reading.spawn(async move {
+        connection.serve(lines).await;
+        stopping.cancel();
+        connection
+    });
+    shutdown.drained(&runtime).await;
+    _ = tokio::time::timeout(LINGER, output.drained_to(0)).await;
 }

@@ -3,14 +3,14 @@
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use rmcp::model::{ServerJsonRpcMessage, ServerResult};
+use rmcp::model::ServerJsonRpcMessage;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::{Mutex, watch};
 
 use super::streams::Writer;
-use crate::server::protocol::wire::order;
+use crate::server::transport::typed;
 
-/// About what rmcp's task for a message takes while it waits its turn.
+/// About what the task of a message takes while it waits its turn.
 const TASK_BYTES: usize = 1024;
 
 pub(super) struct LineWriter {
@@ -35,16 +35,12 @@ impl LineWriter {
         message: &ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + use<> {
         let mut line = Vec::with_capacity(TASK_BYTES);
-        let written = match in_order(message) {
-            Some(message) => serde_json::to_writer(&mut line, &message),
-            None => serde_json::to_writer(&mut line, message),
-        };
+        typed::write(message, &mut line);
         line.push(b'\n');
         let unsent = Unsent(Arc::clone(self), line.len() + TASK_BYTES);
         self.unsent_bytes.send_modify(|bytes| *bytes += unsent.1);
         async move {
             let unsent = unsent;
-            written?;
             let (writer, rest) = &mut *unsent.0.writer.lock().await;
             writer.write_all_buf(rest).await?;
             *rest = Cursor::new(line);
@@ -70,15 +66,4 @@ impl Drop for Unsent {
     fn drop(&mut self) {
         self.0.unsent_bytes.send_modify(|bytes| *bytes -= self.1);
     }
-}
-
-/// The JSON of a message whose forms rmcp would write in the wrong order.
-fn in_order(message: &ServerJsonRpcMessage) -> Option<serde_json::Value> {
-    if let ServerJsonRpcMessage::Response(response) = message
-        && let ServerResult::InputRequiredResult(result) = &response.result
-        && order::is_noted(result)
-    {
-        return order::applied(serde_json::to_value(message).ok()?);
-    }
-    None
 }
