@@ -12,20 +12,10 @@ mod steer;
 mod util;
 mod values;
 
-use elicit_runtime::{Fragments, Plugin, Server, Toolset, elicit};
+use elicit_runtime::{Fragments, Plugin, Server, Toolset};
+use example_site::Site;
 
 use crate::router::Routers;
-
-/// A state of the host's own, which the emitted program gets from this crate.
-#[elicit]
-#[derive(Debug, Clone, Default)]
-pub struct Site {
-    /// What the site is called.
-    pub name: String,
-    /// Whom its handlers let in.
-    #[elicit(default)]
-    pub members: Vec<String>,
-}
 
 const GROUPS: [(&str, &str); 7] = [
     ("limit", "Layers that bound the load on a service."),

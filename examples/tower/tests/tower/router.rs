@@ -153,7 +153,7 @@ async fn every_layer_without_code_of_its_own_fits_a_router_with_the_hosts_state(
         {"kind": "sensitive_request_headers", "names": ["a"]},
         {"kind": "sensitive_response_headers", "names": ["a"]},
     ]);
-    let members = "|site: axum::extract::State<example_tower::Site>| async move { site.members.join(&site.name) }";
+    let members = "|site: axum::extract::State<example_site::Site>| async move { site.members.join(&site.name) }";
     let site = json!({"name": " & ", "members": ["Ada", "Alan"]});
     let mut agent = Agent::connect(false).await;
     let app = agent
