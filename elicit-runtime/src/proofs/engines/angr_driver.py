@@ -16,13 +16,16 @@ from typing import Any
 
 import angr
 import claripy
+from angr.storage import memory_mixins as layers
 
 HEAP, HEAP_SIZE = 0x2000_0000_0000, 1 << 20
 RETURN = 0x1000
+READ, WRITE = 0b001, 0b010
 COVERS = 4
 # A symbolic address is followed to all of its values, if they lie this close together.
 WIDEST_ADDRESS = 256
 MOST_WORKERS = 8
+ZERO = claripy.BVV(0, 64)
 
 # The order, the project and a blank state. Workers inherit them, so that angr is loaded once.
 LOADED: list[Any] = []
@@ -103,8 +106,118 @@ MODELS = {
 }
 
 
+class Registers(angr.SimStatePlugin):
+    """The registers as little-endian words of 8 bytes, which start as zeros.
+
+    angr's own keeps them in paged memory, and a third of all its time goes to reaching them there.
+    """
+
+    def __init__(self, words: dict[int, Any]) -> None:
+        super().__init__()
+        self.words = words
+
+    def copy(self, _memo: Any = None) -> "Registers":
+        return Registers(dict(self.words))
+
+    def locate(self, register: Any, size: Any) -> tuple[int, int]:
+        """The offset and the size in bytes of a register, which is given by name or by offset."""
+        if isinstance(register, str):
+            register, whole = self.state.arch.registers[register]
+            return register, size or whole
+        if not isinstance(register, int):
+            register = only_value(self.state, register)
+        return register, size
+
+    def load(self, register: Any, size: Any = None, **_: Any) -> Any:
+        offset, size = self.locate(register, size)
+        if size == 8 and offset % 8 == 0:
+            return self.words.get(offset, ZERO)
+        starts = range(offset - offset % 8, offset + size, 8)
+        around = claripy.Concat(*(self.words.get(start, ZERO) for start in reversed(starts)))
+        low = offset % 8 * 8
+        return around[low + size * 8 - 1 : low]
+
+    def store(
+        self, register: Any, value: Any, size: Any = None, condition: Any = None, **_: Any
+    ) -> None:
+        offset, size = self.locate(register, size)
+        if isinstance(value, int):
+            value = claripy.BVV(value, size * 8)
+        if condition is not None:
+            value = claripy.If(condition, value, self.load(offset, len(value) // 8))
+        if len(value) == 64 and offset % 8 == 0:
+            self.words[offset] = value
+            return
+        end = offset + len(value) // 8
+        if below := offset % 8:
+            value = value.concat(self.load(offset - below, below))
+        if above := -end % 8:
+            value = self.load(end, above).concat(value)
+        for index, word in enumerate(reversed(value.chop(64))):
+            self.words[offset - below + index * 8] = word
+
+
+class NoCallStack(angr.state_plugins.CallStack):
+    """angr's own record of calls. The program returns by the addresses on its real stack."""
+
+    def _manage(self) -> None:
+        pass
+
+
+class Page(layers.UltraPage):
+    """Tests its permissions as a number. angr's own builds an expression at each access."""
+
+    @property
+    def perm_read(self) -> bool:
+        return bool(self.permission_bits.concrete_value & READ)
+
+    @property
+    def perm_write(self) -> bool:
+        return bool(self.permission_bits.concrete_value & WRITE)
+
+
+class Memory(
+    layers.DataNormalizationMixin,
+    layers.SizeNormalizationMixin,
+    layers.AddressConcretizationMixin,
+    layers.ConditionalMixin,
+    layers.StackAllocationMixin,
+    layers.ClemoryBackerMixin,
+    layers.DictBackerMixin,
+    layers.PrivilegedPagingMixin,
+    layers.UltraPagesMixin,
+    layers.DefaultFillerMixin,
+    layers.PagedMemoryMixin,
+):
+    """angr's memory, without its layers for breakpoints, logs, searches and merging."""
+
+    PAGE_TYPE = Page
+
+
 class Engine(angr.engines.HooksMixin, angr.engines.HeavyVEXMixin):
     """Runs models and machine code. angr's default engine also logs each step, which is slower."""
+
+    def __init__(self, project: Any) -> None:
+        super().__init__(project)
+        # claripy is slow to make an expression, and forgets each one that is no longer in use.
+        self.known: dict[Any, Any] = {}
+
+    def _handle_vex_const(self, const: Any) -> Any:
+        # As keys, 0.0 and -0.0 would be the same.
+        if isinstance(const.value, float):
+            return super()._handle_vex_const(const)
+        key = (const.type, const.value)
+        if key not in self.known:
+            self.known[key] = super()._handle_vex_const(const)
+        return self.known[key]
+
+    def _perform_vex_expr_Op(self, op: str, args: list[Any]) -> Any:
+        if any(arg.op != "BVV" for arg in args):
+            return super()._perform_vex_expr_Op(op, args)
+        key = (op, *(arg.args for arg in args))
+        if key not in self.known:
+            self.known[key] = super()._perform_vex_expr_Op(op, args)
+        return self.known[key]
 
 
 class Modelled(angr.SimProcedure):
@@ -136,6 +249,8 @@ def load(order: dict[str, Any]) -> tuple[Any, Any]:
         main_opts=options,
         engine=Engine,
     )
+    # At each step, angr would look for the nearest symbol, to describe a step that nobody reads.
+    project.loader.describe_addr = hex
     for name, relocation in project.loader.main_object.imports.items():
         if relocation.resolvedby:
             project.hook(
@@ -144,28 +259,27 @@ def load(order: dict[str, Any]) -> tuple[Any, Any]:
     project.hook(order["symbol"], modelled("symbol", symbol))
 
     # Safe Rust never reads what it has not written, so zeros may stand in for it.
-    zeros = {
-        angr.options.ZERO_FILL_UNCONSTRAINED_MEMORY,
-        angr.options.ZERO_FILL_UNCONSTRAINED_REGISTERS,
-    }
+    zeros = angr.options.ZERO_FILL_UNCONSTRAINED_MEMORY
     unused = {
         angr.options.COMPOSITE_SOLVER,
         angr.options.COPY_STATES,
         angr.options.TRACK_CONSTRAINT_ACTIONS,
         angr.options.TRACK_MEMORY_MAPPING,
     }
+    angr.SimState.register_default("sym_memory", Memory)
     state = project.factory.blank_state(
-        add_options=zeros | {angr.options.STRICT_PAGE_ACCESS},
+        plugins={"registers": Registers({}), "callstack": NoCallStack()},
+        add_options={zeros, angr.options.STRICT_PAGE_ACCESS},
         remove_options=angr.options.simplification | unused,
     )
     complete = angr.concretization_strategies.SimConcretizationStrategyRange(WIDEST_ADDRESS)
     state.memory.read_strategies = state.memory.write_strategies = [complete]
-    state.memory.map_region(HEAP, HEAP_SIZE, 0b011, init_zero=True)
+    state.memory.map_region(HEAP, HEAP_SIZE, READ | WRITE, init_zero=True)
     # A panic counts itself in a static and in a thread-local, so both of these catch one early.
     for segment in project.loader.main_object.segments:
         if segment.is_writable:
             for page in range(segment.min_addr & ~0xFFF, segment.max_addr, 0x1000):
-                state.memory.permissions(page, 0b001)
+                state.memory.permissions(page, READ)
     state.regs.fs = 0
     state.globals["heap"], state.globals["draws"] = HEAP, ()
     return project, state
