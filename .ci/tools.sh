@@ -14,6 +14,11 @@ mkdir -p "$SCRATCH"
 # Nothing is compiled twice in a fresh clone, so an incremental cache would only cost time.
 [ -z "${CI:-}" ] || export CARGO_INCREMENTAL=0
 
+# With huge pages for its allocator, rustc takes a tenth less time.
+export MALLOC_CONF=thp:always,metadata_thp:always
+# The conformance suite starts Node once for each scenario.
+export NODE_COMPILE_CACHE="$SCRATCH/node-cache"
+
 # at_exit COMMAND: runs it when the step ends, before those that were given earlier.
 at_exit() {
     cleanup="$1 || true; ${cleanup:-}"
@@ -72,6 +77,15 @@ need_python() {
 # dev-dependencies, so that this is the tests' own build and nothing is compiled a second time.
 build_binaries() {
     cargo build -q --workspace --all-features --examples "${@/#/--bin=}"
+}
+
+# From here on, cargo builds with the bitcode that link-time optimization needs. Each step that builds
+# the runtime with its default dependencies calls this, so that those are compiled once for all.
+build_with_bitcode() {
+    export RUSTFLAGS="${RUSTFLAGS:-} -C embed-bitcode=yes"
+    # When a target is named, the flag is not for macros, so the lints' builds of those serve again.
+    CARGO_BUILD_TARGET=$(rustc --print host-tuple)
+    export CARGO_BUILD_TARGET BINARIES="$TARGET/$CARGO_BUILD_TARGET/debug"
 }
 
 # from_manifest EXPRESSION: prints the items of a Python expression over `runtime`, that package's metadata.
