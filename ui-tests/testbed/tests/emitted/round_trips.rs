@@ -29,6 +29,18 @@ fn factories() -> Toolset {
         .with(SortingTools::of::<Shelf>("shelf"))
 }
 
+/// Adds the time crates as the program of literals has them, since with other features of theirs
+/// the runtime would be built a second time. A program that names one must have asked for it itself.
+fn with_time_crates(cargo_toml: &str, main_rs: &str) -> String {
+    let mut cargo_toml = cargo_toml.to_owned();
+    for (name, version) in [("chrono", "0.4"), ("jiff", "1")] {
+        if cargo_toml.contains("workshop") && !main_rs.contains(name) {
+            cargo_toml += &format!("\n[dependencies.{name}]\nversion = \"{version}\"\n");
+        }
+    }
+    cargo_toml
+}
+
 impl Bench {
     async fn new(name: &str, protocol: Protocol) -> Self {
         let name = format!("workshop-{name}-{}", std::process::id());
@@ -77,7 +89,8 @@ impl Bench {
             .project("recovered")
             .unwrap();
         assert_eq!(json!(saved), recovered);
-        let binary = testbed::project!(&saved.main_rs, &saved.cargo_toml).build();
+        let cargo_toml = with_time_crates(&saved.cargo_toml, &saved.main_rs);
+        let binary = testbed::project!(&saved.main_rs, cargo_toml).build();
         assert_eq!(binary.warnings(), "", "{}", saved.main_rs);
         binary
     }
