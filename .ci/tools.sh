@@ -16,8 +16,6 @@ mkdir -p "$SCRATCH"
 
 # With huge pages for its allocator, rustc takes a tenth less time.
 export MALLOC_CONF=thp:always,metadata_thp:always
-# The conformance suite starts Node once for each scenario.
-export NODE_COMPILE_CACHE="$SCRATCH/node-cache"
 
 # at_exit COMMAND: runs it when the step ends, before those that were given earlier.
 at_exit() {
