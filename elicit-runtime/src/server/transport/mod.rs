@@ -8,5 +8,4 @@ mod scanner;
 pub(super) mod shutdown;
 pub(crate) mod stdio;
 mod threads;
-mod timer;
 mod typed;

@@ -9,7 +9,6 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::timer;
 use crate::call::runtime::Runtime;
 use crate::error::Error;
 use crate::server::builder::Server;
@@ -104,7 +103,6 @@ impl Shutdown {
             biased;
             () = signals => Err(Error::new("a second signal ended the shutdown, and tools may have been cut short")),
             () = serving => Ok(()),
-            never = timer::keep_one_due() => match never {},
         }
     }
 

@@ -28,7 +28,6 @@ const DIFFERENCES: &[(&str, u16, Option<i64>, &str)] = &[
         None,
         "models send them, and they can only mean none",
     ),
-    ("OPTIONS", 200, None, "it is CORS's preflight"),
     (
         "older: DELETE",
         204,

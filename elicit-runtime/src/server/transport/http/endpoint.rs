@@ -1,6 +1,5 @@
 //! The endpoint as a stack of layers: the origin, CORS, sign-in, and then the request's own method.
 
-use std::convert::Infallible;
 use std::sync::{Arc, OnceLock};
 
 use axum::Router;
@@ -56,10 +55,13 @@ impl Endpoint {
 
     /// A request passes through the last of these layers first.
     pub(super) fn route<S: Clone + Send + Sync + 'static>(self: &Arc<Self>) -> MethodRouter<S> {
-        any_service(respond.with_state(Arc::clone(self)))
-            .layer::<_, Infallible>(from_fn_with_state(Arc::clone(self), access::sign_in))
-            .layer::<_, Infallible>(origin::cors(&self.tools))
-            .layer(from_fn_with_state(Arc::clone(self), origin::check))
+        let sign_in = from_fn_with_state(Arc::clone(self), access::sign_in);
+        let mut route: MethodRouter<S> =
+            any_service(respond.with_state(Arc::clone(self))).layer(sign_in);
+        if let Some(cors) = origin::cors(&self.tools) {
+            route = route.layer(cors);
+        }
+        route.layer(from_fn_with_state(Arc::clone(self), origin::check))
     }
 
     /// The endpoint at its path, and what an add-on serves beside it.

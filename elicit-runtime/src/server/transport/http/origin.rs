@@ -180,15 +180,19 @@ fn refusal(tools: &Tools, request: &Request) -> Option<(StatusCode, String)> {
     Some((StatusCode::FORBIDDEN, text))
 }
 
-/// Lets a page on an allowed origin call the endpoint. A browser sends no cookies along.
+/// The layer that lets a page call the endpoint, if any origin is allowed. A browser sends no cookies along.
 ///
 /// A loopback origin must be allowed too. Any script on any local page could otherwise call the
 /// tools of a server that needs no token, and approve them.
-pub(super) fn cors(tools: &Tools) -> CorsLayer {
+pub(super) fn cors(tools: &Tools) -> Option<CorsLayer> {
+    let allowed = &tools.catalog.protocol.http.allowed;
+    if allowed.origins.is_empty() && !allowed.any_origin {
+        return None;
+    }
     let catalog = Arc::clone(&tools.catalog);
     let origins =
         AllowOrigin::predicate(move |origin, _| catalog.protocol.http.allowed.has_origin(origin));
-    CorsLayer::new()
+    let cors = CorsLayer::new()
         .allow_origin(origins)
         .allow_methods([Method::GET, Method::POST, Method::DELETE])
         // The `Mcp-Param` headers have the tools' own names, and so may one that an author signs in by.
@@ -198,7 +202,8 @@ pub(super) fn cors(tools: &Tools) -> CorsLayer {
             header::WWW_AUTHENTICATE,
             header::RETRY_AFTER,
         ])
-        .max_age(PREFLIGHT_LIFETIME)
+        .max_age(PREFLIGHT_LIFETIME);
+    Some(cors)
 }
 
 /// Whether the request may be from a local page that needs no CORS, such as one that this server has served.
