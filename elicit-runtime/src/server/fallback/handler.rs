@@ -22,7 +22,6 @@ macro_rules! unserved_methods {
                 update_task(params: model::UpdateTaskParams) -> ();
                 cancel_task(params: model::CancelTaskParams) -> ();
                 get_skill(params: model::GetSkillRequestParams) -> model::GetSkillResult, params.uri;
-                on_custom_request(params: model::CustomRequest) -> model::CustomResult;
             }
             notifications {
                 on_initialized();
@@ -53,6 +52,7 @@ macro_rules! erase {
             list_prompts(Option<model::PaginatedRequestParams>) -> model::ListPromptsResult;
             list_resources(Option<model::PaginatedRequestParams>) -> model::ListResourcesResult;
             list_resource_templates(Option<model::PaginatedRequestParams>) -> model::ListResourceTemplatesResult;
+            on_custom_request(model::CustomRequest) -> model::CustomResult;
             list_skills(Option<model::PaginatedRequestParams>) -> model::ListSkillsResult;
             read_resource_directory(model::ReadResourceDirectoryRequestParams) -> model::ListResourcesResult;
         }

@@ -4,8 +4,9 @@ pub(crate) mod handler;
 
 use rmcp::ServerHandler;
 use rmcp::model::{
-    ErrorData, ListResourcesResult, ListSkillsResult, PaginatedRequestParams, Prompt,
-    ReadResourceDirectoryRequestParams, Resource, ResourceTemplate, Tool,
+    CustomRequest, CustomResult, ErrorData, ListResourcesResult, ListSkillsResult,
+    PaginatedRequestParams, Prompt, ReadResourceDirectoryRequestParams, Resource, ResourceTemplate,
+    Tool,
 };
 use rmcp::service::SubscriptionContext;
 
@@ -20,6 +21,7 @@ use crate::server::protocol::admission::Admission;
 use crate::server::protocol::carriers::CARD_TOOL;
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::lists::Item;
+use crate::server::protocol::target::CallParams;
 
 /// The most pages of a list that are read for the filter, in case its cursors never end.
 const PAGES: usize = 1000;
@@ -106,6 +108,18 @@ impl Tools {
             }
         }
         Ok(admission)
+    }
+
+    pub(crate) async fn serve_custom(
+        &self,
+        request: CustomRequest,
+        mut context: Context,
+    ) -> Result<CustomResult, ErrorData> {
+        let admission = self
+            .admission(Some(CallParams::Custom), &mut context)
+            .await?;
+        let call = |context| self.fallback().on_custom_request(request, context);
+        admission.channel.pass_on(context, call).await
     }
 
     pub(crate) async fn serve_subscription(

@@ -62,7 +62,8 @@ impl Tools {
                 if era == Era::Rounds && channel.stream.is_some() {
                     self.check_fallback_headers(&params, &caller)?;
                 }
-                return fallback.call_tool(params, context).await;
+                let call = |context| fallback.call_tool(params, context);
+                return Box::pin(channel.pass_on(context, call)).await;
             }
         };
         let arguments = params.arguments.unwrap_or_default();

@@ -42,7 +42,9 @@ impl Tools {
         let era = channel.client.era;
         let Target::Content(tool, _) = target else {
             let fallback = self.fallback_for(ToolKind::Prompt, &params.name, &caller, &context);
-            return fallback.await?.get_prompt(params, context).await;
+            let fallback = fallback.await?;
+            let call = |context| fallback.get_prompt(params, context);
+            return channel.pass_on(context, call).await;
         };
         let request = self.request(&tool, caller, params.arguments.take().unwrap_or_default());
         let resumed = (params.request_state, params.input_responses);
@@ -89,7 +91,9 @@ impl Tools {
             }
             _ => {
                 let fallback = self.fallback_for(kind, &params.uri, &caller, &context);
-                match fallback.await?.read_resource(params, context).await? {
+                let fallback = fallback.await?;
+                let call = |context| fallback.read_resource(params, context);
+                match channel.pass_on(context, call).await? {
                     ReadResourceResponse::Complete(result) => result,
                     response => return Ok(response),
                 }
@@ -116,7 +120,9 @@ impl Tools {
         let Target::Content(tool, _) = target else {
             let (kind, key) = referenced(&params.r#ref);
             let fallback = self.fallback_for(kind, key, &caller, &context);
-            return fallback.await?.complete(params, context).await;
+            let fallback = fallback.await?;
+            let call = |context| fallback.complete(params, context);
+            return channel.pass_on(context, call).await;
         };
         let scopes = self.require_scopes(&caller, &tool);
         scopes.map_err(|cause| {

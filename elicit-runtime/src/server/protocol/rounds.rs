@@ -4,26 +4,19 @@
 //! and is asked while that stays open.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rmcp::model::InputResponses;
 use tokio::sync::mpsc;
-use tokio_util::sync::CancellationToken;
 
 use super::capability::Era;
 use super::handler::Context;
 use super::live::{ReturnChannel, Session};
+use super::overdue::OVERDUE;
 use super::{progress, wire};
 use crate::call::ask::{Delivery, Replies};
 use crate::call::request::Request;
 use crate::call::response::Response;
 use crate::server::catalog::Tools;
-
-/// How long a tool's body may still run after a shutdown has cancelled it.
-const LAST_CHANCE: Duration = Duration::from_secs(1);
-
-pub(crate) const OVERDUE: &str = "The server shut down before the tool had ended, so it may have done part of \
-    its work. Check the result before you try again.";
 
 impl Tools {
     pub(super) async fn serve_rounds(
@@ -72,31 +65,17 @@ impl Tools {
         }
         let (state, replies) = resumed;
         let rounds = Box::pin(request.serve(state, replies));
-        let call = until_overdue(rounds, &context.ct, channel);
+        let call = channel.until_overdue(&context.ct, rounds);
         let response = match reports {
             Some((reports, token)) => {
                 Box::pin(progress::reporting(call, reports, token, context, channel)).await
             }
             None => call.await,
         };
+        let response = response.unwrap_or_else(|| Response::Error(OVERDUE.to_owned()));
         match finish {
             Some(finish) => finish(response),
             None => response,
         }
     }
-}
-
-/// Ends a call that outlasts a shutdown, so that its client is not left without an answer.
-async fn until_overdue(
-    mut call: impl Future<Output = Response> + Unpin,
-    cancellation: &CancellationToken,
-    channel: &ReturnChannel,
-) -> Response {
-    tokio::select! {
-        biased;
-        response = &mut call => return response,
-        () = channel.overdue.cancelled() => cancellation.cancel(),
-    }
-    let response = tokio::time::timeout(LAST_CHANCE, call).await;
-    response.unwrap_or_else(|_| Response::Error(OVERDUE.to_owned()))
 }

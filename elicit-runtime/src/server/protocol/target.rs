@@ -20,6 +20,8 @@ pub(crate) enum CallParams<'a> {
     Prompt(&'a GetPromptRequestParams),
     Resource(&'a ReadResourceRequestParams),
     Completion(&'a CompleteRequestParams),
+    /// A method that MCP does not have, and a fallback may.
+    Custom,
 }
 
 impl<'a> CallParams<'a> {
@@ -30,6 +32,7 @@ impl<'a> CallParams<'a> {
             ClientRequest::GetPromptRequest(request) => Some(Self::Prompt(&request.params)),
             ClientRequest::ReadResourceRequest(request) => Some(Self::Resource(&request.params)),
             ClientRequest::CompleteRequest(request) => Some(Self::Completion(&request.params)),
+            ClientRequest::CustomRequest(_) => Some(Self::Custom),
             _ => None,
         }
     }
@@ -43,7 +46,7 @@ impl<'a> CallParams<'a> {
             }
             Self::Prompt(params) => params.request_state.is_some(),
             Self::Resource(params) => params.request_state.is_some(),
-            Self::Completion(_) => false,
+            Self::Completion(_) | Self::Custom => false,
         }
     }
 }
@@ -133,6 +136,7 @@ impl Tools {
                 let (kind, key) = referenced(&params.r#ref);
                 self.named(kind, key, caller)
             }
+            CallParams::Custom => Ok(Target::Server),
         }
     }
 

@@ -1,6 +1,5 @@
 //! Serves a request without rmcp's loop: on stdio, and on HTTP without a session.
 
-use std::pin::pin;
 use std::{io, mem};
 
 use futures_util::future::BoxFuture;
@@ -34,19 +33,8 @@ impl Job {
         context.ct = self.cancellation.clone();
         context.meta = mem::take(self.request.get_meta_mut());
         context.extensions = mem::take(self.request.extensions_mut());
-        let overdue = self.admission.channel.overdue.clone();
         context.extensions.insert(self.admission);
-
-        let mut handling = pin!(unless_panic(tools.handle_request(self.request, context)));
-        let result = tokio::select! {
-            biased;
-            result = &mut handling => result,
-            // A fallback learns of the shutdown only so, and may yet answer.
-            () = overdue.cancelled() => {
-                self.cancellation.cancel();
-                handling.await
-            }
-        };
+        let result = unless_panic(tools.handle_request(self.request, context)).await;
         // As in rmcp's loop, work that a handler has tied to the request ends with it.
         self.cancellation.cancel();
         match result {

@@ -55,6 +55,9 @@ impl ServerHandler for Existing {
             }
         };
         report(1.0).await;
+        if call.name == "hang" {
+            std::future::pending::<()>().await;
+        }
         if call.name == "linger" {
             context.ct.cancelled().await;
             report(2.0).await;
@@ -196,14 +199,30 @@ async fn state_that_only_the_fallback_could_check_is_no_way_around_the_rate() {
 }
 
 #[tokio::test]
-async fn a_call_that_outlasts_the_shutdown_is_cancelled_and_may_yet_answer() {
+async fn a_call_that_outlasts_the_shutdown_is_cancelled_and_answered() {
     let mut limits = Limits::default();
     limits.shutdown_wait = Duration::ZERO;
-    let stop = CancellationToken::new();
-    let server = current().limits(limits);
-    let client = connect(server.shutdown_on(stop.clone().cancelled_owned()), NEW).await;
-    let mut response = client.send("tools/call", with_progress("linger")).await;
-    response.next().await;
-    stop.cancel();
-    assert_eq!(text(&response.outcome().await), r#""2026-07-28""#);
+    for protocol in [NEW, OLD] {
+        for (tool, words) in [("linger", protocol.as_str()), ("hang", "part of its work")] {
+            let stop = CancellationToken::new();
+            let server = current().limits(limits);
+            let server = server.shutdown_on(stop.clone().cancelled_owned());
+            let client = connect(server, protocol).await;
+            let mut response = client.send("tools/call", with_progress(tool)).await;
+            response.next().await;
+            stop.cancel();
+            let answer = response.outcome().await.to_string();
+            assert!(answer.contains(words), "{answer}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_method_of_its_own_counts_as_a_call() {
+    for protocol in [NEW, OLD] {
+        let server = current().rate_limit(1, Duration::from_secs(3600));
+        let client = connect(server, protocol).await;
+        client.request("x/own", json!({})).await;
+        assert_eq!(client.send("x/own", json!({})).await.status, 429);
+    }
 }

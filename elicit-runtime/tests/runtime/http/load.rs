@@ -225,7 +225,7 @@ async fn a_session_keeps_little_of_a_large_handshake() {
 }
 
 #[tokio::test]
-async fn a_result_can_be_fetched_again_only_if_it_was_not_delivered() {
+async fn a_result_can_be_fetched_again_unless_four_more_have_been_delivered() {
     let shop = open(Way::Direct, |_| {}).await;
     let ada = shop.client("ada@acme", OLD).await;
     let resumed = async |event| {
@@ -233,12 +233,22 @@ async fn a_result_can_be_fetched_again_only_if_it_was_not_delivered() {
             .http("GET", "/mcp", String::new())
             .await
     };
-    ada.send("tools/list", json!({})).await.text().await;
+    for _ in 0..5 {
+        ada.send("tools/list", json!({})).await.text().await;
+    }
     promptly(async { while resumed("0/0").await.text().await.contains("whoami") {} }).await;
+    assert!(
+        resumed("0/1")
+            .await
+            .outcome()
+            .await
+            .to_string()
+            .contains("whoami")
+    );
 
     drop(ada.send("tools/call", padded("work", 0)).await);
     promptly(shop.ledger.work_started.notified()).await;
-    let mut stream = resumed("0/1").await;
+    let mut stream = resumed("0/5").await;
     shop.ledger.work_may_end.notify_one();
     assert_eq!(text(&stream.outcome().await), "worked");
 }

@@ -242,6 +242,17 @@ async fn a_call_that_ends_as_it_is_cancelled_does_not_answer_the_next() {
 }
 
 #[tokio::test]
+async fn the_end_of_a_session_cancels_its_calls_at_once() {
+    let log = Log::default();
+    let client = Client::new(listen(server(&log)).await, OLD).connect().await;
+    let _stream = client.send("tools/call", call("hold", "first")).await;
+    log.wait_for("first began").await;
+    client.http("DELETE", "/mcp", String::new()).await;
+    log.add("first may end");
+    log.wait_for("first ended cancelled").await;
+}
+
+#[tokio::test]
 async fn a_number_and_its_text_are_different_ids() {
     for (mut connection, log, id) in Connection::all().await {
         let other = Value::from(id.to_string());

@@ -1,9 +1,11 @@
 //! An author's own routes, served beside the endpoint.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use elicit_runtime::axum::Router;
+use elicit_runtime::axum::extract::ConnectInfo;
 use elicit_runtime::axum::routing::{get, post};
 use elicit_runtime::testing::json;
 use elicit_runtime::{Limits, Server};
@@ -36,6 +38,16 @@ async fn they_need_neither_sign_in_nor_an_allowed_host() {
     }
     let nobody = Client::new(shop.address, NEW);
     assert_eq!(nobody.send("tools/list", json!({})).await.status, 401);
+}
+
+#[tokio::test]
+async fn they_can_see_the_client_s_address() {
+    let address = get(async |ConnectInfo(peer): ConnectInfo<SocketAddr>| peer.ip().to_string());
+    let routes = Router::new().route("/address", address);
+    let shop = Shop::open(Way::Direct, |server| server.routes(routes)).await;
+    let client = Client::new(shop.address, NEW);
+    let mut response = client.http("GET", "/address", String::new()).await;
+    assert_eq!(response.text().await, "127.0.0.1");
 }
 
 #[tokio::test]

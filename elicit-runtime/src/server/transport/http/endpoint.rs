@@ -104,7 +104,7 @@ impl Endpoint {
         };
         match parts.method {
             Method::GET => sessions.listen(&parts.headers, actor.as_ref()).await,
-            Method::DELETE => sessions.end(&parts.headers, actor.as_ref()).await,
+            Method::DELETE => sessions.end(&parts.headers, actor.as_ref()),
             _ => Err(method_not_allowed("GET, POST, DELETE")),
         }
     }

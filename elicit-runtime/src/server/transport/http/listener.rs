@@ -1,11 +1,13 @@
 //! Accepts connections, and closes those that are slow to send a request or to read its response.
 
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::ConnectInfo;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -61,10 +63,11 @@ pub(super) async fn serve(listener: TcpListener, router: Router, endpoint: &Endp
     let accepting = async {
         loop {
             match listener.accept().await {
-                Ok((stream, _)) => {
+                Ok((stream, peer)) => {
                     let closing = connections.subscribe();
                     tokio::spawn(converse(
                         stream,
+                        peer,
                         settings.clone(),
                         router.clone(),
                         request_wait,
@@ -94,6 +97,7 @@ pub(super) async fn serve(listener: TcpListener, router: Router, endpoint: &Endp
 
 async fn converse(
     stream: TcpStream,
+    peer: SocketAddr,
     settings: http1::Builder,
     router: Router,
     request_wait: Duration,
@@ -109,8 +113,9 @@ async fn converse(
     let router = TowerToHyperService::new(router);
     let was_used = Arc::new(AtomicBool::new(false));
     let is_used = Arc::clone(&was_used);
-    let service = service_fn(move |request| {
+    let service = service_fn(move |mut request: http::Request<_>| {
         is_used.store(true, Relaxed);
+        request.extensions_mut().insert(ConnectInfo(peer));
         router.call(request)
     });
     let mut connection = pin!(settings.serve_connection(stream, service));

@@ -18,7 +18,7 @@ use super::endpoint::Endpoint;
 use super::response::{self, COMMENT, HEARTBEAT};
 use super::rules::Dialect;
 use crate::server::protocol::admission::Admission;
-use crate::server::protocol::rounds::OVERDUE;
+use crate::server::protocol::overdue::OVERDUE;
 use crate::server::transport::direct::{self, Job, Outlet};
 use crate::server::transport::shutdown::InProgress;
 

@@ -1,6 +1,7 @@
 //! Serves older clients in sessions. Each has a worker and a service loop of rmcp's, which route its
 //! messages among its streams.
 
+mod delivered;
 mod handshake;
 mod request_ids;
 mod table;
@@ -27,6 +28,7 @@ use rmcp::transport::streamable_http_server::session::{ServerSseMessage, Session
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use self::delivered::Delivered;
 pub(super) use self::handshake::trimmed;
 use self::request_ids::RequestIds;
 use self::table::{Session, Table};
@@ -40,7 +42,7 @@ use crate::server::protocol::admission::Admission;
 use crate::server::transport::message::ID_IN_USE;
 use crate::server::transport::shutdown::InProgress;
 
-/// How long a result that was not delivered can be fetched. Clients are told to come back in three seconds.
+/// How long a result can be fetched again. Clients are told to come back in three seconds.
 const RESUME_WAIT: Duration = Duration::from_secs(15);
 
 pub(super) struct Sessions {
@@ -89,20 +91,19 @@ impl Sessions {
         let session = Session {
             worker: handle,
             ids: RequestIds::default(),
+            delivered: Delivered::default(),
+            ending: self.closing.child_token(),
             handshake: None,
         };
         let owner = admission.caller.actor().cloned();
-        let displaced = locked(&self.table).insert(session.clone(), owner);
-        let displaced =
-            displaced.map_err(|full| response::overloaded(full, Some(request.id.clone())))?;
+        let inserted = locked(&self.table).insert(session.clone(), owner);
+        inserted.map_err(|full| response::overloaded(full, Some(request.id.clone())))?;
         let in_use = InUse {
             session,
             sessions: Arc::clone(self),
         };
-        tokio::spawn(Arc::clone(self).run(id.clone(), worker));
-        if let Some(displaced) = displaced {
-            tokio::spawn(async move { displaced.worker.close().await });
-        }
+        let ending = in_use.session.ending.clone();
+        tokio::spawn(Arc::clone(self).run(id.clone(), worker, ending));
 
         let handshake = match &request.request {
             ClientRequest::InitializeRequest(request) => request.params.clone(),
@@ -130,14 +131,19 @@ impl Sessions {
     }
 
     /// Drives a session's service, and forgets the session however that ends.
-    async fn run(self: Arc<Self>, id: SessionId, worker: LocalSessionWorker) {
+    async fn run(
+        self: Arc<Self>,
+        id: SessionId,
+        worker: LocalSessionWorker,
+        ending: CancellationToken,
+    ) {
         let transport = WorkerTransport::spawn(worker);
         let tools = self.tools.clone();
-        let serving = tools.serve_with_ct(transport, self.closing.child_token());
+        let serving = tools.serve_with_ct(transport, ending);
         if let Ok(service) = Box::pin(serving).await {
             _ = service.waiting().await;
         }
-        locked(&self.table).remove(&id);
+        locked(&self.table).end(&id);
     }
 
     /// Finds the session of a request, and counts it as busy.
@@ -165,7 +171,12 @@ impl Sessions {
         mut admission: Admission,
         in_progress: InProgress,
     ) -> Result<Response, Refused> {
-        let Session { worker, ids, .. } = in_use.session.clone();
+        let Session {
+            worker,
+            ids,
+            delivered,
+            ..
+        } = in_use.session.clone();
         let Some(held_id) = ids.hold(&mut request.id) else {
             let error = ErrorData::invalid_request(ID_IN_USE, None);
             let answer = JsonRpcMessage::error(error, Some(request.id));
@@ -184,13 +195,11 @@ impl Sessions {
         let pushed = worker.push_message(JsonRpcMessage::Request(request), stream_id);
         pushed.await.map_err(|_| not_found())?;
         let messages = received(channel.inner).inspect(move |event| {
-            // rmcp would keep each delivered result for a while, and go through them all for every message.
             if let Some(stream_id) = stream_id
                 && let Some(JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)) =
                     event.message.as_deref()
             {
-                let worker = worker.clone();
-                tokio::spawn(async move { worker.close_request_wise_channel(stream_id).await });
+                delivered.note(stream_id, &worker);
             }
         });
         Ok(self.stream(messages, ids, (held, lost, in_progress)))
@@ -239,14 +248,13 @@ impl Sessions {
     }
 
     /// Answers a DELETE.
-    pub(super) async fn end(
+    pub(super) fn end(
         &self,
         headers: &HeaderMap,
         actor: Option<&Actor>,
     ) -> Result<Response, Refused> {
         let session = find(&locked(&self.table), headers, actor)?;
-        locked(&self.table).remove(session.worker.id());
-        _ = session.worker.close().await;
+        locked(&self.table).end(session.worker.id());
         // The official Python client takes 202 for a failure.
         Ok(StatusCode::NO_CONTENT.into_response())
     }

@@ -7,7 +7,9 @@ use std::time::Instant;
 use rmcp::model::InitializeRequestParams;
 use rmcp::transport::streamable_http_server::session::SessionId;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionHandle;
+use tokio_util::sync::CancellationToken;
 
+use super::delivered::Delivered;
 use super::request_ids::RequestIds;
 use crate::call::caller::Actor;
 use crate::server::load::{Overload, share};
@@ -24,6 +26,9 @@ pub(super) struct Table {
 pub(in crate::server::transport::http) struct Session {
     pub(super) worker: LocalSessionHandle,
     pub(super) ids: RequestIds,
+    pub(super) delivered: Delivered,
+    /// Ends the session, and cancels its calls.
+    pub(super) ending: CancellationToken,
     /// `None` until the handshake has been answered.
     pub(in crate::server::transport::http) handshake: Option<Arc<InitializeRequestParams>>,
 }
@@ -51,16 +56,15 @@ impl Table {
         }
     }
 
-    /// Adds a session, which is busy with its handshake. Gives the one whose place it has taken.
+    /// Adds a session, which is busy with its handshake, if need be in place of another.
     pub(super) fn insert(
         &mut self,
         session: Session,
         owner: Option<Actor>,
-    ) -> Result<Option<Session>, Overload> {
-        let mut displaced = None;
+    ) -> Result<(), Overload> {
         if self.open.len() >= self.limit {
             let id = self.to_displace(&owner);
-            displaced = self.remove(&id.ok_or(Overload::Sessions(self.limit))?);
+            self.end(&id.ok_or(Overload::Sessions(self.limit))?);
         }
         let counts = self.owners.entry(owner.clone()).or_default();
         counts.open += 1;
@@ -73,7 +77,7 @@ impl Table {
             last_used: Instant::now(),
         };
         self.open.insert(id, entry);
-        Ok(displaced)
+        Ok(())
     }
 
     /// The longest idle session of the owner who has the most, and at least as many as `newcomer`.
@@ -139,8 +143,11 @@ impl Table {
         }
     }
 
-    pub(super) fn remove(&mut self, id: &str) -> Option<Session> {
-        let entry = self.open.remove(id)?;
+    pub(super) fn end(&mut self, id: &str) {
+        let Some(entry) = self.open.remove(id) else {
+            return;
+        };
+        entry.session.ending.cancel();
         if let Some(counts) = self.owners.get_mut(&entry.owner) {
             counts.open -= 1;
             counts.busy -= usize::from(entry.requests > 0);
@@ -148,6 +155,5 @@ impl Table {
                 self.owners.remove(&entry.owner);
             }
         }
-        Some(entry.session)
     }
 }
