@@ -117,7 +117,8 @@ const LOADS: [Load; 10] = [
     }),
     (
         "40 results of 6 MB that nobody reads",
-        "true",
+        // glibc then gives each large block back as soon as it is freed.
+        "export MALLOC_MMAP_THRESHOLD_=131072",
         |server, client| {
             // A result has its text twice.
             let params = json!({"name": "fill", "arguments": {"bytes": 3 * MEGABYTE}});
