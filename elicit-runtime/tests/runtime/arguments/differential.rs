@@ -140,6 +140,12 @@ fn annotated_types_accept_no_more_and_read_the_same_values() {
                         "is forbidden"
                     }
                     (Ok(_), Ok(_)) if !broken.is_empty() && UNTYPED.contains(&tool) => continue,
+                    // In a plain type a blank is the default. Under `#[elicit]` the field's reader gets it.
+                    (Ok(expected), Ok(got)) if tool == "lists" && value["tags"] == "" => {
+                        assert_eq!(expected["value"]["tags"], json!([]));
+                        assert_eq!(got["value"]["tags"], json!([""]));
+                        continue;
+                    }
                     (Ok(expected), Ok(got)) if expected != got => "is read differently",
                     // With the derive, the output schema is still schemars' own.
                     (_, Ok(got)) if *module == annotated::MODULE && !output.is_valid(got) => {
