@@ -22,7 +22,7 @@ impl<'a> Planner<'a> {
             && !self.answers.refused_arguments.contains(&at.id())
         {
             match convert::field(field, &sent, limits) {
-                Ok(value) => return Ok(Some(value)),
+                Ok(value) => return Ok(Some(value.into_owned())),
                 Err(faults) => at.problem = Some(Problem::from(faults).in_argument()),
             }
         }
@@ -51,7 +51,8 @@ impl<'a> Planner<'a> {
         if !convert::has_own_reader_for(field, sent) {
             return None;
         }
-        convert::field(field, sent, self.settings.limits).ok()
+        let read = convert::field(field, sent, self.settings.limits).ok()?;
+        Some(read.into_owned())
     }
 
     /// A reader may want `"90s"` or `"7"`, where the field's type has other JSON.

@@ -140,7 +140,7 @@ impl<'a> Planner<'a> {
         match self.validated(Some(&reread), at, &plan)? {
             // Only now can serde tell which of the model's parts a field's own reader takes.
             Some(value) if uses_argument && shape.is_plain() => {
-                let read = convert::shape(shape, bounds, &value, limit);
+                let read = convert::shape(shape, bounds, &value, limit).map(Cow::into_owned);
                 Ok(Some(read.unwrap_or(value)))
             }
             planned => Ok(planned),
@@ -173,7 +173,7 @@ impl<'a> Planner<'a> {
             return None;
         }
         match convert::shape(shape, at.bounds.clone(), known, self.depth_left(at)) {
-            Ok(value) => Some(value),
+            Ok(value) => Some(value.into_owned()),
             Err(faults) => {
                 at.note_faults(&faults);
                 None

@@ -14,7 +14,7 @@ use super::tools::Probe;
 use crate::call::round::Halt;
 use crate::call::tool::Output;
 use crate::form::Choice;
-use crate::value::json;
+use crate::value::json::{self, LazyJson};
 use crate::value::shape::Shape;
 use crate::value::traits::Elicitation;
 
@@ -68,12 +68,12 @@ impl<const N: usize> Contents for &[u8; N] {
 
 /// The output of a prompt.
 pub fn messages(value: impl Messages) -> Result<Output, Halt> {
-    Ok(Output::Json(json!(value.result())))
+    Ok(Output::tree(json!(value.result())))
 }
 
 /// The output of a resource that does not exist.
 pub fn not_found() -> Result<Output, Halt> {
-    Ok(Output::Json(json!([])))
+    Ok(Output::tree(json!([])))
 }
 
 /// One item of what `choices`, `complete` or `list` gives.
@@ -104,7 +104,7 @@ pub fn choices(items: impl IntoIterator<Item: Candidate>) -> Vec<Choice> {
 /// The output of a `complete` or a `list` expression: pairs of a value and a label.
 pub fn candidates(choices: Vec<Choice>) -> Output {
     let pair = |choice: Choice| json!([choice.value, choice.label]);
-    Output::Json(choices.into_iter().map(pair).collect())
+    Output::tree(choices.into_iter().map(pair).collect())
 }
 
 impl<T> Probe<Option<T>> {
@@ -117,7 +117,7 @@ impl<T> Probe<Option<T>> {
 impl<T: Contents> Probe<T> {
     /// Bytes, or rmcp's own contents.
     pub fn contents(self, value: T) -> Result<Output, Halt> {
-        Ok(Output::Json(value.contents()))
+        Ok(Output::tree(value.contents()))
     }
 }
 
@@ -147,11 +147,15 @@ pub trait ResourceFallback<T>: Sized {
     where
         T: Document,
     {
-        let contents = match json::to_result(&value, Self::SHAPE).map_err(Halt::failed)? {
-            Value::String(text) => json!([{ "text": text }]),
-            value => json!([{ "text": value.to_string(), "mimeType": "application/json" }]),
+        let text = match json::to_result(&value, Self::SHAPE).map_err(Halt::failed)? {
+            LazyJson::Tree(Value::String(text)) => {
+                return Ok(Output::tree(json!([{ "text": text }])));
+            }
+            LazyJson::Tree(value) => value.to_string(),
+            LazyJson::Text(text) => text,
         };
-        Ok(Output::Json(contents))
+        let contents = json!([{ "text": text, "mimeType": "application/json" }]);
+        Ok(Output::tree(contents))
     }
 }
 

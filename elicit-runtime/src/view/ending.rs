@@ -43,11 +43,12 @@ pub(super) fn progress_for_person(report: &ProgressReport) -> Value {
 /// The `note` or the `details` that the view shows in place of the result's text.
 pub(super) fn for_person(response: &Response, tool: &Tool, limits: &Limits) -> Map<String, Value> {
     let note = match response {
-        Response::Completed(Output::Json(value) | Output::Edited { value, .. }) => {
-            if let Some(details) = details_of(value, tool, limits) {
+        Response::Completed(output @ (Output::Json(_) | Output::Edited { .. })) => {
+            let value = output.value().unwrap_or_default();
+            if let Some(details) = details_of(&value, tool, limits) {
                 return Map::from_iter([("details".to_owned(), details)]);
             }
-            match value {
+            match &*value {
                 Value::Null => String::new(),
                 Value::String(text) => text.clone(),
                 value => value.to_string(),

@@ -27,7 +27,8 @@ impl Key {
         self.cipher().decrypt(nonce.into(), encrypted).ok()
     }
 
-    fn cipher(&self) -> XChaCha20Poly1305 {
-        XChaCha20Poly1305::new(self.derive("elicit encryption", "2").as_bytes())
+    fn cipher(&self) -> &XChaCha20Poly1305 {
+        let derived = || XChaCha20Poly1305::new(self.derive("elicit encryption", "2").as_bytes());
+        self.cipher.get_or_init(derived)
     }
 }

@@ -1,7 +1,10 @@
 //! The keys that sign and verify continuations. None of these types can be printed.
 
+use std::sync::OnceLock;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use chacha20poly1305::XChaCha20Poly1305;
 use hmac::digest::CtOutput;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -14,6 +17,8 @@ const MIN_KEY_BYTES: usize = 32;
 /// The length to which a MAC is cut where it must be short.
 pub(super) const MIN_MAC_BYTES: usize = 16;
 
+pub(super) const INTERACTION_ID_BYTES: usize = 18;
+
 /// What a signature is good for, beside the text that it signs.
 #[derive(Clone, Copy)]
 pub(crate) struct Binding<'a> {
@@ -23,12 +28,19 @@ pub(crate) struct Binding<'a> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Key(Hmac<Sha256>);
+pub(crate) struct Key {
+    mac: Hmac<Sha256>,
+    /// Derived from the key when it is first needed.
+    pub(super) cipher: OnceLock<XChaCha20Poly1305>,
+}
 
 impl Key {
     pub(crate) fn new(bytes: &[u8]) -> Result<Self, CryptoError> {
         match Hmac::new_from_slice(bytes) {
-            Ok(mac) if bytes.len() >= MIN_KEY_BYTES => Ok(Self(mac)),
+            Ok(mac) if bytes.len() >= MIN_KEY_BYTES => Ok(Self {
+                mac,
+                cipher: OnceLock::new(),
+            }),
             _ => Err(CryptoError::ShortKey {
                 bytes: bytes.len(),
                 needed: MIN_KEY_BYTES,
@@ -45,7 +57,7 @@ impl Key {
     }
 
     pub(super) fn interaction_id(&self, jti: &str) -> String {
-        BASE64.encode(&self.derive("elicit interaction", jti).as_bytes()[..18])
+        BASE64.encode(&self.derive("elicit interaction", jti).as_bytes()[..INTERACTION_ID_BYTES])
     }
 
     /// Bytes for another purpose, from which this key cannot be worked out.
@@ -66,7 +78,7 @@ impl Key {
 
     /// Each part goes in behind its length, so that no two lists of parts read alike.
     fn over(&self, parts: &[Option<&str>]) -> Hmac<Sha256> {
-        let mut mac = self.0.clone();
+        let mut mac = self.mac.clone();
         for part in parts {
             let length = match part {
                 Some(part) => part.len() as u64,

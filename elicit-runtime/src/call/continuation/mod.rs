@@ -13,7 +13,8 @@ mod terms;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use card_flow::CardFlow;
@@ -22,6 +23,7 @@ pub(crate) use keys::{Binding, Key, KeyRing, random};
 pub(crate) use progress::{AlwaysOffer, InnerRound, Progress, QuestionState};
 pub(crate) use terms::Terms;
 
+use self::keys::INTERACTION_ID_BYTES;
 use super::decision::{self, StateStatus};
 use super::settings::ServerSettings;
 
@@ -32,6 +34,9 @@ const ENCRYPTED: u32 = 2;
 const MAC_CHARS: usize = 44;
 /// More than the header of format 2 takes in a state, with the nonce and the tag.
 const HEADER_CHARS: usize = 256;
+
+/// Room for the payload of a plain confirmation.
+const USUAL_BYTES: usize = 1000;
 
 /// The call that a continuation is good for.
 #[derive(Clone, Copy)]
@@ -103,7 +108,7 @@ impl Opened {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Payload {
+struct Payload<Answers = Option<Progress>> {
     v: u32,
     policy_version: u32,
     policy: Option<String>,
@@ -114,8 +119,7 @@ struct Payload {
     iat: u64,
     exp: u64,
     /// `None` if another version of the server laid them out in a way that this one cannot read.
-    #[serde(deserialize_with = "progress_if_it_fits")]
-    answers: Option<Progress>,
+    answers: Answers,
     #[serde(skip_serializing_if = "Option::is_none")]
     flow: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -126,12 +130,12 @@ struct Payload {
 
 /// The part of the payload that every format has, and all that format 2 shows.
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct Header<'a> {
     v: u32,
-    jti: String,
+    jti: &'a str,
     iat: u64,
     exp: u64,
-    encrypted: Option<String>,
+    encrypted: Option<&'a str>,
 }
 
 /// Seals and opens the states of one request.
@@ -168,7 +172,8 @@ impl Codec<'_> {
             sent_digest: contents.sent_digest,
             store: contents.store,
         };
-        let json = serde_json::to_vec(&payload).map_err(SealError::Json)?;
+        let mut json = Vec::with_capacity(USUAL_BYTES);
+        serde_json::to_writer(&mut json, &payload).map_err(SealError::Json)?;
         let limit = self.settings.limits.continuation_bytes;
         let base64_chars = json.len().div_ceil(3) * 4;
         if base64_chars + MAC_CHARS > limit {
@@ -186,16 +191,16 @@ impl Codec<'_> {
         let key = self.keys.signing();
         let mut json = unsigned.json;
         if self.encrypts {
-            let Payload { jti, iat, exp, .. } = unsigned.payload;
-            let encrypted = Some(key.encrypt(&json)?);
+            let encrypted = key.encrypt(&json)?;
             let header = Header {
                 v: ENCRYPTED,
-                jti,
-                iat,
-                exp,
-                encrypted,
+                jti: &unsigned.payload.jti,
+                iat: unsigned.payload.iat,
+                exp: unsigned.payload.exp,
+                encrypted: Some(&encrypted),
             };
-            json = serde_json::to_vec(&header).map_err(SealError::Json)?;
+            json.clear();
+            serde_json::to_writer(&mut json, &header).map_err(SealError::Json)?;
         }
         let mut state = BASE64.encode(json);
         let mac = key.sign(&self.binding, &state);
@@ -209,16 +214,20 @@ impl Codec<'_> {
         let Some((key, json)) = self.authenticate(state) else {
             return Opened::empty(StateStatus::Invalid, None);
         };
-        let payload = match Payload::parse(&json) {
-            Some(payload) => payload,
-            None => match serde_json::from_slice::<Header>(&json) {
-                Ok(header) if let Some(payload) = header.decrypt(key) => payload,
-                Ok(header) if header.v != READABLE => {
-                    let status = self.status_of_other_format(header.iat, header.exp);
-                    return Opened::empty(status, Some(key.interaction_id(&header.jti)));
-                }
-                _ => return Opened::empty(StateStatus::Invalid, None),
-            },
+        let Ok(header) = serde_json::from_slice::<Header<'_>>(&json) else {
+            return Opened::empty(StateStatus::Invalid, None);
+        };
+        let payload = match header.v {
+            READABLE => Payload::parse(&json),
+            ENCRYPTED => header.decrypt(key),
+            _ => None,
+        };
+        let Some(payload) = payload else {
+            if header.v == READABLE {
+                return Opened::empty(StateStatus::Invalid, None);
+            }
+            let status = self.status_of_other_format(header.iat, header.exp);
+            return Opened::empty(status, Some(key.interaction_id(header.jti)));
         };
         let interaction_id = key.interaction_id(&payload.jti);
         self.opened(payload, interaction_id, purpose)
@@ -254,11 +263,6 @@ impl Codec<'_> {
             interaction_id,
             contents,
         }
-    }
-
-    /// An Interaction ID for a run that no state led to.
-    pub(crate) fn new_interaction_id(&self) -> Result<String, CryptoError> {
-        Ok(self.keys.signing().interaction_id(&random_id()?))
     }
 
     /// Nothing of the payload is decoded until its MAC holds.
@@ -303,29 +307,47 @@ impl Codec<'_> {
     }
 }
 
-impl Header {
+impl Header<'_> {
     fn decrypt(&self, key: &Key) -> Option<Payload> {
-        if self.v != ENCRYPTED {
-            return None;
-        }
-        Payload::parse(&key.decrypt(self.encrypted.as_ref()?)?)
+        Payload::parse(&key.decrypt(self.encrypted?)?)
     }
 }
 
 impl Payload {
     fn parse(json: &[u8]) -> Option<Self> {
-        let payload: Self = serde_json::from_slice(json).ok()?;
+        let payload = match serde_json::from_slice::<Self>(json) {
+            Ok(payload) => payload,
+            Err(_) => Self::without_answers(serde_json::from_slice(json).ok()?),
+        };
         if payload.v != READABLE {
             return None;
         }
         Some(payload)
     }
+
+    /// The rest of the payload still names the flow, so the store can tell how that has ended.
+    fn without_answers(rest: Payload<IgnoredAny>) -> Self {
+        Self {
+            v: rest.v,
+            policy_version: rest.policy_version,
+            policy: rest.policy,
+            tool: rest.tool,
+            args_digest: rest.args_digest,
+            proposal: rest.proposal,
+            jti: rest.jti,
+            iat: rest.iat,
+            exp: rest.exp,
+            answers: None,
+            flow: rest.flow,
+            sent_digest: rest.sent_digest,
+            store: rest.store,
+        }
+    }
 }
 
-/// The rest of the payload still names the flow, so the store can tell how that has ended.
-fn progress_if_it_fits<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Progress>, D::Error> {
-    let json = Value::deserialize(from)?;
-    Ok(serde_json::from_value(json).ok())
+/// An Interaction ID for a run that no state led to.
+pub(crate) fn new_interaction_id() -> Result<String, CryptoError> {
+    Ok(BASE64.encode(random::<INTERACTION_ID_BYTES>()?))
 }
 
 /// 128 random bits, as text.

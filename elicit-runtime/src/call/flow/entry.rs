@@ -16,6 +16,7 @@ use crate::call::response::{Certainty, Dismissed, Explanation, Refusal, Response
 use crate::call::tool::Output;
 use crate::form::{Form, Replies};
 use crate::value::digest::Digest;
+use crate::value::json::LazyJson;
 
 const VERSION: u32 = 2;
 
@@ -150,7 +151,10 @@ pub(crate) fn replies_in(text: &str, flow: &str) -> Option<Replies> {
 
 pub(super) fn ran(response: &Response, flow: &str) -> String {
     let returned = match response {
-        Response::Completed(Output::Json(value)) => Returned::Value(Cow::Borrowed(value)),
+        Response::Completed(Output::Json(LazyJson::Text(text))) if text.len() > MAX_BYTES => {
+            return NOT_KEPT.to_owned();
+        }
+        Response::Completed(Output::Json(json)) => Returned::Value(json.to_value()),
         Response::Completed(Output::Edited { value, edited }) => Returned::Edited {
             value: Cow::Borrowed(value),
             edited: Cow::Borrowed(edited),
@@ -270,7 +274,7 @@ impl Entry {
 
 fn replayed(returned: Returned<'_>) -> Attempt {
     let response = match returned {
-        Returned::Value(value) => Response::Completed(Output::Json(value.into_owned())),
+        Returned::Value(value) => Response::Completed(Output::tree(value.into_owned())),
         Returned::Edited { value, edited } => Response::Completed(Output::Edited {
             value: value.into_owned(),
             edited: edited.into_owned(),

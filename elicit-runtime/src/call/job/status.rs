@@ -123,8 +123,8 @@ impl OpenQuestion {
 impl Ending {
     pub(super) fn of(response: Response) -> Self {
         match response {
-            Response::Completed(Output::Json(value)) => Self::Value {
-                value,
+            Response::Completed(Output::Json(json)) => Self::Value {
+                value: json.into_value(),
                 edited: Map::new(),
             },
             Response::Completed(Output::Edited { value, edited }) => Self::Value { value, edited },
@@ -173,7 +173,7 @@ impl Ending {
     pub(crate) fn into_response(self) -> Response {
         match self {
             Self::Value { value, edited } => {
-                Response::Completed(Output::Json(value)).with_edit(edited)
+                Response::Completed(Output::tree(value)).with_edit(edited)
             }
             Self::Result(result) => Response::Completed(Output::Raw(result)),
             Self::Error(text) | Self::Lost(text) => Response::Failed(text),

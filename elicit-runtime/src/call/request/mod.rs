@@ -12,7 +12,6 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use rmcp::model::{RequestId, RequestMetaObject};
-use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -36,7 +35,7 @@ use super::response::{Certainty, Dismissed, Refusal, Response};
 use super::round::Incoming;
 use super::runtime::Runtime;
 use super::settings::ServerSettings;
-use super::tool::{COMPLETE, Tool};
+use super::tool::{COMPLETE, Sent, Tool};
 
 /// What stays the same through the rounds of one request.
 pub(crate) struct Request {
@@ -47,7 +46,7 @@ pub(crate) struct Request {
     pub(crate) id: Option<RequestId>,
     pub(crate) tool: Arc<Tool>,
     pub(crate) caller: Caller,
-    pub(crate) arguments: Map<String, Value>,
+    pub(crate) sent: Arc<Sent>,
     pub(crate) meta: RequestMetaObject,
     pub(crate) abilities: Abilities,
     pub(crate) delivery: Delivery,

@@ -54,7 +54,7 @@ impl Request {
     /// Goes on off the workers, if the arguments, the state and the replies are large together.
     pub(crate) async fn offload_if_large(&self, state_bytes: usize, replies: &Replies) {
         let mut size = Size::up_to(SMALL_BYTES.saturating_sub(state_bytes));
-        size.add_object(&self.arguments);
+        size.add_object(&self.sent.object);
         for answers in replies.values().filter_map(Reply::answers) {
             size.add_object(answers);
         }

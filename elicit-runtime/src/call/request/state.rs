@@ -7,7 +7,7 @@ use super::{HOSTED, Request};
 use crate::call::ask::{Ask, Carrier, Delivery};
 use crate::call::continuation::{
     Binding, CardFlow, Codec, Contents, InnerRound, Opened, Purpose, SealError, StoreTerms,
-    Unsigned, random_id,
+    Unsigned, new_interaction_id, random_id,
 };
 use crate::call::decision::{self, StateStatus};
 use crate::call::event::Reason;
@@ -15,7 +15,6 @@ use crate::call::flow::{DAY, Flow, StoreDown};
 use crate::call::response::{Asking, Refusal};
 use crate::call::round::read_arguments;
 use crate::call::settings::APPROVAL_LIFETIME;
-use crate::value::digest::Digest;
 
 /// How long a flow's entry outlives its states, so that a late answer can be told what has run.
 const GRACE: Duration = Duration::from_secs(60);
@@ -28,7 +27,7 @@ impl Request {
     pub(crate) fn open(&self, state: Option<&str>) -> Box<Opened> {
         Box::new(match state {
             Some(state) => self.codec().open(state, self.purpose()),
-            None => Opened::empty(StateStatus::Absent, self.codec().new_interaction_id().ok()),
+            None => Opened::empty(StateStatus::Absent, new_interaction_id().ok()),
         })
     }
 
@@ -64,7 +63,7 @@ impl Request {
     /// Whether state was issued for this request's arguments. They need not pass their checks any
     /// more, since the flow's own run may have made them fail.
     pub(super) fn is_for_arguments(&self, contents: &Contents) -> bool {
-        contents.sent_digest == Some(self.sent_digest())
+        contents.sent_digest.as_deref() == Some(self.sent.digest())
             || self.args_digest(Some(contents)).is_some()
     }
 
@@ -81,7 +80,7 @@ impl Request {
             self.begin_flow(&mut contents).await?;
         }
         if contents.store.is_some() {
-            contents.sent_digest = Some(self.sent_digest());
+            contents.sent_digest = Some(self.sent.digest().to_owned());
         }
         let progress = &mut contents.progress;
         progress.round += 1;
@@ -134,7 +133,7 @@ impl Request {
     ) -> Result<Asking, Refusal> {
         let mut contents = Contents {
             flow: Some(flow.to_owned()),
-            sent_digest: Some(self.sent_digest()),
+            sent_digest: Some(self.sent.digest().to_owned()),
             ..Contents::default()
         };
         if self.apart.follows.is_none() {
@@ -244,10 +243,6 @@ impl Request {
         let read = self.settings().limits.sync_scope(|| catch_unwind(read));
         let (_, digest) = read.ok()?.ok()?;
         Some(digest)
-    }
-
-    pub(crate) fn sent_digest(&self) -> String {
-        Digest::default().object(&self.arguments).finish()
     }
 
     fn card_flow_of<'a>(

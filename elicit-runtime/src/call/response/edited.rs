@@ -36,7 +36,8 @@ impl Response {
             return self;
         }
         match self {
-            Self::Completed(Output::Json(value)) => {
+            Self::Completed(Output::Json(json)) => {
+                let value = json.into_value();
                 Self::Completed(Output::Edited { value, edited })
             }
             Self::Completed(Output::Raw(mut result)) => {

@@ -55,7 +55,7 @@ impl Round {
             Value::Object(read) if let Some(field) = self.flattened(name) => {
                 // Conversion fills in defaults and resolves aliases, so only the request tells which key came.
                 let known = KeySet::of_field(field).known;
-                for (key, value) in &self.request.arguments {
+                for (key, value) in &self.request.sent.object {
                     let is_own = known.contains(&key.as_str()) || read.contains_key(key);
                     if is_own && says_something(value) {
                         return Some(key);

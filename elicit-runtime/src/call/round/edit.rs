@@ -3,6 +3,7 @@
 //! An edit is *open* from the choice of `edit` until the approval is reached again. Its values replace
 //! the model's before the tool's code reads any, so every `check`, `load` and `prepare` sees them.
 
+use std::borrow::Cow;
 use std::mem::take;
 
 use serde_json::{Map, Value};
@@ -80,7 +81,9 @@ impl Round {
                 difference.extend(edited::difference(&param.field, &sent, value));
             }
         }
-        self.arguments.extend(changed.clone());
+        for (name, value) in &changed {
+            self.arguments.insert(name, Cow::Borrowed(value));
+        }
         let mut state = self.state();
         state.edit.changed = changed;
         state.edit.difference = difference;
@@ -100,8 +103,8 @@ impl Round {
             };
             // The tool reads it as an argument, so it must pass as one.
             match convert::field(&param.field, &answer, &self.settings().limits) {
-                Ok(value) if value == self.unedited(param) => {}
-                Ok(value) => _ = changed.insert(name.to_owned(), value),
+                Ok(value) if *value == self.unedited(param) => {}
+                Ok(value) => _ = changed.insert(name.to_owned(), value.into_owned()),
                 Err(faults) => {
                     self.edited_value(param, Some(&Problem::from(faults).to_string()))?;
                 }
@@ -128,7 +131,7 @@ impl Round {
         if let Ok(Plan::Done(value)) = answers.advance(&subject, settings, None)
             && let Ok(value) = convert::field(&param.field, &value, settings.limits)
         {
-            return value;
+            return value.into_owned();
         }
         sent.clone()
     }

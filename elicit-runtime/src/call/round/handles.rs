@@ -12,7 +12,7 @@ use crate::call::event::Reason;
 use crate::call::handle::{self, AnyHandle, Handles, Id, Lease, SoleUse, Wanted};
 use crate::call::tool::Output;
 use crate::error::ToolError;
-use crate::value::json;
+use crate::value::json::{self, LazyJson};
 
 /// What an observer is told of a body's value, beside its JSON.
 pub(super) struct Success {
@@ -45,7 +45,7 @@ impl Round {
             sole: Vec::new(),
             listed: &uses.lists,
         };
-        for (name, value) in &self.arguments {
+        for (name, value) in self.arguments.iter() {
             Id::find_in(value, &mut wanted.named);
             if uses.sole.contains(&name.as_str()) {
                 Id::find_in(value, &mut wanted.sole);
@@ -83,7 +83,7 @@ impl Round {
 
     fn keep(
         &self,
-        json: Value,
+        json: LazyJson,
         handles: &[AnyHandle],
         type_name: &'static str,
     ) -> Result<Output, Halt> {
@@ -102,17 +102,18 @@ impl Round {
     /// Passes rmcp's own result through.
     pub(crate) fn raw_output(&self, result: CallToolResult) -> Output {
         if result.is_error != Some(true) {
-            self.succeeded(&Value::Null, &[], type_name::<CallToolResult>());
+            let json = LazyJson::Tree(Value::Null);
+            self.succeeded(&json, &[], type_name::<CallToolResult>());
         }
         Output::Raw(Box::new(result))
     }
 
-    fn succeeded(&self, json: &Value, handles: &[AnyHandle], type_name: &'static str) {
+    fn succeeded(&self, json: &LazyJson, handles: &[AnyHandle], type_name: &'static str) {
         let Some(observation) = &self.observation else {
             return;
         };
         if self.tool().lent.is_empty() {
-            observation.succeeded(self, json, handles, type_name);
+            observation.succeeded(self, &json.to_value(), handles, type_name);
         } else {
             // What the body did to a lent transaction is not done until the hook commits it.
             let handles = handles.to_vec();
@@ -126,11 +127,8 @@ impl Round {
         if let Some(Success { handles, type_name }) = success
             && let Some(observation) = &self.observation
         {
-            let json = match output {
-                Output::Json(json) | Output::Edited { value: json, .. } => json,
-                Output::Raw(_) => &Value::Null,
-            };
-            observation.succeeded(self, json, &handles, type_name);
+            let json = output.value().unwrap_or_default();
+            observation.succeeded(self, &json, &handles, type_name);
         }
     }
 

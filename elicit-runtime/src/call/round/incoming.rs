@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
-
 use super::{Halt, uri_values};
 use crate::call::approval::{DECISION, Wish, reason_in};
 use crate::call::ask::{Replies, dismissal_in};
@@ -13,7 +11,7 @@ use crate::call::event::Reason;
 use crate::call::flow::Flow;
 use crate::call::request::Request;
 use crate::call::response::{Explanation, Words};
-use crate::call::tool::{FilledBy, ToolKind, VISIT};
+use crate::call::tool::{Arguments, FilledBy, ToolKind, VISIT};
 use crate::form::Reply;
 use crate::value::digest::Digest;
 
@@ -165,19 +163,15 @@ impl Verdict {
 pub(crate) fn read_arguments(
     request: &Request,
     signed: Option<&Contents>,
-) -> Result<(Map<String, Value>, String), Halt> {
+) -> Result<(Arguments, String), Halt> {
     let tool = &request.tool;
-    let read = if tool.forwards {
-        Ok(request.arguments.clone())
-    } else {
-        tool.read_arguments(&request.arguments, request.settings())
-    };
+    let read = tool.read_arguments(&request.sent, request.settings());
     // Only state has a use for the digest, and a tool that never asks has none.
     let mut digest = None;
     if let Ok(arguments) = &read
         && tool.may_ask()
     {
-        digest = Some(Digest::default().object(arguments).finish());
+        digest = Some(arguments.digest());
     }
     if let Some(signed) = signed {
         let is_same = match (&read, &digest) {
@@ -206,7 +200,7 @@ pub(crate) fn read_arguments(
 ///
 /// Such an argument is converted only while it is valid, and a check may refuse it in a later round.
 /// The person is then asked for it. An approval is bound to its final value all the same.
-pub(super) fn partial_digest(request: &Request, arguments: &Map<String, Value>) -> Option<String> {
+pub(super) fn partial_digest(request: &Request, arguments: &Arguments) -> Option<String> {
     let mut partial = Vec::new();
     for param in request.tool.asked() {
         if param.filled_by == FilledBy::Both {
@@ -219,7 +213,9 @@ pub(super) fn partial_digest(request: &Request, arguments: &Map<String, Value>) 
     let others = arguments
         .iter()
         .filter(|(name, _)| !partial.contains(&name.as_str()));
-    let digest = Digest::default().entries(others).object(&request.arguments);
+    let digest = Digest::default()
+        .entries(others)
+        .text(request.sent.digest());
     Some(digest.finish())
 }
 

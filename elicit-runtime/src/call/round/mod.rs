@@ -53,7 +53,7 @@ use crate::call::hook::Observation;
 use crate::call::request::Request;
 use crate::call::response::Words;
 use crate::call::settings::ServerSettings;
-use crate::call::tool::{Output, Shared, Tool};
+use crate::call::tool::{Arguments, Output, Shared, Tool};
 use crate::lock::locked;
 use crate::value::secret::Secrets;
 
@@ -62,7 +62,7 @@ pub struct Round {
     pub(crate) request: Arc<Request>,
     pub(crate) incoming: Incoming,
     /// The request's arguments, converted, and with the person's edits in them.
-    pub(crate) arguments: Map<String, Value>,
+    pub(crate) arguments: Arguments,
     pub(super) args_digest: String,
     pub(crate) observation: Option<Box<dyn Observation>>,
     call: Call,

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use rmcp::model::ContentBlock;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Halt, Round, RoundState};
 use crate::call::ask::Ask;
 use crate::call::event::Reason;
 use crate::call::response::Words;
-use crate::call::tool::{Output, Tool};
+use crate::call::tool::{Arguments, Output, Tool};
 use crate::lock::locked;
 use crate::value::json::for_each_text;
 use crate::value::secret::Secrets;
 use crate::value::shape::{Field, Shape};
 
 /// The secrets in a call's converted arguments.
-pub(super) fn in_arguments(tool: &Tool, arguments: &Map<String, Value>) -> Secrets {
+pub(super) fn in_arguments(tool: &Tool, arguments: &Arguments) -> Secrets {
     let mut secrets = Secrets::default();
     for param in &tool.params {
         if param.has_secret

@@ -1,10 +1,11 @@
 //! Refuses a value from a resource's URI that would leave a directory which it is joined to.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Halt, Round};
 use crate::call::event::Reason;
 use crate::call::request::Request;
+use crate::call::tool::Arguments;
 use crate::call::tool::Typed;
 use crate::value::json::for_each_text;
 use crate::value::wording::clipped;
@@ -25,17 +26,17 @@ impl Round {
 }
 
 /// Checks the values as the function will get them, since a conversion may trim or unquote one.
-pub(super) fn check(request: &Request, converted: &Map<String, Value>) -> Result<(), Halt> {
+pub(super) fn check(request: &Request, converted: &Arguments) -> Result<(), Halt> {
     for param in request.tool.params.iter().filter(|param| !param.is_raw) {
         let field = &param.field;
         // A default is the author's own, so only what the URI has given is checked.
-        let is_sent = |key: &str| request.arguments.contains_key(key);
+        let is_sent = |key: &str| request.sent.object.contains_key(key);
         match converted.get(field.name) {
             Some(Value::Object(flattened)) if field.flatten => {
                 // A key that is gone was an alias. It may be any field's, so all are checked.
-                let mut sent = request.arguments.keys();
+                let mut sent = request.sent.object.keys();
                 let has_alias =
-                    sent.any(|key| !flattened.contains_key(key) && !converted.contains_key(key));
+                    sent.any(|key| !flattened.contains_key(key) && converted.get(key).is_none());
                 for (key, value) in flattened {
                     if has_alias || is_sent(key) {
                         check_value(key, value)?;

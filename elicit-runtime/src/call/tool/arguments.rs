@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{FilledBy, Param, Tool};
+use super::{Arguments, FilledBy, Param, Sent, Tool};
 use crate::call::settings::ServerSettings;
 use crate::limits::Limits;
-use crate::value::convert::{self, Fault};
+use crate::value::convert::{self, Fault, Record};
 use crate::value::schema;
 use crate::value::shape::{Field, KeyOwners, KeySet, Kind};
 
@@ -38,12 +39,14 @@ impl Param {
     }
 
     /// Converts the keys that a flattened parameter was given, into the value that they make.
-    fn read_flattened(&self, keys: &Object, limits: &Limits) -> Result<Value, Vec<Fault>> {
-        let read = convert::arguments(&[self.field], keys, limits)?;
-        Ok(match self.field.shape().core() {
-            Kind::Option(_) | Kind::Unit if read.is_empty() => Value::Null,
-            _ => read.into(),
-        })
+    /// After a fault they are as they came.
+    fn read_flattened(&self, keys: &mut Value, limits: &Limits) -> Result<(), Vec<Fault>> {
+        convert::flattened(&self.field, keys, limits)?;
+        let may_be_none = matches!(self.field.shape().core(), Kind::Option(_) | Kind::Unit);
+        if may_be_none && keys.as_object().is_some_and(Object::is_empty) {
+            *keys = Value::Null;
+        }
+        Ok(())
     }
 }
 
@@ -67,11 +70,14 @@ impl Tool {
     /// An `ask_missing` one that a person could mend is left as it came.
     pub(crate) fn read_arguments(
         &self,
-        given: &Object,
+        sent: &Arc<Sent>,
         settings: &ServerSettings,
-    ) -> Result<Object, Vec<Fault>> {
+    ) -> Result<Arguments, Vec<Fault>> {
+        if self.forwards {
+            return Ok(Arguments::all_of(sent));
+        }
         let limits = &settings.limits;
-        let mut given = Cow::Borrowed(given);
+        let mut given = Cow::Borrowed(&sent.object);
         for key in &settings.ignored_arguments {
             let has_key = |param: &Param| param.keys().known.contains(&&**key);
             if given.contains_key(key) && !self.arguments().any(has_key) {
@@ -80,9 +86,9 @@ impl Tool {
         }
         self.read_texts(&mut given);
         let mut flattened = self.take_flattened(&mut given, limits);
-        let (mut arguments, mut faults) = match self.read_named(&given, limits) {
-            Ok(arguments) => (arguments, Vec::new()),
-            Err(faults) => (Object::new(), faults),
+        let (mut named, mut faults) = match self.read_named(&given, limits) {
+            Ok(record) => (record.named, Vec::new()),
+            Err(faults) => (Vec::new(), faults),
         };
 
         for param in self.arguments() {
@@ -93,32 +99,35 @@ impl Tool {
                 if can_ask && keys.is_empty() {
                     continue;
                 }
-                let value = param.read_flattened(&keys, limits).unwrap_or_else(|found| {
+                let mut value = Value::from(keys);
+                if let Err(found) = param.read_flattened(&mut value, limits) {
                     faults.extend(param.faults_for_model(found));
-                    keys.into()
-                });
-                arguments.insert(field.name.to_owned(), value);
+                }
+                named.push((field.name, Cow::Owned(value)));
             } else if can_ask && let Some(sent) = param.sent_in(&given) {
                 if convert::is_left_out(field, sent) {
-                    arguments.shift_remove(field.name);
+                    named.retain(|(name, _)| *name != field.name);
                     continue;
                 }
                 match convert::field(field, sent, limits) {
-                    Ok(value) => _ = arguments.insert(field.name.to_owned(), value),
+                    Ok(value) => named.push((field.name, value)),
                     // `read_named` has put the value there as it came.
                     Err(found) => faults.extend(param.faults_for_model(found)),
                 }
             }
         }
-        if faults.is_empty() {
-            Ok(arguments)
-        } else {
-            Err(faults)
+        if !faults.is_empty() {
+            return Err(faults);
         }
+        let mut arguments = Arguments::none_of(sent);
+        for (name, value) in named {
+            arguments.insert(name, value);
+        }
+        Ok(arguments)
     }
 
     /// Converts the arguments that have a key of their own, but takes any value for `ask_missing`.
-    fn read_named(&self, given: &Object, limits: &Limits) -> Result<Object, Vec<Fault>> {
+    fn read_named<'v>(&self, given: &'v Object, limits: &Limits) -> Result<Record<'v>, Vec<Fault>> {
         let mut fields = Vec::new();
         for &Param {
             field, filled_by, ..

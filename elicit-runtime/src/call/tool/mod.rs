@@ -3,6 +3,7 @@
 mod approval;
 mod arguments;
 mod audit;
+mod converted;
 mod declared;
 mod handles;
 mod kind;
@@ -21,6 +22,7 @@ use serde_json::{Map, Value};
 pub use approval::ApprovalSpec;
 pub(crate) use approval::Quorum;
 pub(crate) use audit::name_problem;
+pub(crate) use converted::{Arguments, Sent};
 pub use declared::Declared;
 pub(crate) use declared::{declared_in, is_within};
 pub use kind::ToolKind;
@@ -38,6 +40,7 @@ use crate::call::event::Reason;
 use crate::call::handle::holds_handle;
 use crate::call::proposition::Proposition;
 use crate::call::round::{Halt, Round};
+use crate::value::json::LazyJson;
 use crate::value::schema::{self, Describe};
 use crate::value::shape::{Kind, Shape};
 
@@ -158,7 +161,7 @@ pub struct Returns {
 #[derive(Debug)]
 pub enum Output {
     /// Any serializable value.
-    Json(Value),
+    Json(LazyJson),
     /// The same, from a run on arguments that the person has edited.
     Edited {
         /// The tool's value.
@@ -168,6 +171,21 @@ pub enum Output {
     },
     /// rmcp's own result, which passes through.
     Raw(Box<CallToolResult>),
+}
+
+impl Output {
+    pub(crate) fn tree(value: Value) -> Self {
+        Self::Json(LazyJson::Tree(value))
+    }
+
+    /// The tool's value, unless it has built its own result.
+    pub(crate) fn value(&self) -> Option<Cow<'_, Value>> {
+        match self {
+            Self::Json(json) => Some(json.to_value()),
+            Self::Edited { value, .. } => Some(Cow::Borrowed(value)),
+            Self::Raw(_) => None,
+        }
+    }
 }
 
 /// Writes builder methods. Each takes the tool by value, runs its body on it, and gives it back.

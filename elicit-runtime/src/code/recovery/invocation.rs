@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::automatic::Automatic;
 use super::journal::Journal;
@@ -10,6 +10,7 @@ use super::site::{Passed, Passing, Site, Spelling};
 use super::variables;
 use crate::call::handle::Id;
 use crate::call::handle::naming::{UNNAMED, Variable};
+use crate::call::tool::Arguments;
 use crate::error::ToolError;
 use crate::value::literal::Code;
 
@@ -54,7 +55,7 @@ pub struct Invocation<'a> {
     pub(super) tool: &'a str,
     pub(super) site: &'a Site<'a>,
     pub(super) awaits: bool,
-    pub(super) arguments: &'a Map<String, Value>,
+    pub(super) arguments: &'a Arguments,
     /// The parameters that have kept hidden parts of a `prefill`.
     pub(super) with_hidden: Vec<&'static str>,
     pub(super) journal: &'a Journal,

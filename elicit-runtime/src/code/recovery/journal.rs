@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::automatic::Automatic;
 use super::invocation::{Invocation, Notes};
@@ -20,6 +20,7 @@ use super::{Emitter, Recording};
 use crate::call::caller::Owner;
 use crate::call::handle::naming::Variable;
 use crate::call::handle::{AnyHandle, Handle, HandleStore, Id};
+use crate::call::tool::Arguments;
 use crate::call::tool::Tool;
 use crate::error::ToolError;
 use crate::lock::locked;
@@ -134,7 +135,7 @@ impl Journal {
         tool: &Tool,
         emitter: Option<Emitter>,
         site: &Site<'_>,
-        arguments: &Map<String, Value>,
+        arguments: &Arguments,
         with_hidden: Vec<&'static str>,
     ) -> Draft {
         let mut named_ids = Vec::new();

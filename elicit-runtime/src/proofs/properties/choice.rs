@@ -231,8 +231,9 @@ fn is_valid<T: Labelled>(&place: &usize) -> bool {
 }
 
 fn as_argument<T: Labelled>(text: &str) -> Option<usize> {
-    let read = convert::field(&Field::new::<T>("choice"), &text.into(), &Limits::default());
-    json::from_value::<T>(&read.ok()?).ok()?.position()
+    let sent = text.into();
+    let read = convert::field(&Field::new::<T>("choice"), &sent, &Limits::default()).ok()?;
+    json::from_value::<T>(&read).ok()?.position()
 }
 
 /// The option that a person gets for typing the text, and the choices that they were shown.

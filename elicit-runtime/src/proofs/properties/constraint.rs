@@ -83,10 +83,11 @@ struct Reader;
 
 impl Reads for Reader {
     fn read(field: &Field, json: &Value, worded: bool) -> Option<Value> {
-        match worded {
-            true => convert::field(field, json, &Limits::default()).ok(),
-            false => convert::field_listing(0, field, json, &Limits::default()).ok(),
-        }
+        let read = match worded {
+            true => convert::field(field, json, &Limits::default()),
+            false => convert::field_listing(0, field, json, &Limits::default()),
+        };
+        Some(read.ok()?.into_owned())
     }
 }
 

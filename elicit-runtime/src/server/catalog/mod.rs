@@ -27,6 +27,7 @@ use crate::call::caller::{Actor, Caller};
 use crate::call::decision::Inability;
 use crate::call::request::{Apart, Offload, Request};
 use crate::call::runtime::Runtime;
+use crate::call::tool::Sent;
 use crate::call::tool::{Tool, ToolKind};
 use crate::server::builder::ProtocolSettings;
 use crate::server::load::Load;
@@ -220,7 +221,7 @@ impl Tools {
             id: None,
             tool: Arc::clone(tool),
             caller,
-            arguments,
+            sent: Sent::new(arguments),
             meta: RequestMetaObject::new(),
             abilities: Abilities::none(Inability::ServingPath),
             card_flow: None,

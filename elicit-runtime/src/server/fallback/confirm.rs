@@ -119,12 +119,14 @@ impl Forward {
     ) -> Result<Option<CallToolResponse>, ErrorData> {
         match response {
             Response::Failed(_) if let Some(error) = locked(&self.error).take() => Err(error),
-            Response::Completed(Output::Json(value)) => match Unfinished::deserialize(value) {
-                Ok(Unfinished::InputRequired(result)) => Ok(Some(result.into())),
-                Ok(Unfinished::Task(task)) => Ok(Some(CallToolResponse::Task(task))),
-                // A replica on which the tool has been ported has run it.
-                Err(_) => Ok(None),
-            },
+            Response::Completed(Output::Json(json)) => {
+                match Unfinished::deserialize(&*json.to_value()) {
+                    Ok(Unfinished::InputRequired(result)) => Ok(Some(result.into())),
+                    Ok(Unfinished::Task(task)) => Ok(Some(CallToolResponse::Task(task))),
+                    // A replica on which the tool has been ported has run it.
+                    Err(_) => Ok(None),
+                }
+            }
             _ => Ok(None),
         }
     }
@@ -139,12 +141,12 @@ async fn run(round: Arc<Round>) -> Result<Output, Halt> {
             params.input_responses = forward.responses.clone();
         }
         None => {
-            let confirm = confirmation(&params.name, &round.arguments, &forward.schema);
+            let confirm = confirmation(&params.name, &round.request.sent.object, &forward.schema);
             round.approve::<_, Unread>(confirm).await?;
         }
     }
     if forward.has_arguments {
-        params.arguments = Some(round.arguments.clone());
+        params.arguments = Some(round.request.sent.object.clone());
     }
     // A large request has been read on another thread, and rmcp keeps the request's id in its own task.
     tokio::task::yield_now().await;

@@ -1,6 +1,8 @@
 //! Answers the call of a tool.
 
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorData};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ErrorData,
+};
 
 use super::admission::Admission;
 use super::capability::Era;
@@ -9,12 +11,14 @@ use super::handler::Context;
 use super::live::ReturnChannel;
 use super::target::{CallParams, Target};
 use super::wire;
+use super::wire::structured::Envelope;
 use crate::call::caller::Caller;
 use crate::call::request::Request;
 use crate::call::response::Response;
 use crate::call::tool::{Output, Tool, ToolKind};
 use crate::server::catalog::Tools;
 use crate::server::fallback::confirm::Forward;
+use crate::value::json::LazyJson;
 
 impl Tools {
     pub(super) async fn serve_call(
@@ -66,17 +70,12 @@ impl Tools {
             }
             _ => return Box::pin(self.call_fallback(params, context, caller, &channel)).await,
         };
+        let arguments = params.arguments.take().unwrap_or_default();
+        let mut request = self.request(&served.tool, caller, arguments);
         #[cfg(feature = "http")]
         if era == Era::Rounds && task.is_none() {
-            let none = serde_json::Map::new();
-            let arguments = params.arguments.as_ref().unwrap_or(&none);
-            self.check_own_headers(&served, arguments, &caller, &context)?;
+            self.check_own_headers(&served, &request.sent, &request.caller, &context)?;
         }
-        let mut request = self.request(
-            &served.tool,
-            caller,
-            params.arguments.take().unwrap_or_default(),
-        );
         let is_polled = channel.client.polls_tasks && served.tool.is_task && task.is_none();
         if let Some(task) = task {
             request.follow_task(task.flow, task.cancels);
@@ -84,7 +83,7 @@ impl Tools {
         let response = self.call_function(request, params, &mut context, &channel);
         match (response.await, self.catalog.protocol.tasks) {
             (Response::Running(running), Some(tasks)) if is_polled => Ok(tasks.created(&running)),
-            (response, _) => call_response(response, &served.tool, served.wrapped, era),
+            (response, _) => call_response(response, &served.tool, served.wrapped, &channel),
         }
     }
 
@@ -119,11 +118,10 @@ impl Tools {
             self.fallback_for(ToolKind::Tool, &params.name, &caller, &context)
                 .await?;
         }
-        let era = channel.client.era;
         let is_from_card = self.catalog.protocol.carriers.is_from_card(&context);
         // On an author's transport, rmcp has checked these headers. A card repeats only its own arguments.
         #[cfg(feature = "http")]
-        if era == Era::Rounds && channel.stream.is_some() && !is_from_card {
+        if channel.client.era == Era::Rounds && channel.stream.is_some() && !is_from_card {
             self.check_fallback_headers(&params, &caller)?;
         }
         let Some((info, schema)) = confirmed else {
@@ -141,7 +139,7 @@ impl Tools {
         let response = response.await;
         match forward.other_response(&response)? {
             Some(response) => Ok(response),
-            None => call_response(response, &tool, true, era),
+            None => call_response(response, &tool, true, channel),
         }
     }
 }
@@ -150,9 +148,18 @@ fn call_response(
     response: Response,
     tool: &Tool,
     is_wrapped: bool,
-    era: Era,
+    channel: &ReturnChannel,
 ) -> Result<CallToolResponse, ErrorData> {
+    let era = channel.client.era;
+    let envelope = Envelope::of(tool, is_wrapped);
     match response {
+        Response::Completed(Output::Json(LazyJson::Text(text)))
+            if let Some(to_add) = &channel.envelope
+                && envelope.makes_object(&text) =>
+        {
+            _ = to_add.set(envelope);
+            Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
+        }
         Response::Ask(asking) if !asking.is_for_approvers => {
             Ok(wire::input_required(asking).into())
         }

@@ -89,7 +89,7 @@ impl Tools {
         request.cancellation = context.ct.clone();
         match request.serve(None, Replies::new()).await {
             Response::Completed(Output::Json(pairs)) => {
-                let pairs: Vec<(String, String)> = serde_json::from_value(pairs)
+                let pairs: Vec<(String, String)> = serde_json::from_value(pairs.into_value())
                     .map_err(|error| Unevaluated::Failed(error.to_string()))?;
                 let choice = |(value, label)| Choice { value, label };
                 Ok(pairs.into_iter().map(choice).collect())

@@ -107,9 +107,8 @@ impl Tools {
         era: Era,
     ) -> Result<Result<Value, InputRequiredResult>, ErrorData> {
         Err(match response {
-            Response::Completed(Output::Json(value) | Output::Edited { value, .. }) => {
-                return Ok(Ok(value));
-            }
+            Response::Completed(Output::Json(json)) => return Ok(Ok(json.into_value())),
+            Response::Completed(Output::Edited { value, .. }) => return Ok(Ok(value)),
             Response::Completed(Output::Raw(result)) => return Ok(Ok(json!(result))),
             Response::Ask(asking) => {
                 let mut result = wire::input_required(asking);

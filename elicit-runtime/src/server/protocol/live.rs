@@ -1,6 +1,6 @@
 //! Asks an older client on its session, and repeats the call with its answers as a newer client would.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
@@ -16,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::capability::{ClientFacts, Era};
 use super::handler::Context;
 use super::wire;
+use super::wire::structured::{Envelope, Outgoing};
 use crate::call::ask::{Ask, Channel, NoReply, Replies};
 use crate::form::Reply;
 
@@ -24,7 +25,9 @@ use crate::form::Reply;
 pub(crate) struct ReturnChannel {
     pub(crate) replies: ReplyPath,
     /// The response's own stream, for a request whose `Peer` leads nowhere.
-    pub(crate) stream: Option<mpsc::Sender<Box<ServerJsonRpcMessage>>>,
+    pub(crate) stream: Option<mpsc::Sender<Box<Outgoing>>>,
+    /// Present if the transport writes the response itself. It is set to have that add `structuredContent`.
+    pub(crate) envelope: Option<Arc<OnceLock<Envelope>>>,
     /// Cancelled when the server stops, or a session's stream is lost. That withdraws a
     /// question, but leaves a running body alone.
     pub(crate) lost: CancellationToken,
@@ -59,7 +62,7 @@ impl ReturnChannel {
         match &self.stream {
             Some(stream) => {
                 let message = ServerJsonRpcMessage::notification(notification);
-                _ = stream.send(Box::new(message)).await;
+                _ = stream.send(Outgoing::whole(message)).await;
             }
             None => _ = context.peer.send_notification(notification).await,
         }

@@ -1,5 +1,6 @@
 //! Serves a request without rmcp's loop: on stdio, and on HTTP without a session.
 
+use std::sync::{Arc, OnceLock};
 use std::{io, mem};
 
 use futures_util::future::BoxFuture;
@@ -16,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 use crate::server::catalog::Tools;
 use crate::server::protocol::admission::Admission;
 use crate::server::protocol::handler::{Context, unless_panic};
+use crate::server::protocol::wire::structured::Outgoing;
 
 /// A request that has been admitted, and is ready for rmcp to route.
 pub(super) struct Job {
@@ -28,7 +30,9 @@ pub(super) struct Job {
 
 impl Job {
     /// Serves the request, and gives its response.
-    pub(super) async fn run(mut self: Box<Self>, tools: &Tools) -> ServerJsonRpcMessage {
+    pub(super) async fn run(mut self: Box<Self>, tools: &Tools) -> Outgoing {
+        let envelope = Arc::new(OnceLock::new());
+        self.admission.channel.envelope = Some(Arc::clone(&envelope));
         let mut context = Context::new(self.id.clone(), self.peer);
         context.ct = self.cancellation.clone();
         context.meta = mem::take(self.request.get_meta_mut());
@@ -37,9 +41,13 @@ impl Job {
         let result = unless_panic(tools.handle_request(self.request, context)).await;
         // As in rmcp's loop, work that a handler has tied to the request ends with it.
         self.cancellation.cancel();
-        match result {
+        let message = match result {
             Ok(result) => ServerJsonRpcMessage::response(result, self.id),
             Err(error) => ServerJsonRpcMessage::error(error, Some(self.id)),
+        };
+        Outgoing {
+            message,
+            envelope: envelope.get().copied(),
         }
     }
 }

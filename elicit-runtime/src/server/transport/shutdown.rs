@@ -85,6 +85,7 @@ impl Shutdown {
         ReturnChannel {
             replies,
             stream: None,
+            envelope: None,
             lost: self.stopping.clone(),
             overdue: self.overdue.clone(),
             held: Some(Arc::new(in_progress.clone())),

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 use super::message::{CALL, Flaw};
 use super::scanner::Scanner;
 use crate::server::protocol::wire::order;
+use crate::server::protocol::wire::structured::Outgoing;
 use crate::value::convert;
 
 /// Reads a message that `scanner` has parsed.
@@ -70,12 +71,32 @@ fn read_form_reply(message: &mut Value) -> Option<ElicitResult> {
     ElicitResult::deserialize(&*result).ok()
 }
 
-/// Adds the JSON of a message to `text`, with its forms in the order of their parameters.
-pub(super) fn write(message: &ServerJsonRpcMessage, text: &mut Vec<u8>) {
-    // Neither can fail: a vector takes any bytes, and each key in a message is a string.
-    match in_order(message) {
-        Some(message) => _ = serde_json::to_writer(text, &message),
-        None => _ = serde_json::to_writer(text, message),
+/// What a transport can send.
+pub(super) trait Writable {
+    /// Adds its JSON to `text`.
+    fn write(&self, text: &mut Vec<u8>);
+}
+
+impl Writable for ServerJsonRpcMessage {
+    /// Its forms come in the order of their parameters.
+    fn write(&self, text: &mut Vec<u8>) {
+        // Neither can fail: a vector takes any bytes, and each key in a message is a string.
+        match in_order(self) {
+            Some(message) => _ = serde_json::to_writer(text, &message),
+            None => _ = serde_json::to_writer(text, self),
+        }
+    }
+}
+
+impl Writable for Outgoing {
+    fn write(&self, text: &mut Vec<u8>) {
+        self.message.write(text);
+        if let Some(envelope) = self.envelope
+            && let ServerJsonRpcMessage::Response(response) = &self.message
+            && let ServerResult::CallToolResult(result) = &response.result
+        {
+            envelope.add_to(text, result);
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Reads lists, sets, arrays, tuples and maps.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::slice;
+use std::{mem, slice};
 
 use serde_json::{Map, Value};
 
@@ -10,21 +11,29 @@ use super::blank::is_blank;
 use super::location::{Location, Step};
 use super::reader::Reader;
 use super::walk::NO_BOUNDS;
+use super::{Converted, is_as_sent};
 use crate::value::json::Hint;
 use crate::value::shape::{Bounds, Field, Kind, Lengths, Link};
 
+/// Reads the item of a list that has this index.
+type ReadItem<'f> =
+    &'f dyn for<'v> Fn(&mut Reader, usize, &'v Value, &Location<'_>) -> Option<Converted<'v>>;
+
 impl Reader {
     /// Reads each item of a list that has one of these lengths. If `wraps`, a lone item is a list.
-    fn items(
+    fn items<'v>(
         &mut self,
         lengths: Lengths,
         wraps: bool,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-        mut read: impl FnMut(&mut Self, usize, &Value, &Location<'_>) -> Option<Value>,
-    ) -> Option<Vec<Value>> {
-        let parsed = self.unquote(value, at)?;
-        let value = parsed.as_deref().unwrap_or(value);
+        read: ReadItem<'_>,
+    ) -> Option<Vec<Converted<'v>>> {
+        if let Some(parsed) = self.unquote(value, at)? {
+            let items = self.items(lengths, wraps, &parsed, at, read)?;
+            let owned = items.into_iter().map(|item| Cow::Owned(item.into_owned()));
+            return Some(owned.collect());
+        }
         let items = match value {
             Value::Array(items) => items,
             _ if wraps && is_one_item(value) => slice::from_ref(value),
@@ -32,7 +41,7 @@ impl Reader {
         };
         let at = &self.enter(at)?;
         self.sized(items.len(), lengths, "item", at)?;
-        let mut output = Some(Vec::new());
+        let mut output = Some(Vec::with_capacity(items.len()));
         for (index, item) in items.iter().enumerate() {
             match (read(self, index, item, &at.index(index)), &mut output) {
                 (Some(item), Some(output)) => output.push(item),
@@ -50,32 +59,34 @@ impl Reader {
         }
     }
 
-    pub(super) fn list(
+    pub(super) fn list<'v>(
         &mut self,
         item: Link,
         unique: bool,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         // Inside a list, `[1, 2]` could be one row or two. Text for bytes could be their encoding.
         let is_bytes = matches!(item.get().core(), Kind::Integer { max: 255, .. });
         let is_ambiguous = at.is_item || is_bytes && value.is_string();
         let wraps = self.converts && self.trial.is_none() && !is_ambiguous;
-        let mut items = self.items(bounds.lengths(), wraps, value, at, each(item, bounds))?;
+        let mut items = self.items(bounds.lengths(), wraps, value, at, &each(item, bounds))?;
         if unique {
             let order = self.distinct(&items, at)?;
             // A foreign set may keep its items in order.
             if item.declared().is_some() {
-                items = order.into_iter().map(|index| items[index].take()).collect();
+                let sorted = order.into_iter().map(|index| mem::take(&mut items[index]));
+                items = sorted.collect();
             }
         }
-        Some(items.into())
+        Some(gathered(items, value))
     }
 
     /// The items' indices in sorted order, if no two items are equal.
-    fn distinct(&mut self, items: &[Value], at: &Location<'_>) -> Option<Vec<usize>> {
-        let mut order: Vec<_> = items.iter().map(Ordered::of).zip(0..).collect();
+    fn distinct(&mut self, items: &[Converted<'_>], at: &Location<'_>) -> Option<Vec<usize>> {
+        let ordered = items.iter().map(|item| Ordered::of(item));
+        let mut order: Vec<_> = ordered.zip(0..).collect();
         // JSON has no NaN, so the order is total.
         order.sort_by(|left, right| left.partial_cmp(right).unwrap_or(Ordering::Equal));
         let mut outcome = Some(order.iter().map(|&(_, index)| index).collect());
@@ -89,36 +100,36 @@ impl Reader {
         outcome
     }
 
-    pub(super) fn array(
+    pub(super) fn array<'v>(
         &mut self,
         item: Link,
         len: usize,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let lengths = Lengths::new(len..=len);
-        let items = self.items(lengths, false, value, at, each(item, bounds));
-        items.map(Value::from)
+        let items = self.items(lengths, false, value, at, &each(item, bounds));
+        Some(gathered(items?, value))
     }
 
-    pub(super) fn tuple(
+    pub(super) fn tuple<'v>(
         &mut self,
         fields: &'static [Field],
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let at = &at.within(Step::Tuple(fields, value));
         let from_the_end = fields.iter().rev();
         let optional = from_the_end.take_while(|field| field.default.is_some());
         let lengths = Lengths::new(fields.len() - optional.count()..=fields.len());
-        let mut items = self.items(lengths, false, value, at, |reader, index, value, at| {
+        let mut items = self.items(lengths, false, value, at, &|reader, index, value, at| {
             reader.field(fields.get(index)?, &NO_BOUNDS, value, at)
         })?;
         for (index, field) in fields.iter().enumerate().skip(items.len()) {
-            items.push(self.absent(field, &at.index(index))?);
+            items.push(Cow::Owned(self.absent(field, &at.index(index))?));
         }
-        Some(items.into())
+        Some(gathered(items, value))
     }
 
     pub(super) fn map(
@@ -138,7 +149,9 @@ impl Reader {
             let given = self.shape(value.get(), &NO_BOUNDS, given, at);
             fits &= name.is_some() && given.is_some();
             if let Some(name) = name
-                && output.insert(name, given.unwrap_or_default()).is_some()
+                && output
+                    .insert(name, given.unwrap_or_default().into_owned())
+                    .is_some()
             {
                 self.wrong::<()>(at, || {
                     "means the same as an earlier key; give each key only once".into()
@@ -159,7 +172,9 @@ impl Reader {
         at.serde = None;
         at.is_key = true;
         let at = &at;
-        match self.uncached(|reader| reader.shape(key.get(), &NO_BOUNDS, &name.into(), at))? {
+        let sent = Value::from(name);
+        let read = self.uncached(|reader| reader.shape(key.get(), &NO_BOUNDS, &sent, at))?;
+        match read.into_owned() {
             Value::String(name) => Some(name),
             Value::Number(number) => {
                 self.hint(Hint::number_key(name));
@@ -171,11 +186,25 @@ impl Reader {
     }
 }
 
+/// The list of these items, which is the one that was sent if they are its very own.
+fn gathered<'v>(items: Vec<Converted<'v>>, sent: &'v Value) -> Converted<'v> {
+    if let Value::Array(own) = sent
+        && own.len() == items.len()
+        && items
+            .iter()
+            .zip(own)
+            .all(|(read, own)| is_as_sent(read, own))
+    {
+        return Cow::Borrowed(sent);
+    }
+    Cow::Owned(items.into_iter().map(Cow::into_owned).collect())
+}
+
 /// Reads every item of a list as one type.
 fn each(
     item: Link,
     list: &Bounds,
-) -> impl Fn(&mut Reader, usize, &Value, &Location<'_>) -> Option<Value> {
+) -> impl for<'v> Fn(&mut Reader, usize, &'v Value, &Location<'_>) -> Option<Converted<'v>> {
     let bounds = list.of_items();
     move |reader, _, value, at| reader.shape(item.get(), &bounds, value, at)
 }

@@ -2,22 +2,22 @@
 
 use serde_json::Value;
 
-use super::choice;
 use super::location::Location;
 use super::reader::{Reader, Trial};
 use super::walk::NO_BOUNDS;
+use super::{Converted, choice};
 use crate::value::shape::{Bounds, CustomReader, Field, Kind, Shape, Tagging, Variant};
 
 impl Reader {
     /// Gives the value as it was sent, if the field's own reader takes it and its rules hold.
-    pub(super) fn by_custom_reader(
+    pub(super) fn by_custom_reader<'v>(
         &mut self,
         field: &Field,
         read: CustomReader,
         bounds: &Bounds,
-        sent: &Value,
+        sent: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let unchanged = self.value(&Kind::Any, &NO_BOUNDS, sent, at)?;
         let result = match read(sent) {
             Ok(result) => result,

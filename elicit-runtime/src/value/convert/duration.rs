@@ -1,10 +1,12 @@
 //! Reads durations, as people write them or as serde does.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use humantime::DurationError;
 use serde_json::{Value, json};
 
+use super::Converted;
 use super::location::Location;
 use super::quoted::looks_like_json;
 use super::reader::Reader;
@@ -23,12 +25,17 @@ pub(crate) const DURATION_FIELDS: &[Field] = &[
 ];
 
 impl Reader {
-    pub(super) fn duration(&mut self, value: &Value, at: &Location<'_>) -> Option<Value> {
+    pub(super) fn duration<'v>(
+        &mut self,
+        value: &'v Value,
+        at: &Location<'_>,
+    ) -> Option<Converted<'v>> {
         let miss = match value {
             Value::String(text) if self.converts && !looks_like_json(text) => {
                 match parse_duration(&String::from_iter(text.trim().chars().map(ascii))) {
                     Ok(time) => {
-                        return Some(json!({"secs": time.as_secs(), "nanos": time.subsec_nanos()}));
+                        let json = json!({"secs": time.as_secs(), "nanos": time.subsec_nanos()});
+                        return Some(Cow::Owned(json));
                     }
                     Err(miss) => miss,
                 }

@@ -3,10 +3,11 @@
 use serde_json::{Map, Value};
 
 use super::choice::{self, one_of};
+use super::keys::Keys;
 use super::location::{Location, Step};
 use super::payload::Payload;
 use super::reader::Reader;
-use super::record::{Keys, entries};
+use super::record::entries;
 use super::text::as_text;
 use super::walk::NO_BOUNDS;
 use crate::value::shape::{Bounds, Enum, Kind, Tagging, Variant, learned};
@@ -183,11 +184,11 @@ impl Reader {
     ) -> Option<Value> {
         let kind = &variant.payload;
         match (given, kind) {
-            (Some(given), _) => self.value(kind, &NO_BOUNDS, given, at),
+            (Some(given), _) => self.owned(kind, given, at),
             (None, Kind::Unit) => Some(Value::Null),
             (None, Kind::Newtype(field)) => self.absent(field, at),
             (None, Kind::Struct(_)) if self.converts => {
-                self.uncached(|reader| reader.value(kind, &NO_BOUNDS, &Map::new().into(), at))
+                self.uncached(|reader| reader.owned(kind, &Map::new().into(), at))
             }
             // A tuple, or a struct that serde must take as it is.
             (None, _) => self.wrong(at, || {

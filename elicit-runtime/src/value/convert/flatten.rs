@@ -1,13 +1,15 @@
 //! Reads flattened fields, which take their keys from the object around them.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
+use super::keys::Keys;
 use super::location::{Location, Step};
 use super::reader::Reader;
-use super::record::Keys;
 use super::scalar::expected;
 use super::walk::NO_BOUNDS;
-use crate::value::shape::{Bounds, Field, KeySet, Kind, Shape, learned, scalars};
+use crate::value::shape::{Bounds, Field, KeySet, Kind, Shape, scalars};
 
 impl Reader {
     pub(super) fn spread_field(
@@ -23,7 +25,8 @@ impl Reader {
         if field.reader.is_some() || shape.is_plain() && KeySet::of(&shape.kind).open {
             let rest = keys.unclaimed();
             keys.drained = true;
-            return self.uncached(|reader| reader.given(field, bounds, &rest, at));
+            let read = self.uncached(|reader| reader.given(field, bounds, &rest, at));
+            return read.map(Cow::into_owned);
         }
         if let Some(default) = field.default
             && !is_present(&shape.kind, keys)
@@ -82,13 +85,7 @@ impl Reader {
         let at = &self.hop(at)?;
         match *kind {
             Kind::Unit => Some(Value::Null),
-            Kind::Struct(fields) if at.is_plain() => {
-                self.plain_fields(fields, keys, at).map(Value::from)
-            }
-            Kind::Struct(fields) => {
-                let fields = learned::with_aliases(fields);
-                self.fields(fields.iter(), keys, at).map(Value::from)
-            }
+            Kind::Struct(fields) => Some(self.structure(fields, keys, at)?.into_map().into()),
             Kind::Duration => self.spread(&Kind::Struct(super::DURATION_FIELDS), bounds, keys, at),
             Kind::Map { key, value } => {
                 let map = self.map(key, value, bounds, &keys.drain(), at)?;
@@ -98,7 +95,7 @@ impl Reader {
                 let mut object = Map::new();
                 for (key, value) in keys.drain() {
                     let value = self.value(kind, &NO_BOUNDS, value, &at.key(key))?;
-                    object.insert(key.clone(), value);
+                    object.insert(key.clone(), value.into_owned());
                 }
                 Some(object.into())
             }

@@ -11,6 +11,7 @@ mod duration;
 mod enumeration;
 mod fault;
 mod flatten;
+mod keys;
 mod location;
 mod number;
 mod payload;
@@ -28,6 +29,9 @@ mod typed;
 mod untagged;
 mod walk;
 
+use std::borrow::Cow;
+use std::ptr;
+
 use serde_json::{Map, Value};
 
 pub(crate) use blank::is_left_out;
@@ -40,13 +44,21 @@ pub(crate) use fault::{Fault, path};
 pub(crate) use payload::{Payload, unquoted};
 pub(crate) use plain::has_own_reader_for;
 pub(crate) use quoted::{json_or_text, unquote};
-pub(crate) use record::entries;
+pub(crate) use record::{Record, entries};
 pub(crate) use text::{is_path, unquoted_path};
 pub(crate) use typed::{typed_answer, typed_argument};
 
 use crate::limits::Limits;
 use crate::value::shape::{Bounds, Enum, Field, KeyOwners, KeySet, Kind, Shape, Variant};
 use reader::Reader;
+
+/// A value as serde wants it. It is borrowed if it was sent so, which spares a large one its copy.
+pub(crate) type Converted<'v> = Cow<'v, Value>;
+
+/// Whether a reading has given back the very value that it was sent.
+pub(crate) fn is_as_sent(read: &Value, sent: &Value) -> bool {
+    ptr::eq(read, sent)
+}
 
 /// Gives the value exactly as serde wants it, or every fault.
 ///
@@ -58,63 +70,84 @@ pub(crate) fn value(
     value: &Value,
     depth: usize,
 ) -> Result<Value, Vec<Fault>> {
-    Reader::new(depth).run(|reader, at| reader.value(kind, &bounds, value, at))
+    let read = Reader::new(depth).run(|reader, at| reader.value(kind, &bounds, value, at));
+    read.map(Cow::into_owned)
 }
 
 /// Reads as [`value`] does, and applies the shape's own rules.
-pub(crate) fn shape(
+pub(crate) fn shape<'v>(
     shape: &Shape,
     bounds: Bounds,
-    value: &Value,
+    value: &'v Value,
     depth: usize,
-) -> Result<Value, Vec<Fault>> {
+) -> Result<Converted<'v>, Vec<Fault>> {
     Reader::new(depth).run(|reader, at| reader.shape(shape, &bounds, value, at))
 }
 
 /// Reads as [`shape`] does, a value that forms have made without any argument.
-pub(crate) fn answered(
+pub(crate) fn answered<'v>(
     shape: &Shape,
     bounds: Bounds,
-    value: &Value,
+    value: &'v Value,
     depth: usize,
-) -> Result<Value, Vec<Fault>> {
+) -> Result<Converted<'v>, Vec<Fault>> {
     let mut reader = Reader::new(depth);
     reader.is_from_forms = true;
     reader.run(|reader, at| reader.shape(shape, &bounds, value, at))
 }
 
 /// Reads as [`shape`] does, and applies the field's rules. Paths leave out the field's name.
-pub(crate) fn field(field: &Field, value: &Value, limits: &Limits) -> Result<Value, Vec<Fault>> {
+pub(crate) fn field<'v>(
+    field: &Field,
+    value: &'v Value,
+    limits: &Limits,
+) -> Result<Converted<'v>, Vec<Fault>> {
     field_listing(reader::MOST_FAULTS, field, value, limits)
 }
 
 /// Reads as [`field`] does. Past the first `most`, faults are counted and not put into words.
-pub(crate) fn field_listing(
+pub(crate) fn field_listing<'v>(
     most: usize,
     field: &Field,
-    value: &Value,
+    value: &'v Value,
     limits: &Limits,
-) -> Result<Value, Vec<Fault>> {
+) -> Result<Converted<'v>, Vec<Fault>> {
     let reader = Reader::within(limits).listing(most);
     reader.run(|reader, at| reader.field(field, &Bounds::NONE, value, at))
 }
 
 /// Reads a tool's arguments. The object that holds them is no part of any value's nesting.
-pub(crate) fn arguments(
+pub(crate) fn arguments<'v>(
     fields: &[Field],
-    object: &Map<String, Value>,
+    object: &'v Map<String, Value>,
     limits: &Limits,
-) -> Result<Map<String, Value>, Vec<Fault>> {
-    Reader::within(limits).run(|reader, at| match fields {
-        // Read as one value, so that serde can be asked about it.
-        [only] if only.flatten && only.shape().deserializes.is_some() && !object.is_empty() => {
-            let mut outside = *at;
-            outside.depth += 1;
-            let read = reader.given(only, &Bounds::NONE, &object.clone().into(), &outside);
-            read.map(entries)
-        }
-        _ => reader.record(fields.iter(), object, at),
-    })
+) -> Result<Record<'v>, Vec<Fault>> {
+    Reader::within(limits).run(|reader, at| reader.record(fields.iter(), object, at))
+}
+
+/// Reads the keys that a flattened parameter was given, which are an object. They are converted in place.
+pub(crate) fn flattened(
+    field: &Field,
+    keys: &mut Value,
+    limits: &Limits,
+) -> Result<(), Vec<Fault>> {
+    let Value::Object(object) = keys else {
+        return Ok(());
+    };
+    if field.shape().deserializes.is_none() || object.is_empty() {
+        *object = arguments(&[*field], object, limits)?.into_map();
+        return Ok(());
+    }
+    // Read as one value, so that serde can be asked about it.
+    let read = Reader::within(limits).run(|reader, at| {
+        let mut outside = *at;
+        outside.depth += 1;
+        reader.given(field, &Bounds::NONE, keys, &outside)
+    })?;
+    if !is_as_sent(&read, keys) {
+        *keys = entries(read.into_owned()).into();
+    }
+    Ok(())
 }
 
 /// Learns which of these keys are aliases in a flattened plain type, so that its [`KeySet`] has them.
@@ -160,7 +193,9 @@ pub(crate) fn record(
     object: &Map<String, Value>,
     depth: usize,
 ) -> Result<Map<String, Value>, Vec<Fault>> {
-    Reader::new(depth).run(|reader, at| reader.record(fields.iter().copied(), object, at))
+    let read =
+        Reader::new(depth).run(|reader, at| reader.record(fields.iter().copied(), object, at));
+    read.map(Record::into_map)
 }
 
 /// The variant that a value means, and where its payload is, even if that is wrong or partial.

@@ -187,7 +187,7 @@ fn neighbour<'a>(field: &Field, sent: Option<&'a Value>) -> Probe<'a> {
         return sent.into();
     }
     match super::shape(shape, Bounds::NONE, sent, usize::MAX) {
-        Ok(converted) => converted.into(),
+        Ok(converted) => converted.into_owned().into(),
         Err(_) => sent.into(),
     }
 }

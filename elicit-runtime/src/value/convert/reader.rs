@@ -1,5 +1,6 @@
 //! The state of one reading: its limits, what it has used up, and the faults so far.
 
+use std::borrow::Borrow;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, DefaultHasher};
@@ -260,17 +261,17 @@ impl Reader {
     }
 
     /// Calls the `validate` function among these rules, if there is one.
-    pub(super) fn check(
+    pub(super) fn check<V: Borrow<Value>>(
         &mut self,
         rules: &Rules,
-        value: Value,
+        value: V,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<V> {
         if let Some(check) = rules.check
             && !self.skips_checks
-            && let Err(reason) = check(&value)
+            && let Err(reason) = check(value.borrow())
         {
-            return self.refuse(&reason, &value, at);
+            return self.refuse(&reason, value.borrow(), at);
         }
         Some(value)
     }

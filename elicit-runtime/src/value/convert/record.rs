@@ -1,81 +1,66 @@
 //! Reads objects and their named fields.
 
-use std::collections::BTreeSet;
-use std::iter;
+use std::borrow::Cow;
+use std::{iter, mem};
 
 use serde_json::{Map, Value};
 
 use super::blank::is_left_out;
 use super::choice::nearest;
+use super::keys::Keys;
 use super::location::Location;
 use super::reader::Reader;
 use super::scalar::expected;
 use super::untagged::Shadowed;
 use super::walk::NO_BOUNDS;
+use super::{Converted, is_as_sent};
 use crate::value::json::Hint;
-use crate::value::shape::{Bounds, Field, KeyOwners, KeySet, Kind, Shape};
+use crate::value::shape::{Bounds, Field, KeyOwners, Kind, learned};
 
-/// The keys of one object, each of which goes to the first field that claims it.
-#[derive(Clone)]
-pub(super) struct Keys<'a> {
-    pub(super) object: &'a Map<String, Value>,
-    /// Every name that was looked for, present or not.
-    pub(super) claimed: BTreeSet<&'a str>,
-    /// How many of the object's keys `claim` has given out.
-    given: usize,
-    /// A map took whatever was left.
-    pub(super) drained: bool,
-    /// A required field was not given.
-    lacks_field: bool,
-    /// The flattened plain types that have taken keys. They may have aliases among the others.
-    pub(super) plain_parts: Vec<&'static Shape>,
+/// What was read of a struct's fields.
+#[derive(Default)]
+pub(crate) struct Record<'v> {
+    /// The fields that have a key of their own, in their order.
+    pub(crate) named: Vec<(&'static str, Converted<'v>)>,
+    /// The entries that follow those.
+    rest: Map<String, Value>,
 }
 
-impl<'a> Keys<'a> {
-    pub(super) fn claim(&mut self, name: &'a str) -> Option<&'a Value> {
-        let is_new = self.claimed.insert(name);
-        if !is_new || self.drained {
-            return None;
+impl Record<'_> {
+    /// Whether it has the very entries of the object that was sent, in their order.
+    fn is_as_sent(&self, sent: &Map<String, Value>) -> bool {
+        let mut pairs = self.named.iter().zip(sent);
+        self.rest.is_empty()
+            && self.named.len() == sent.len()
+            && pairs.all(|((name, read), (key, sent))| is_as_sent(read, sent) && name == key)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Value> {
+        match self.named.iter().find(|(own, _)| *own == name) {
+            Some((_, value)) => Some(value),
+            None => self.rest.get(name),
         }
-        let value = self.object.get(name)?;
-        self.given += 1;
-        Some(value)
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
-        !self.drained && !self.claimed.contains(name) && self.object.contains_key(name)
+    /// All of its entries, which are copied where they were borrowed.
+    pub(super) fn as_map(&mut self) -> &Map<String, Value> {
+        self.rest = mem::take(self).into_map();
+        &self.rest
     }
 
-    pub(super) fn rest(&self) -> impl Iterator<Item = (&'a String, &'a Value)> {
-        let is_free = |key: &str| !self.drained && !self.claimed.contains(key);
-        let entries = self.object.iter().filter(move |(key, _)| is_free(key));
-        // In most objects every key is a field's, and then none needs to be looked up.
-        entries.take(self.object.len() - self.given)
-    }
-
-    /// The entries that no field has named, even if a map has taken them.
-    pub(super) fn unclaimed(&self) -> Value {
-        let mut entries = Map::new();
-        for (key, value) in self.object {
-            if !self.claimed.contains(key.as_str()) {
-                entries.insert(key.clone(), value.clone());
-            }
+    pub(crate) fn into_map(self) -> Map<String, Value> {
+        if self.named.is_empty() {
+            return self.rest;
         }
-        entries.into()
-    }
-
-    /// Gives a map all the entries that are left.
-    pub(super) fn drain(&mut self) -> Vec<(&'a String, &'a Value)> {
-        let rest = self.rest().collect();
-        self.drained = true;
-        rest
-    }
-
-    /// Claims every key of a part that could not be read, so that none is called unknown as well.
-    pub(super) fn claim_all(&mut self, kind: &Kind) {
-        let keys = KeySet::of(kind);
-        self.claimed.extend(keys.known);
-        self.drained |= keys.open;
+        let mut map = Map::with_capacity(self.named.len() + self.rest.len());
+        for (name, value) in self.named {
+            map.insert(name.to_owned(), value.into_owned());
+        }
+        // If two fields have one key, serde gives it to the first, and the second has no value.
+        for (key, value) in self.rest {
+            map.entry(key).or_insert(value);
+        }
+        map
     }
 }
 
@@ -90,39 +75,59 @@ pub(crate) fn entries(value: Value) -> Map<String, Value> {
 
 impl Reader {
     /// Reads a struct or a map.
-    pub(super) fn object(
+    pub(super) fn object<'v>(
         &mut self,
         kind: &Kind,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
-        let parsed = self.unquote(value, at)?;
-        let value = parsed.as_deref().unwrap_or(value);
+    ) -> Option<Converted<'v>> {
+        if let Some(parsed) = self.unquote(value, at)? {
+            let read = self.object(kind, bounds, &parsed, at)?;
+            return Some(Cow::Owned(read.into_owned()));
+        }
         let Value::Object(object) = value else {
             return self.wrong(at, || at.mismatch("an object", value));
         };
         let at = &self.enter(at)?;
-        self.closed(object, at, |reader, keys| {
-            reader.spread(kind, bounds, keys, at)
-        })
+        let Kind::Struct(fields) = *kind else {
+            let read = self.closed(object, at, |reader, keys| {
+                reader.spread(kind, bounds, keys, at)
+            });
+            return read.map(Cow::Owned);
+        };
+        let record = self.closed(object, at, |reader, keys| {
+            let at = &reader.hop(at)?;
+            reader.structure(fields, keys, at)
+        })?;
+        if record.is_as_sent(object) {
+            Some(Cow::Borrowed(value))
+        } else {
+            Some(Cow::Owned(record.into_map().into()))
+        }
+    }
+
+    pub(super) fn structure<'v>(
+        &mut self,
+        fields: &'static [Field],
+        keys: &mut Keys<'v>,
+        at: &Location<'_>,
+    ) -> Option<Record<'v>> {
+        if at.is_plain() {
+            self.plain_fields(fields, keys, at)
+        } else {
+            self.fields(learned::with_aliases(fields).iter(), keys, at)
+        }
     }
 
     /// Reads an object, and refuses each key that `read` leaves unclaimed.
-    pub(super) fn closed<T>(
+    pub(super) fn closed<'v, T>(
         &mut self,
-        object: &Map<String, Value>,
+        object: &'v Map<String, Value>,
         at: &Location<'_>,
-        read: impl FnOnce(&mut Self, &mut Keys<'_>) -> Option<T>,
+        read: impl FnOnce(&mut Self, &mut Keys<'v>) -> Option<T>,
     ) -> Option<T> {
-        let mut keys = Keys {
-            object,
-            claimed: BTreeSet::new(),
-            given: 0,
-            drained: false,
-            lacks_field: false,
-            plain_parts: Vec::new(),
-        };
+        let mut keys = Keys::new(object);
         let mut output = read(self, &mut keys);
         let is_shadowed = self.trial.is_some() && !keys.lacks_field && !at.written_by_serde;
         if is_shadowed && keys.rest().next().is_some() {
@@ -145,22 +150,23 @@ impl Reader {
         output
     }
 
-    pub(super) fn record<'f>(
+    pub(super) fn record<'f, 'v>(
         &mut self,
         fields: impl Iterator<Item = &'f Field> + Clone,
-        object: &Map<String, Value>,
+        object: &'v Map<String, Value>,
         at: &Location<'_>,
-    ) -> Option<Map<String, Value>> {
+    ) -> Option<Record<'v>> {
         self.closed(object, at, |reader, keys| reader.fields(fields, keys, at))
     }
 
-    pub(super) fn fields<'f>(
+    pub(super) fn fields<'f, 'v>(
         &mut self,
         fields: impl Iterator<Item = &'f Field> + Clone,
-        keys: &mut Keys<'_>,
+        keys: &mut Keys<'v>,
         at: &Location<'_>,
-    ) -> Option<Map<String, Value>> {
-        let mut output = Map::with_capacity(fields.size_hint().0.min(keys.object.len()));
+    ) -> Option<Record<'v>> {
+        let mut output = Record::default();
+        output.named.reserve_exact(fields.size_hint().0);
         let mut fits = true;
         for field in fields.clone().filter(|field| !field.flatten) {
             fits &= self.named(field, keys, &mut output, at).is_some();
@@ -172,9 +178,8 @@ impl Reader {
                 fits = false;
                 continue;
             };
-            // If two fields have one key, serde gives it to the first, and the second has no value.
             for (key, value) in entries(part) {
-                output.entry(key).or_insert(value);
+                output.rest.entry(key).or_insert(value);
             }
         }
         if !fits {
@@ -185,18 +190,18 @@ impl Reader {
             for part in &keys.plain_parts[earlier_parts..] {
                 let at = at.asking(part);
                 // The question has the values of this struct's own fields too.
-                self.check_map_keys(&output, keys, &at.hiding(holds_secret()))?;
+                self.check_map_keys(output.as_map(), keys, &at.hiding(holds_secret()))?;
             }
         }
         Some(output)
     }
 
     /// Reads a field that has a key of its own into `output`.
-    fn named(
+    fn named<'v>(
         &mut self,
         field: &Field,
-        keys: &mut Keys<'_>,
-        output: &mut Map<String, Value>,
+        keys: &mut Keys<'v>,
+        output: &mut Record<'v>,
         at: &Location<'_>,
     ) -> Option<()> {
         let at = &at.name(field.name);
@@ -214,7 +219,7 @@ impl Reader {
             None if field.stays_out() => return Some(()),
             None => {
                 keys.lacks_field |= field.is_required();
-                self.absent(field, at)?
+                Cow::Owned(self.absent(field, at)?)
             }
         };
         if value.is_null() && is_double_option {
@@ -226,7 +231,7 @@ impl Reader {
                 None => return Some(()),
             }
         }
-        output.insert(field.name.to_owned(), value);
+        output.named.push((field.name, value));
         Some(())
     }
 
@@ -253,7 +258,10 @@ impl Reader {
         self.fill(at)?;
         match (field.default, field.shape().core()) {
             (Some(default), _) => self.default(field, &NO_BOUNDS, default, at),
-            (None, Kind::Option(_)) => self.field(field, &NO_BOUNDS, &Value::Null, at),
+            (None, Kind::Option(_)) => {
+                let read = self.field(field, &NO_BOUNDS, &Value::Null, at);
+                read.map(Cow::into_owned)
+            }
             _ => self.wrong(at, || {
                 let shape = field.shape();
                 let bounds = Bounds::NONE.and(&field.rules).and(&shape.rules);

@@ -1,10 +1,12 @@
 //! Walks a value beside its shape: from a field to its shape, and from there to the kind's reader.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::location::Location;
 use super::reader::{Excess, Reader};
-use super::{blank, number, scalar, text};
+use super::{Converted, blank, number, scalar, text};
 use crate::value::shape::{Bounds, Field, Kind, Shape, scalars};
 
 // The walk is recursive, so it passes bounds and locations by reference to keep its frames small.
@@ -12,13 +14,13 @@ pub(super) static NO_BOUNDS: Bounds = Bounds::NONE;
 
 impl Reader {
     /// Reads what was sent for a field. A `null` or a blank stands for its default, or for `None`.
-    pub(super) fn field(
+    pub(super) fn field<'v>(
         &mut self,
         field: &Field,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let is_no_value = self.converts
             && (value.is_null() || blank::says_nothing(field, value))
             && !field.reader_takes(value);
@@ -28,7 +30,7 @@ impl Reader {
         let is_option = matches!(field.shape().core(), Kind::Option(_));
         match field.default {
             Some(default) if !is_option || blank::is_empty(value) => {
-                self.default(field, bounds, default, at)
+                self.default(field, bounds, default, at).map(Cow::Owned)
             }
             _ if is_option => self.given(field, bounds, &Value::Null, at),
             _ => self.given(field, bounds, value, at),
@@ -46,19 +48,21 @@ impl Reader {
         let mut at = *at;
         at.preface = "is required, as its default does not fit: ";
         at.written_by_serde = true;
-        self.uncached(|reader| reader.given(field, bounds, &default(), &at))
+        let default = default();
+        let read = self.uncached(|reader| reader.given(field, bounds, &default, &at));
+        read.map(Cow::into_owned)
     }
 
     /// Reads a value under a field's rules, with no regard for its default.
-    pub(super) fn given(
+    pub(super) fn given<'v>(
         &mut self,
         field: &Field,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let at = &at.hiding(field.secret);
-        let bounds = &bounds.clone().and(&field.rules);
+        let bounds = &*bounds.with(&field.rules);
         if let Some(read) = field.reader {
             return self.by_custom_reader(field, read, bounds, value, at);
         }
@@ -71,22 +75,22 @@ impl Reader {
     }
 
     /// Reads a value under its type's rules.
-    pub(super) fn shape(
+    pub(super) fn shape<'v>(
         &mut self,
         shape: &Shape,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         if let Some(other) = self.catch_all(shape, value) {
-            return self.check(&shape.rules, other, at);
+            return self.check(&shape.rules, Cow::Owned(other), at);
         }
-        let mut path = None;
-        if self.converts && !at.written_by_serde && text::is_path(shape) {
-            path = text::unquoted_path(value);
+        let is_path = self.converts && !at.written_by_serde && text::is_path(shape);
+        if is_path && let Some(path) = text::unquoted_path(value) {
+            let read = self.shape(shape, bounds, &path, at)?;
+            return Some(Cow::Owned(read.into_owned()));
         }
-        let value = path.as_ref().unwrap_or(value);
-        let bounds = &bounds.clone().and(&shape.rules);
+        let bounds = &*bounds.with(&shape.rules);
         let output = if shape.is_plain() {
             self.plain(&shape.kind, bounds, value, &at.asking(shape))
         } else if shape.deserializes.is_some() {
@@ -101,18 +105,18 @@ impl Reader {
     }
 
     /// Reads a value of one kind.
-    pub(super) fn value(
+    pub(super) fn value<'v>(
         &mut self,
         kind: &Kind,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let at = &self.hop(at)?;
         match *kind {
-            Kind::Option(_) if value.is_null() => Some(Value::Null),
+            Kind::Option(_) if value.is_null() => Some(Cow::Borrowed(value)),
             Kind::Option(inner) if self.converts && blank::spells_null(inner.get(), value) => {
-                Some(Value::Null)
+                Some(Cow::Owned(Value::Null))
             }
             Kind::Option(inner) => self.shape(inner.get(), bounds, value, at),
             Kind::Newtype(field) => self.field(field, bounds, value, at),
@@ -120,21 +124,26 @@ impl Reader {
             Kind::Array { item, len } => self.array(item, len, bounds, value, at),
             Kind::Tuple(fields) => self.tuple(fields, value, at),
             Kind::Map { .. } | Kind::Struct(_) => self.object(kind, bounds, value, at),
-            Kind::Enum(choice) => self.enumeration(choice, value, at),
+            Kind::Enum(choice) => Some(in_place_of(value, self.enumeration(choice, value, at)?)),
             Kind::Duration => self.duration(value, at),
             Kind::Any if nests_past(value, at.depth) => self.stop(Excess::Depth, at),
-            Kind::Any => Some(value.clone()),
+            Kind::Any => Some(Cow::Borrowed(value)),
             scalars!() | Kind::Unit => self.scalar(kind, bounds, value, at),
         }
     }
 
-    fn scalar(
+    /// Reads a variant's payload, which goes into a new value.
+    pub(super) fn owned(&mut self, kind: &Kind, value: &Value, at: &Location<'_>) -> Option<Value> {
+        self.value(kind, &NO_BOUNDS, value, at).map(Cow::into_owned)
+    }
+
+    fn scalar<'v>(
         &mut self,
         kind: &Kind,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let read = match *kind {
             Kind::Bool => scalar::boolean(value, self.converts),
             Kind::Integer { .. } => number::integer(kind, bounds, value, self.converts),
@@ -148,9 +157,19 @@ impl Reader {
             _ => scalar::unit(value, self.converts),
         };
         match read {
-            Ok(value) => Some(value),
+            Ok(read) => Some(in_place_of(value, read)),
             Err(miss) => self.wrong(at, || miss.reason(kind, bounds, value, at)),
         }
+    }
+}
+
+/// Gives what was sent, if that is a scalar and was read as itself.
+fn in_place_of(sent: &Value, read: Value) -> Converted<'_> {
+    let is_scalar = !sent.is_array() && !sent.is_object();
+    if is_scalar && *sent == read {
+        Cow::Borrowed(sent)
+    } else {
+        Cow::Owned(read)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The sum of all the rules that apply to one value.
 
+use std::borrow::Cow;
 use std::ops::Bound::Included;
 
 use super::{Extra, Format, Kind, Lengths, MOST_WRAPPERS, Range, Rules, Shape};
@@ -64,6 +65,25 @@ impl Bounds {
             self = self.and(&more);
         }
         self
+    }
+
+    /// The same as [`and`](Self::and), without a copy if the rules bound nothing.
+    pub(crate) fn with(&self, rules: &Rules) -> Cow<'_, Self> {
+        match *rules {
+            Rules {
+                range: None,
+                min_len: 0,
+                max_len: None,
+                pattern: None,
+                format: None,
+                extra: None,
+                also,
+                check: _,
+                is_validated: _,
+                unenforced: _,
+            } if also.is_empty() => Cow::Borrowed(self),
+            _ => Cow::Owned(self.clone().and(rules)),
+        }
     }
 
     /// Adds the rules of a shape and of the options and newtypes in it, and gives the kind that they bound.

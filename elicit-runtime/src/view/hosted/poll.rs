@@ -102,7 +102,7 @@ impl Poll {
             return Ok(None);
         };
         match Posted::of_flow(tools, request, flow).await? {
-            Some(posted) if posted.record.call == request.sent_digest() => {
+            Some(posted) if posted.record.call == request.sent.digest() => {
                 Ok(Some((posted, after_link(replies))))
             }
             Some(_) => Err(Refusal::new(Reason::Arguments)),
@@ -113,7 +113,7 @@ impl Poll {
     /// Serves a call that has no page yet. Its caller may answer by form until approvers are needed.
     async fn begin(&self, state: Option<String>, mut replies: Replies) -> Response {
         let tool = &self.request.tool;
-        let mut request = self.copy(self.request.arguments.clone(), Hosting::default());
+        let mut request = self.copy(self.request.sent.object.clone(), Hosting::default());
         request
             .apart
             .follows

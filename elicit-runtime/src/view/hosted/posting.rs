@@ -53,7 +53,7 @@ impl Posted {
         request: &Request,
         asking: Asking,
     ) -> Result<Posting, Refusal> {
-        if json!(request.arguments).to_string().len() > ARGUMENT_BYTES {
+        if json!(request.sent.object).to_string().len() > ARGUMENT_BYTES {
             let cause = "the arguments are larger than the 1 MiB that a request on a page may hold";
             return Err(Refusal::because(Reason::Limit, cause));
         }
@@ -66,11 +66,11 @@ impl Posted {
             caller: caller_of(request),
             client: client.map(|client| clipped(&client.name)),
             created: tools.runtime.clock.unix_seconds(),
-            call: request.sent_digest(),
+            call: request.sent.digest().to_owned(),
             seat: 0,
             question: question(tools, &request.tool, &asking)?,
             resume: Some(Resume {
-                arguments: request.arguments.clone(),
+                arguments: request.sent.object.clone(),
                 state: asking.state,
             }),
         };

@@ -131,7 +131,7 @@ impl CarrierHook for Pages {
             tool: Arc::clone(&request.tool),
             opener: self.opener.clone().or(browser),
             room: Arc::clone(&self.room),
-            call: call.object(&request.arguments).finish(),
+            call: call.object(&request.sent.object).finish(),
             unsent: Arc::clone(&self.unsent),
         });
         let page = Arc::new(Page {

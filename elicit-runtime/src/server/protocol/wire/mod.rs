@@ -3,6 +3,7 @@
 mod draw;
 pub(crate) mod order;
 mod parse;
+pub(crate) mod structured;
 
 use rmcp::model::{
     CallToolResult, ClientCapabilities, ContentBlock, ElicitRequest, ElicitRequestParams,
@@ -12,6 +13,7 @@ use serde_json::{Map, Value, json};
 
 pub(crate) use parse::form_from_params;
 
+use self::structured::Envelope;
 use super::capability::Era;
 use super::tasks::TASK_TOOL;
 use crate::call::ask::{Ask, Replies};
@@ -19,6 +21,7 @@ use crate::call::job::Running;
 use crate::call::response::{Asking, Response, edited, invalid_state};
 use crate::call::tool::{Output, Tool};
 use crate::form::Reply;
+use crate::value::json::LazyJson;
 
 pub(crate) fn input_required(asking: Asking) -> InputRequiredResult {
     let Asking {
@@ -89,9 +92,9 @@ pub(crate) fn result(
             None => still_running(&running),
         },
         Response::Completed(Output::Raw(result)) => *result,
-        Response::Completed(Output::Json(value)) => completed(value, tool, is_wrapped),
+        Response::Completed(Output::Json(json)) => completed(json, tool, is_wrapped),
         Response::Completed(Output::Edited { value, edited }) => {
-            let mut result = completed(value, tool, is_wrapped);
+            let mut result = completed(LazyJson::Tree(value), tool, is_wrapped);
             let sentence = edited::sentence(&edited);
             result.content.push(ContentBlock::text(sentence));
             result.structured_content.get_or_insert_default()["edited"] = edited.into();
@@ -132,7 +135,15 @@ pub(crate) fn still_running(Running { job, status }: &Running) -> CallToolResult
     structured(text, content)
 }
 
-fn completed(value: Value, tool: &Tool, is_wrapped: bool) -> CallToolResult {
+fn completed(json: LazyJson, tool: &Tool, is_wrapped: bool) -> CallToolResult {
+    let envelope = Envelope::of(tool, is_wrapped);
+    let value = match json {
+        LazyJson::Tree(value) => value,
+        LazyJson::Text(text) => {
+            let value = serde_json::from_str(&text).unwrap_or_default();
+            return structured(text, envelope.around(value));
+        }
+    };
     let text = match &value {
         Value::String(text) => text.clone(),
         // A model may read `null` as a failure.
@@ -140,14 +151,7 @@ fn completed(value: Value, tool: &Tool, is_wrapped: bool) -> CallToolResult {
         // `to_string` would write each piece through a formatter. Neither can fail.
         value => serde_json::to_string(value).unwrap_or_default(),
     };
-    let mut envelope = Map::new();
-    if tool.has_status() {
-        envelope.insert("status".to_owned(), "completed".into());
-    } else if !is_wrapped {
-        return structured(text, value);
-    }
-    envelope.insert("result".to_owned(), value);
-    structured(text, envelope.into())
+    structured(text, envelope.around(value))
 }
 
 /// The error that names the modes of elicitation that a client must declare.

@@ -18,6 +18,7 @@ use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
 
 use super::endpoint::Endpoint;
+use super::repoll;
 use crate::error::Error;
 use crate::server::transport::shutdown::LINGER;
 
@@ -65,7 +66,7 @@ pub(super) async fn serve(listener: TcpListener, router: Router, endpoint: &Endp
             match listener.accept().await {
                 Ok((stream, peer)) => {
                     let closing = connections.subscribe();
-                    tokio::spawn(converse(
+                    repoll::spawn(converse(
                         stream,
                         peer,
                         settings.clone(),

@@ -10,6 +10,7 @@ mod listener;
 mod origin;
 pub(crate) mod params;
 mod post;
+mod repoll;
 mod response;
 mod routes;
 mod rules;

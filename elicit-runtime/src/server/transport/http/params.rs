@@ -3,6 +3,8 @@
 //! To compare them with the JSON as it was sent would miss a value which came inside a string,
 //! under an alias, or through a lazy meta-tool.
 
+use std::sync::Arc;
+
 use std::collections::HashSet;
 
 use http::{HeaderMap, HeaderName};
@@ -11,6 +13,7 @@ use serde_json::Value;
 
 use super::rules::{decoded, mismatch};
 use crate::call::caller::Caller;
+use crate::call::tool::{Arguments, Sent};
 use crate::server::catalog::{Served, Tools};
 use crate::server::protocol::handler::Context;
 
@@ -138,7 +141,7 @@ impl Tools {
     pub(crate) fn check_own_headers(
         &self,
         served: &Served,
-        sent: &JsonObject,
+        sent: &Arc<Sent>,
         caller: &Caller,
         context: &Context,
     ) -> Result<(), ErrorData> {
@@ -152,8 +155,13 @@ impl Tools {
         }
         let tool = &served.tool;
         let read = tool.read_arguments(sent, &self.runtime.settings);
+        let sent = &sent.object;
         // Wrong arguments get their own refusal, if the headers agree with them as they were sent.
-        let read = read.unwrap_or_default();
+        let mut read_object = JsonObject::new();
+        for (name, value) in read.iter().flat_map(Arguments::iter) {
+            read_object.insert(name.clone(), value.clone());
+        }
+        let read = read_object;
         let mut objects = vec![&read];
         for param in tool.params.iter().filter(|param| param.field.flatten) {
             objects.extend(read.get(param.field.name).and_then(Value::as_object));

@@ -156,7 +156,7 @@ fn refuse(flaw: &Flaw, scanner: &Scanner) -> Result<ClientJsonRpcMessage, Refuse
             if let ServerJsonRpcMessage::Response(_) = *answer {
                 status = StatusCode::OK;
             }
-            Err(response::json(status, &answer).into())
+            Err(response::json(status, &*answer).into())
         }
     }
 }

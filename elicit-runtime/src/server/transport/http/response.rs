@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::server::load::Overload;
 use crate::server::transport::message::STOPPING;
-use crate::server::transport::typed;
+use crate::server::transport::typed::Writable;
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const EVENT_STREAM: &str = "text/event-stream";
@@ -31,16 +31,16 @@ const MESSAGE_BYTES: usize = 1024;
 /// The response to a request that goes no further.
 pub(super) type Refused = Box<Response>;
 
-pub(super) fn json(status: StatusCode, message: &ServerJsonRpcMessage) -> Response {
+pub(super) fn json(status: StatusCode, message: &dyn Writable) -> Response {
     let mut text = Vec::with_capacity(MESSAGE_BYTES);
-    typed::write(message, &mut text);
+    message.write(&mut text);
     let content_type = [(header::CONTENT_TYPE, HeaderValue::from_static(JSON))];
     (status, content_type, Body::from(text)).into_response()
 }
 
 /// One event. With an `id` the client can resume from it, and `retry` says how soon.
 pub(super) fn event(
-    message: Option<&ServerJsonRpcMessage>,
+    message: Option<&dyn Writable>,
     id: Option<&str>,
     retry: Option<Duration>,
 ) -> Bytes {
@@ -48,7 +48,7 @@ pub(super) fn event(
     // The protocol wants this field even if it is empty, and axum's events would leave it out.
     text.extend_from_slice(b"data: ");
     if let Some(message) = message {
-        typed::write(message, &mut text);
+        message.write(&mut text);
     }
     if let Some(id) = id {
         _ = write!(text, "\nid: {id}");

@@ -19,6 +19,7 @@ use super::response::{self, COMMENT, HEARTBEAT};
 use super::rules::Dialect;
 use crate::call::response::OVERDUE;
 use crate::server::protocol::admission::Admission;
+use crate::server::protocol::wire::structured::Outgoing;
 use crate::server::transport::direct::{self, Job, Outlet};
 use crate::server::transport::shutdown::InProgress;
 
@@ -67,20 +68,21 @@ impl Endpoint {
             biased;
             Some(message) = messages.recv() => {
                 if is_last(&message) {
-                    return response::json(dialect.status(&message), &message);
+                    return response::json(dialect.status(&message.message), &*message);
                 }
-                response::event(Some(&message), None, None)
+                response::event(Some(&*message), None, None)
             }
             () = tokio::time::sleep(HEARTBEAT) => COMMENT,
             () = self.closing.cancelled() => {
                 let error = ErrorData::internal_error(OVERDUE, None);
-                return response::json(StatusCode::OK, &JsonRpcMessage::error(error, Some(id)));
+                let answer = ServerJsonRpcMessage::error(error, Some(id));
+                return response::json(StatusCode::OK, &answer);
             }
         };
         let rest = stream::unfold(Some(messages), async |messages| {
             let mut messages = messages?;
             let message = messages.recv().await?;
-            let event = response::event(Some(&message), None, None);
+            let event = response::event(Some(&*message), None, None);
             let more = if is_last(&message) {
                 None
             } else {
@@ -102,9 +104,9 @@ impl Endpoint {
     }
 }
 
-fn is_last(message: &ServerJsonRpcMessage) -> bool {
+fn is_last(outgoing: &Outgoing) -> bool {
     matches!(
-        message,
+        outgoing.message,
         JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_)
     )
 }
@@ -125,7 +127,7 @@ fn client_of(request: &ClientRequest, dialect: &Dialect) -> InitializeRequestPar
     InitializeRequestParams::new(capabilities, name).with_protocol_version(dialect.version.clone())
 }
 
-fn outlet(stream: mpsc::Sender<Box<ServerJsonRpcMessage>>) -> Outlet {
+fn outlet(stream: mpsc::Sender<Box<Outgoing>>) -> Outlet {
     Box::new(move |message| {
         let stream = stream.clone();
         Box::pin(async move {
@@ -133,7 +135,7 @@ fn outlet(stream: mpsc::Sender<Box<ServerJsonRpcMessage>>) -> Outlet {
                 let cause = "there is no session, on which the client could reply";
                 return Err(io::Error::other(cause));
             }
-            let sent = stream.send(Box::new(message)).await;
+            let sent = stream.send(Outgoing::whole(message)).await;
             sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
         })
     })

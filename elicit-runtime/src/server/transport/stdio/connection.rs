@@ -78,7 +78,7 @@ impl Connection {
             };
             // Nothing is read meanwhile, so refusals cannot pile up.
             if let Some(refusal) = refusal
-                && self.output.send(&refusal).await.is_err()
+                && self.output.send(&*refusal).await.is_err()
             {
                 return;
             }
@@ -158,7 +158,7 @@ impl Connection {
         let output = Arc::clone(&self.output);
         let task = tokio::spawn(async move {
             let response = Box::pin(job.run(&tools)).await;
-            let is_accepted = matches!(response, JsonRpcMessage::Response(_));
+            let is_accepted = matches!(response.message, JsonRpcMessage::Response(_));
             // The id is free before the response goes out, since the client may then use it at once.
             if locked(&requests).end(id, serial) {
                 let sending = output.send(&response);

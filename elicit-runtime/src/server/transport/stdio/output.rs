@@ -4,13 +4,12 @@ use std::collections::VecDeque;
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use rmcp::model::ServerJsonRpcMessage;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::{Mutex, watch};
 
 use super::streams::Writer;
 use crate::lock::locked;
-use crate::server::transport::typed;
+use crate::server::transport::typed::Writable;
 
 /// About what the task of a message takes while it waits its turn.
 const TASK_BYTES: usize = 1024;
@@ -42,10 +41,10 @@ impl LineWriter {
     /// Queues a message. The future ends when that has been written.
     pub(super) fn send(
         self: &Arc<Self>,
-        message: &ServerJsonRpcMessage,
+        message: &dyn Writable,
     ) -> impl Future<Output = io::Result<()>> + Send + use<> {
         let mut line = Vec::with_capacity(TASK_BYTES);
-        typed::write(message, &mut line);
+        message.write(&mut line);
         line.push(b'\n');
         let unsent = Unsent {
             output: Arc::clone(self),

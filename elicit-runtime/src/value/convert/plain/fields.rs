@@ -2,32 +2,33 @@
 
 use serde_json::{Map, Value};
 
+use crate::value::convert::keys::Keys;
 use crate::value::convert::location::{Location, Step};
 use crate::value::convert::question::{ask, is_shallow};
 use crate::value::convert::reader::Reader;
-use crate::value::convert::record::Keys;
+use crate::value::convert::record::Record;
 use crate::value::convert::sample::sample;
 use crate::value::json::Probe;
 use crate::value::shape::{Field, KeySet, Kind, Variant, learned};
 use crate::value::wording::excerpt;
 
 impl Reader {
-    pub(in crate::value::convert) fn plain_fields(
+    pub(in crate::value::convert) fn plain_fields<'v>(
         &mut self,
         fields: &'static [Field],
-        keys: &mut Keys<'_>,
+        keys: &mut Keys<'v>,
         at: &Location<'_>,
-    ) -> Option<Map<String, Value>> {
+    ) -> Option<Record<'v>> {
         let inside = &at.within(Step::Struct(fields, keys.object));
         if at.looks_for_aliases {
             self.learn_aliases(fields, keys, inside);
         }
         let was_drained = keys.drained;
-        let output = self.fields(learned::with_aliases(fields).iter(), keys, inside)?;
+        let mut output = self.fields(learned::with_aliases(fields).iter(), keys, inside)?;
         if keys.drained && !was_drained {
-            self.check_map_keys(&output, keys, at)?;
+            self.check_map_keys(output.as_map(), keys, at)?;
         }
-        self.check_optional_parts(fields, &output, at)?;
+        self.check_optional_parts(fields, &mut output, at)?;
         Some(output)
     }
 

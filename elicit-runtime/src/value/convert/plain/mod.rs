@@ -17,6 +17,7 @@ use serde_json::Value;
 
 pub(crate) use readers::has_own_reader_for;
 
+use super::Converted;
 use super::location::Location;
 use super::reader::Reader;
 use crate::value::shape::{Bounds, Kind, learned};
@@ -53,13 +54,13 @@ impl Fruitless {
 impl Reader {
     /// Reads a plain type. A reading during which something was learned is done again, so that
     /// the first call gets the same result as any later one.
-    pub(super) fn plain(
+    pub(super) fn plain<'v>(
         &mut self,
         kind: &Kind,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let mut at = *at;
         let start = self.checkpoint();
         let outer_picks = mem::take(&mut self.cache.picks);

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use crate::value::convert::location::Location;
 use crate::value::convert::question::{Reception, offer};
 use crate::value::convert::reader::Reader;
+use crate::value::convert::record::Record;
 use crate::value::json::{Objection, Probe, Verdict};
 use crate::value::shape::{Field, KeySet, Kind, learned};
 
@@ -17,9 +18,13 @@ impl Reader {
     pub(super) fn check_optional_parts(
         &mut self,
         fields: &'static [Field],
-        output: &Map<String, Value>,
+        output: &mut Record<'_>,
         at: &Location<'_>,
     ) -> Option<()> {
+        if !fields.iter().any(|field| may_be_lost(field, output)) {
+            return Some(());
+        }
+        let output = output.as_map();
         let parts = self.optional_parts(fields, output, at);
         if parts.is_empty() {
             return Some(());
@@ -189,4 +194,14 @@ fn entries(
     wanted
         .map(|(key, value)| (key.as_str(), value.into()))
         .collect()
+}
+
+/// Whether the field may lie in a flattened `Option`, as far as is known without asking serde.
+fn may_be_lost(field: &Field, output: &Record<'_>) -> bool {
+    if field.flatten {
+        return true;
+    }
+    field.omittable
+        && output.get(field.name).is_some_and(|value| !value.is_null())
+        && learned::is_error_dropped(field) != Some(false)
 }

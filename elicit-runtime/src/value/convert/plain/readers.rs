@@ -1,7 +1,10 @@
 //! Leaves a field of a plain type unconverted if its `deserialize_with` reads what was sent.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
+use crate::value::convert::Converted;
 use crate::value::convert::location::Location;
 use crate::value::convert::question::{ask, is_shallow, offer};
 use crate::value::convert::reader::Reader;
@@ -12,13 +15,13 @@ use crate::value::shape::{Bounds, Field, Kind, Link};
 
 impl Reader {
     /// Reads a field of a plain type. It gives the value as it was sent if the field takes it so.
-    pub(in crate::value::convert) fn plain_field(
+    pub(in crate::value::convert) fn plain_field<'v>(
         &mut self,
         field: &Field,
         bounds: &Bounds,
-        sent: &Value,
+        sent: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         let start = self.checkpoint();
         let lists_faults = self.lists_faults();
         let converted = self.shape(field.shape(), bounds, sent, at);
@@ -46,13 +49,13 @@ impl Reader {
             // Past the faults that are listed, the call has failed whatever serde says.
             _ if !lists_faults => false,
             (Some(FieldReader::Own), _) => offer(at, sent.into()).is_taken(),
-            (None, _) => learn_reader(field, mistype, sent, &converted, at),
+            (None, _) => learn_reader(field, mistype, sent, converted.as_deref(), at),
         };
         if !is_taken {
             return converted;
         }
         self.rewind(start);
-        Some(sent.clone())
+        Some(Cow::Borrowed(sent))
     }
 }
 
@@ -87,7 +90,7 @@ fn learn_reader(
     field: &Field,
     mistype: Mistype,
     sent: &Value,
-    converted: &Option<Value>,
+    converted: Option<&Value>,
     at: &Location<'_>,
 ) -> bool {
     let as_sent = offer(at, sent.into());

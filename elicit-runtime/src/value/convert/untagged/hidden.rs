@@ -6,6 +6,9 @@
 
 use std::ptr;
 
+use std::borrow::Cow;
+
+use crate::value::convert::Converted;
 use serde_json::{Map, Value};
 
 use super::lost::whole;
@@ -21,20 +24,21 @@ const REASON: &str = "could be read as a variant that the schema hides; \
 
 impl Reader {
     /// Reads a shape whose schema is a union.
-    pub(in crate::value::convert) fn union(
+    pub(in crate::value::convert) fn union<'v>(
         &mut self,
         shape: &Shape,
         union: &Union,
         bounds: &Bounds,
-        value: &Value,
+        value: &'v Value,
         at: &Location<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Converted<'v>> {
         // Counted first, since a field must know of a hidden variant even if its value is wrong.
         let tried = variants_tried(union, at);
         let inside = &at.within(Step::Union(shape));
         let output = self.value(&shape.kind, bounds, value, inside)?;
         if union.is_flattened {
-            return self.check_flattened_union(shape, output, at);
+            let checked = self.check_flattened_union(shape, output.into_owned(), at);
+            return checked.map(Cow::Owned);
         }
         if let Some(tried) = tried
             && let Some(place) = place_to_ask(union, at)

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::LazyVerdict;
 use crate::value::convert::fault::path;
+use crate::value::convert::keys::Keys;
 use crate::value::convert::location::Location;
 use crate::value::convert::question::ask;
-use crate::value::convert::record::Keys;
 use crate::value::json::Probe;
 
 /// An object that a variant refused although it has all of that variant's required fields.

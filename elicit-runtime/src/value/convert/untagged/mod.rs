@@ -16,12 +16,12 @@ pub(super) use lost::Shadowed;
 use misread::Fit;
 use wording::shared_keys;
 
+use super::keys::Keys;
 use super::location::Location;
 use super::payload::Payload;
 use super::question::ask;
 use super::quoted::looks_like_json;
 use super::reader::{ByAddress, Excess, Reader, Trial};
-use super::record::Keys;
 use super::walk::NO_BOUNDS;
 use crate::value::json::Verdict;
 use crate::value::shape::{Enum, Kind, Variant};
@@ -120,7 +120,7 @@ impl Reader {
         }
         let at = &at.hiding(choice.holds_secret());
         match choice.likeliest(value) {
-            Some(variant) => self.value(&variant.payload, &NO_BOUNDS, value, at),
+            Some(variant) => self.owned(&variant.payload, value, at),
             None => self.wrong(at, || at.mismatch(&choice.expected(), value)),
         }
     }
@@ -199,7 +199,7 @@ impl Reader {
         };
         let mut read = |reader: &mut Self, reading| match reading {
             Reading::Tagged => reader.tagged(choice, value, at),
-            Reading::Untagged(variant) => reader.value(&variant.payload, &NO_BOUNDS, value, at),
+            Reading::Untagged(variant) => reader.owned(&variant.payload, value, at),
         };
         self.search(choice, address, at, &mut read)
     }

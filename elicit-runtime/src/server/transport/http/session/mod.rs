@@ -291,7 +291,11 @@ fn event(mut event: ServerSseMessage, ids: &RequestIds) -> Bytes {
         ids.release_if_answered(message);
     }
     let message = event.message.as_deref();
-    response::event(message, event.event_id.as_deref(), event.retry)
+    response::event(
+        message.map(|message| message as _),
+        event.event_id.as_deref(),
+        event.retry,
+    )
 }
 
 fn not_found() -> Refused {
