@@ -13,6 +13,8 @@ from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from typing import IO, Any
 
+from programs import Command
+
 NEW, OLD = "2026-07-28", "2025-11-25"
 TRANSPORTS = ["socket pairs", "pipes", "HTTP"]
 CLIENT = {"name": "bench", "version": "1"}
@@ -56,6 +58,10 @@ class Client(ABC):
     @abstractmethod
     def receive(self) -> Message: ...
 
+    @abstractmethod
+    def reconnect(self) -> None:
+        """Makes the client ready after a pause, in which a server may close idle connections."""
+
     def needs_handshake(self) -> bool:
         return self.flows == 0
 
@@ -81,9 +87,8 @@ class Client(ABC):
             question = self.call(params)
             if self.version == NEW:
                 state = question["result"]["requestState"]
-                end = self.call(
-                    params | {"requestState": state, "inputResponses": {"confirm": YES}}
-                )
+                replies = dict.fromkeys(question["result"]["inputRequests"], YES)
+                end = self.call(params | {"requestState": state, "inputResponses": replies})
             else:
                 self.send({"result": YES, "jsonrpc": "2.0", "id": question["id"]})
                 end = self.receive()
@@ -132,6 +137,9 @@ class Stdio(Client):
     def receive(self) -> Message:
         return dict(json.loads(self.reader.readline()))
 
+    def reconnect(self) -> None:
+        pass
+
 
 class Http(Client):
     """Keeps two connections alive: one for requests, and one for replies beside an open stream."""
@@ -145,6 +153,10 @@ class Http(Client):
             "Content-Type": "application/json",
             "MCP-Protocol-Version": version,
         }
+
+    def reconnect(self) -> None:
+        self.requests.close()
+        self.replies.close()
 
     def needs_handshake(self) -> bool:
         return self.flows % FLOWS_PER_SESSION == 0
@@ -188,16 +200,13 @@ def await_listener(port: int) -> None:
 
 
 @contextmanager
-def serving(
-    binary: str, transport: str, version: str, idle_tools: int = 0, stateless: bool = False
-) -> Iterator[Client]:
-    env = os.environ | {"IDLE": str(idle_tools)}
-    if stateless:
-        env["STATELESS"] = "1"
+def serving(command: Command, transport: str, version: str, **settings: str) -> Iterator[Client]:
+    """Runs a server, with the settings in its environment."""
+    env = os.environ | settings | {"PROTOCOL": version}
     with ExitStack() as stack:
 
         def start(stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
-            process = subprocess.Popen([binary], stdin=stdin, stdout=stdout, env=env)
+            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, env=env)
             stack.enter_context(process)
             stack.callback(process.kill)
             return process

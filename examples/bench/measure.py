@@ -4,48 +4,35 @@ Name the parts to run, or none for all of them.
 """
 
 import argparse
-import json
-import os
 import re
 import resource
 import shutil
-import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from clients import NEW, OLD, TRANSPORTS, Client, serving
+from clients import NEW, Client, serving
+from comparison import Subjects, compare
+from confirmations import blocking, calls, microseconds_per_flow, stateless
+from programs import (
+    BY_HAND,
+    ROOT,
+    WITH_ELICIT,
+    cargo,
+    python_sdk,
+    release,
+    tower_mcp,
+    typescript_sdk,
+)
 
-ROOT = Path(__file__).resolve().parents[2]
-SERVERS = {"by hand": "bench-by-hand", "elicit": "bench-with-elicit"}
-TOOLS = {"async fn": "delete_project", "plain fn": "delete_blocking"}
+SERVERS = {"by hand": BY_HAND, "elicit": WITH_ELICIT}
 FIELD_TYPES = ["String", "u32", "bool", "Option<String>", "Vec<u16>", "f64", "i64", "Option<u8>"]
 OWN_TOOLS = 5
 RATE = 1000
 ELICIT = "#[elicit_runtime::elicit]"
 PARTS = "pub type Plan = u8; pub type Backup = u8; pub type Route = u8;"
-
-
-Subjects = dict[str, Callable[[], float]]
-
-
-def compare(title: str, unit: str, runs: int, subjects: Subjects) -> None:
-    """Runs the subjects in turn, and prints each median with its ratio to the first."""
-    samples = [[measure() for measure in subjects.values()] for _ in range(runs)]
-    print(f"{title} (median of {runs})")
-    for index, name in enumerate(subjects):
-        value = statistics.median(row[index] for row in samples)
-        ratios = sorted(row[index] / row[0] for row in samples)
-        spread = f"{statistics.median(ratios):.2f}x ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"  {name:28}{value:9.2f} {unit}   {spread if index else ''}", flush=True)
-
-
-def cargo(*args: str, cwd: Path = ROOT, env: dict[str, str] | None = None) -> str:
-    command = ["cargo", "--quiet", *args]
-    return subprocess.check_output(command, cwd=cwd, env=os.environ | (env or {}), text=True)
 
 
 def cpu_of(work: Callable[[], object]) -> float:
@@ -56,52 +43,11 @@ def cpu_of(work: Callable[[], object]) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-@cache
-def release(package: str, http: bool = True) -> str:
-    """Builds one package alone, so that it gets only its own features."""
-    features = ["--all-features"] if http else []
-    messages = cargo("build", "--release", *features, "--message-format=json", "-p", package)
-    built = next(filter(None, (json.loads(it).get("executable") for it in messages.splitlines())))
-    return str(shutil.copy(built, f"{built}-{'http' if http else 'stdio'}"))
-
-
 def servers(_short: bool) -> None:
     for package in SERVERS.values():
-        print(release(package))
-
-
-def microseconds_per_flow(
-    package: str,
-    transport: str,
-    version: str,
-    tool: str,
-    flows: int,
-    idle_tools: int = 0,
-    stateless: bool = False,
-) -> float:
-    with serving(release(package), transport, version, idle_tools, stateless) as client:
-        client.confirm(tool, 100)
-        start = client.cpu_seconds()
-        client.confirm(tool, flows)
-        return (client.cpu_seconds() - start) / flows * 1e6
-
-
-def calls(short: bool) -> None:
-    runs, flows = (5, 500) if short else (9, 3000)
-    for kind, tool in TOOLS.items():
-        for transport in TRANSPORTS:
-            for version in [NEW, OLD]:
-                by_hand, elicit = (
-                    partial(microseconds_per_flow, package, transport, version, tool, flows)
-                    for package in SERVERS.values()
-                )
-                subjects: Subjects = {
-                    "by hand": by_hand,
-                    "elicit": elicit,
-                    "elicit, stateless": partial(elicit, stateless=True),
-                }
-                title = f"Server CPU per confirmation: {kind}, {transport}, {version}"
-                compare(title, "us", runs, subjects)
+        print(*release(package))
+    for baseline in [tower_mcp, typescript_sdk, python_sdk]:
+        print(*baseline())
 
 
 def microseconds_per_call(package: str, call: Callable[[Client, int], None], count: int) -> float:
@@ -132,8 +78,12 @@ def rows(short: bool) -> None:
 
 def tools(short: bool) -> None:
     runs, flows = (5, 1000) if short else (9, 10_000)
-    flow = partial(microseconds_per_flow, SERVERS["elicit"], "pipes", NEW, "delete_project", flows)
-    subjects: Subjects = {f"{n} tools": partial(flow, n - OWN_TOOLS) for n in [10, 1000]}
+
+    def flow(count: int) -> float:
+        with serving(release(WITH_ELICIT), "pipes", NEW, IDLE=str(count - OWN_TOOLS)) as client:
+            return microseconds_per_flow(client, "delete_project", flows)
+
+    subjects: Subjects = {f"{n} tools": partial(flow, n) for n in [10, 1000]}
     compare("Server CPU per confirmation, by the number of tools", "us", runs, subjects)
 
 
@@ -143,7 +93,7 @@ def memory(short: bool) -> None:
     binaries = {f"{name}, with HTTP": release(package) for name, package in SERVERS.items()}
     binaries["elicit, default features"] = release(SERVERS["elicit"], http=False)
     for name, binary in binaries.items():
-        with serving(binary, "pipes", NEW, stateless=True) as client:
+        with serving(binary, "pipes", NEW, STATELESS="1") as client:
             peaks = []
             for total in totals:
                 client.confirm("delete_project", total - client.flows)
@@ -270,6 +220,8 @@ def main() -> None:
     parts: dict[str, Callable[[bool], None]] = {
         "servers": servers,
         "calls": calls,
+        "blocking": blocking,
+        "stateless": stateless,
         "rows": rows,
         "memory": memory,
         "sustained": sustained,
