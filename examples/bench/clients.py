@@ -65,9 +65,12 @@ class Client(ABC):
     def needs_handshake(self) -> bool:
         return self.flows == 0
 
-    def request(self, method: str, params: Message) -> Message:
+    def begin(self, method: str, params: Message) -> None:
         self.last_id += 1
         self.send({"method": method, "params": params, "jsonrpc": "2.0", "id": self.last_id})
+
+    def request(self, method: str, params: Message) -> Message:
+        self.begin(method, params)
         return self.receive()
 
     def call(self, params: Message) -> Message:
@@ -171,7 +174,9 @@ class Http(Client):
     def send(self, message: Message) -> None:
         headers, body = self.headers, json.dumps(message).encode()
         if self.version == NEW:
-            headers = headers | {"Mcp-Method": "tools/call", "Mcp-Name": message["params"]["name"]}
+            headers = headers | {"Mcp-Method": message["method"]}
+            for key in message["params"].keys() & {"name", "uri", "taskId"}:
+                headers["Mcp-Name"] = message["params"][key]
         if "params" not in message:
             self.replies.request("POST", "/mcp", body, headers)
             self.replies.getresponse().read()

@@ -16,8 +16,11 @@ from pathlib import Path
 from clients import NEW, Client, serving
 from comparison import Subjects, compare
 from confirmations import blocking, calls, microseconds_per_flow, stateless
+from features import features
 from programs import (
     BY_HAND,
+    EVERY_FEATURE,
+    OWN_TOOLS,
     ROOT,
     WITH_ELICIT,
     cargo,
@@ -29,7 +32,6 @@ from programs import (
 
 SERVERS = {"by hand": BY_HAND, "elicit": WITH_ELICIT}
 FIELD_TYPES = ["String", "u32", "bool", "Option<String>", "Vec<u16>", "f64", "i64", "Option<u8>"]
-OWN_TOOLS = 5
 RATE = 1000
 ELICIT = "#[elicit_runtime::elicit]"
 PARTS = "pub type Plan = u8; pub type Backup = u8; pub type Route = u8;"
@@ -44,7 +46,7 @@ def cpu_of(work: Callable[[], object]) -> float:
 
 
 def servers(_short: bool) -> None:
-    for package in SERVERS.values():
+    for package in [BY_HAND, WITH_ELICIT, EVERY_FEATURE]:
         print(*release(package))
     for baseline in [tower_mcp, typescript_sdk, python_sdk]:
         print(*baseline())
@@ -80,7 +82,8 @@ def tools(short: bool) -> None:
     runs, flows = (5, 1000) if short else (9, 10_000)
 
     def flow(count: int) -> float:
-        with serving(release(WITH_ELICIT), "pipes", NEW, IDLE=str(count - OWN_TOOLS)) as client:
+        idle = count - OWN_TOOLS[WITH_ELICIT]
+        with serving(release(WITH_ELICIT), "pipes", NEW, IDLE=str(idle)) as client:
             return microseconds_per_flow(client, "delete_project", flows)
 
     subjects: Subjects = {f"{n} tools": partial(flow, n) for n in [10, 1000]}
@@ -222,6 +225,7 @@ def main() -> None:
         "calls": calls,
         "blocking": blocking,
         "stateless": stateless,
+        "features": features,
         "rows": rows,
         "memory": memory,
         "sustained": sustained,

@@ -11,6 +11,9 @@ BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parents[1]
 BY_HAND = "bench-by-hand"
 WITH_ELICIT = "bench-with-elicit"
+EVERY_FEATURE = "bench-every-feature"
+# How many tools a server has before `IDLE` adds any.
+OWN_TOOLS = {BY_HAND: 4, WITH_ELICIT: 5}
 
 Command = tuple[str, ...]
 

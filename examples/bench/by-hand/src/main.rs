@@ -1,6 +1,7 @@
 //! The README's confirmation and two plain tools on rmcp alone, tuned as its docs advise: the baseline for a call.
 //!
-//! It serves HTTP if `ADDRESS` is set. Its state is bound to the project's name and to nothing else.
+//! It serves HTTP if `ADDRESS` is set, and has as many further tools as `IDLE` says. Its state is bound to the
+//! project's name and to nothing else.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -43,6 +44,16 @@ struct Rows {
 #[derive(Deserialize, schemars::JsonSchema)]
 struct Count {
     count: u32,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+struct Wait {
+    seconds: u32,
+}
+
+#[derive(Serialize, schemars::JsonSchema)]
+struct Waited {
+    result: u32,
 }
 
 struct Projects {
@@ -138,6 +149,14 @@ impl Projects {
     }
 }
 
+impl Projects {
+    /// Do nothing.
+    #[tool]
+    async fn wait(&self, Parameters(Wait { seconds }): Parameters<Wait>) -> Json<Waited> {
+        Json(Waited { result: seconds })
+    }
+}
+
 #[tool_handler(router = self.router)]
 impl ServerHandler for Projects {}
 
@@ -177,9 +196,16 @@ fn failed(cause: impl ToString) -> ErrorData {
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut router = Projects::tool_router();
+    let idle: usize = std::env::var("IDLE").map_or(Ok(0), |count| count.parse())?;
+    for index in 0..idle {
+        let mut tool = Projects::wait_tool_attr();
+        tool.name = format!("idle{index}__wait").into();
+        router = router.with_route((tool, Projects::wait));
+    }
     let projects = Projects {
         codec: RequestStateCodec::try_new([7; 32])?,
-        router: Projects::tool_router(),
+        router,
     };
     let Ok(address) = std::env::var("ADDRESS") else {
         projects
