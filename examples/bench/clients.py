@@ -13,6 +13,8 @@ from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from typing import IO, Any
 
+from programs import Command
+
 NEW, OLD = "2026-07-28", "2025-11-25"
 TRANSPORTS = ["socket pairs", "pipes", "HTTP"]
 CLIENT = {"name": "bench", "version": "1"}
@@ -56,12 +58,19 @@ class Client(ABC):
     @abstractmethod
     def receive(self) -> Message: ...
 
+    @abstractmethod
+    def reconnect(self) -> None:
+        """Makes the client ready after a pause, in which a server may close idle connections."""
+
     def needs_handshake(self) -> bool:
         return self.flows == 0
 
-    def request(self, method: str, params: Message) -> Message:
+    def begin(self, method: str, params: Message) -> None:
         self.last_id += 1
         self.send({"method": method, "params": params, "jsonrpc": "2.0", "id": self.last_id})
+
+    def request(self, method: str, params: Message) -> Message:
+        self.begin(method, params)
         return self.receive()
 
     def call(self, params: Message) -> Message:
@@ -81,9 +90,8 @@ class Client(ABC):
             question = self.call(params)
             if self.version == NEW:
                 state = question["result"]["requestState"]
-                end = self.call(
-                    params | {"requestState": state, "inputResponses": {"confirm": YES}}
-                )
+                replies = dict.fromkeys(question["result"]["inputRequests"], YES)
+                end = self.call(params | {"requestState": state, "inputResponses": replies})
             else:
                 self.send({"result": YES, "jsonrpc": "2.0", "id": question["id"]})
                 end = self.receive()
@@ -132,6 +140,9 @@ class Stdio(Client):
     def receive(self) -> Message:
         return dict(json.loads(self.reader.readline()))
 
+    def reconnect(self) -> None:
+        pass
+
 
 class Http(Client):
     """Keeps two connections alive: one for requests, and one for replies beside an open stream."""
@@ -146,6 +157,10 @@ class Http(Client):
             "MCP-Protocol-Version": version,
         }
 
+    def reconnect(self) -> None:
+        self.requests.close()
+        self.replies.close()
+
     def needs_handshake(self) -> bool:
         return self.flows % FLOWS_PER_SESSION == 0
 
@@ -159,7 +174,9 @@ class Http(Client):
     def send(self, message: Message) -> None:
         headers, body = self.headers, json.dumps(message).encode()
         if self.version == NEW:
-            headers = headers | {"Mcp-Method": "tools/call", "Mcp-Name": message["params"]["name"]}
+            headers = headers | {"Mcp-Method": message["method"]}
+            for key in message["params"].keys() & {"name", "uri", "taskId"}:
+                headers["Mcp-Name"] = message["params"][key]
         if "params" not in message:
             self.replies.request("POST", "/mcp", body, headers)
             self.replies.getresponse().read()
@@ -188,16 +205,13 @@ def await_listener(port: int) -> None:
 
 
 @contextmanager
-def serving(
-    binary: str, transport: str, version: str, idle_tools: int = 0, stateless: bool = False
-) -> Iterator[Client]:
-    env = os.environ | {"IDLE": str(idle_tools)}
-    if stateless:
-        env["STATELESS"] = "1"
+def serving(command: Command, transport: str, version: str, **settings: str) -> Iterator[Client]:
+    """Runs a server, with the settings in its environment."""
+    env = os.environ | settings | {"PROTOCOL": version}
     with ExitStack() as stack:
 
         def start(stdin: int, stdout: int) -> "subprocess.Popen[bytes]":
-            process = subprocess.Popen([binary], stdin=stdin, stdout=stdout, env=env)
+            process = subprocess.Popen(command, stdin=stdin, stdout=stdout, env=env)
             stack.enter_context(process)
             stack.callback(process.kill)
             return process
