@@ -58,13 +58,18 @@ impl Parse for Scopes {
 
 impl Scopes {
     pub(super) fn verify(&self, errors: &mut Errors) {
-        let is_allowed = |c: char| c == ' ' || c.is_ascii_graphic() && !"\"\\,".contains(c);
+        let is_allowed = |c: char| c == ' ' || is_scope_character(c);
         for text in &self.0 {
             if text.value().trim().is_empty() || !text.value().chars().all(is_allowed) {
                 errors.at(text, "a scope is a word of ASCII without quotes or commas; write several as `scopes = [\"a\", \"b\"]`");
             }
         }
     }
+}
+
+/// What OAuth allows in a scope, less the comma, which is more likely a mistaken list.
+pub(super) fn is_scope_character(c: char) -> bool {
+    c.is_ascii_graphic() && !matches!(c, '"' | '\\' | ',')
 }
 
 pub(super) fn verify(tool: &Tool<'_>, errors: &mut Errors) {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::confirm::ConfirmOptions;
-use super::kind::Kind;
+use super::kind::{Kind, is_scope_character};
 use super::model::Tool;
 use super::options::key;
 use crate::errors::refuse;
@@ -21,8 +21,7 @@ pub(super) fn verify(tool: &Tool<'_>, options: &ConfirmOptions) -> syn::Result<(
         return refuse(count, message);
     };
     let scope = by.value.value();
-    let is_allowed = |c: char| c.is_ascii_graphic() && !"\"\\,".contains(c);
-    if scope.is_empty() || !scope.chars().all(is_allowed) {
+    if scope.is_empty() || !scope.chars().all(is_scope_character) {
         let message = "`by` is the one scope that an approver needs: a word of ASCII without quotes or commas";
         return refuse(&by.value, message);
     }
