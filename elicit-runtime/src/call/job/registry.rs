@@ -65,7 +65,7 @@ impl Jobs {
             return Ok(());
         }
         let nonce = random_id().map_err(|_| StoreDown)?;
-        let text = format!("{} {nonce}", &slot.key);
+        let text = format!("{} {nonce}", slot.key);
         slot.bell_of(process, BELL_TTL).set(&text).await
     }
 }
