@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::document;
 use super::ending::for_person;
-use crate::call::response;
+use crate::call::response::{self, Certainty};
 use crate::call::tool::{Output, Tool};
 use crate::limits::Limits;
 use crate::server::transport::scanner::Scanner;
@@ -100,4 +100,13 @@ pub(super) fn ending(response: &response::Response, tool: &Tool, limits: &Limits
     let mut ending = for_person(response, tool, limits);
     ending.insert("status".to_owned(), status.into());
     ending.into()
+}
+
+/// What is known of a call that ends at an unanswered question. An interview asks from inside its body.
+pub(super) fn certainty_at_question(tool: &Tool) -> Certainty {
+    if tool.interviews {
+        Certainty::Begun
+    } else {
+        Certainty::NothingRan
+    }
 }

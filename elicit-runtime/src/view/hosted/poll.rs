@@ -25,6 +25,7 @@ use crate::call::tool::Output;
 use crate::form::Reply;
 use crate::server::catalog::Tools;
 use crate::server::protocol::wire;
+use crate::view::browser::certainty_at_question;
 use crate::view::{adopt, lacks_forms};
 
 /// The pause between two looks at a request that has not been answered.
@@ -139,7 +140,7 @@ impl Poll {
                 posted
             }
             Ok(Posting::Found(posted)) => posted,
-            Err(refusal) => return self.refuse(refusal, waiting::certainty(tool)),
+            Err(refusal) => return self.refuse(refusal, certainty_at_question(tool)),
         };
         let followed = self.follow(posted, Wish::Link).await;
         followed.unwrap_or_else(|refusal| self.refuse(refusal, Certainty::Unknown))
@@ -148,6 +149,7 @@ impl Poll {
     /// Takes the request as far as its answers go, and waits for more if that is the `wish`.
     async fn follow(&self, mut posted: Posted, mut wish: Wish) -> Result<Response, Refusal> {
         let url = self.settings.url(&posted.record.page());
+        let task = posted.job()?.id();
         let patience = self.request.settings().limits.task_wait;
         let mut began = Instant::now();
         loop {
@@ -162,7 +164,7 @@ impl Poll {
                     };
                     match channel.ask(&link.asks, link.lifetime).await {
                         Ok(replies) => wish = after_link(&replies),
-                        Err(_) => return Ok(waiting::pending(&posted, &url, 0)),
+                        Err(_) => return Ok(waiting::pending(&posted, &task, &url, 0)),
                     }
                     began = Instant::now();
                 }
@@ -170,7 +172,7 @@ impl Poll {
                     let is_over = matches!(wish, Wish::Link) || time_left.is_zero();
                     let left = self.request.cancellation.cancelled();
                     if is_over || timeout(PAUSE.min(time_left), left).await.is_ok() {
-                        return Ok(waiting::pending(&posted, &url, answers));
+                        return Ok(waiting::pending(&posted, &task, &url, answers));
                     }
                 }
             }

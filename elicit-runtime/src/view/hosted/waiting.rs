@@ -5,10 +5,11 @@ use serde_json::json;
 use super::posted::Posted;
 use super::record::time;
 use crate::call::ask::Ask;
-use crate::call::response::{Asking, Certainty, Response, Words};
+use crate::call::response::{Asking, Response, Words};
 use crate::call::tool::{Output, Tool};
 use crate::server::protocol::tasks::TASK_TOOL;
 use crate::server::protocol::wire;
+use crate::view::browser::certainty_at_question;
 
 /// Starts the state that goes with a link. The rest is the flow's id, which only its caller can use.
 pub(super) const LINK_STATE: &str = "page.";
@@ -20,9 +21,8 @@ pub(super) const OTHER_APPROVERS: &str = "Who must approve this tool has changed
     Nothing was run. Call the tool again to start over.";
 
 /// The result that gives the model the link and the task.
-pub(super) fn pending(posted: &Posted, url: &str, answers: usize) -> Response {
+pub(super) fn pending(posted: &Posted, task: &str, url: &str, answers: usize) -> Response {
     let name = posted.tool.name();
-    let task = format!("{name}.{}", posted.record.flow);
     let wait = format!("call `{TASK_TOOL}` with {}", json!({ "task": task }));
     let message = match posted.quorum() {
         Some(quorum) => format!(
@@ -59,15 +59,7 @@ pub(super) fn link(posted: &Posted, url: String) -> Asking {
     }
 }
 
-/// What is known of a tool whose questions could not be put on a page.
-pub(super) fn certainty(tool: &Tool) -> Certainty {
-    if tool.interviews {
-        Certainty::Begun
-    } else {
-        Certainty::NothingRan
-    }
-}
-
 pub(super) fn refusal_words(tool: &Tool, cause: &str) -> Words {
-    Words::Own(format!("{cause}. {}", certainty(tool).sentence()))
+    let certainty = certainty_at_question(tool);
+    Words::Own(format!("{cause}. {}", certainty.sentence()))
 }

@@ -26,13 +26,14 @@ use crate::call::current::ProgressReport;
 use crate::call::decision::Inability;
 use crate::call::job::LocalJob;
 use crate::call::request::Request;
-use crate::call::response::{Certainty, Response};
+use crate::call::response::Response;
 use crate::lock::locked;
 use crate::server::builder::Server;
 use crate::server::protocol::carriers::{CarrierHook, Finish, Resumed};
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::live::{ReturnChannel, withdrawal};
 use crate::value::digest::Digest;
+use crate::view::browser::certainty_at_question;
 
 /// How often a waiting call reports progress, which keeps some hosts from timing it out.
 const HEARTBEAT: Duration = Duration::from_secs(5);
@@ -193,11 +194,7 @@ impl Page {
     }
 
     fn expiry_words(&self) -> String {
-        let certainty = if self.tab.source.tool.interviews {
-            Certainty::Begun
-        } else {
-            Certainty::NothingRan
-        };
+        let certainty = certainty_at_question(&self.tab.source.tool);
         format!("{} {EXPIRED}", certainty.sentence())
     }
 
