@@ -18,7 +18,10 @@ use crate::form::Form;
 const DIED: &str = "The server that ran the tool has stopped, so the tool may have done part of its \
     work. It will not run again. Find out what happened before you ask for it anew.";
 
-const FORGOTTEN: &str = "The outcome is unknown: the server has no record of a run, but the tool may \
+const NOT_RUN: &str = "The request was answered, but the call stopped before the tool began. \
+    Nothing was run. Ask the user whether to try again.";
+
+pub(crate) const FORGOTTEN: &str = "The outcome is unknown: the server has no record of a run, but the tool may \
     have done all, part or none of its work. Find out what happened before you ask for it anew.";
 
 /// Times are seconds since 1970.
@@ -63,6 +66,9 @@ pub(crate) enum Ending {
     Cancelled(Option<String>),
     /// The body gave no result, for this cause.
     Lost(String),
+    /// The flow was claimed, and its body never began. The entry has a form of its own for that.
+    #[serde(skip)]
+    NotRun,
 }
 
 impl Status {
@@ -152,6 +158,9 @@ impl Ending {
                     certainty: Certainty::NothingRan,
                 }))
             }
+            Attempt::Refused(refusal) if is_covered && refusal.reason == Reason::Interrupted => {
+                Self::NotRun
+            }
             // A late request may have written this after the job's own entry expired or was emptied.
             Attempt::Dismissed(..) | Attempt::Asked(..) | Attempt::Refused(_) => {
                 Self::Lost(FORGOTTEN.to_owned())
@@ -177,6 +186,7 @@ impl Ending {
             }
             Self::Result(result) => Response::Completed(Output::Raw(result)),
             Self::Error(text) | Self::Lost(text) => Response::Failed(text),
+            Self::NotRun => Response::Failed(NOT_RUN.to_owned()),
             Self::Dismissed {
                 declined,
                 begun,

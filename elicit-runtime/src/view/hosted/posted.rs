@@ -99,9 +99,9 @@ impl Posted {
         job.is_covered = true;
         let status = job.look().await?;
         let ending = status.as_ref().and_then(|status| status.ending.as_ref());
-        let is_dismissed = matches!(ending, Some(Ending::Dismissed { .. }));
+        let needs_cover = matches!(ending, Some(Ending::Dismissed { .. } | Ending::NotRun));
         // A request that was under way when the store was emptied may have written both anew.
-        if is_dismissed && claims(&self.tools.runtime)?.store_id().await? != self.record.store {
+        if needs_cover && claims(&self.tools.runtime)?.store_id().await? != self.record.store {
             return self.job()?.look().await;
         }
         Ok(status)

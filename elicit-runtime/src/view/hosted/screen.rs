@@ -13,6 +13,7 @@ use crate::call::approval::{DECISION, reason_in};
 use crate::call::ask::{Ask, Replies};
 use crate::call::decision::Dismissal;
 use crate::call::flow::StoreDown;
+use crate::call::job::status::FORGOTTEN;
 use crate::call::job::{Ending, Status};
 use crate::call::response::{Certainty, Explanation, Response};
 use crate::form::Reply;
@@ -168,7 +169,7 @@ impl<'a> Screen<'a> {
     /// Adds how a flow that has been claimed stands. Gives the round of an interview that asks the viewer.
     fn describe_job(&self, status: &Status, state: &mut Value) -> Option<String> {
         if let Some(ending) = &status.ending {
-            state["ending"] = self.ending(ending.clone().into_response());
+            state["ending"] = self.ending(ending);
             return None;
         }
         state["stage"] = "working".into();
@@ -189,19 +190,29 @@ impl<'a> Screen<'a> {
     }
 
     /// An approver learns how the call went. Its result and its errors are the caller's.
-    fn ending(&self, response: Response) -> Value {
+    fn ending(&self, ending: &Ending) -> Value {
+        let response = ending.clone().into_response();
         let limits = &self.posted.tools.runtime.settings.limits;
-        let ending = browser::ending(&response, &self.posted.tool, limits);
-        let note = match &response {
-            Response::Dismissed(it) if it.explanation.words.as_deref() == Some(EXPIRED) => {
-                return json!({ "status": "expired", "note": it.certainty.sentence() });
+        let shown = browser::ending(&response, &self.posted.tool, limits);
+        if let Response::Dismissed(dismissed) = &response {
+            if dismissed.explanation.words.as_deref() == Some(EXPIRED) {
+                return json!({ "status": "expired", "note": dismissed.certainty.sentence() });
             }
-            Response::Dismissed(_) => return ending,
-            _ if self.role == Role::Caller => return ending,
-            _ if ending["status"] == "completed" => "It has run.",
+            return shown;
+        }
+        if self.role == Role::Caller {
+            return shown;
+        }
+        let note = match ending {
+            Ending::NotRun => "The call stopped before the tool began. Nothing was run.",
+            // It may never have been approved.
+            Ending::Lost(cause) if cause == FORGOTTEN => {
+                "The outcome is unknown. It may have done all, part or none of its work."
+            }
+            _ if shown["status"] == "completed" => "It has run.",
             _ => "It was approved, and then failed. It may have done part of its work.",
         };
-        json!({ "status": ending["status"], "note": note })
+        json!({ "status": shown["status"], "note": note })
     }
 
     /// Stores the viewer's answer, if it is to the question that is open and that question is theirs.

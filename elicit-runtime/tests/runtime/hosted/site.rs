@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use elicit_runtime::Server;
 use elicit_runtime::testing::{Value, json};
@@ -167,6 +168,46 @@ async fn an_approver_sees_how_it_ended_and_the_caller_sees_the_result() {
     assert!(seen["round"].as_str().unwrap().contains("Refund 0 for a1?"));
     let (_, seen) = state(&signed_in(address, "ada").await, &pending.url).await;
     assert_eq!(seen["ending"]["note"], result);
+}
+
+#[tokio::test]
+async fn a_claim_whose_body_never_began_says_so_until_the_store_is_another() {
+    let shop = Arc::<Shop>::default();
+    let mut ada = agent(&shop, "ada", NEW).await;
+    let pending = Pending::after(&mut ada, "audit", json!({})).await;
+    pending.approve(&ada, "bob").await.unwrap();
+
+    // The approval expires during the tool's `load`, so the poll wins the claim too late.
+    tokio::time::pause();
+    let poll = json!({ "name": "elicit_task", "arguments": { "task": pending.task } });
+    ada.begin("tools/call", poll).await.unwrap();
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    ada.advance(Duration::from_secs(60 * 60));
+    tokio::time::sleep(Duration::from_secs(10)).await;
+    tokio::time::resume();
+    assert!(shop.store.log.lock().unwrap().contains("not_run"));
+
+    let address = serve(shop.server()).await;
+    let note_for = async |name| {
+        let (_, seen) = state(&signed_in(address, name).await, &pending.url).await;
+        seen["ending"]["note"].as_str().unwrap().to_owned()
+    };
+    let not_run = "stopped before the tool began. Nothing was run.";
+    for name in ["ada", "bob"] {
+        let note = note_for(name).await;
+        assert!(note.ends_with(not_run), "{name}: {note}");
+    }
+    let text = pending.poll(&mut agent(&shop, "ada", NEW).await).await.text;
+    assert!(text.contains(not_run), "{text}");
+    assert_eq!(shop.runs(), [""; 0]);
+
+    // A store that has lost its id may have lost a run too.
+    let is_kept = |key: &String, _: &mut String| key != "id";
+    shop.store.entries.lock().unwrap().retain(is_kept);
+    for name in ["ada", "bob"] {
+        let note = note_for(name).await;
+        assert!(note.starts_with("The outcome is unknown"), "{name}: {note}");
+    }
 }
 
 #[tokio::test]
