@@ -95,7 +95,6 @@ pub mod literal {
     pub use crate::value::literal::{Code, Dependency, NoLiteral, Source, ToCodeLiteral};
 }
 
-pub use call::amount::Amount;
 pub use call::approval::{
     Answer, Approved, Approver, Consent, Decision, Grounds, Policy, Prepared,
 };

@@ -120,7 +120,9 @@ impl Call {
     /// Tells the client how far the work has come, if it asked to be told. A task keeps the last report as its status.
     ///
     /// This never waits. Reports that come faster than the client reads them are dropped.
-    /// The total has the type of `done` if that is a `usize` or a 64-bit integer, and else is an `f64`.
+    ///
+    /// `done` is a float or an integer of up to 64 bits. The total has the same type if that is a
+    /// `usize`, an `isize`, a `u64` or an `i64`, and else is an `f64`.
     pub fn progress<T>(&self, done: impl Amount<T>, total: Option<T>) {
         let (done, total) = done.out_of(total);
         self.report(ProgressReport {

@@ -7,7 +7,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::paths::Literal;
-use super::{Code, ToCodeLiteral};
+use super::{Code, NoLiteral, ToCodeLiteral};
 
 /// Writes one item, as its own type or as its original.
 type Spell = fn(&dyn ToCodeLiteral) -> Literal;
@@ -51,7 +51,8 @@ fn hashed<S>(collection: &str, items: impl Iterator<Item = Literal>) -> Literal 
 /// Writes both methods from one expression, in which `$item` is the `Spell` that suits each.
 macro_rules! both_spellings {
     (|$value:ident, $item:ident| $code:expr) => {
-        fn to_code_literal(&self) -> Literal {
+        // The alias `Literal` is private, and rustdoc would show it here.
+        fn to_code_literal(&self) -> Result<Code, NoLiteral> {
             let $value = self;
             let $item: Spell = Code::of;
             $code

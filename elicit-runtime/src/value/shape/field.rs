@@ -118,6 +118,7 @@ impl Field {
     }
 
     /// Whether [`multiline`](Self::multiline) was called.
+    #[doc(hidden)]
     pub const fn is_multiline(&self) -> bool {
         self.multiline
     }
