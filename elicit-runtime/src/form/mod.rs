@@ -2,8 +2,6 @@
 //!
 //! Planning is pure: a shape and the answers so far give the next forms, or the value.
 
-// An interview's forms and replies pass through the store, so their serde names are fixed.
-
 mod answers;
 mod audit;
 mod branch;
@@ -20,6 +18,7 @@ pub(crate) mod plan;
 mod position;
 mod problem;
 pub(crate) mod shown;
+pub(crate) mod stored;
 mod subject;
 #[cfg(feature = "terminal")]
 pub(crate) mod terminal;
@@ -28,7 +27,6 @@ pub(crate) mod wording;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub(crate) use answers::{Answers, Plan};
@@ -46,7 +44,7 @@ use crate::value::shape::Format;
 pub(crate) const NO_CHOICE: &str = "(none)";
 
 /// A message and the fields that go with it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Form {
     /// Tells the forms of one round apart.
@@ -62,7 +60,7 @@ pub struct Form {
 }
 
 /// One thing to fill in.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Field {
     /// The key of the answer, such as `routes.0.path`.
@@ -72,7 +70,6 @@ pub struct Field {
     /// The prompt, and any hint on spelling.
     pub description: Option<String>,
     /// The sentences of the description that say how to spell the answer.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) spelling: Vec<SpellingNote>,
     /// The kind of answer.
     pub input: Input,
@@ -110,8 +107,7 @@ impl Field {
 }
 
 /// The kind of answer that a field takes. Any of them may be answered in text, such as `"7"`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
     /// A string.
@@ -172,7 +168,7 @@ impl Input {
 /// One of the things that a person can pick.
 ///
 /// The `choices` option takes an iterator of these, or of anything that has `Display`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choice {
     /// What the answer holds.
@@ -201,8 +197,7 @@ impl<T: Display> From<T> for Choice {
 pub(crate) type Replies = BTreeMap<String, Reply>;
 
 /// What a person did with a form.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Reply {
     /// They sent these answers, by [`Field::key`].

@@ -14,6 +14,7 @@ use crate::call::job::Status;
 use crate::call::request::Attempt;
 use crate::call::response::{Certainty, Dismissed, Explanation, Refusal, Response};
 use crate::call::tool::Output;
+use crate::form::stored::{FromStore, ToStore};
 use crate::form::{Form, Replies};
 use crate::value::digest::Digest;
 use crate::value::json::LazyJson;
@@ -134,17 +135,18 @@ pub(crate) fn job_ended(status: &Status, flow: &str) -> String {
 
 /// Whether these forms may go into a job's entry, which is written again at each renewal.
 pub(crate) fn has_room_for(forms: &[Form]) -> bool {
-    serde_json::to_vec(forms).is_ok_and(|json| json.len() <= MAX_BYTES)
+    let forms = Vec::from_iter(forms.iter().map(ToStore));
+    serde_json::to_vec(&forms).is_ok_and(|json| json.len() <= MAX_BYTES)
 }
 
 pub(crate) fn answer(replies: &Replies, flow: &str) -> Option<String> {
-    let replies = encrypt(replies, usize::MAX, flow)?;
+    let replies = encrypt(&ToStore(replies), usize::MAX, flow)?;
     serde_json::to_string(&Answer { v: 1, replies }).ok()
 }
 
 pub(crate) fn replies_in(text: &str, flow: &str) -> Option<Replies> {
     match serde_json::from_str(text) {
-        Ok(Answer { v: 1, replies }) => decrypt(&replies, flow),
+        Ok(Answer { v: 1, replies }) => decrypt(&replies, flow).map(|FromStore(it)| it),
         _ => None,
     }
 }

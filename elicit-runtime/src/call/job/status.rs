@@ -14,6 +14,7 @@ use crate::call::request::Attempt;
 use crate::call::response::{Certainty, Dismissed, Explanation, PANICKED, Response};
 use crate::call::tool::Output;
 use crate::form::Form;
+use crate::form::stored::Stored;
 
 const DIED: &str = "The server that ran the tool has stopped, so the tool may have done part of its \
     work. It will not run again. Find out what happened before you ask for it anew.";
@@ -41,6 +42,7 @@ pub(crate) struct Status {
 pub(crate) struct OpenQuestion {
     /// Counts the job's questions, from 1.
     pub(crate) number: u64,
+    #[serde(with = "Stored")]
     pub(crate) forms: Vec<Form>,
     pub(crate) expires: u64,
 }

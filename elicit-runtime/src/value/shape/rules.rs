@@ -8,8 +8,7 @@ use super::{Lengths, Number, Range};
 pub type Check = fn(&Value) -> Result<(), String>;
 
 /// A well-known spelling of a text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
     /// `ada@example.com`

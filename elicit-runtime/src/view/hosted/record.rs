@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::call::ask::Replies;
 use crate::call::caller::Actor;
+use crate::form::stored::Stored;
 use crate::oauth::Claims;
 use crate::value::digest::Digest;
 use crate::value::escape::escaped;
@@ -74,6 +75,7 @@ pub(super) struct Person {
 pub(super) struct Answer {
     pub(super) from: Person,
     pub(super) at: u64,
+    #[serde(with = "Stored")]
     pub(super) replies: Replies,
 }
 
