@@ -35,6 +35,9 @@ pub(super) const NOT_KEPT: &str = r#"{"v":2,"entry":"not_kept"}"#;
 /// The flow was claimed, and its body never began.
 pub(super) const NOT_RUN: &str = r#"{"v":2,"entry":"not_run"}"#;
 
+pub(crate) const NOT_KEPT_WORDS: &str = "This approval has been used: the tool ran, but its result \
+    could not be kept. It was not run again. Look up what it did before you ask for it anew.";
+
 /// What an entry means to a request that comes after the one that made it.
 pub(crate) enum Entry {
     /// The body's process is taken for dead after `until`, in seconds since 1970.
@@ -289,9 +292,7 @@ fn replayed(returned: Returned<'_>) -> Attempt {
 }
 
 fn not_kept() -> Attempt {
-    let text = "This approval has been used: the tool ran, but its result could not be kept. \
-        It was not run again. Look up what it did before you ask for it anew.";
-    replayed(Returned::Error(text.into()))
+    replayed(Returned::Error(NOT_KEPT_WORDS.into()))
 }
 
 /// Stands for a run that died, and for an entry that cannot be read.

@@ -13,6 +13,7 @@ use crate::call::approval::{DECISION, reason_in};
 use crate::call::ask::{Ask, Replies};
 use crate::call::decision::Dismissal;
 use crate::call::flow::StoreDown;
+use crate::call::flow::entry::NOT_KEPT_WORDS;
 use crate::call::job::status::FORGOTTEN;
 use crate::call::job::{Ending, Status};
 use crate::call::response::{Certainty, Explanation, Response};
@@ -205,6 +206,9 @@ impl<'a> Screen<'a> {
         }
         let note = match ending {
             Ending::NotRun => "The call stopped before the tool began. Nothing was run.",
+            Ending::Error(text) if text == NOT_KEPT_WORDS => {
+                "It has run, but its result could not be kept."
+            }
             // It may never have been approved.
             Ending::Lost(cause) if cause == FORGOTTEN => {
                 "The outcome is unknown. It may have done all, part or none of its work."

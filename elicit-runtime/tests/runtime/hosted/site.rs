@@ -168,6 +168,15 @@ async fn an_approver_sees_how_it_ended_and_the_caller_sees_the_result() {
     assert!(seen["round"].as_str().unwrap().contains("Refund 0 for a1?"));
     let (_, seen) = state(&signed_in(address, "ada").await, &pending.url).await;
     assert_eq!(seen["ending"]["note"], result);
+
+    for entry in shop.store.entries.lock().unwrap().values_mut() {
+        if entry.starts_with(r#"{"v":2,"entry":{"ran":"#) {
+            *entry = json!({ "v": 2, "entry": "not_kept" }).to_string();
+        }
+    }
+    let (_, seen) = state(&bob, &pending.url).await;
+    let note = "It has run, but its result could not be kept.";
+    assert_eq!(seen["ending"]["note"], note);
 }
 
 #[tokio::test]
