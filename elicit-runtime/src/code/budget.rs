@@ -25,10 +25,10 @@ pub(crate) fn assembled_depth() -> usize {
     depth.saturating_mul(4)
 }
 
-/// Whether code that was put together is too long to be formatted. Its syntax tree could take a
+/// The longest code that is formatted once it is put together. Its syntax tree could take a
 /// thousand times its size.
-pub(crate) fn is_too_long_to_format(text: &str) -> bool {
-    text.len() > limits().code_bytes.max(Limits::default().code_bytes)
+pub(crate) fn formatted_bytes() -> usize {
+    limits().code_bytes.max(Limits::default().code_bytes)
 }
 
 /// Refuses more than `Limits::code_bytes`.

@@ -68,7 +68,7 @@ fn are_rules(tokens: TokenStream) -> bool {
 
 /// One expression, formatted and without its comments. A very long one is given as it is.
 pub(crate) fn formatted(text: &str) -> Result<String, BadCode> {
-    if budget::is_too_long_to_format(text) {
+    if text.len() > budget::formatted_bytes() {
         return Ok(text.to_owned());
     }
     let item = parser::with_tokens(text, budget::assembled_depth(), |tokens| {

@@ -27,16 +27,52 @@ pub(crate) fn with_tokens<T: Send>(
 ) -> Result<T, BadCode> {
     let _turn = locked(&TURN);
     let links = nesting::longest_chain(tokens(text)?, depth)?;
+    on_stack_for(links, || work(tokens(text)?))?
+}
+
+/// Gives each text and its tokens to `work`, on one thread. An error comes with its text's index.
+pub(crate) fn each_with_tokens<T: Send>(
+    texts: &[&str],
+    depth: usize,
+    work: impl Fn(&str, TokenStream) -> Result<T, BadCode> + Sync,
+) -> Result<Vec<T>, (usize, BadCode)> {
+    let _turn = locked(&TURN);
+    let mut chains = Vec::new();
+    for text in texts {
+        chains.push(tokens(text).and_then(|tokens| nesting::longest_chain(tokens, depth)));
+    }
+    let Some(links) = chains
+        .iter()
+        .map(|chain| *chain.as_ref().unwrap_or(&0))
+        .max()
+    else {
+        return Ok(Vec::new());
+    };
+    let mut done = Vec::new();
+    let ran = on_stack_for(links, || {
+        for (text, chain) in texts.iter().zip(chains) {
+            chain?;
+            done.push(work(text, tokens(text)?)?);
+        }
+        Ok(())
+    });
+    match ran.flatten() {
+        Ok(()) => Ok(done),
+        Err(error) => Err((done.len(), error)),
+    }
+}
+
+/// Tokens cannot be sent to another thread, so `work` must make its own.
+fn on_stack_for<T: Send>(links: usize, work: impl FnOnce() -> T + Send) -> Result<T, BadCode> {
     let stack = BASE_STACK.saturating_add(links.saturating_mul(STACK_PER_LINK));
     thread::scope(|scope| {
         let thread = thread::Builder::new()
             .name("elicit-syntax".to_owned())
             .stack_size(stack)
-            // Tokens cannot be sent to another thread, so it makes its own.
-            .spawn_scoped(scope, || work(tokens(text)?))
+            .spawn_scoped(scope, work)
             .map_err(|error| BadCode::NoThread(error.to_string()))?;
         // prettyplease panics on syntax that it does not know.
-        thread.join().unwrap_or(Err(BadCode::Unstable))
+        thread.join().map_err(|_| BadCode::Unstable)
     })
 }
 

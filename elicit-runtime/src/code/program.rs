@@ -100,7 +100,10 @@ impl Program {
             NoProject(format!("the package name {:?}: {reason}", self.package))
         })?;
         let items = read_each("item", &self.items, formatted_items)?;
-        let steps = read_each("step", &self.steps, Step::read)?;
+        let formatted_bytes = budget::formatted_bytes();
+        let steps = read_each("step", &self.steps, |text, tokens| {
+            Step::read(text, tokens, formatted_bytes)
+        })?;
 
         let mut dependencies = self.dependencies.clone();
         let on_tokio = dependencies.iter().any(|needed| needed.name == "tokio")
@@ -135,27 +138,20 @@ fn main_rs(items: Vec<String>, steps: Vec<Step>, on_tokio: bool) -> String {
     file + MAIN_END
 }
 
-/// Reads the parts one by one, and names the first that is at fault.
-fn read_each<T>(
+/// Reads the parts, and names the first that is at fault.
+fn read_each<T: Send>(
     kind: &str,
     parts: &[Code],
-    read: fn(&str) -> Result<T, BadCode>,
+    read: impl Fn(&str, TokenStream) -> Result<T, BadCode> + Sync,
 ) -> Result<Vec<T>, NoProject> {
-    let mut all = Vec::new();
-    for (number, part) in (1..).zip(parts) {
-        match read(part.source()) {
-            Ok(part) => all.push(part),
-            Err(reason) => return Err(NoProject(format!("{kind} {number}: {reason}"))),
-        }
-    }
-    Ok(all)
+    let texts = Vec::from_iter(parts.iter().map(Code::source));
+    parser::each_with_tokens(&texts, budget::assembled_depth(), read)
+        .map_err(|(index, reason)| NoProject(format!("{kind} {}: {reason}", index + 1)))
 }
 
-fn formatted_items(text: &str) -> Result<String, BadCode> {
-    parser::with_tokens(text, budget::assembled_depth(), |tokens| {
-        let file = syn::parse2(tokens).map_err(|error| BadCode::malformed("Rust items", &error))?;
-        Ok(prettyplease::unparse(&file))
-    })
+fn formatted_items(_: &str, tokens: TokenStream) -> Result<String, BadCode> {
+    let file = syn::parse2(tokens).map_err(|error| BadCode::malformed("Rust items", &error))?;
+    Ok(prettyplease::unparse(&file))
 }
 
 /// A step as it stands in `main`.
@@ -165,17 +161,14 @@ struct Step {
 }
 
 impl Step {
-    fn read(text: &str) -> Result<Self, BadCode> {
-        let is_too_long = budget::is_too_long_to_format(text);
-        parser::with_tokens(text, budget::assembled_depth(), |tokens| {
-            let awaits = awaits(tokens.clone());
-            let lines = if is_too_long {
-                unformatted_lines(text, tokens)
-            } else {
-                formatted_lines(tokens)?
-            };
-            Ok(Self { lines, awaits })
-        })
+    fn read(text: &str, tokens: TokenStream, formatted_bytes: usize) -> Result<Self, BadCode> {
+        let awaits = awaits(tokens.clone());
+        let lines = if text.len() > formatted_bytes {
+            unformatted_lines(text, tokens)
+        } else {
+            formatted_lines(tokens)?
+        };
+        Ok(Self { lines, awaits })
     }
 }
 
@@ -190,13 +183,15 @@ fn unformatted_lines(text: &str, tokens: TokenStream) -> String {
 
 /// Prints a `main` that has only these statements, and cuts them out of it.
 fn formatted_lines(tokens: TokenStream) -> Result<String, BadCode> {
-    let mut main: syn::ItemFn = parse_quote!(
+    let mut file: syn::File = parse_quote!(
         fn main() {
             Ok(())
         }
     );
-    main.block.stmts.splice(..0, fragment::statements(tokens)?);
-    let main = prettyplease::unparse(&parse_quote!(#main));
+    if let [syn::Item::Fn(main)] = &mut file.items[..] {
+        main.block.stmts.splice(..0, fragment::statements(tokens)?);
+    }
+    let main = prettyplease::unparse(&file);
     Ok(main[MAIN_START.len()..main.len() - MAIN_END.len()].to_owned())
 }
 

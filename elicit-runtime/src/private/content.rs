@@ -29,7 +29,7 @@ pub trait Messages {
     fn result(self) -> GetPromptResult;
 }
 
-/// A type that a resource gives as something other than text or JSON.
+/// A type that a resource gives without serializing it.
 pub trait Contents {
     /// The result's `contents`. The server fills in a missing `uri`.
     fn contents(self) -> Value;
@@ -55,6 +55,7 @@ implement!(Messages::result -> GetPromptResult {
 });
 
 implement!(Contents::contents -> Value {
+    String => |text| vec![Value::from_iter([("text", text)])].into();
     Vec<u8>, &[u8], &Vec<u8>, Cow<'_, [u8]>, Box<[u8]>, Arc<[u8]>, Bytes => |bytes| json!([{ "blob": BASE64.encode(bytes) }]);
     ResourceContents => |contents| json!([contents]);
     Vec<ResourceContents> => |contents| json!(contents);
@@ -101,10 +102,10 @@ pub fn choices(items: impl IntoIterator<Item: Candidate>) -> Vec<Choice> {
     items.into_iter().map(Candidate::choice).collect()
 }
 
-/// The output of a `complete` or a `list` expression: pairs of a value and a label.
+/// The output of a `complete` or a `list` expression: a list with each value, followed by its label.
 pub fn candidates(choices: Vec<Choice>) -> Output {
-    let pair = |choice: Choice| json!([choice.value, choice.label]);
-    Output::tree(choices.into_iter().map(pair).collect())
+    let texts = choices.into_iter().flat_map(|one| [one.value, one.label]);
+    Output::tree(texts.collect())
 }
 
 impl<T> Probe<Option<T>> {
@@ -115,7 +116,7 @@ impl<T> Probe<Option<T>> {
 }
 
 impl<T: Contents> Probe<T> {
-    /// Bytes, or rmcp's own contents.
+    /// A `String`, bytes, or rmcp's own contents.
     pub fn contents(self, value: T) -> Result<Output, Halt> {
         Ok(Output::tree(value.contents()))
     }

@@ -163,6 +163,13 @@ impl<T: Returned> Probe<Json<T>> {
     }
 }
 
+impl Probe<String> {
+    /// A text need not be written as JSON and read back.
+    pub fn output(self, round: &Round, text: String) -> Result<Output, Halt> {
+        round.text_output(text)
+    }
+}
+
 impl Probe<CallToolResult> {
     /// rmcp's result has no output schema.
     pub fn returns(self, _: Option<&'static Shape>) -> Returns {

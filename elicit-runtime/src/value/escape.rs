@@ -13,6 +13,14 @@ use std::fmt::Display;
 /// ```
 pub fn escaped(text: impl Display) -> String {
     let text = text.to_string();
+    match escaped_str(&text) {
+        Cow::Owned(shown) => shown,
+        Cow::Borrowed(_) => text,
+    }
+}
+
+/// The same as [`escaped`], without a copy of a text that has nothing to escape.
+pub(crate) fn escaped_str(text: &str) -> Cow<'_, str> {
     let hidden = |before: char, c: char, after: char| match c {
         '\u{200c}' | '\u{200d}' => !(joins(before) && joins(after)),
         // A variation selector picks one look for the symbol before it, or makes a digit a keycap.
@@ -21,14 +29,14 @@ pub fn escaped(text: impl Display) -> String {
         }
         _ => breaks_text(c) || is_invisible(c),
     };
-    match escape(&text, hidden) {
-        Cow::Owned(shown) => shown,
-        Cow::Borrowed(_) => text,
-    }
+    escape(text, hidden)
 }
 
 /// Escapes only what reorders text, so that an author's own line breaks stay.
 pub(crate) fn without_bidi(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
     escape(text, |_, c, _| is_bidi(c))
 }
 

@@ -24,7 +24,9 @@ use crate::call::runtime::Runtime;
 use crate::call::tool::{Output, Tool};
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
-use crate::server::protocol::carriers::{CARD_TOOL, CardHook, CarrierHook, Finish, Resumed};
+use crate::server::protocol::carriers::{
+    CARD_TOOL, CardHook, CarrierHook, Finish, OuterArguments, Resumed,
+};
 use crate::server::protocol::handler::Context;
 use crate::server::protocol::live::ReturnChannel;
 use crate::server::protocol::tasks::TASK_TOOL;
@@ -182,7 +184,6 @@ impl CardHook for Cards {
         extensions: &mut Extensions,
         runtime: &Runtime,
     ) -> Result<(), ErrorData> {
-        let arguments = Value::Object(params.arguments.clone().unwrap_or_default());
         let mut call = CardCall {
             tool: params.name.to_string(),
             direct: true,
@@ -195,16 +196,14 @@ impl CardHook for Cards {
                 );
                 ErrorData::invalid_params(text, None)
             };
-            call = serde_json::from_value(arguments).map_err(|error| misused(&error))?;
+            let own = Value::Object(params.arguments.take().unwrap_or_default());
+            call = serde_json::from_value(own).map_err(|error| misused(&error))?;
             let mut sent = std::mem::take(&mut call.arguments);
             runtime.keys.decrypt_arguments(&call.tool, &mut sent);
             let arguments = card_arguments::read(sent, &runtime.settings.limits);
             let arguments = arguments.map_err(|cause| misused(&cause))?;
-            call.arguments = arguments.clone().into();
             params.name = call.tool.clone().into();
             params.arguments = Some(arguments);
-        } else {
-            call.arguments = arguments;
         }
         extensions.insert(call);
         Ok(())
@@ -255,20 +254,14 @@ impl CarrierHook for Cards {
             None => Replies::new(),
         };
 
-        // A pending result gives the arguments to the card as text, which it sends back with its
-        // answers. The text is encrypted if it may hold a secret.
-        let text = if tool.params.iter().any(|param| param.has_secret) {
-            let keys = &request.runtime.keys;
-            let encrypted = keys.encrypt_arguments(&call.tool, &call.arguments);
-            encrypted.unwrap_or_default()
-        } else {
-            call.arguments.to_string()
-        };
-        call.arguments = text.into();
-
-        let server = request.settings().name.clone();
+        let outer: Option<&OuterArguments> = context.extensions.get();
+        let sent = Arc::clone(outer.unwrap_or(&request.sent));
+        let runtime = Arc::clone(&request.runtime);
         let limits = request.settings().limits;
         Some(Box::new(move |response| {
+            if let Response::Ask(_) = response {
+                call.arguments = runtime.keys.as_text(&call.tool, &tool, &sent.object).into();
+            }
             let result = match response {
                 // Nobody is asked for an answer that could not be sent.
                 Response::Ask(asking)
@@ -276,7 +269,7 @@ impl CarrierHook for Cards {
                 {
                     return Response::Error(TOO_LARGE.to_owned());
                 }
-                Response::Ask(asking) => call.pending(&server, &tool, asking),
+                Response::Ask(asking) => call.pending(&runtime.settings.name, &tool, asking),
                 response if call.direct => return response,
                 Response::Running(task) => running(task, &tool),
                 Response::InvalidState => ending(Response::Failed(OVER.to_owned()), &tool, &limits),

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::call::continuation::{CryptoError, Key, KeyRing};
+use crate::call::tool::Tool;
 use crate::limits::Limits;
 use crate::server::transport::scanner::Scanner;
 use crate::value::json;
@@ -31,14 +32,23 @@ pub(super) fn read(sent: Value, limits: &Limits) -> Result<Map<String, Value>, &
 }
 
 impl KeyRing {
-    /// The text that stands for these arguments of this tool.
-    pub(super) fn encrypt_arguments(
+    /// The text that a pending result gives to the card, which sends it back with its answers.
+    ///
+    /// `name` is what the model called, and `tool` what serves that.
+    pub(super) fn as_text(
         &self,
-        tool: &str,
-        arguments: &Value,
-    ) -> Result<String, CryptoError> {
-        let encrypted = key_for(self.signing(), tool)?.encrypt(arguments.to_string().as_bytes())?;
-        Ok(format!("{PREFIX}{encrypted}"))
+        name: &str,
+        tool: &Tool,
+        arguments: &Map<String, Value>,
+    ) -> String {
+        let text = serde_json::to_string(arguments).unwrap_or_default();
+        if !tool.params.iter().any(|param| param.has_secret) {
+            return text;
+        }
+        match key_for(self.signing(), name).and_then(|key| key.encrypt(text.as_bytes())) {
+            Ok(encrypted) => format!("{PREFIX}{encrypted}"),
+            Err(_) => String::new(),
+        }
     }
 
     /// Decrypts arguments that are encrypted. Under a lost key they become `null`, which is harmless

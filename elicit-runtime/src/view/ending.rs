@@ -73,10 +73,8 @@ fn details_of(value: &Value, tool: &Tool, limits: &Limits) -> Option<Value> {
         return None;
     }
     let details = super::result::details(value, tool.returns.shape);
-    match details.problem(limits) {
-        Some(_) => None,
-        None => Some(details.to_view()),
-    }
+    details.written(limits).ok()?;
+    Some(details.to_view())
 }
 
 fn without_edit_report(text: &str) -> &str {

@@ -65,14 +65,14 @@ pub(crate) fn reason_in(answers: &Map<String, Value>) -> Option<String> {
 
 impl Review {
     /// Puts the review into the form that the planner has made for the policy's answer.
-    pub(crate) fn add_to(&self, form: &mut Form, is_consent: bool) {
+    ///
+    /// `text` is the form's message with the details below it.
+    pub(crate) fn add_to(&self, form: &mut Form, text: String, is_consent: bool) {
         if let Some(whole) = &mut form.whole {
             whole["review"] = self.to_view();
             return;
         }
-        if let Some(details) = &self.details {
-            form.message = details.after(&form.message);
-        }
+        form.message = text;
         if is_consent {
             self.amend_decision(&mut form.fields[0]);
         } else if self.offers_edit || self.offers_reason {
@@ -100,11 +100,7 @@ impl Review {
     }
 
     /// Makes it a question for the view, whatever the caller's client shows. Its `text` is for the record.
-    pub(crate) fn add_for_approvers(&self, form: &mut Form) {
-        let text = match &self.details {
-            Some(details) => details.after(&form.message),
-            None => form.message.clone(),
-        };
+    pub(crate) fn add_for_approvers(&self, form: &mut Form, text: String) {
         form.whole = Some(json!({ "review": self.to_view(), "text": text }));
     }
 

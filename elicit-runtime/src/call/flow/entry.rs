@@ -30,6 +30,9 @@ const MAX_JOB_BYTES: usize = 8 << 20;
 /// The text of an entry that only has to be there.
 pub(crate) const MARK: &str = r#"{"v":1}"#;
 
+/// How an entry with a result begins.
+const RAN: &str = r#"{"v":2,"entry":{"ran":"#;
+
 /// The body ran to its end, and there was no room for its result.
 pub(super) const NOT_KEPT: &str = r#"{"v":2,"entry":"not_kept"}"#;
 /// The flow was claimed, and its body never began.
@@ -131,7 +134,7 @@ pub(super) fn running(
 pub(crate) fn job_ended(status: &Status, flow: &str) -> String {
     let returned = Returned::Job(Box::new(Cow::Borrowed(status)));
     match encrypt(&returned, MAX_JOB_BYTES, flow) {
-        Some(encrypted) => encode(Version2::Ran(encrypted)),
+        Some(encrypted) => encode_ran(&encrypted),
         None => NOT_KEPT.to_owned(),
     }
 }
@@ -169,7 +172,7 @@ pub(super) fn ran(response: &Response, flow: &str) -> String {
         _ => return NOT_KEPT.to_owned(),
     };
     match encrypt(&returned, MAX_BYTES, flow) {
-        Some(encrypted) => encode(Version2::Ran(encrypted)),
+        Some(encrypted) => encode_ran(&encrypted),
         None => NOT_KEPT.to_owned(),
     }
 }
@@ -186,7 +189,12 @@ pub(super) fn dismissed(dismissal: Dismissal, explanation: &Explanation, flow: &
 
 /// Whether the entry holds a result, so that [`NOT_KEPT`] can stand in for it when room is short.
 pub(super) fn holds_result(text: &str) -> bool {
-    text.starts_with(r#"{"v":2,"entry":{"ran":"#)
+    text.starts_with(RAN)
+}
+
+/// The same as [`encode`] of [`Version2::Ran`]. A result may be megabytes of base64, which needs no escapes.
+fn encode_ran(encrypted: &str) -> String {
+    format!("{RAN}\"{encrypted}\"}}}}")
 }
 
 fn encode(entry: Version2) -> String {

@@ -9,7 +9,9 @@ use serde_json::Value;
 use super::loaded::ChangedLoad;
 use super::review::Presentation;
 use super::{Halt, Round};
-use crate::call::approval::{Answer, Approved, Decision, Grounds, Kept, Policy, Prepared, Wish};
+use crate::call::approval::{
+    Answer, Approved, DECISION, Decision, Grounds, Kept, Policy, Prepared, Wish,
+};
 use crate::call::ask::dismissal_in;
 use crate::call::continuation::{AlwaysOffer, QuestionState};
 use crate::call::decision::{self, Action, Approval, Dismissal, StateStatus};
@@ -251,10 +253,15 @@ impl Round {
                 Ok(())
             }
         };
-        let subject = self.subject(&shown.message, &validator)?;
         let replies = &*self.incoming.replies;
-        let answer = self.advance(&subject, &mut asked.answers, Some(replies))?;
-        self.add_review(&shown.review);
+        let answer = match self.plain_yes() {
+            Some(yes) if validator(yes).is_ok() => Some(yes.clone()),
+            _ => {
+                let subject = self.subject(&shown.message, &validator)?;
+                self.advance(&subject, &mut asked.answers, Some(replies))?
+            }
+        };
+        self.add_review(&shown.review)?;
         asked.always = shown.always;
 
         let mut state = self.state();
@@ -268,6 +275,17 @@ impl Round {
             _ => {}
         }
         Ok(None)
+    }
+
+    /// The answer to a `confirm` in a host's own form, if it is exactly `yes` and so needs no reading.
+    fn plain_yes(&self) -> Option<&Value> {
+        let tool = self.tool();
+        let approval = tool.approval.as_ref()?;
+        if !approval.is_consent || tool.has_own_policy() || self.request.abilities.view.is_some() {
+            return None;
+        }
+        let answers = self.incoming.replies.get(approval.form_name)?.answers()?;
+        answers.get(DECISION).filter(|decision| *decision == "yes")
     }
 
     /// Asks about a proposal that has not been shown, and about nothing else in this round. No reply
@@ -288,7 +306,7 @@ impl Round {
         let mut answers = Answers::default();
         let unanswered = |_: &Value| Err(Problem::new("the approval has not been answered"));
         self.advance(&self.subject(message, &unanswered)?, &mut answers, None)?;
-        self.add_review(&shown.review);
+        self.add_review(&shown.review)?;
         let question = self.fingerprint(&shown);
 
         let mut state = self.state();

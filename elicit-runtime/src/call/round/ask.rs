@@ -82,7 +82,9 @@ impl Round {
             return Ok(None);
         };
         let shape = self.asked_param(name)?.field.shape();
-        match convert::typed_answer(shape, &json, self.arguments.get(name)) {
+        let typed = convert::typed_answer(shape, &json, self.arguments.get(name));
+        self.state().answered.insert(name.to_owned(), json);
+        match typed {
             Ok(value) => Ok(Some(value)),
             Err(error) => {
                 let cause = format!("the answers do not make a `{name}`: {error}");
@@ -132,7 +134,10 @@ impl Round {
     /// Asks again for the value that [`ask`](Self::ask) has just given, saying why.
     pub fn ask_again(&self, name: &str, question: &Question, reason: String) -> Result<(), Halt> {
         self.forget_answer(name);
-        self.resolve(name, question, Some(&reason)).map(drop)
+        if let Some(json) = self.resolve(name, question, Some(&reason))? {
+            self.state().answered.insert(name.to_owned(), json);
+        }
+        Ok(())
     }
 
     /// Takes back a value that this round has given, so that it can be resolved once more.

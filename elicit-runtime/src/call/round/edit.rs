@@ -151,7 +151,11 @@ impl Round {
         subject.prefill = prefill.as_ref();
         let shared = "Edit the request\nNothing runs until you have approved it again.";
         self.share_form(&mut subject, shared);
-        Resolution::begin(self, param, &subject, refusal)?.finish(&[])
+        let value = Resolution::begin(self, param, &subject, refusal)?.finish(&[])?;
+        if let Some(value) = &value {
+            self.state().answered.insert(name.to_owned(), value.clone());
+        }
+        Ok(value)
     }
 
     /// Asks for an open edit again, since the argument `name` has been refused. `None` if none is open.

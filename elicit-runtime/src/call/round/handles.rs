@@ -81,6 +81,10 @@ impl Round {
         self.keep(json.map_err(Halt::failed)?, &handles, type_name::<T>())
     }
 
+    pub(crate) fn text_output(&self, text: String) -> Result<Output, Halt> {
+        self.keep(LazyJson::Tree(text.into()), &[], type_name::<String>())
+    }
+
     fn keep(
         &self,
         json: LazyJson,

@@ -80,7 +80,8 @@ impl Interview {
                     return round.go_on(Approval::Outstanding, Some(Dismissal::Declined));
                 }
             };
-            review.add_to(&mut forms[0], true);
+            let text = forms[0].message.clone();
+            review.add_to(&mut forms[0], text, true);
             replies = Some(round.exchange(forms).await?);
         }
     }

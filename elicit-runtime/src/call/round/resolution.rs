@@ -91,12 +91,12 @@ impl<'a> Resolution<'a> {
         {
             self.round.note_answer(field, value);
         }
-        let mut state = self.round.state();
         let name = field.name.to_owned();
-        if let Some(value) = &value {
-            state.answered.insert(name.clone(), value.clone());
-        }
-        state.progress.questions.insert(name, self.asked);
+        self.round
+            .state()
+            .progress
+            .questions
+            .insert(name, self.asked);
         Ok(value)
     }
 

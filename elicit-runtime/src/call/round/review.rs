@@ -8,6 +8,7 @@ use crate::call::ask::Ask;
 use crate::call::continuation::AlwaysOffer;
 use crate::call::event::Reason;
 use crate::call::flow::RememberedYes;
+use crate::value::details::data::Failure;
 use crate::value::digest::Digest;
 
 /// The rounds that an edit needs: this approval's, the edit's, and the next approval's.
@@ -49,9 +50,7 @@ impl Round {
         self.check_showable(&review.action)?;
         review.details = policy.show(proposal);
         if let Some(details) = &review.details {
-            if let Some(cause) = details.problem(&self.settings().limits) {
-                return Err(Halt::refuse(Reason::Limit, cause));
-            }
+            details.check(&self.settings().limits).map_err(too_much)?;
             self.check_showable(details.texts())?;
         }
         let mut always = None;
@@ -97,21 +96,29 @@ impl Round {
     }
 
     /// Adds the review to the approval's form, if that is among the round's.
-    pub(super) fn add_review(&self, review: &Review) {
+    pub(super) fn add_review(&self, review: &Review) -> Result<(), Halt> {
         let Some(approval) = &self.tool().approval else {
-            return;
+            return Ok(());
         };
         for ask in &mut self.state().asks {
             if let Ask::Form(form) = ask
                 && form.name == approval.form_name
             {
+                let text = match &review.details {
+                    Some(details) => {
+                        let written = details.written(&self.settings().limits);
+                        written.map_err(too_much)?.after(&form.message)
+                    }
+                    None => form.message.clone(),
+                };
                 if approval.by.is_some() {
-                    review.add_for_approvers(form);
+                    review.add_for_approvers(form, text);
                 } else {
-                    review.add_to(form, approval.is_consent);
+                    review.add_to(form, text, approval.is_consent);
                 }
             }
         }
+        Ok(())
     }
 
     /// Binds consent to all that was shown, to every value that the person gave, and to the values
@@ -157,4 +164,8 @@ impl Round {
     fn remembered_yes(&self, remember: &Remember) -> Option<RememberedYes<'_>> {
         RememberedYes::new(&self.request, &remember.subject, remember.lifetime)
     }
+}
+
+fn too_much(cause: Failure) -> Halt {
+    Halt::refuse(Reason::Limit, cause)
 }

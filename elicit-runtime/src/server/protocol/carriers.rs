@@ -1,6 +1,7 @@
 //! The hooks for cards and pages. These *carriers* ask the person when a client has no forms.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use rmcp::model::{
@@ -18,7 +19,7 @@ use crate::call::flow::StoreDown;
 use crate::call::request::Request;
 use crate::call::response::Response;
 use crate::call::runtime::Runtime;
-use crate::call::tool::{Quorum, Tool};
+use crate::call::tool::{Quorum, Sent, Tool};
 use crate::server::builder::Server;
 use crate::server::catalog::Tools;
 
@@ -50,6 +51,9 @@ pub(super) async fn leave_to_report(request: Request, flow: &str) -> CallToolRes
     };
     CallToolResult::success(vec![ContentBlock::text(text)])
 }
+
+/// The arguments of a call of a lazy plugin's meta-tool, which a card must send back as they were.
+pub(crate) type OuterArguments = Arc<Sent>;
 
 /// The state and the replies that a request brings.
 pub(crate) type Resumed = (Option<String>, Replies);

@@ -55,8 +55,6 @@ impl Tools {
             }
             None => from_schema(&tool, name)?,
         };
-        let mut seen = HashSet::new();
-        values.retain(|value| seen.insert(value.clone()));
         if !tool.matches_own_completions(name) {
             values = match tool.field_for(name) {
                 Some(field) if separated::has_words(field) => with_last_item(values, typed),
@@ -65,10 +63,14 @@ impl Tools {
         }
 
         let mut completion = CompletionInfo::default();
-        completion.total = values.len().try_into().ok();
-        completion.has_more = Some(values.len() > CompletionInfo::MAX_VALUES);
-        values.truncate(CompletionInfo::MAX_VALUES);
-        completion.values = values;
+        let mut seen = HashSet::with_capacity(values.len());
+        for value in &values {
+            if seen.insert(value) && seen.len() <= CompletionInfo::MAX_VALUES {
+                completion.values.push(value.clone());
+            }
+        }
+        completion.total = seen.len().try_into().ok();
+        completion.has_more = Some(seen.len() > CompletionInfo::MAX_VALUES);
         let mut result = CompleteResult::new(completion);
         self.sign(&mut result.meta, channel.client.era);
         Ok(result)
@@ -88,18 +90,28 @@ impl Tools {
         request.meta = context.meta.clone();
         request.cancellation = context.ct.clone();
         match request.serve(None, Replies::new()).await {
-            Response::Completed(Output::Json(pairs)) => {
-                let pairs: Vec<(String, String)> = serde_json::from_value(pairs.into_value())
-                    .map_err(|error| Unevaluated::Failed(error.to_string()))?;
-                let choice = |(value, label)| Choice { value, label };
-                Ok(pairs.into_iter().map(choice).collect())
-            }
+            Response::Completed(Output::Json(texts)) => Ok(choices_in(texts.into_value())),
             Response::Failed(text) => Err(Unevaluated::Failed(text)),
             Response::Error(text) => Err(Unevaluated::Refused(text)),
             // An argument that the expression needs is not filled in yet, or wrongly.
             _ => Ok(Vec::new()),
         }
     }
+}
+
+/// Reads what the expansion's `candidates` has made.
+fn choices_in(texts: Value) -> Vec<Choice> {
+    let Value::Array(texts) = texts else {
+        return Vec::new();
+    };
+    let mut texts = texts.into_iter();
+    let mut choices = Vec::with_capacity(texts.len() / 2);
+    while let Some(Value::String(value)) = texts.next()
+        && let Some(Value::String(label)) = texts.next()
+    {
+        choices.push(Choice { value, label });
+    }
+    choices
 }
 
 /// Why an expression gave no items.

@@ -9,10 +9,10 @@ use rmcp::model::{
 };
 
 use super::capability::ClientFacts;
-use super::carriers::is_card_answer;
+use super::carriers::{OuterArguments, is_card_answer};
 use super::tasks::{TASK_TOOL, TaskCall};
 use crate::call::caller::Caller;
-use crate::call::tool::{Tool, ToolKind};
+use crate::call::tool::{Sent, Tool, ToolKind};
 use crate::server::catalog::{Served, Tools};
 
 /// The params of a request that runs an author's code.
@@ -131,6 +131,9 @@ impl Tools {
                 }
                 if let Some(lazy) = self.lazy(&params.name, caller) {
                     let arguments = params.arguments.get_or_insert_default();
+                    if client.shows_cards {
+                        extensions.insert::<OuterArguments>(Sent::new(arguments.clone()));
+                    }
                     let routed = lazy.route(arguments, &self.runtime.settings);
                     return Ok(Target::Lazy(routed.cloned()));
                 }

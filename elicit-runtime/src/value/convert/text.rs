@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::scalar::Miss;
-use super::spelling;
+use super::{Converted, spelling};
 use crate::value::constraint::admit_text;
 use crate::value::shape::{Bounds, Format, Kind, Shape, Syntax};
 
@@ -19,11 +19,19 @@ pub(super) fn as_text(value: &Value, converts: bool) -> Result<Cow<'_, str>, Mis
     }
 }
 
-pub(super) fn string(bounds: &Bounds, value: &Value, converts: bool) -> Result<Value, Miss> {
-    let text = as_text(value, converts)?;
-    match bounds.format {
-        Some(format) if converts => admitted(bounds, spelling::standard(format, &text)),
-        _ => admitted(bounds, text.into()),
+pub(super) fn string<'v>(
+    bounds: &Bounds,
+    value: &'v Value,
+    converts: bool,
+) -> Result<Converted<'v>, Miss> {
+    let mut text = as_text(value, converts)?;
+    if converts && let Some(format) = bounds.format {
+        text = spelling::standard(format, &text).into();
+    }
+    admit(bounds, &text)?;
+    match text {
+        Cow::Owned(text) if value.as_str() != Some(&text) => Ok(Cow::Owned(text.into())),
+        _ => Ok(Cow::Borrowed(value)),
     }
 }
 
@@ -41,15 +49,17 @@ pub(super) fn spelled(
         parsed = (syntax.parse)(trimmed)
             .or_else(|error| (syntax.parse)(&spelling::date_time(trimmed)).map_err(|_| error));
     }
-    admitted(bounds, parsed.map_err(Miss::Syntax)?)
+    let text = parsed.map_err(Miss::Syntax)?;
+    admit(bounds, &text)?;
+    Ok(text.into())
 }
 
-fn admitted(bounds: &Bounds, text: String) -> Result<Value, Miss> {
-    admit_text(bounds, &text).map_err(Miss::Rule)?;
+fn admit(bounds: &Bounds, text: &str) -> Result<(), Miss> {
+    admit_text(bounds, text).map_err(Miss::Rule)?;
     if bounds.format == Some(Format::Uri) {
-        spelling::meant_as_url(&text).map_err(Miss::Syntax)?;
+        spelling::meant_as_url(text).map_err(Miss::Syntax)?;
     }
-    Ok(text.into())
+    Ok(())
 }
 
 /// Whether this is the shape of `PathBuf`. No shape from outside this crate is a `Kind::String`.

@@ -34,7 +34,9 @@ fn hints_for_answer(shape: &'static Shape, value: &Value, sent: Option<&Value>) 
     if shape.is_double_option() {
         hints.add(Hint::some_none(value));
     }
-    remove_unsent_nulls(&mut hints, value, sent);
+    if !hints.is_empty() {
+        remove_unsent_nulls(&mut hints, value, sent);
+    }
     hints
 }
 

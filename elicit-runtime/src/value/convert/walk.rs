@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::location::Location;
 use super::reader::{Excess, Reader};
+use super::scalar::Miss;
 use super::{Converted, blank, number, scalar, text};
 use crate::value::shape::{Bounds, Field, Kind, Shape, scalars};
 
@@ -100,6 +101,9 @@ impl Reader {
         } else {
             self.value(&shape.kind, bounds, value, at)
         }?;
+        if shape.rules.check.is_none() {
+            return Some(output);
+        }
         let wraps_secret = matches!(shape.kind, Kind::Newtype(field) if field.secret);
         self.check(&shape.rules, output, &at.hiding(wraps_secret))
     }
@@ -128,7 +132,10 @@ impl Reader {
             Kind::Duration => self.duration(value, at),
             Kind::Any if nests_past(value, at.depth) => self.stop(Excess::Depth, at),
             Kind::Any => Some(Cow::Borrowed(value)),
-            scalars!() | Kind::Unit => self.scalar(kind, bounds, value, at),
+            scalars!() | Kind::Unit => match read_scalar(kind, bounds, value, self.converts) {
+                Ok(read) => Some(read),
+                Err(miss) => self.wrong(at, || miss.reason(kind, bounds, value, at)),
+            },
         }
     }
 
@@ -136,31 +143,27 @@ impl Reader {
     pub(super) fn owned(&mut self, kind: &Kind, value: &Value, at: &Location<'_>) -> Option<Value> {
         self.value(kind, &NO_BOUNDS, value, at).map(Cow::into_owned)
     }
+}
 
-    fn scalar<'v>(
-        &mut self,
-        kind: &Kind,
-        bounds: &Bounds,
-        value: &'v Value,
-        at: &Location<'_>,
-    ) -> Option<Converted<'v>> {
-        let read = match *kind {
-            Kind::Bool => scalar::boolean(value, self.converts),
-            Kind::Integer { .. } => number::integer(kind, bounds, value, self.converts),
-            Kind::Float {
-                keeps_integers: true,
-                ..
-            } => number::any(bounds, value, self.converts),
-            Kind::Float { single, .. } => number::float(single, bounds, value, self.converts),
-            Kind::String => text::string(bounds, value, self.converts),
-            Kind::Text(syntax) => text::spelled(syntax, bounds, value, self.converts),
-            _ => scalar::unit(value, self.converts),
-        };
-        match read {
-            Ok(read) => Some(in_place_of(value, read)),
-            Err(miss) => self.wrong(at, || miss.reason(kind, bounds, value, at)),
-        }
-    }
+fn read_scalar<'v>(
+    kind: &Kind,
+    bounds: &Bounds,
+    value: &'v Value,
+    converts: bool,
+) -> Result<Converted<'v>, Miss> {
+    let read = match *kind {
+        Kind::Bool => scalar::boolean(value, converts),
+        Kind::Integer { .. } => number::integer(kind, bounds, value, converts),
+        Kind::Float {
+            keeps_integers: true,
+            ..
+        } => number::any(bounds, value, converts),
+        Kind::Float { single, .. } => number::float(single, bounds, value, converts),
+        Kind::String => return text::string(bounds, value, converts),
+        Kind::Text(syntax) => text::spelled(syntax, bounds, value, converts),
+        _ => scalar::unit(value, converts),
+    };
+    Ok(in_place_of(value, read?))
 }
 
 /// Gives what was sent, if that is a scalar and was read as itself.

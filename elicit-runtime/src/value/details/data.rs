@@ -39,12 +39,16 @@ pub(crate) struct Entry {
     pub(crate) value: Data,
 }
 
-/// Why a value could not be read.
+/// Why a value cannot be shown.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Failure {
     Serialize(String),
     TooLarge,
     TooDeep,
+    /// It passes `Limits::depth`, which is this.
+    PastDepth(usize),
+    /// It passes `Limits::details_bytes`, which is this.
+    PastBytes(usize),
 }
 
 impl Data {
@@ -145,6 +149,13 @@ impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("what it would show ")?;
         match self {
+            Self::PastDepth(limit) => {
+                write!(f, "is nested deeper than the limit of {limit} (`depth`)")
+            }
+            Self::PastBytes(limit) => write!(
+                f,
+                "is longer than the limit of {limit} bytes (`details_bytes`)"
+            ),
             Self::Serialize(cause) => write!(f, "cannot be serialized: {}", excerpt(cause, 500)),
             Self::TooLarge => write!(
                 f,

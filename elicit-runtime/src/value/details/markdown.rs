@@ -3,6 +3,8 @@
 //! Rows and lists are bullets, which stay apart even where a host joins all lines into one. Each text of
 //! the value is inert, in a code span or in a fenced block.
 
+use std::fmt::Write;
+
 use super::node::Node;
 use crate::value::message::quoted;
 
@@ -28,7 +30,13 @@ pub(super) fn write(node: &Node) -> String {
 
 /// Puts a text into a fenced block that nothing in it can close.
 pub(super) fn fenced(text: &str, language: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).fold(2, usize::max);
+    let mut longest = 2;
+    let mut rest = text;
+    while let Some(start) = rest.find('`') {
+        let after = rest[start..].trim_start_matches('`');
+        longest = longest.max(rest.len() - start - after.len());
+        rest = after;
+    }
     let fence = "`".repeat(longest + 1);
     format!("{fence}{language}\n{text}\n{fence}")
 }
@@ -65,10 +73,12 @@ impl Writer {
                 self.labelled("After", &sides[1]);
             }
             Node::Diff { lines, .. } => {
-                let lines = lines
-                    .iter()
-                    .map(|line| format!("{} {}", line.sign.mark(), line.text));
-                self.lines(&fenced(&Vec::from_iter(lines).join("\n"), "diff"));
+                let mut text = String::new();
+                for line in lines {
+                    _ = writeln!(text, "{} {}", line.sign.mark(), line.text);
+                }
+                text.pop();
+                self.lines(&fenced(&text, "diff"));
             }
             Node::Line(_) | Node::Number(_) | Node::Remark(_) => {}
         }

@@ -32,6 +32,16 @@ use crate::limits::Limits;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Details(Result<Node, Failure>);
 
+/// Details as Markdown.
+pub(crate) struct Written(String);
+
+impl Written {
+    /// The whole message of a host's own form: the author's Markdown, and then these details.
+    pub(crate) fn after(&self, message: &str) -> String {
+        heading::join(message, &self.0)
+    }
+}
+
 /// Shows only what differs between two values, as before and after.
 ///
 /// Texts are compared by lines, and lists by items. A secret that differs is named, but not shown.
@@ -89,26 +99,26 @@ impl Details {
         }
     }
 
-    /// Why these details cannot be shown whole, if they cannot.
-    pub(crate) fn problem(&self, limits: &Limits) -> Option<String> {
-        let node = match &self.0 {
-            Ok(node) => node,
-            Err(failure) => return Some(failure.to_string()),
-        };
+    /// Refuses details that cannot be shown whole, as far as that is known without writing them.
+    pub(crate) fn check(&self, limits: &Limits) -> Result<(), Failure> {
+        let node = self.0.as_ref().map_err(Failure::clone)?;
         if node.depth() > limits.depth {
-            return Some(format!(
-                "what it would show is nested deeper than the limit of {} (`depth`)",
-                limits.depth
-            ));
+            return Err(Failure::PastDepth(limits.depth));
         }
-        // The first test spares the writing of a text that is far too long.
-        let most = limits.details_bytes;
-        if node.least_bytes() > most || markdown::write(node).len() > most {
-            return Some(format!(
-                "what it would show is longer than the limit of {most} bytes (`details_bytes`)"
-            ));
+        if node.least_bytes() > limits.details_bytes {
+            return Err(Failure::PastBytes(limits.details_bytes));
         }
-        None
+        Ok(())
+    }
+
+    /// The text for a host's own form. The limit is on its length, whatever shows the details.
+    pub(crate) fn written(&self, limits: &Limits) -> Result<Written, Failure> {
+        self.check(limits)?;
+        let text = self.with_node(markdown::write);
+        if text.len() > limits.details_bytes {
+            return Err(Failure::PastBytes(limits.details_bytes));
+        }
+        Ok(Written(text))
     }
 
     /// Every label and text.
@@ -123,11 +133,6 @@ impl Details {
     /// Adds what is shown. The order of rows and of columns plays no part.
     pub(crate) fn digest(&self, digest: Digest) -> Digest {
         self.with_node(|node| node.digest(digest))
-    }
-
-    /// The whole message of a host's own form: the author's Markdown, and then these details.
-    pub(crate) fn after(&self, message: &str) -> String {
-        heading::join(message, &self.with_node(markdown::write))
     }
 
     /// The JSON that the view draws.

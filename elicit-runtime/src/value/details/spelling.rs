@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::data::Entry;
-use crate::value::escape::escaped;
+use crate::value::escape::{escaped, escaped_str};
 use crate::value::wording::readable;
 
 /// A text on one line. It is in quotes if its ends could not be seen without them.
@@ -21,7 +21,7 @@ pub(super) fn block(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for part in text.split_inclusive(['\n', '\t']) {
         let words = part.trim_end_matches(['\n', '\t']);
-        shown += &escaped(words);
+        shown += &escaped_str(words);
         shown += &part[words.len()..];
     }
     shown

@@ -15,9 +15,7 @@ pub(crate) struct Digest(Sha256);
 
 impl Digest {
     pub(crate) fn text(mut self, text: &str) -> Self {
-        self.0.update([b's']);
-        self.0.update((text.len() as u64).to_be_bytes());
-        self.0.update(text);
+        self.add_text(text);
         self
     }
 
@@ -30,27 +28,13 @@ impl Digest {
         mut self,
         entries: impl IntoIterator<Item = (&'a String, &'a Value)>,
     ) -> Self {
-        let mut entries = Vec::from_iter(entries);
-        entries.sort_unstable_by_key(|(key, _)| *key);
-        self = self.mark(b'{');
-        for (key, value) in entries {
-            self = self.text(key).value(value);
-        }
-        self.mark(b'}')
+        self.add_entries(Vec::from_iter(entries));
+        self
     }
 
-    pub(crate) fn value(self, value: &Value) -> Self {
-        match value {
-            Value::String(text) => self.text(text),
-            Value::Object(object) => self.object(object),
-            Value::Array(items) => items.iter().fold(self.mark(b'['), Self::value).mark(b']'),
-            // By its bits, since the way that a float is printed may change.
-            Value::Number(number) if number.is_f64() => {
-                let bits = number.as_f64().unwrap_or_default().to_bits();
-                self.mark(b'f').text(&bits.to_string())
-            }
-            scalar => self.mark(b'v').text(&scalar.to_string()),
-        }
+    pub(crate) fn value(mut self, value: &Value) -> Self {
+        self.add_value(value);
+        self
     }
 
     pub(crate) fn finish(self) -> String {
@@ -64,8 +48,49 @@ impl Digest {
         text
     }
 
-    fn mark(mut self, mark: u8) -> Self {
-        self.0.update([mark]);
-        self
+    fn add_text(&mut self, text: &str) {
+        self.0.update(b"s");
+        self.0.update((text.len() as u64).to_be_bytes());
+        self.0.update(text);
+    }
+
+    fn add_entries(&mut self, mut entries: Vec<(&String, &Value)>) {
+        entries.sort_unstable_by_key(|(key, _)| *key);
+        self.0.update(b"{");
+        for (key, value) in entries {
+            self.add_text(key);
+            self.add_value(value);
+        }
+        self.0.update(b"}");
+    }
+
+    fn add_value(&mut self, value: &Value) {
+        let mut digits = itoa::Buffer::new();
+        match value {
+            Value::String(text) => self.add_text(text),
+            Value::Object(object) => self.add_entries(Vec::from_iter(object)),
+            Value::Array(items) => {
+                self.0.update(b"[");
+                items.iter().for_each(|item| self.add_value(item));
+                self.0.update(b"]");
+            }
+            // By its bits, since the way that a float is printed may change.
+            Value::Number(number) if number.is_f64() => {
+                let bits = number.as_f64().unwrap_or_default().to_bits();
+                self.add_scalar(b"f", digits.format(bits));
+            }
+            Value::Number(number) => match number.as_u64() {
+                Some(whole) => self.add_scalar(b"v", digits.format(whole)),
+                None => self.add_scalar(b"v", &number.to_string()),
+            },
+            Value::Bool(true) => self.add_scalar(b"v", "true"),
+            Value::Bool(false) => self.add_scalar(b"v", "false"),
+            Value::Null => self.add_scalar(b"v", "null"),
+        }
+    }
+
+    fn add_scalar(&mut self, kind: &[u8; 1], text: &str) {
+        self.0.update(kind);
+        self.add_text(text);
     }
 }

@@ -37,6 +37,10 @@ impl Hints {
         self.0.contains(&hint)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn add(&mut self, hint: Hint) {
         self.0.insert(hint);
     }
@@ -64,5 +68,6 @@ pub(crate) fn has_number_key(value: &Value) -> bool {
 }
 
 pub(super) fn is_number(key: &str) -> bool {
-    key.parse::<u64>().is_ok() || key.parse::<i64>().is_ok()
+    key.ends_with(|last: char| last.is_ascii_digit())
+        && (key.parse::<u64>().is_ok() || key.parse::<i64>().is_ok())
 }

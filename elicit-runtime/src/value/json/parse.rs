@@ -19,7 +19,7 @@ const MOST_LEVELS: usize = 127;
 pub(crate) fn parse(text: &[u8]) -> Result<Value, Malformed> {
     let mut state = State::default();
     let mut deserializer = serde_json::Deserializer::from_slice(text);
-    let value = Distinct(&mut state).deserialize(&mut deserializer);
+    let value = Distinct::after(&mut state, None).deserialize(&mut deserializer);
     match value.and_then(|value| deserializer.end().map(|()| value)) {
         Ok(value) => Ok(value),
         Err(_) if state.levels >= MOST_LEVELS => Err(Malformed::TooDeep),
@@ -36,12 +36,22 @@ struct State {
     trail: Vec<String>,
 }
 
-struct Distinct<'a>(&'a mut State);
+struct Distinct<'a> {
+    state: &'a mut State,
+    /// How many entries to make room for, if the value is an object.
+    likely_len: usize,
+}
 
-impl Distinct<'_> {
+impl<'a> Distinct<'a> {
+    /// `previous` is the item before this one, if it is in a list. The rows of a table are alike.
+    fn after(state: &'a mut State, previous: Option<&Value>) -> Self {
+        let likely_len = previous.and_then(Value::as_object).map_or(0, Map::len);
+        Self { state, likely_len }
+    }
+
     fn leave(&mut self, step: &dyn fmt::Display) {
-        if !self.0.trail.is_empty() {
-            self.0.trail.push(step.to_string());
+        if !self.state.trail.is_empty() {
+            self.state.trail.push(step.to_string());
         }
     }
 }
@@ -76,34 +86,34 @@ impl<'de> Visitor<'de> for Distinct<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut access: A) -> Result<Value, A::Error> {
-        self.0.levels += 1;
+        self.state.levels += 1;
         let mut items = Vec::new();
         while let Some(item) = access
-            .next_element_seed(Distinct(self.0))
+            .next_element_seed(Distinct::after(self.state, items.last()))
             .inspect_err(|_| self.leave(&items.len()))?
         {
             items.push(item);
         }
-        self.0.levels -= 1;
+        self.state.levels -= 1;
         items.shrink_to_fit();
         Ok(items.into())
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut access: A) -> Result<Value, A::Error> {
-        self.0.levels += 1;
-        let mut object = Map::new();
+        self.state.levels += 1;
+        let mut object = Map::with_capacity(self.likely_len);
         while let Some(key) = access.next_key::<String>()? {
-            let value = access.next_value_seed(Distinct(self.0));
+            let value = access.next_value_seed(Distinct::after(self.state, None));
             let value = value.inspect_err(|_| self.leave(&key))?;
             match object.entry(key) {
                 Entry::Vacant(entry) => _ = entry.insert(value),
                 Entry::Occupied(entry) => {
-                    self.0.trail.push(entry.key().clone());
+                    self.state.trail.push(entry.key().clone());
                     return Err(Error::custom("a key is given twice"));
                 }
             }
         }
-        self.0.levels -= 1;
+        self.state.levels -= 1;
         // With serde_json's `arbitrary_precision`, which any crate may turn on, a number comes as a map.
         if object.keys().eq(["$serde_json::private::Number"]) {
             return serde_json::from_value(object.into()).map_err(Error::custom);
