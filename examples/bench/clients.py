@@ -6,7 +6,7 @@ import socket
 import subprocess
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from http.client import HTTPConnection, HTTPResponse
@@ -44,6 +44,12 @@ def rows(count: int) -> list[Message]:
         }
         for id in range(count)
     ]
+
+
+@cache
+def whole_prices(count: int) -> list[Message]:
+    """Rows whose floats are written as integers, as JavaScript writes 5.0. elicit converts each."""
+    return [row | {"price": row["id"]} for row in rows(count)]
 
 
 class Client(ABC):
@@ -98,8 +104,8 @@ class Client(ABC):
             assert end["result"]["content"][0]["text"] == f"deleted project-{flow}", end
             self.flows += 1
 
-    def take_rows(self, count: int) -> None:
-        end = self.call({"name": "take_rows", "arguments": {"rows": rows(count)}})
+    def take_rows(self, count: int, make: Callable[[int], list[Message]] = rows) -> None:
+        end = self.call({"name": "take_rows", "arguments": {"rows": make(count)}})
         assert end["result"]["content"][0]["text"] == str(count), end
 
     def give_rows(self, count: int) -> None:

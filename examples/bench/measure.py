@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from clients import NEW, Client, serving
+from clients import NEW, Client, serving, whole_prices
 from comparison import Subjects, compare
 from confirmations import blocking, calls, microseconds_per_flow, stateless
 from features import features
@@ -64,16 +64,22 @@ def microseconds_per_call(package: str, call: Callable[[Client, int], None], cou
 
 def rows(short: bool) -> None:
     runs = 3 if short else 9
-    for way, call in [("in", Client.take_rows), ("out", Client.give_rows)]:
+    ways: dict[str, Callable[[Client, int], None]] = {
+        "in": Client.take_rows,
+        "in, to be converted": partial(Client.take_rows, make=whole_prices),
+        "out": Client.give_rows,
+    }
+    for way, call in ways.items():
         for count in [20, 20_000]:
             subjects: Subjects = {
                 name: partial(microseconds_per_call, package, call, count)
                 for name, package in SERVERS.items()
             }
             compare(f"Server CPU for a plain call with {count} rows {way}", "us", runs, subjects)
+    ways = {"complete": Client.take_rows, "with one gap": Client.mend_rows}
     subjects = {
         name: partial(microseconds_per_call, SERVERS["elicit"], call, 25_000)
-        for name, call in [("complete", Client.take_rows), ("with one gap", Client.mend_rows)]
+        for name, call in ways.items()
     }
     compare("Server CPU for 25,000 rows", "us", runs, subjects)
 

@@ -38,6 +38,7 @@ pub(crate) use subject::{FormSettings, PlanError, SharedForm, Subject, Validator
 pub(crate) use wording::message_for;
 
 use self::wording::SpellingNote;
+use crate::value::escape::{escaped, escaped_str};
 use crate::value::shape::Format;
 
 /// The value and the label of the first choice for an `Option`, which stands for `None`.
@@ -182,14 +183,16 @@ impl Choice {
     pub fn new(value: impl Display, label: impl Display) -> Self {
         Self {
             value: value.to_string(),
-            label: crate::value::escape::escaped(label),
+            label: escaped(label),
         }
     }
 }
 
 impl<T: Display> From<T> for Choice {
     fn from(value: T) -> Self {
-        Self::new(&value, &value)
+        let value = value.to_string();
+        let label = escaped_str(&value).into_owned();
+        Self { value, label }
     }
 }
 

@@ -69,12 +69,13 @@ pub(super) struct Position<'a> {
     pub(super) depth: usize,
 }
 
+// A large value has thousands of positions, and `concat` makes their texts far faster than `format!`.
 impl<'a> Position<'a> {
     fn new(key: String, title: String) -> Self {
         Self {
-            prefix: format!("{key}."),
+            prefix: [&key, "."].concat(),
             key,
-            heading: format!("{title} / "),
+            heading: [&title, " / "].concat(),
             title,
             ..Self::default()
         }
@@ -145,8 +146,8 @@ impl<'a> Position<'a> {
 
     /// The position of a struct's field.
     pub(super) fn member(&self, field: &Field) -> Self {
-        let key = format!("{}{}", self.prefix, field.name);
-        let title = format!("{}{}", self.heading, title_of(field));
+        let key = [&self.prefix, field.name].concat();
+        let title = [self.heading.as_str(), &title_of(field)].concat();
         let mut member = self.inside(key, title);
         if self.introduced {
             member.outer_prompt = None;
@@ -163,8 +164,10 @@ impl<'a> Position<'a> {
 
     /// The position of an item of a tuple. People count from one.
     pub(super) fn item(&self, index: usize) -> Self {
-        let title = format!("{} #{}", self.title, index + 1);
-        self.inside(format!("{}.{index}", self.key), title)
+        let mut digits = itoa::Buffer::new();
+        let title = [&self.title, " #", digits.format(index + 1)].concat();
+        let key = [&self.key, ".", digits.format(index)].concat();
+        self.inside(key, title)
     }
 
     /// The position of an item of a list, or of an entry of a map.
@@ -197,7 +200,7 @@ impl<'a> Position<'a> {
     /// Names the position in stored answers. The key alone will not do, as an `Option` and its
     /// content may share one.
     pub(super) fn id(&self) -> String {
-        format!("{}@{}", self.key, self.depth)
+        [&self.key, "@", itoa::Buffer::new().format(self.depth)].concat()
     }
 
     /// The default, unless it is `None`.
@@ -267,6 +270,6 @@ fn joined(path: &str, step: &str) -> String {
     if path.is_empty() {
         step.to_owned()
     } else {
-        format!("{path}.{step}")
+        [path, ".", step].concat()
     }
 }

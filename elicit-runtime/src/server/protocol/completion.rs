@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
 use rmcp::model::{CompleteRequestParams, CompleteResult, CompletionInfo, ErrorData};
 use serde_json::{Map, Value};
 
@@ -131,10 +132,11 @@ impl Unevaluated {
 /// The values that start with what was typed, and then those that have it elsewhere.
 fn matching(values: Vec<String>, typed: &str) -> Vec<String> {
     let typed = typed.to_lowercase();
+    let finder = Finder::new(&typed);
     let mut starting = Vec::new();
     let mut containing = Vec::new();
     for value in values {
-        match value.to_lowercase().find(&typed) {
+        match finder.find(value.to_lowercase().as_bytes()) {
             Some(0) => starting.push(value),
             Some(_) => containing.push(value),
             None => {}

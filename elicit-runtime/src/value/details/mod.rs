@@ -15,6 +15,8 @@ mod secrets;
 pub(crate) mod serializer;
 mod spelling;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -30,7 +32,7 @@ use crate::limits::Limits;
 /// with [`Details::of`]. Nothing in it is clipped or read as Markdown, and secrets are left out.
 /// Past [`Limits::details_bytes`] the call is refused.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Details(Result<Node, Failure>);
+pub struct Details(Result<Arc<Node>, Failure>);
 
 /// Details as Markdown.
 pub(crate) struct Written(String);
@@ -89,12 +91,12 @@ impl Details {
     }
 
     pub(crate) fn drawn(data: Result<Data, Failure>) -> Self {
-        Self(data.map(|data| draw::whole(&data)))
+        Self(data.map(|data| Arc::new(draw::whole(&data))))
     }
 
     fn between(before: Result<Data, Failure>, after: Result<Data, Failure>) -> Self {
         match (before, after) {
-            (Ok(before), Ok(after)) => Self(compare::changes(&before, &after)),
+            (Ok(before), Ok(after)) => Self(compare::changes(&before, &after).map(Arc::new)),
             (Err(failure), _) | (_, Err(failure)) => Self(Err(failure)),
         }
     }

@@ -65,7 +65,7 @@ impl Posted {
         let name = call_name(
             &caller_of(request),
             request.tool.name(),
-            &request.sent.digest(),
+            request.sent.digest(),
         );
         let entry = Entry::<String>::named(&tools.runtime, &name, Owner::Local, DAY)?;
         match entry.get().await? {

@@ -21,6 +21,7 @@ mod oauth;
 mod own_transport;
 mod refusals;
 mod request_ids;
+mod results;
 mod routes;
 mod scopes;
 mod sessions;

@@ -54,6 +54,27 @@ fn image() -> Fallible<CallToolResult> {
     )]))
 }
 
+/// Each of the next three gives `value` inside lists, and has another envelope around its result.
+#[elicit(tool)]
+async fn nested(value: Value, levels: usize) -> Value {
+    (0..levels).fold(value, |value, _| json!([value]))
+}
+
+#[elicit(tool)]
+async fn nested_in_map(value: Value, levels: usize) -> BTreeMap<&'static str, Value> {
+    BTreeMap::from([("key", nested(value, levels).await)])
+}
+
+#[elicit(tool, confirm = "Sure?")]
+async fn nested_once_confirmed(value: Value, levels: usize) -> Value {
+    nested(value, levels).await
+}
+
+#[elicit(tool)]
+async fn awkward_numbers(divisor: f64) -> (f32, u128, Option<f64>, f64) {
+    (0.1, u128::MAX, Some(f64::NAN), 1.0 / divisor)
+}
+
 async fn connect(protocol: &Protocol) -> Client {
     Client::connect(Server::new("test").module(module_path!()), protocol)
         .await
@@ -163,4 +184,52 @@ async fn rmcps_own_result_passes_through_without_a_schema() {
     );
     assert_eq!(result.get("structuredContent"), None);
     assert_eq!(output_schema(&mut client, "image").await, None);
+}
+
+#[tokio::test]
+async fn a_results_text_and_its_structure_are_the_same_value() {
+    let values = [
+        json!({}),
+        json!([]),
+        json!({ "}}": "\"}}\n", "structuredContent": null, "é\u{2028}": [1.5, -2, true] }),
+    ];
+    for protocol in Protocol::ALL {
+        let mut client = connect(protocol).await;
+        // Past 100 levels, a result is parsed before it goes out.
+        for (value, levels) in values.iter().flat_map(|it| [(it, 0), (it, 2), (it, 105)]) {
+            let arguments = json!({ "value": value, "levels": levels });
+            let whole = nested(value.clone(), levels).await;
+            let in_map = json!({ "key": whole });
+            let completed = json!({ "status": "completed", "result": whole });
+            for (tool, text, structured) in [
+                ("nested", &whole, &json!({ "result": whole })),
+                ("nested_in_map", &in_map, &in_map),
+                ("nested_once_confirmed", &whole, &completed),
+            ] {
+                let person = Script::new().accept(json!({ "decision": "yes" }));
+                let called = client.call(tool, arguments.clone(), &person).await.unwrap();
+                assert_eq!(&called.structured, structured, "{tool}");
+                assert_eq!(called.text, text.to_string(), "{tool}");
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_result_has_only_what_json_can_hold() {
+    let mut client = connect(&Protocol::V2026_07_28).await;
+    let nobody = Script::new();
+    let mut call = async |tool, arguments| client.call(tool, arguments, &nobody).await.unwrap();
+
+    let called = call("awkward_numbers", json!({ "divisor": 2 })).await;
+    let numbers = json!([0.1, u128::MAX.to_string(), null, 0.5]);
+    assert_eq!(called.structured, json!({ "result": numbers }));
+
+    let called = call("awkward_numbers", json!({ "divisor": 0 })).await;
+    assert!(called.is_error);
+    assert!(called.text.contains("`3` is inf"), "{}", called.text);
+
+    let called = call("nested", json!({ "value": 1, "levels": 200 })).await;
+    assert!(called.is_error);
+    assert!(called.text.contains("is not JSON"), "{}", called.text);
 }
