@@ -4,6 +4,7 @@ mod error;
 mod finite;
 mod fuel;
 mod hints;
+mod notes;
 mod parse;
 mod probe;
 mod read;

@@ -3,25 +3,22 @@
 //! It goes through text, which also writes `0.1f32` as 0.1 and not as 0.10000000149.
 
 use std::borrow::Cow;
-use std::io;
 
 use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
+use serde_json::ser::Serializer;
 use serde_json::{Error, Value};
 
 use super::finite;
+use super::notes::Notes;
 use crate::value::secret;
 use crate::value::shape::Shape;
-
-/// A text of no more levels is sure to parse.
-const SHALLOW: usize = 100;
 
 /// A tool's result. Most go out as they were written, and never need a tree.
 #[derive(Debug)]
 pub enum LazyJson {
     /// Any value.
     Tree(Value),
-    /// A list or an object, on one line.
+    /// A list or an object, on one line and with no key twice.
     Text(String),
 }
 
@@ -74,7 +71,7 @@ fn public(
     notes: &Notes,
     with_secret: Option<&'static Shape>,
 ) -> Result<LazyJson, Error> {
-    if (1..=SHALLOW).contains(&notes.deepest) && !notes.has_raw_text && with_secret.is_none() {
+    if notes.is_plain_collection() && with_secret.is_none() {
         let text = String::from_utf8(text).map_err(serde::ser::Error::custom)?;
         return Ok(LazyJson::Text(text));
     }
@@ -90,88 +87,4 @@ fn write<T: Serialize + ?Sized>(value: &T) -> Result<(Vec<u8>, Notes), Error> {
     let mut notes = Notes::default();
     value.serialize(&mut Serializer::with_formatter(&mut text, &mut notes))?;
     Ok((text, notes))
-}
-
-/// What has been written so far. As a formatter, it also quotes the integers that `Value` cannot hold.
-#[derive(Default)]
-struct Notes {
-    /// A map's key is quoted already.
-    in_string: bool,
-    has_null: bool,
-    /// A `RawValue` may hold line breaks, and any number of levels.
-    has_raw_text: bool,
-    depth: usize,
-    deepest: usize,
-}
-
-impl Notes {
-    fn write_wide<W: io::Write + ?Sized>(
-        &self,
-        writer: &mut W,
-        digits: impl std::fmt::Display,
-        fits: bool,
-    ) -> io::Result<()> {
-        let quote = if fits || self.in_string { "" } else { "\"" };
-        write!(writer, "{quote}{digits}{quote}")
-    }
-
-    fn enter(&mut self) {
-        self.depth += 1;
-        self.deepest = self.deepest.max(self.depth);
-    }
-}
-
-impl Formatter for &mut Notes {
-    fn begin_string<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.in_string = true;
-        writer.write_all(b"\"")
-    }
-
-    fn end_string<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.in_string = false;
-        writer.write_all(b"\"")
-    }
-
-    fn begin_array<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.enter();
-        writer.write_all(b"[")
-    }
-
-    fn end_array<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.depth -= 1;
-        writer.write_all(b"]")
-    }
-
-    fn begin_object<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.enter();
-        writer.write_all(b"{")
-    }
-
-    fn end_object<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.depth -= 1;
-        writer.write_all(b"}")
-    }
-
-    fn write_null<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.has_null = true;
-        writer.write_all(b"null")
-    }
-
-    fn write_raw_fragment<W: io::Write + ?Sized>(
-        &mut self,
-        writer: &mut W,
-        fragment: &str,
-    ) -> io::Result<()> {
-        self.has_raw_text = true;
-        writer.write_all(fragment.as_bytes())
-    }
-
-    fn write_i128<W: io::Write + ?Sized>(&mut self, writer: &mut W, value: i128) -> io::Result<()> {
-        let fits = serde_json::Number::from_i128(value).is_some();
-        self.write_wide(writer, value, fits)
-    }
-
-    fn write_u128<W: io::Write + ?Sized>(&mut self, writer: &mut W, value: u128) -> io::Result<()> {
-        self.write_wide(writer, value, u64::try_from(value).is_ok())
-    }
 }

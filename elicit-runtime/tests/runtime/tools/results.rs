@@ -75,6 +75,20 @@ async fn awkward_numbers(divisor: f64) -> (f32, u128, Option<f64>, f64) {
     (0.1, u128::MAX, Some(f64::NAN), 1.0 / divisor)
 }
 
+#[elicit]
+struct Labelled {
+    name: String,
+    #[serde(flatten)]
+    labels: BTreeMap<String, String>,
+}
+
+#[elicit(tool)]
+async fn labelled(key: String) -> Vec<Labelled> {
+    let name = "field".to_owned();
+    let labels = BTreeMap::from([(key, "label".to_owned())]);
+    vec![Labelled { name, labels }]
+}
+
 async fn connect(protocol: &Protocol) -> Client {
     Client::connect(Server::new("test").module(module_path!()), protocol)
         .await
@@ -228,6 +242,9 @@ async fn a_result_has_only_what_json_can_hold() {
     let called = call("awkward_numbers", json!({ "divisor": 0 })).await;
     assert!(called.is_error);
     assert!(called.text.contains("`3` is inf"), "{}", called.text);
+
+    let called = call("labelled", json!({ "key": "name" })).await;
+    assert_eq!(called.text, r#"[{"name":"label"}]"#);
 
     let called = call("nested", json!({ "value": 1, "levels": 200 })).await;
     assert!(called.is_error);

@@ -3,9 +3,8 @@
 //! To compare them with the JSON as it was sent would miss a value which came inside a string,
 //! under an alias, or through a lazy meta-tool.
 
-use std::sync::Arc;
-
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use http::{HeaderMap, HeaderName};
 use rmcp::model::{CallToolRequestParams, ErrorData, JsonObject};
@@ -13,7 +12,7 @@ use serde_json::Value;
 
 use super::rules::{decoded, mismatch};
 use crate::call::caller::Caller;
-use crate::call::tool::{Arguments, Sent};
+use crate::call::tool::Sent;
 use crate::server::catalog::{Served, Tools};
 use crate::server::protocol::handler::Context;
 
@@ -154,19 +153,20 @@ impl Tools {
             return Ok(());
         }
         let tool = &served.tool;
-        let read = tool.read_arguments(sent, &self.runtime.settings);
-        let sent = &sent.object;
+        let mut read = JsonObject::new();
         // Wrong arguments get their own refusal, if the headers agree with them as they were sent.
-        let mut read_object = JsonObject::new();
-        for (name, value) in read.iter().flat_map(Arguments::iter) {
-            read_object.insert(name.clone(), value.clone());
+        if let Ok(arguments) = tool.read_arguments(sent, &self.runtime.settings) {
+            for (name, value) in arguments.iter() {
+                read.insert(name.clone(), value.clone());
+            }
         }
-        let read = read_object;
         let mut objects = vec![&read];
         for param in tool.params.iter().filter(|param| param.field.flatten) {
             objects.extend(read.get(param.field.name).and_then(Value::as_object));
         }
-        served.headers.check(&request.headers, sent, &objects)
+        served
+            .headers
+            .check(&request.headers, &sent.object, &objects)
     }
 
     pub(crate) fn check_fallback_headers(

@@ -8,11 +8,11 @@ use std::ptr;
 
 use std::borrow::Cow;
 
-use crate::value::convert::Converted;
 use serde_json::{Map, Value};
 
 use super::lost::whole;
 use super::work::may_fit;
+use crate::value::convert::Converted;
 use crate::value::convert::location::{Location, Step};
 use crate::value::convert::question::{Reception, ask, offer};
 use crate::value::convert::reader::{MOST_HOPS, Reader};
