@@ -16,7 +16,7 @@ use crate::call::response::Response;
 use crate::call::tool::{COMPLETE, Output, Tool};
 use crate::form::Choice;
 use crate::server::catalog::Tools;
-use crate::value::convert::separated;
+use crate::value::convert::{self, separated};
 use crate::value::wording::clipped;
 
 impl Tools {
@@ -131,12 +131,12 @@ impl Unevaluated {
 
 /// The values that start with what was typed, and then those that have it elsewhere.
 fn matching(values: Vec<String>, typed: &str) -> Vec<String> {
-    let typed = typed.to_lowercase();
+    let typed = caseless(typed);
     let finder = Finder::new(&typed);
     let mut starting = Vec::new();
     let mut containing = Vec::new();
     for value in values {
-        match finder.find(value.to_lowercase().as_bytes()) {
+        match finder.find(caseless(&value).as_bytes()) {
             Some(0) => starting.push(value),
             Some(_) => containing.push(value),
             None => {}
@@ -144,6 +144,15 @@ fn matching(values: Vec<String>, typed: &str) -> Vec<String> {
     }
     starting.extend(containing);
     starting
+}
+
+/// `to_lowercase` will not do, since it spells a Greek sigma by its place in the word.
+fn caseless(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        convert::folded(text).collect()
+    }
 }
 
 /// The most text that may stand before the item that is completed. Each completion repeats it.
@@ -156,9 +165,9 @@ fn with_last_item(mut values: Vec<String>, typed: &str) -> Vec<String> {
     if earlier.len() > MOST_EARLIER_BYTES {
         return Vec::new();
     }
-    let taken = earlier.split(',').map(|item| item.trim().to_lowercase());
+    let taken = earlier.split(',').map(|item| caseless(item.trim()));
     let taken: HashSet<_> = taken.collect();
-    values.retain(|value| !taken.contains(&value.to_lowercase()));
+    values.retain(|value| !taken.contains(&caseless(value)));
     let items = matching(values, last.trim_end()).into_iter();
     items.map(|item| format!("{earlier}{item}")).collect()
 }

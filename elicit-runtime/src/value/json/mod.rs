@@ -25,6 +25,11 @@ pub(crate) use size::Size;
 
 pub(crate) use write::{LazyJson, to_result, to_value};
 
+/// With one of its features, which any crate may turn on, serde_json reads an object that has such a
+/// key as the JSON or the number in its value.
+const RESERVED_PREFIX: &str = "$serde_json::private::";
+const RESERVED_KEY: &str = "a key begins with `$serde_json::private::`, which serde_json reserves";
+
 /// Visits every string and every key in a value.
 pub(crate) fn for_each_text(value: &Value, visit: &mut impl FnMut(&str)) {
     match value {

@@ -4,8 +4,7 @@ use std::io;
 
 use serde_json::ser::Formatter;
 
-/// A text of no more levels is sure to parse.
-const SHALLOW: usize = 100;
+use super::{RESERVED_KEY, RESERVED_PREFIX};
 
 #[derive(Default)]
 pub(super) struct Notes {
@@ -21,13 +20,13 @@ pub(super) struct Notes {
     keys: Vec<u64>,
     /// For each list and object that is open, how many `keys` there were before it.
     open: Vec<usize>,
-    deepest: usize,
+    pub(super) deepest: usize,
 }
 
 impl Notes {
     /// Whether the text is a list or an object that needs no parsing to be fit for any client.
     pub(super) fn is_plain_collection(&self) -> bool {
-        (1..=SHALLOW).contains(&self.deepest) && !self.has_raw_text && !self.may_repeat_key
+        self.deepest > 0 && !self.has_raw_text && !self.may_repeat_key
     }
 
     fn write_wide<W: io::Write + ?Sized>(
@@ -45,12 +44,18 @@ impl Notes {
         self.deepest = self.deepest.max(self.open.len());
     }
 
-    fn leave(&mut self) {
-        let start = self.open.pop().unwrap_or_default();
+    fn leave(&mut self) -> io::Result<()> {
+        // serde_json closes a list or a map at once if it is said to be empty, and again after its items.
+        let Some(start) = self.open.pop() else {
+            return Err(io::Error::other(
+                "a list or a map has items, but gave its length as 0",
+            ));
+        };
         let own = &mut self.keys[start..];
         own.sort_unstable();
         self.may_repeat_key |= own.windows(2).any(|pair| pair[0] == pair[1]);
         self.keys.truncate(start);
+        Ok(())
     }
 }
 
@@ -71,7 +76,7 @@ impl Formatter for &mut Notes {
     }
 
     fn end_array<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.leave();
+        self.leave()?;
         writer.write_all(b"]")
     }
 
@@ -81,7 +86,7 @@ impl Formatter for &mut Notes {
     }
 
     fn end_object<W: io::Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.leave();
+        self.leave()?;
         writer.write_all(b"}")
     }
 
@@ -109,6 +114,9 @@ impl Formatter for &mut Notes {
         writer: &mut W,
         fragment: &str,
     ) -> io::Result<()> {
+        if self.in_key && fragment.starts_with(RESERVED_PREFIX) {
+            return Err(io::Error::other(RESERVED_KEY));
+        }
         // Two keys with one hash, as all numbers have, only cost the text a parse.
         if self.in_key
             && let Some(hash) = self.keys.last_mut()

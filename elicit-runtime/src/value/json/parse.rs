@@ -6,6 +6,11 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 
+use super::{RESERVED_KEY, RESERVED_PREFIX};
+
+/// With serde_json's `arbitrary_precision`, a number comes as a map that has this key.
+const NUMBER_KEY: &str = "$serde_json::private::Number";
+
 pub(crate) enum Malformed {
     Syntax(serde_json::Error),
     TooDeep,
@@ -103,6 +108,9 @@ impl<'de> Visitor<'de> for Distinct<'_> {
         self.state.levels += 1;
         let mut object = Map::with_capacity(self.likely_len);
         while let Some(key) = access.next_key::<String>()? {
+            if key.starts_with(RESERVED_PREFIX) && key != NUMBER_KEY {
+                return Err(Error::custom(RESERVED_KEY));
+            }
             let value = access.next_value_seed(Distinct::after(self.state, None));
             let value = value.inspect_err(|_| self.leave(&key))?;
             match object.entry(key) {
@@ -114,8 +122,7 @@ impl<'de> Visitor<'de> for Distinct<'_> {
             }
         }
         self.state.levels -= 1;
-        // With serde_json's `arbitrary_precision`, which any crate may turn on, a number comes as a map.
-        if object.keys().eq(["$serde_json::private::Number"]) {
+        if object.keys().eq([NUMBER_KEY]) {
             return serde_json::from_value(object.into()).map_err(Error::custom);
         }
         Ok(object.into())

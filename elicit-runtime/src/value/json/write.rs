@@ -13,6 +13,9 @@ use super::notes::Notes;
 use crate::value::secret;
 use crate::value::shape::Shape;
 
+/// serde_json parses 127 levels, and a message or a store's entry has several around a result.
+const MOST_LEVELS: usize = 120;
+
 /// A tool's result. Most go out as they were written, and never need a tree.
 #[derive(Debug)]
 pub enum LazyJson {
@@ -52,6 +55,11 @@ pub(crate) fn to_result<T: Serialize + ?Sized>(
 ) -> Result<LazyJson, String> {
     let not_json = |error| format!("the tool ran, but its result is not JSON: {error}");
     let (text, notes) = secret::hiding(|| write(value)).map_err(not_json)?;
+    if notes.deepest > MOST_LEVELS {
+        return Err(format!(
+            "The tool ran, but its result nests deeper than {MOST_LEVELS} levels."
+        ));
+    }
     let json = public(text, &notes, with_secret).map_err(not_json)?;
     // A float that is not finite has been written as `null`.
     if notes.has_null

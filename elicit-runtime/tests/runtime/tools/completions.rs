@@ -63,6 +63,11 @@ async fn branch(
     branch
 }
 
+#[elicit(prompt)]
+fn walk(#[elicit(complete = ["ΟΔΟΣ", "ΟΔΟΣΑ", "Straße"])] street: String) -> String {
+    street
+}
+
 struct Shelf(Vec<&'static str>);
 
 #[elicit(plugin = "shelf")]
@@ -112,6 +117,8 @@ async fn values_come_from_the_type_the_choices_or_the_expression() {
             (TEMPLATE, "branch", json!({ "repo": "secret" }), ""),
             (TEMPLATE, "branch", json!({}), ""),
             ("shelf__recite", "title", json!({}), "Odes"),
+            ("walk", "street", json!({ "street": "οδος" }), "ΟΔΟΣ ΟΔΟΣΑ"),
+            ("walk", "street", json!({ "street": "STRASS" }), "Straße"),
         ] {
             let values = client.complete(of, argument, typed.clone()).await.unwrap();
             assert_eq!(

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use elicit_runtime::rmcp::model::{CallToolResult, ContentBlock};
 use elicit_runtime::testing::{Client, Protocol, Script, Value, json};
 use elicit_runtime::{Server, elicit};
+use serde::ser::SerializeMap;
 
 #[elicit]
 struct Project {
@@ -87,6 +88,22 @@ async fn labelled(key: String) -> Vec<Labelled> {
     let name = "field".to_owned();
     let labels = BTreeMap::from([(key, "label".to_owned())]);
     vec![Labelled { name, labels }]
+}
+
+#[derive(schemars::JsonSchema)]
+struct Miscounted {}
+
+impl serde::Serialize for Miscounted {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(0))?;
+        map.serialize_entry("key", &1)?;
+        map.end()
+    }
+}
+
+#[elicit(tool)]
+async fn miscounted() -> Vec<Miscounted> {
+    vec![Miscounted {}]
 }
 
 async fn connect(protocol: &Protocol) -> Client {
@@ -209,7 +226,6 @@ async fn a_results_text_and_its_structure_are_the_same_value() {
     ];
     for protocol in Protocol::ALL {
         let mut client = connect(protocol).await;
-        // Past 100 levels, a result is parsed before it goes out.
         for (value, levels) in values.iter().flat_map(|it| [(it, 0), (it, 2), (it, 105)]) {
             let arguments = json!({ "value": value, "levels": levels });
             let whole = nested(value.clone(), levels).await;
@@ -246,7 +262,33 @@ async fn a_result_has_only_what_json_can_hold() {
     let called = call("labelled", json!({ "key": "name" })).await;
     assert_eq!(called.text, r#"[{"name":"label"}]"#);
 
-    let called = call("nested", json!({ "value": 1, "levels": 200 })).await;
-    assert!(called.is_error);
-    assert!(called.text.contains("is not JSON"), "{}", called.text);
+    let reserved = json!({ "key": "$serde_json::private::RawValue" });
+    for (tool, arguments, cause) in [
+        (
+            "nested",
+            json!({ "value": 1, "levels": 121 }),
+            "deeper than 120 levels",
+        ),
+        ("labelled", reserved, "which serde_json reserves"),
+        ("miscounted", json!({}), "gave its length as 0"),
+    ] {
+        let called = call(tool, arguments).await;
+        assert!(
+            called.is_error && called.text.contains(cause),
+            "{}",
+            called.text
+        );
+    }
+}
+
+#[tokio::test]
+async fn an_argument_with_a_key_that_serde_json_reserves_is_refused() {
+    let mut client = connect(&Protocol::V2026_07_28).await;
+    let value = json!({ "$serde_json::private::RawValue": "[1]" });
+    let params = json!({ "name": "nested", "arguments": { "value": value, "levels": 0 } });
+    let error = client.request("tools/call", params).await.unwrap_err();
+    assert!(
+        error.to_string().contains("which serde_json reserves"),
+        "{error}"
+    );
 }
