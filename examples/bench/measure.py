@@ -212,12 +212,14 @@ def clean(short: bool) -> None:
     def check(package: str) -> float:
         with tempfile.TemporaryDirectory() as empty:
             env = {"CARGO_TARGET_DIR": empty, "CARGO_BUILD_BUILD_DIR": empty}
+            # A user's cargo compiles no dependency incrementally, as it would these members.
+            env["CARGO_INCREMENTAL"] = "0"
             return cpu_of(lambda: cargo("check", "-p", package, env=env))
 
     names = ["bench-bare-rmcp", "bench-with-elicit"]
     cargo("fetch")
     compare(
-        "Clean cargo check", "s", 1 if short else 3, {name: partial(check, name) for name in names}
+        "Clean cargo check", "s", 1 if short else 5, {name: partial(check, name) for name in names}
     )
     print("Crates in the tree, less the server itself")
     for name in names:
