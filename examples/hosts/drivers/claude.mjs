@@ -16,7 +16,7 @@ import { Terminal } from "../terminal.mjs";
 const PACKAGE = `@anthropic-ai/claude-code-linux-${process.arch}`;
 
 export const release = `${PACKAGE}@2.1.358`;
-export const pollsTasksIn = ["stdio"];
+export const pollsTasksIn = ["default"];
 
 const FORM = /requests your input\n(?<form>.*)Accept +Decline/s;
 const TASK_ENDED = /MCP task .* completed/;
