@@ -149,9 +149,7 @@ pub trait ResourceFallback<T>: Sized {
         T: Document,
     {
         let text = match json::to_result(&value, Self::SHAPE).map_err(Halt::failed)? {
-            LazyJson::Tree(Value::String(text)) => {
-                return Ok(Output::tree(json!([{ "text": text }])));
-            }
+            LazyJson::Tree(Value::String(text)) => return Ok(Output::tree(text.contents())),
             LazyJson::Tree(value) => value.to_string(),
             LazyJson::Text(text) => text,
         };

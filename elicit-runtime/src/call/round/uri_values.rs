@@ -5,8 +5,7 @@ use serde_json::Value;
 use super::{Halt, Round};
 use crate::call::event::Reason;
 use crate::call::request::Request;
-use crate::call::tool::Arguments;
-use crate::call::tool::Typed;
+use crate::call::tool::{Arguments, Typed};
 use crate::value::json::for_each_text;
 use crate::value::wording::clipped;
 

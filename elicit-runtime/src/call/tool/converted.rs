@@ -9,7 +9,6 @@ use crate::value::convert::{self, Converted};
 use crate::value::digest::Digest;
 
 /// The arguments of a request, as they came.
-#[derive(Default)]
 pub(crate) struct Sent {
     pub(crate) object: Map<String, Value>,
     digest: OnceLock<String>,

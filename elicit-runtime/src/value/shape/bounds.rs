@@ -67,22 +67,12 @@ impl Bounds {
         self
     }
 
-    /// The same as [`and`](Self::and), without a copy if the rules bound nothing.
+    /// The same as [`and`](Self::and), without a copy if there is no rule.
     pub(crate) fn with(&self, rules: &Rules) -> Cow<'_, Self> {
-        match *rules {
-            Rules {
-                range: None,
-                min_len: 0,
-                max_len: None,
-                pattern: None,
-                format: None,
-                extra: None,
-                also,
-                check: _,
-                is_validated: _,
-                unenforced: _,
-            } if also.is_empty() => Cow::Borrowed(self),
-            _ => Cow::Owned(self.clone().and(rules)),
+        if rules.is_none() {
+            Cow::Borrowed(self)
+        } else {
+            Cow::Owned(self.clone().and(rules))
         }
     }
 

@@ -1,7 +1,7 @@
 //! Polls a connection again at once when it has woken itself.
 //!
 //! hyper does that for each request with a body. tokio takes it for a task that wants to yield, and
-//! wakes a second worker to steal it, which costs more than the rest of a small request.
+//! wakes a second worker to steal it. Polling in place saves that wake.
 
 use std::future::poll_fn;
 use std::sync::Arc;

@@ -4,9 +4,8 @@
 //! has, and more objections than the schema explains mean a hidden variant. serde does not tell
 //! where that variant stands. A value is then read only if serde's answers rule that variant out.
 
-use std::ptr;
-
 use std::borrow::Cow;
+use std::ptr;
 
 use serde_json::{Map, Value};
 
