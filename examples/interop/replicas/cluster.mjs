@@ -53,14 +53,6 @@ export class Cluster {
     await this.#launch(index, keys);
   }
 
-  /**
-   * Gives each replica these keys, one replica after another.
-   * @param {string[]} keys
-   */
-  async roll(keys) {
-    for (const index of this.ports.keys()) await this.restart(index, keys);
-  }
-
   /** The size of the replicas' heaps together, in KiB. */
   heap() {
     /** @param {Server} replica */

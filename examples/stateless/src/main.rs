@@ -9,6 +9,7 @@ use elicit_runtime::{
     Actor, Approved, Consent, Decision, Event, Policy, Prepared, Server, ToolError, elicit,
 };
 use sqlx::SqlitePool;
+use sqlx::sqlite::SqlitePoolOptions;
 
 /// Create a project. The user is asked for its settings, and to approve its price.
 #[elicit(tool)]
@@ -127,7 +128,11 @@ impl Policy for Cost<'_> {
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let address = env::args().nth(1).ok_or("usage: example-stateless ADDR")?;
-    let pool = SqlitePool::connect(&variable("DATABASE_URL")?).await?;
+    // SQLite takes one writer at a time and keeps no queue, so calls wait in the pool's.
+    let pool = SqlitePoolOptions::new()
+        .max_connections(1)
+        .connect(&variable("DATABASE_URL")?)
+        .await?;
     sqlx::raw_sql(TABLES).execute(&pool).await?;
     let mut actors = HashMap::new();
     for entry in variable("TOKENS")?.split(',') {
