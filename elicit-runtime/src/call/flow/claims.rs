@@ -10,6 +10,7 @@ use futures_util::future::{BoxFuture, ready};
 use tokio::sync::{Mutex, watch};
 use tokio::time::{Instant, sleep, timeout};
 
+use super::deferred::{Deferred, Starter};
 use super::memory::MemoryStore;
 use super::store::{STORE_ID_KEY, Store, StoreError};
 use crate::call::caller::{Actor, Caller, Owner};
@@ -37,6 +38,7 @@ pub(crate) struct Claims {
     store: Box<dyn AnyStore>,
     /// Each task that has something left to write holds a receiver.
     writers: watch::Sender<()>,
+    starter: Starter,
 }
 
 impl Claims {
@@ -53,6 +55,7 @@ impl Claims {
         Arc::new(Self {
             store,
             writers: watch::Sender::new(()),
+            starter: Starter::default(),
         })
     }
 
@@ -153,10 +156,12 @@ impl Slot {
         self.claims.store.set(self, text).await
     }
 
-    /// Starts a task that writes to the store, and that a shutdown waits for.
-    pub(super) fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+    /// Makes a task that writes to the store, and that a shutdown waits for.
+    pub(super) fn defer(&self, task: impl Future<Output = ()> + Send + 'static) -> Arc<Deferred> {
         let writer = self.claims.writers.subscribe();
-        tokio::spawn(task.map(|()| drop(writer)));
+        self.claims
+            .starter
+            .defer(task.map(|()| drop(writer)).boxed())
     }
 }
 

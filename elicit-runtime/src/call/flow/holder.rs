@@ -7,6 +7,7 @@ use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::claims::{Slot, StoreDown};
+use super::deferred::Deferred;
 use super::entry::{self, NOT_KEPT, NOT_RUN};
 use crate::call::clock::Clock;
 use crate::call::job::Status;
@@ -28,13 +29,17 @@ const SAVE_FOR: Duration = Duration::from_secs(10 * 60);
 type Saving = (String, oneshot::Sender<()>);
 
 /// Leads to the task that renews a claim. If this is dropped, the lease lapses.
-pub(crate) struct Holder(oneshot::Sender<Saving>);
+pub(crate) struct Holder {
+    ending: oneshot::Sender<Saving>,
+    task: Arc<Deferred>,
+}
 
 impl Holder {
     /// Hands over the entry's last text, and waits for the first attempt to save that.
     pub(crate) async fn finish(self, text: String) {
         let (saving, attempted) = oneshot::channel();
-        _ = self.0.send((text, saving));
+        _ = self.ending.send((text, saving));
+        self.task.start();
         _ = attempted.await;
     }
 }
@@ -65,9 +70,14 @@ impl Running {
 
     /// Renews the lease in a task of its own, so that a body that blocks does not look dead.
     pub(super) fn hold(self) -> Holder {
-        let (holder, ending) = oneshot::channel();
-        self.slot.clone().spawn(self.renew_until(ending));
-        Holder(holder)
+        let (ending, ended) = oneshot::channel();
+        let is_job = self.job.is_some();
+        let task = self.slot.clone().defer(self.renew_until(ended));
+        // A job's question is written at once.
+        if is_job {
+            task.start();
+        }
+        Holder { ending, task }
     }
 
     async fn renew(&mut self) -> Result<(), StoreDown> {

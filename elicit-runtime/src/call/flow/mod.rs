@@ -20,6 +20,7 @@
 //!    been emptied, and a slow request may have outlived the entry.
 
 mod claims;
+mod deferred;
 pub(crate) mod entry;
 mod holder;
 mod memory;
@@ -197,7 +198,7 @@ impl Flow {
             Ok(true) => {}
             Ok(false) => return Claim::Lost,
             Err(StoreDown) => {
-                self.slot.spawn(running.withdraw(text));
+                self.slot.defer(running.withdraw(text)).start();
                 return Claim::Failed;
             }
         }
