@@ -31,7 +31,7 @@ impl Reader {
         if let Some(default) = field.default
             && !is_present(&shape.kind, keys)
         {
-            keys.claimed.extend(KeySet::of(&shape.kind).known);
+            keys.claim_names(&shape.kind);
             return self.default(field, bounds, default, at);
         }
         let value = self.spread_shape(shape, &bounds.clone().and(&field.rules), keys, at)?;
@@ -104,7 +104,7 @@ impl Reader {
                 self.spread_shape(inner.get(), bounds, keys, at)
             }
             Kind::Option(_) => {
-                keys.claimed.extend(KeySet::of(kind).known);
+                keys.claim_names(kind);
                 Some(Value::Null)
             }
             Kind::Enum(choice) => self.spread_enum(choice, keys, at),

@@ -1,5 +1,6 @@
 //! Hands out the keys of an object to the fields that ask for them.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::iter::Peekable;
 
@@ -13,8 +14,9 @@ pub(super) struct Keys<'a> {
     pub(super) object: &'a Map<String, Value>,
     /// The entries after those that were claimed in their order, which need no look-up.
     next: Peekable<map::Iter<'a>>,
-    /// Every name that was looked for, present or not.
-    pub(super) claimed: BTreeSet<&'a str>,
+    /// Every name that was looked for, present or not. It stays empty for as long as those are
+    /// the object's first `given` keys, which for most objects is to their end.
+    names: BTreeSet<&'a str>,
     /// How many of the object's keys `claim` has given out.
     given: usize,
     /// A map took whatever was left.
@@ -30,7 +32,7 @@ impl<'a> Keys<'a> {
         Self {
             object,
             next: object.iter().peekable(),
-            claimed: BTreeSet::new(),
+            names: BTreeSet::new(),
             given: 0,
             drained: false,
             lacks_field: false,
@@ -38,12 +40,32 @@ impl<'a> Keys<'a> {
         }
     }
 
+    /// Every name that was looked for, present or not.
+    pub(super) fn claimed(&self) -> Cow<'_, BTreeSet<&'a str>> {
+        if self.names.is_empty() {
+            let first = self.object.keys().take(self.given);
+            Cow::Owned(first.map(String::as_str).collect())
+        } else {
+            Cow::Borrowed(&self.names)
+        }
+    }
+
+    fn claimed_mut(&mut self) -> &mut BTreeSet<&'a str> {
+        if let Cow::Owned(names) = self.claimed() {
+            self.names = names;
+        }
+        &mut self.names
+    }
+
     pub(super) fn claim(&mut self, name: &'a str) -> Option<&'a Value> {
-        let is_new = self.claimed.insert(name);
+        let next = self.next.next_if(|(key, _)| *key == name);
+        // An object has each key once, so one that comes in its turn has not been claimed yet.
+        let is_in_turn = next.is_some() && self.names.is_empty() && !self.drained;
+        let is_new = is_in_turn || self.claimed_mut().insert(name);
         if !is_new || self.drained {
             return None;
         }
-        let value = match self.next.next_if(|(key, _)| *key == name) {
+        let value = match next {
             Some((_, value)) => value,
             None => self.object.get(name)?,
         };
@@ -51,13 +73,18 @@ impl<'a> Keys<'a> {
         Some(value)
     }
 
+    /// Claims the names of a part that is absent, so that a misspelled key can be matched to them.
+    pub(super) fn claim_names(&mut self, kind: &Kind) {
+        self.claimed_mut().extend(KeySet::of(kind).known);
+    }
+
     pub(super) fn has(&self, name: &str) -> bool {
-        !self.drained && !self.claimed.contains(name) && self.object.contains_key(name)
+        !self.drained && self.object.contains_key(name) && !self.claimed().contains(name)
     }
 
     pub(super) fn rest(&self) -> impl Iterator<Item = (&'a String, &'a Value)> {
-        let is_free = |key: &str| !self.drained && !self.claimed.contains(key);
-        let entries = self.object.iter().filter(move |(key, _)| is_free(key));
+        let is_free = |key: &str| !self.drained && !self.names.contains(key);
+        let entries = self.next.clone().filter(move |(key, _)| is_free(key));
         // In most objects every key is a field's, and then none needs to be looked up.
         entries.take(self.object.len() - self.given)
     }
@@ -65,8 +92,8 @@ impl<'a> Keys<'a> {
     /// The entries that no field has named, even if a map has taken them.
     pub(super) fn unclaimed(&self) -> Value {
         let mut entries = Map::new();
-        for (key, value) in self.object {
-            if !self.claimed.contains(key.as_str()) {
+        for (key, value) in self.next.clone() {
+            if !self.names.contains(key.as_str()) {
                 entries.insert(key.clone(), value.clone());
             }
         }
@@ -83,7 +110,7 @@ impl<'a> Keys<'a> {
     /// Claims every key of a part that could not be read, so that none is called unknown as well.
     pub(super) fn claim_all(&mut self, kind: &Kind) {
         let keys = KeySet::of(kind);
-        self.claimed.extend(keys.known);
+        self.claimed_mut().extend(keys.known);
         self.drained |= keys.open;
     }
 }

@@ -138,7 +138,7 @@ impl Reader {
         }
         for (key, _) in keys.rest() {
             output = self.fatal(&at.key(key), || {
-                match nearest(key, keys.claimed.iter().copied()) {
+                match nearest(key, keys.claimed().iter().copied()) {
                     Some(name) => format!("is unknown; the nearest known name is `{name}`"),
                     None => "is unknown; nothing is expected here".into(),
                 }

@@ -60,15 +60,16 @@ impl Reader {
         keys: &Keys<'_>,
         at: &Location<'_>,
     ) -> Option<()> {
+        let claimed = keys.claimed();
         let (of_fields, of_map): (Vec<_>, Vec<_>) = output
             .iter()
-            .partition(|(key, _)| keys.claimed.contains(key.as_str()));
+            .partition(|(key, _)| claimed.contains(key.as_str()));
         if of_map.is_empty() {
             return Some(());
         }
         let verdict = ask(at, object(&[&of_map, &of_map, &of_fields]));
         // A field of another untagged variant may object too. serde then goes on to this one.
-        let is_ours = |name: &&str| keys.claimed.contains(name) || verdict.error.is_some();
+        let is_ours = |name: &&str| claimed.contains(name) || verdict.error.is_some();
         if let Some(name) = verdict.duplicates().find(is_ours) {
             return self.fatal(at, || {
                 format!("has a key that is meant for its map, but would set the field `{name}`")

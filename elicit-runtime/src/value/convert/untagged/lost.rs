@@ -25,7 +25,7 @@ impl Shadowed {
     pub(in crate::value::convert) fn new(keys: &Keys<'_>, at: &Location<'_>) -> Self {
         Self {
             path: at.true_keys(),
-            known: keys.claimed.iter().map(|&key| key.to_owned()).collect(),
+            known: keys.claimed().iter().map(|&key| key.to_owned()).collect(),
             is_secret: at.secret,
         }
     }
