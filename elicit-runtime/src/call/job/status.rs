@@ -143,7 +143,8 @@ impl Ending {
                 words: dismissed.explanation.words,
                 reason: dismissed.explanation.reason,
             },
-            Response::Failed(text) if text == PANICKED => Self::Lost(text),
+            // A sentence about the person's edit may follow.
+            Response::Failed(text) if text.starts_with(PANICKED) => Self::Lost(text),
             other => Self::Error(other.error().unwrap_or_default()),
         }
     }

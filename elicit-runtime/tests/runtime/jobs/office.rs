@@ -97,6 +97,11 @@ fn dump(bytes: usize) -> String {
     "x".repeat(bytes)
 }
 
+#[elicit(tool, task, confirm = "Split it?")]
+async fn split(#[elicit(editable)] parts: u32) -> u32 {
+    100 / parts
+}
+
 #[elicit(tool, task, confirm = "Migrate?")]
 async fn migrate(
     #[elicit(default = 30)] seconds: u64,

@@ -279,6 +279,19 @@ async fn hooks_go_around_a_task_and_it_has_one_event() {
 }
 
 #[tokio::test]
+async fn a_task_that_panics_on_an_edited_value_has_failed() {
+    let mut client = connect(Office::default().server(), ann().tasks()).await;
+    let person = Script::new()
+        .accept(json!({ "decision": "edit" }))
+        .accept(json!({ "parts": 0 }))
+        .accept(json!({ "decision": "yes" }));
+    let called = client.call("split", json!({ "parts": 4 }), &person).await;
+    let failure = called.unwrap_err().to_string();
+    assert!(failure.contains("The tool panicked"), "{failure}");
+    assert!(failure.contains(r#"{"parts":0}"#), "{failure}");
+}
+
+#[tokio::test]
 async fn a_plain_function_may_be_a_task_and_its_scopes_hold_for_its_result() {
     let scoped = ann().actor(Actor::new("ann").granted(["dump"]));
     let mut client = connect(Office::default().server(), scoped.tasks()).await;
