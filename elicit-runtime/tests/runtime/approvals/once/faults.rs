@@ -19,6 +19,7 @@ struct Flaky {
     outage: Arc<AtomicU64>,
     /// For how many seconds it holds back its answer to an insert.
     delay: Arc<AtomicU64>,
+    panics_in_set: bool,
 }
 
 impl Flaky {
@@ -51,6 +52,7 @@ impl Store for Flaky {
     }
 
     async fn set(&self, key: &str, value: &str, ttl: Duration) -> Result<(), StoreError> {
+        assert!(!self.panics_in_set, "a planted fault");
         self.reach()?.set(key, value, ttl).await
     }
 }
@@ -84,6 +86,21 @@ async fn a_claim_that_could_not_be_read_back_is_withdrawn_when_the_store_returns
         "error: An earlier request",
     );
     assert_eq!(mail.runs(), 0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_store_that_panics_over_a_result_does_not_keep_it_from_the_caller() {
+    let mail = Mail::default();
+    let store = Flaky {
+        panics_in_set: true,
+        ..Flaky::default()
+    };
+    let mut client = connect(mail.server().key(KEY).store(store)).await;
+    let yes = approved(&mut client, "archive").await;
+    assert_eq!(answer(&yes, &mut client).await, "completed: run 1");
+    let again = answer(&yes, &mut client).await;
+    assert!(again.contains("The outcome is unknown"), "{again}");
+    assert_eq!(mail.runs(), 1);
 }
 
 #[tokio::test(start_paused = true)]

@@ -78,12 +78,17 @@ async fn the_race_catches_a_claim_that_is_late_or_not_atomic() {
 
 #[tokio::test(start_paused = true)]
 async fn a_long_body_keeps_its_lease_and_a_dead_one_loses_it_within_a_minute() {
-    for dies in [false, true] {
+    for (dies, pause) in [(false, 500), (false, 1000), (false, 2000), (true, 0)] {
         let (bank, store) = (Arc::<Bank>::default(), MemoryStore::new());
         let (mut first, mut second) = (
             Replica::new(&bank, &store).await,
             Replica::new(&bank, &store).await,
         );
+        // The renewals of claims that are made within a second begin together.
+        let look = first.asked(json!({ "name": "look" })).await;
+        assert_eq!(first.send(&look).await, "Done.");
+        sleep(Duration::from_millis(pause)).await;
+
         let approval = first.approval("a1").await;
         let (hold, is_down) = (bank.hold.write().await, Arc::clone(&first.link.is_down));
         let retry = async {
