@@ -96,6 +96,7 @@ impl<'a> Position<'a> {
         }
         if let Some(sent) = subject.argument {
             root.argument = Argument::of(Some(Cow::Borrowed(sent)));
+            root.note_faults(subject.argument_faults);
             if subject.is_null_sent {
                 root.take_null(field);
             }

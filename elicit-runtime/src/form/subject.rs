@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Answers, Offered, Plan, Problem, Replies};
 use crate::limits::Limits;
+use crate::value::convert::Fault;
 use crate::value::shape::Field;
 
 /// A test of a finished value. Its error is shown to the person, who is asked again.
@@ -21,6 +22,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) argument: Option<&'a Value>,
     /// Whether the model sent that `null` itself.
     pub(crate) is_null_sent: bool,
+    /// What is known to be wrong with the argument, which spares the planner a reading of all of it.
+    pub(crate) argument_faults: &'a [Fault],
     /// Choices computed at run time, in place of the type's own input.
     pub(crate) offered: Option<&'a Offered<'a>>,
     /// The value that the person edits.
@@ -48,6 +51,7 @@ impl<'a> Subject<'a> {
             field,
             argument: None,
             is_null_sent: false,
+            argument_faults: &[],
             offered: None,
             prefill: None,
             shared: None,

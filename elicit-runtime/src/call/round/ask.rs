@@ -180,6 +180,7 @@ impl Round {
         if param.filled_by == FilledBy::Both {
             let sent = self.arguments.get(name);
             subject.argument = Some(sent.unwrap_or(&Value::Null));
+            subject.argument_faults = self.arguments.faults_in(name);
             subject.is_null_sent = sent.is_some_and(Value::is_null);
         }
         let summary;

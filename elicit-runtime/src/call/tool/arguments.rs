@@ -91,6 +91,7 @@ impl Tool {
             Err(faults) => (Vec::new(), faults),
         };
 
+        let mut to_mend = HashMap::new();
         for param in self.arguments() {
             let field = &param.field;
             let can_ask = param.filled_by == FilledBy::Both;
@@ -112,7 +113,10 @@ impl Tool {
                 match convert::field(field, sent, limits) {
                     Ok(value) => named.push((field.name, value)),
                     // `read_named` has put the value there as it came.
-                    Err(found) => faults.extend(param.faults_for_model(found)),
+                    Err(found) => {
+                        faults.extend(param.faults_for_model(found.clone()));
+                        to_mend.insert(field.name, found);
+                    }
                 }
             }
         }
@@ -123,6 +127,7 @@ impl Tool {
         for (name, value) in named {
             arguments.insert(name, value);
         }
+        arguments.faults = to_mend;
         Ok(arguments)
     }
 

@@ -1,11 +1,12 @@
 //! A call's converted arguments. One that needed no change is shared with its request, and not copied.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use serde_json::{Map, Value};
 
-use crate::value::convert::{self, Converted};
+use crate::value::convert::{self, Converted, Fault};
 use crate::value::digest::Digest;
 
 /// The arguments of a request, as they came.
@@ -31,6 +32,8 @@ pub(crate) struct Arguments {
     sent: Arc<Sent>,
     /// `None` stands for what was sent under the same name.
     entries: Vec<(String, Option<Value>)>,
+    /// What is wrong with each `ask_missing` argument that is left as it came.
+    pub(super) faults: HashMap<&'static str, Vec<Fault>>,
 }
 
 impl Arguments {
@@ -38,6 +41,7 @@ impl Arguments {
         Self {
             sent: Arc::clone(sent),
             entries: Vec::new(),
+            faults: HashMap::new(),
         }
     }
 
@@ -47,6 +51,7 @@ impl Arguments {
         Self {
             sent: Arc::clone(sent),
             entries: entries.collect(),
+            faults: HashMap::new(),
         }
     }
 
@@ -56,6 +61,7 @@ impl Arguments {
             (Cow::Borrowed(read), Some(sent)) if convert::is_as_sent(read, sent) => None,
             (value, _) => Some(value.into_owned()),
         };
+        self.faults.remove(name);
         match self.entries.iter_mut().find(|(own, _)| own == name) {
             Some((_, earlier)) => *earlier = value,
             None => self.entries.push((name.to_owned(), value)),
@@ -65,6 +71,11 @@ impl Arguments {
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
         let (_, value) = self.entries.iter().find(|(own, _)| own == name)?;
         value.as_ref().or_else(|| self.sent.object.get(name))
+    }
+
+    /// What a person is to mend in an argument.
+    pub(crate) fn faults_in(&self, name: &str) -> &[Fault] {
+        self.faults.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, &Value)> {
