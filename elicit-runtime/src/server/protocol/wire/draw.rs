@@ -96,6 +96,8 @@ fn as_markdown(reason: &str) -> String {
     let word = |word: &str| {
         let bare = word.trim_end_matches([',', '.', ':', ';']);
         let code = bare
+            .trim_start_matches('(')
+            .trim_end_matches(')')
             .strip_prefix('`')
             .and_then(|rest| rest.strip_suffix('`'));
         let is_code = code.is_some_and(|code| !code.is_empty() && !code.contains('`'));
