@@ -137,6 +137,7 @@ impl<'a> Planner<'a> {
         };
         content.default = at.default.filter(|default| !default.is_null());
         content.introduced = !is_sent;
+        content.is_item = at.is_item;
         content.bounds = at.bounds;
         content.hint = at.hint;
         content.argument = at.argument;
@@ -162,7 +163,8 @@ impl<'a> Planner<'a> {
         match variant.tagging(choice.tagging) {
             Tagging::External => content.extend_path(variant.name),
             Tagging::Adjacent(_, key) => content.extend_path(key),
-            Tagging::Internal(_) | Tagging::Untagged => {}
+            Tagging::Internal(_) => {}
+            Tagging::Untagged => content.is_item = at.is_item,
         }
         content.outer_prompt = variant.doc;
         content.argument = argument;
@@ -207,6 +209,9 @@ impl<'a> Planner<'a> {
         };
         let split = |sent: Part<'a>| {
             let (variant, payload) = convert::variant(choice, &sent, depth)?;
+            if has_stray_part(choice, variant, &sent, depth) {
+                return None;
+            }
             Some((variant, Argument::of(Some(payload.take(sent)))))
         };
         if let Some(sent) = at.open_argument(&expected, split) {
@@ -219,6 +224,17 @@ impl<'a> Planner<'a> {
         let chosen = self.branch(field, at, read)?;
         Ok(chosen.map(|(Named(variant), argument)| (variant, argument)))
     }
+}
+
+/// Whether a value has more than its variant and that one's payload, which alone would be kept.
+fn has_stray_part(choice: Enum, variant: &Variant, sent: &Value, depth: usize) -> bool {
+    let Value::Object(object) = sent else {
+        return false;
+    };
+    if variant.is_unit() {
+        return convert::value(&Kind::Enum(choice), Bounds::NONE, sent, depth).is_err();
+    }
+    variant.tagging(choice.tagging) == Tagging::External && object.len() > 1
 }
 
 /// A variant that equals another of the same name.

@@ -89,7 +89,12 @@ impl<'a> Planner<'a> {
     pub(super) fn list(&mut self, item: &Shape, unique: bool, mut at: Position<'a>) -> Planned {
         let lengths = at.bounds.lengths();
         let sent = at.open_argument("a list of an allowed length", |sent| {
-            parts::items(sent).filter(|items| lengths.contains(items.len()))
+            let items = if convert::is_lone_item(item, &sent) {
+                vec![sent]
+            } else {
+                parts::items(sent)?
+            };
+            lengths.contains(items.len()).then_some(items)
         });
         let sent_len = sent.as_ref().map(Vec::len);
         let default_len = at.some_default().and_then(Value::as_array).map(Vec::len);
@@ -138,7 +143,7 @@ impl<'a> Planner<'a> {
                 key_at.extend_path(&clipped(&key));
                 key_at.argument = Argument::Sent(Cow::Owned(key.into()));
                 value_at.path.clone_from(&key_at.path);
-                value_at.argument = Argument::of(Some(value));
+                value_at.receive_item(value);
             } else {
                 key_at.argument = unsent.clone();
                 value_at.argument = unsent.clone();
@@ -185,7 +190,7 @@ impl<'a> Position<'a> {
 /// What the items of a list or a tuple start from. Each item takes its own part out.
 struct ItemSources<'a> {
     defaults: std::vec::IntoIter<Part<'a>>,
-    sent: Option<std::vec::IntoIter<Part<'a>>>,
+    sent: std::vec::IntoIter<Part<'a>>,
     /// The argument of every item, if the model sent no list.
     unsent: Argument<'a>,
 }
@@ -195,7 +200,7 @@ impl<'a> ItemSources<'a> {
         let defaults = list.default.take().and_then(parts::items);
         Self {
             defaults: defaults.unwrap_or_default().into_iter(),
-            sent: sent.map(Vec::into_iter),
+            sent: sent.unwrap_or_default().into_iter(),
             unsent,
         }
     }
@@ -204,10 +209,10 @@ impl<'a> ItemSources<'a> {
     fn fill(&mut self, mut item: Position<'a>, index: usize) -> Position<'a> {
         item.extend_path(&index.to_string());
         item.default = self.defaults.next();
-        item.argument = match &mut self.sent {
-            Some(sent) => Argument::of(sent.next()),
-            None => self.unsent.clone(),
-        };
+        match self.sent.next() {
+            Some(sent) => item.receive_item(sent),
+            None => item.argument = self.unsent.clone(),
+        }
         item
     }
 }

@@ -78,6 +78,13 @@ impl Planner<'_> {
         }
 
         let offer = self.complete_field(&mut field, &leaf, default);
+        // One wrong member must not lose the others that the model has ticked.
+        if let (Argument::Sent(sent), Input::MultiSelect { .. }) = (&at.argument, &field.input)
+            && let Some(ticked) = showable(&field.input, &convert::unquote(sent))
+            && ticked != Value::Array(Vec::new())
+        {
+            field.default = Some(ticked);
+        }
         match self.ask(field, |answer| leaf.accept(answer, &offer))? {
             None if has_no_choices && !offer.has_no_choice => Err(PlanError::NoChoices(at.key)),
             None => Ok(None),

@@ -172,7 +172,12 @@ impl<'a> Planner<'a> {
         if self.subject.offered.is_some() || self.answers.has_any_at(at) || at.holds_fault() {
             return None;
         }
-        match convert::shape(shape, at.bounds.clone(), known, self.depth_left(at)) {
+        let read = if at.is_item {
+            convert::item
+        } else {
+            convert::shape
+        };
+        match read(shape, at.bounds.clone(), known, self.depth_left(at)) {
             Ok(value) => Some(value.into_owned()),
             Err(faults) => {
                 at.note_faults(&faults);
@@ -193,6 +198,9 @@ impl<'a> Planner<'a> {
         if has_own_field && self.answers.by_key.contains_key(&at.key) {
             at.argument = Argument::Unused;
         }
+        if at.is_item && matches!(kind, Kind::List { .. }) {
+            at.refuse_lone_item();
+        }
         let has_choices =
             |item: &Shape| self.subject.offered.is_some() || item.core().unit_variants().is_some();
         match *kind {
@@ -201,7 +209,8 @@ impl<'a> Planner<'a> {
             Kind::Newtype(field) => self.field(field, at),
             Kind::Option(inner) => self.option(inner.get(), at),
             Kind::Struct(fields) => self.structure(fields, at),
-            Kind::Tuple(fields) => self.tuple(fields.len(), at, &|planner, index, at| {
+            Kind::Tuple(fields) => self.tuple(fields.len(), at, &|planner, index, mut at| {
+                at.read_null_as(&fields[index]);
                 planner.field(&fields[index], at)
             }),
             Kind::Array { item, len } => {

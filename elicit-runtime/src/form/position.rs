@@ -64,6 +64,8 @@ pub(super) struct Position<'a> {
     pub(super) optional: bool,
     pub(super) secret: bool,
     pub(super) is_path: bool,
+    /// Whether it is an item of a list or a tuple, where one value does not stand for a list.
+    pub(super) is_item: bool,
     /// Why a value that includes this position was refused.
     pub(super) problem: Option<Problem>,
     pub(super) depth: usize,
@@ -110,12 +112,42 @@ impl<'a> Position<'a> {
         self.editing = true;
     }
 
-    /// Takes a `null` from the model as `None`, and not as the default. A value that is being
-    /// edited is never cleared unseen.
+    /// Takes a `null` from the model as `None` or as a JSON value, where the field has such a value.
+    /// One that is being edited is never cleared unseen.
     pub(super) fn take_null(&mut self, field: &Field) {
-        let is_option = field.reader.is_none() && matches!(field.shape().core(), Kind::Option(_));
-        if (is_option && !self.editing) || field.reader_takes(&Value::Null) {
+        let is_value = match field.shape().core() {
+            _ if field.reader.is_some() => false,
+            Kind::Option(_) => true,
+            Kind::Any => field.default.is_none(),
+            _ => false,
+        };
+        if (is_value && !self.editing) || field.reader_takes(&Value::Null) {
             self.argument = Argument::Sent(Cow::Owned(Value::Null));
+        }
+    }
+
+    /// Gives an item or an entry its part of what the model sent. These cannot be left out, so a
+    /// `null` is a value like any other, unless it would clear one that is being edited.
+    pub(super) fn receive_item(&mut self, sent: Part<'a>) {
+        self.argument = if self.editing && self.default.is_some() {
+            Argument::of(Some(sent))
+        } else {
+            Argument::Sent(sent)
+        };
+    }
+
+    /// A tuple's item is a field, where a `null` may stand for the default.
+    pub(super) fn read_null_as(&mut self, field: &Field) {
+        if matches!(&self.argument, Argument::Sent(sent) if sent.is_null()) {
+            self.argument = Argument::Omitted;
+            self.take_null(field);
+        }
+    }
+
+    /// Drops what the model sent for a list, unless that is one.
+    pub(super) fn refuse_lone_item(&mut self) {
+        if matches!(&self.argument, Argument::Sent(sent) if !convert::unquote(sent).is_array()) {
+            self.open_argument::<()>("a list", |_| None);
         }
     }
 
@@ -168,7 +200,10 @@ impl<'a> Position<'a> {
         let mut digits = itoa::Buffer::new();
         let title = [&self.title, " #", digits.format(index + 1)].concat();
         let key = [&self.key, ".", digits.format(index)].concat();
-        self.inside(key, title)
+        Self {
+            is_item: true,
+            ..self.inside(key, title)
+        }
     }
 
     /// The position of an item of a list, or of an entry of a map.

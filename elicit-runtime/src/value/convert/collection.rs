@@ -9,34 +9,35 @@ use serde_json::{Map, Value};
 
 use super::blank::is_blank;
 use super::location::{Location, Step};
+use super::quoted::looks_like_json;
 use super::reader::Reader;
 use super::walk::NO_BOUNDS;
 use super::{Converted, is_as_sent};
 use crate::value::json::Hint;
-use crate::value::shape::{Bounds, Field, Kind, Lengths, Link};
+use crate::value::shape::{Bounds, Field, Kind, Lengths, Link, Shape};
 
 /// Reads the item of a list that has this index.
 type ReadItem<'f> =
     &'f dyn for<'v> Fn(&mut Reader, usize, &'v Value, &Location<'_>) -> Option<Converted<'v>>;
 
 impl Reader {
-    /// Reads each item of a list that has one of these lengths. If `wraps`, a lone item is a list.
+    /// Reads each item of a list that has one of these lengths. One value of the `lone` shape counts as a list.
     fn items<'v>(
         &mut self,
         lengths: Lengths,
-        wraps: bool,
+        lone: Option<&Shape>,
         value: &'v Value,
         at: &Location<'_>,
         read: ReadItem<'_>,
     ) -> Option<Vec<Converted<'v>>> {
         if let Some(parsed) = self.unquote(value, at)? {
-            let items = self.items(lengths, wraps, &parsed, at, read)?;
+            let items = self.items(lengths, lone, &parsed, at, read)?;
             let owned = items.into_iter().map(|item| Cow::Owned(item.into_owned()));
             return Some(owned.collect());
         }
         let items = match value {
             Value::Array(items) => items,
-            _ if wraps && is_one_item(value) => slice::from_ref(value),
+            _ if lone.is_some_and(|item| is_lone_item(item, value)) => slice::from_ref(value),
             _ => return self.wrong(at, || at.mismatch("a list", value)),
         };
         let at = &self.enter(at)?;
@@ -67,11 +68,10 @@ impl Reader {
         value: &'v Value,
         at: &Location<'_>,
     ) -> Option<Converted<'v>> {
-        // Inside a list, `[1, 2]` could be one row or two. Text for bytes could be their encoding.
-        let is_bytes = matches!(item.get().core(), Kind::Integer { max: 255, .. });
-        let is_ambiguous = at.is_item || is_bytes && value.is_string();
-        let wraps = self.converts && self.trial.is_none() && !is_ambiguous;
-        let mut items = self.items(bounds.lengths(), wraps, value, at, &each(item, bounds))?;
+        // Inside a list, `[1, 2]` could be one row or two.
+        let wraps = self.converts && self.trial.is_none() && !at.is_item;
+        let lone = if wraps { Some(item.get()) } else { None };
+        let mut items = self.items(bounds.lengths(), lone, value, at, &each(item, bounds))?;
         if unique {
             let order = self.distinct(&items, at)?;
             // A foreign set may keep its items in order.
@@ -109,7 +109,7 @@ impl Reader {
         at: &Location<'_>,
     ) -> Option<Converted<'v>> {
         let lengths = Lengths::new(len..=len);
-        let items = self.items(lengths, false, value, at, &each(item, bounds));
+        let items = self.items(lengths, None, value, at, &each(item, bounds));
         Some(gathered(items?, value))
     }
 
@@ -123,7 +123,7 @@ impl Reader {
         let from_the_end = fields.iter().rev();
         let optional = from_the_end.take_while(|field| field.default.is_some());
         let lengths = Lengths::new(fields.len() - optional.count()..=fields.len());
-        let mut items = self.items(lengths, false, value, at, &|reader, index, value, at| {
+        let mut items = self.items(lengths, None, value, at, &|reader, index, value, at| {
             reader.field(fields.get(index)?, &NO_BOUNDS, value, at)
         })?;
         for (index, field) in fields.iter().enumerate().skip(items.len()) {
@@ -209,11 +209,17 @@ fn each(
     move |reader, _, value, at| reader.shape(item.get(), &bounds, value, at)
 }
 
-/// A blank could mean no items, and `"a, b"` two.
-fn is_one_item(value: &Value) -> bool {
+/// Whether a value that is sent for a list can only be its one item.
+pub(crate) fn is_lone_item(item: &Shape, value: &Value) -> bool {
+    // Text for bytes could be their encoding.
+    let is_bytes = matches!(item.core(), Kind::Integer { max: 255, .. });
     match value {
         Value::Null | Value::Array(_) => false,
-        Value::String(text) => !is_blank(value) && !text.trim().contains([',', '\n']),
+        Value::String(_) if is_bytes => false,
+        // A blank could mean no items, `"a, b"` two, and `"[a"` a list that is broken.
+        Value::String(text) => {
+            !is_blank(value) && !text.trim().contains([',', '\n']) && !looks_like_json(text)
+        }
         Value::Object(object) => !object.is_empty(),
         Value::Bool(_) | Value::Number(_) => true,
     }

@@ -12,7 +12,7 @@ pub(crate) struct Fault {
     /// Dotted, as in `routes.0.path`, and empty at the root.
     pub(crate) path: String,
     pub(crate) reason: String,
-    /// Asking a person cannot mend it: a key is unknown, or the value nests too deep.
+    /// Asking a person cannot mend it: a key is unknown or given twice, or the value nests too deep.
     pub(crate) fatal: bool,
 }
 

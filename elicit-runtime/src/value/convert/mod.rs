@@ -39,6 +39,7 @@ pub(crate) use choice::{
     FEW_CHOICES, choose, folded, nearest, pick, position, unknown_choice, unknown_variant,
     without_listing,
 };
+pub(crate) use collection::is_lone_item;
 pub(crate) use duration::DURATION_FIELDS;
 pub(crate) use fault::{Fault, path};
 pub(crate) use payload::{Payload, unquoted};
@@ -82,6 +83,20 @@ pub(crate) fn shape<'v>(
     depth: usize,
 ) -> Result<Converted<'v>, Vec<Fault>> {
     Reader::new(depth).run(|reader, at| reader.shape(shape, &bounds, value, at))
+}
+
+/// Reads as [`shape`] does, a value that is an item of a list.
+pub(crate) fn item<'v>(
+    shape: &Shape,
+    bounds: Bounds,
+    value: &'v Value,
+    depth: usize,
+) -> Result<Converted<'v>, Vec<Fault>> {
+    Reader::new(depth).run(|reader, at| {
+        let mut at = *at;
+        at.is_item = true;
+        reader.shape(shape, &bounds, value, &at)
+    })
 }
 
 /// Reads as [`shape`] does, a value that forms have made without any argument.

@@ -248,7 +248,7 @@ impl Reader {
             return Some(None);
         };
         if let Some((last, _)) = given.last() {
-            return self.wrong(at, || format!("is given twice, as `{first}` and `{last}`"));
+            return self.fatal(at, || format!("is given twice, as `{first}` and `{last}`"));
         }
         Some(Some(value))
     }

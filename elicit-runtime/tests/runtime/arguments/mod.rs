@@ -8,6 +8,7 @@ mod conversions;
 mod corpus;
 mod differential;
 mod faults;
+mod gaps;
 mod hidden_variants;
 mod incomplete;
 mod learning;

@@ -18,7 +18,7 @@ const CASES: u32 = 1500;
 
 /// Runs `test` on seeded cases, and demands that it says yes to some and no to some.
 #[track_caller]
-fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl FnMut(S::Value) -> bool) {
+pub(super) fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl FnMut(S::Value) -> bool) {
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(4),
@@ -75,7 +75,7 @@ fn pointers(value: &Value, at: &str, found: &mut Vec<String>) {
 }
 
 /// A valid value with one part changed, since JSON at random is nearly always wrong at its root.
-fn nearly(valid: Vec<Value>) -> impl Strategy<Value = Value> {
+pub(super) fn nearly(valid: Vec<Value>) -> impl Strategy<Value = Value> {
     let parts = (select(valid), any::<Index>(), 0..6, word(), any_json());
     parts.prop_map(|(mut value, index, change, key, other)| {
         let mut found = Vec::new();

@@ -40,6 +40,17 @@ impl Session {
         self.answer(tool, arguments, Vec::new())
     }
 
+    /// The value of a tool that may ask, if it runs without a question.
+    pub(crate) fn call_unless_asked(&mut self, tool: &str, arguments: Value) -> Option<Value> {
+        let person = Script::new().decline();
+        let call = self.client.call(tool, arguments, &person);
+        let mut called = self.runtime.block_on(call).unwrap();
+        if called.is_error || !called.forms.is_empty() {
+            return None;
+        }
+        Some(called.structured["result"].take())
+    }
+
     /// Calls without arguments, and sends `reply` as it is for each form. Gives the last message.
     pub(crate) fn reply(&mut self, tool: &str, reply: &Value) -> Value {
         let client = &mut self.client;
