@@ -48,11 +48,12 @@ pub(crate) enum Kind {
 }
 
 /// The words that tell each kind of answer that has no status of its own.
-const WORDS: [(&str, Kind); 24] = [
+const WORDS: [(&str, Kind); 25] = [
     (RESULT, Kind::Result),
     ("its result could not be kept", Kind::ResultNotKept),
     ("The outcome is unknown", Kind::OutcomeUnknown),
     ("used this answer up", Kind::Interrupted),
+    ("stopped before the tool began", Kind::Interrupted),
     ("expired before this", Kind::Expired),
     ("has no record of this question", Kind::OtherStore),
     ("The arguments differ", Kind::OtherArguments),

@@ -163,7 +163,7 @@ write: Set(Running)";
 
 #[test]
 fn the_first_histories_keep_every_rule_and_meet_every_case() {
-    let tally = simulation::simulate(0..1200).unwrap_or_else(|violation| panic!("{violation}"));
+    let tally = simulation::simulate(0..2400).unwrap_or_else(|violation| panic!("{violation}"));
     for name in MET.lines() {
         assert!(tally.count(name) > 0, "none of `{name}` in\n{tally}");
     }
