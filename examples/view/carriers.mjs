@@ -12,8 +12,9 @@ import { chromium } from "playwright-core";
 
 import { freePorts, start } from "../interop/processes.mjs";
 import { launcher } from "./launcher.mjs";
+import { sandboxIn } from "./sandbox.mjs";
 
-/** @import { CallToolResult, JSONRPCMessage, Transport } from "@modelcontextprotocol/client" */
+/** @import { CallToolResult, Transport } from "@modelcontextprotocol/client" */
 /** @import { Frame, Page } from "playwright-core" */
 
 /**
@@ -134,11 +135,8 @@ export async function card(server, name, args, options = {}) {
   let result;
   let isDisconnected = false;
 
-  // The bridge runs here, and the tab only relays its messages to the sandbox and back.
   const tab = await newTab(options);
-  /** @type {Transport} */
-  let transport;
-  await tab.exposeFunction("toBridge", (/** @type {JSONRPCMessage} */ message) => transport.onmessage?.(message));
+  const sandbox = await sandboxIn(tab);
 
   /** @type {PromiseWithResolvers<string>} */
   let told = Promise.withResolvers();
@@ -158,8 +156,11 @@ export async function card(server, name, args, options = {}) {
       client = await connect(server, { capabilities }, options);
     },
   };
-  /** @param {Parameters<Client["callTool"]>[0]} params */
-  async function relay({ _meta, ...params }) {
+  /**
+   * @param {Parameters<Client["callTool"]>[0]} params
+   * @param {Transport} transport To the loading that has made the call.
+   */
+  async function relay({ _meta, ...params }, transport) {
     if (isDisconnected) throw new Error("Not connected");
     // The server would answer so on a connection that has not declared cards.
     if (options.relaysApart && !params.arguments?.ticket) throw new Error("There is no tool named `elicit_card`");
@@ -179,23 +180,14 @@ export async function card(server, name, args, options = {}) {
   }
 
   async function mount() {
-    /** @type {Transport} */
-    const own = {
-      start: async () => {},
-      close: async () => {},
-      // What was meant for a card before its reload must not reach the new one.
-      async send(message) {
-        if (transport === own) await tab.evaluate((message) => frames[0].postMessage(message, "*"), /** @type {unknown} */ (message));
-      },
-    };
-    transport = own;
+    const transport = sandbox.transportFor(html);
     const abilities = { serverTools: {}, message: { text: {} }, ...(!options.lacksContext && { updateModelContext: { text: {} } }) };
     const kept = options.keepsState ? { viewState: { maxBytes: 65_536 } } : {};
     const hostContext = { theme: options.theme ?? "light", viewState };
     const host = new AppBridge(null, { name: "view", version: "0" }, { ...abilities, ...kept }, { hostContext });
     let context = "";
     host.onupdatemodelcontext = async (update) => ((context = textOf(update)), {});
-    host.oncalltool = relay;
+    host.oncalltool = (params) => relay(params, transport);
     host.onmessage = async (message) => {
       controls.heard.push(textOf(message));
       told.resolve(context);
@@ -210,15 +202,6 @@ export async function card(server, name, args, options = {}) {
     const ready = Promise.withResolvers();
     host.oninitialized = ready.resolve;
     await host.connect(transport);
-    await tab.goto("about:blank");
-    await tab.evaluate((srcdoc) => {
-      addEventListener("message", ({ data }) => Reflect.get(window, "toBridge")(data));
-      document.documentElement.style.colorScheme = "light dark";
-      const frame = Object.assign(document.createElement("iframe"), { srcdoc });
-      frame.sandbox.add("allow-scripts");
-      frame.style.cssText = "display: block; width: 100%; border: 0";
-      document.body.append(frame);
-    }, html);
     await ready.promise;
     await host.sendToolInput({ arguments: args });
     await host.sendToolResult(result);
@@ -246,7 +229,7 @@ export async function card(server, name, args, options = {}) {
     reload: mount,
     callAgain: call,
     disconnect: async (isDown) => void (isDisconnected = isDown),
-    close: async () => void (await Promise.all([tab.close(), client.close()])),
+    close: async () => void (await Promise.all([sandbox.close(), client.close()])),
   };
 }
 
