@@ -94,8 +94,14 @@ runtime, = (it for it in json.load(sys.stdin)['packages'] if it['name'] == 'elic
 print(*($1))"
 }
 
+# Leaves the port in TIME_WAIT, so that for a minute only a server that names it can get it.
 free_port() {
-    python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+    python3 -c '
+import socket
+probe = socket.create_server(("127.0.0.1", 0))
+with socket.create_connection(probe.getsockname()):
+    probe.accept()[0].close()
+print(probe.getsockname()[1])'
 }
 
 # serve PORT COMMAND...: runs a server until the step ends, and returns once it listens.

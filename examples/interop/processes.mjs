@@ -13,15 +13,24 @@ process.on("exit", () => running.forEach((child) => child.kill()));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 /**
- * Ports that differ from each other, and were free a moment ago.
+ * Ports for servers that are about to start.
  * @param {number} count
  */
-export async function freePorts(count) {
-  const probes = Array.from({ length: count }, () => net.createServer().listen(0, "127.0.0.1"));
-  await Promise.all(probes.map((probe) => once(probe, "listening")));
-  const ports = probes.map((probe) => /** @type {net.AddressInfo} */ (probe.address()).port);
-  await Promise.all(probes.map((probe) => once(probe.close(), "close")));
-  return ports;
+export function freePorts(count) {
+  return Promise.all(Array.from({ length: count }, reservePort));
+}
+
+/**
+ * Leaves a free port in TIME_WAIT. For a minute the system then gives it to no other process that asks
+ * for any port, and a server that names it can still listen on it.
+ */
+async function reservePort() {
+  const probe = net.createServer((socket) => socket.end());
+  await once(probe.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {net.AddressInfo} */ (probe.address());
+  await once(net.connect(port, "127.0.0.1").resume(), "close");
+  await once(probe.close(), "close");
+  return port;
 }
 
 /**
