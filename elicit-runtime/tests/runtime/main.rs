@@ -20,6 +20,7 @@ mod http;
 mod jobs;
 mod layers;
 mod notifier;
+mod patterns;
 mod people;
 mod plugins;
 mod secrets;

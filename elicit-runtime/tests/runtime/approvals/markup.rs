@@ -10,6 +10,8 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+use crate::patterns::matching;
+
 macro_rules! templates {
     ($($name:ident: $template:literal,)*) => {
         $(
@@ -121,10 +123,10 @@ fn rendered(message: &str) -> (String, Vec<String>) {
 #[tokio::test]
 async fn any_text_shows_whole_and_adds_nothing_that_a_plain_word_would_not() {
     let part = prop_oneof![
-        2 => "[a-c1_. -]",
-        3 => "[ -/:-@\\[-`{-~]",
-        2 => r"`{1,3}|\[x\]\(y\)|<b>|&amp;|\*\*|~~|\| |\$|\n{1,2}|\n# |\n- |\n```\n|\r|\u{202e}",
-        1 => "\\PC",
+        2 => matching("[a-c1_. -]"),
+        3 => matching("[ -/:-@\\[-`{-~]"),
+        2 => matching(r"`{1,3}|\[x\]\(y\)|<b>|&amp;|\*\*|~~|\| |\$|\n{1,2}|\n# |\n- |\n```\n|\r|\u{202e}"),
+        1 => matching("\\PC"),
     ];
     let value = proptest::collection::vec(part, 1..6).prop_map(|parts| parts.concat());
     let value = value.prop_filter("blank", |text| !text.trim().is_empty());

@@ -8,6 +8,7 @@ use proptest::test_runner::TestRunner;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::approvals::shop::says;
+use crate::patterns::matching;
 
 /// Declares a tool for each template, and lists each with the words that a person should see.
 macro_rules! templates {
@@ -68,10 +69,10 @@ fn rendered(message: &str) -> String {
 #[tokio::test]
 async fn any_two_values_show_whole_rendered_and_raw() {
     let part = prop_oneof![
-        3 => "[a-c1_. -]",
-        3 => "[ -/:-@\\[-`{-~]",
-        1 => "`{1,3}|\\[\\]\\(x\\)|<b>|&amp;|__|\\*\\*|~~|www\\.|1\\. |\n|\u{2060}",
-        1 => "\\PC",
+        3 => matching("[a-c1_. -]"),
+        3 => matching("[ -/:-@\\[-`{-~]"),
+        1 => matching("`{1,3}|\\[\\]\\(x\\)|<b>|&amp;|__|\\*\\*|~~|www\\.|1\\. |\n|\u{2060}"),
+        1 => matching("\\PC"),
     ];
     let value = proptest::collection::vec(part, 1..6).prop_map(|parts| parts.concat());
     let (mut client, mut runner) = (connect().await, TestRunner::deterministic());

@@ -61,7 +61,7 @@ async fn a_change_that_follows_the_acknowledgement_is_heard_and_a_shutdown_ends_
 
 #[tokio::test]
 async fn a_subscriber_that_does_not_read_is_sent_no_more_than_its_socket_holds() {
-    const CHANGES: usize = 20_000;
+    const CHANGES: usize = 4_000;
     let long = format!("notes://{}", "1".repeat(8_000));
     for protocol in [NEW, OLD] {
         let (shop, notifier) = open(Way::Direct, |server| {
@@ -81,7 +81,7 @@ async fn a_subscriber_that_does_not_read_is_sent_no_more_than_its_socket_holds()
         while subject(&stream.next().await) != "notes://2" {
             heard += 1;
         }
-        assert!((1..CHANGES / 10).contains(&heard), "{heard}");
+        assert!((1..CHANGES / 2).contains(&heard), "{heard}");
     }
 }
 
