@@ -1,7 +1,7 @@
 //! A `redis-server` on loopback that belongs to one test.
 
 use std::io::{BufRead, BufReader};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
@@ -98,9 +98,14 @@ impl Drop for Redis {
     }
 }
 
+/// Leaves the port in TIME_WAIT, so that for a minute only a server that names it can get it.
 fn free_port() -> u16 {
     let probe = TcpListener::bind("127.0.0.1:0").unwrap();
-    probe.local_addr().unwrap().port()
+    let address = probe.local_addr().unwrap();
+    let _client = TcpStream::connect(address).unwrap();
+    // The side that closes first is the one that waits.
+    drop(probe.accept().unwrap());
+    address.port()
 }
 
 /// Returns once its log says that it is ready. An open port might be another process's.
